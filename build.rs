@@ -1,0 +1,3 @@
+fn main() {
+    shaderc::Compiler::new().unwrap();
+}
