@@ -1,0 +1,44 @@
+//! What a value must be able to do to go in a track.
+
+use std::ops::{Add, Mul};
+
+use glam::{Quat, Vec2, Vec3, Vec4};
+
+/// A value that a [`Track`](super::Track) can interpolate.
+///
+/// Any type that adds and scales can take the defaults: `impl Keyable for MyColour {}`.
+pub trait Keyable: Copy + Add<Output = Self> + Mul<f32, Output = Self> {
+    /// The value at the fraction `t` of the way to `other`.
+    fn interpolate(self, other: Self, t: f32) -> Self {
+        self * (1.0 - t) + other * t
+    }
+
+    /// Makes a valid value of a weighted sum, such as a point on a cubic curve.
+    fn settled(self) -> Self {
+        self
+    }
+
+    /// Where one value can be written in several ways, the way nearest to `other`.
+    fn aligned_with(self, _other: Self) -> Self {
+        self
+    }
+}
+
+impl Keyable for f32 {}
+impl Keyable for Vec2 {}
+impl Keyable for Vec3 {}
+impl Keyable for Vec4 {}
+
+impl Keyable for Quat {
+    fn interpolate(self, other: Self, t: f32) -> Self {
+        self.slerp(other, t).settled()
+    }
+
+    fn settled(self) -> Self {
+        Vec4::from(self).try_normalize().map_or(Self::IDENTITY, Self::from_vec4)
+    }
+
+    fn aligned_with(self, other: Self) -> Self {
+        if self.dot(other) < 0.0 { -self } else { self }
+    }
+}

@@ -1,0 +1,196 @@
+//! A value that changes over time, given by keys.
+
+use serde::{Deserialize, Serialize};
+
+use super::Keyable;
+
+/// How a track gets from one key to the next.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Interpolation {
+    /// Holds each key until the next.
+    Step,
+    /// In a straight line; for rotations, by shortest-path slerp.
+    #[default]
+    Linear,
+    /// Along a Hermite curve.
+    Cubic,
+}
+
+/// A value at a time.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Key<T> {
+    /// In seconds.
+    pub time: f32,
+    /// What the track gives at that time.
+    pub value: T,
+    /// The change for each second on arriving and on leaving, used by cubic tracks.
+    /// Without them the curve takes its slope from the neighbouring keys.
+    pub tangents: Option<[T; 2]>,
+}
+
+impl<T> From<(f32, T)> for Key<T> {
+    fn from((time, value): (f32, T)) -> Self {
+        Self { time, value, tangents: None }
+    }
+}
+
+/// Keys in order of time. The first is held before the track starts, and the last after it ends.
+///
+/// ```
+/// use rigview::animation::{Interpolation, Track};
+///
+/// let mut height = Track::from_keys(Interpolation::Linear, [(0.0, 1.0), (2.0, 3.0)]);
+/// assert_eq!(height.sample(1.0), Some(2.0));
+/// height.move_key(1, 4.0);
+/// assert_eq!(height.sample(1.0), Some(1.5));
+/// assert_eq!(height.sample(9.0), Some(3.0));
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Track<T> {
+    /// How values between keys are found.
+    pub interpolation: Interpolation,
+    times: Vec<f32>,
+    values: Vec<T>,
+    /// Stops at the last key that has tangents, since most tracks have none.
+    tangents: Vec<Option<[T; 2]>>,
+}
+
+impl<T> Default for Track<T> {
+    fn default() -> Self {
+        Self { interpolation: Interpolation::Linear, times: Vec::new(), values: Vec::new(), tangents: Vec::new() }
+    }
+}
+
+impl<T: Keyable> Track<T> {
+    /// A track of these keys, in any order. Two keys at one time make a jump from the first to the
+    /// second. Keys whose time is not finite are left out.
+    pub fn from_keys(interpolation: Interpolation, keys: impl IntoIterator<Item = impl Into<Key<T>>>) -> Self {
+        let mut keys: Vec<Key<T>> = keys.into_iter().map(Into::into).filter(|key| key.time.is_finite()).collect();
+        keys.sort_by(|a, b| a.time.total_cmp(&b.time));
+        let with_tangents = keys.iter().rposition(|key| key.tangents.is_some()).map_or(0, |last| last + 1);
+        Self {
+            interpolation,
+            times: keys.iter().map(|key| key.time).collect(),
+            values: keys.iter().map(|key| key.value).collect(),
+            tangents: keys[..with_tangents].iter().map(|key| key.tangents).collect(),
+        }
+    }
+
+    /// The number of keys.
+    pub fn len(&self) -> usize {
+        self.times.len()
+    }
+
+    /// Whether there are no keys.
+    pub fn is_empty(&self) -> bool {
+        self.times.is_empty()
+    }
+
+    /// The time of each key.
+    pub fn times(&self) -> &[f32] {
+        &self.times
+    }
+
+    /// The value of each key.
+    pub fn values(&self) -> &[T] {
+        &self.values
+    }
+
+    /// The keys, earliest first.
+    pub fn keys(&self) -> impl ExactSizeIterator<Item = Key<T>> {
+        (0..self.len()).map(|index| self.key(index))
+    }
+
+    /// The time of the last key; zero without keys.
+    pub fn end(&self) -> f32 {
+        self.times.last().copied().unwrap_or(0.0)
+    }
+
+    /// Adds a key, in place of one at the same time, and returns its index.
+    ///
+    /// # Panics
+    ///
+    /// If the key's time is not finite.
+    pub fn insert(&mut self, key: impl Into<Key<T>>) -> usize {
+        let key = key.into();
+        assert!(key.time.is_finite(), "a key's time must be finite");
+        let mut index = self.times.partition_point(|&time| time <= key.time);
+        if index > 0 && self.times[index - 1] == key.time {
+            index -= 1;
+            self.remove(index);
+        }
+        self.times.insert(index, key.time);
+        self.values.insert(index, key.value);
+        if key.tangents.is_some() || index < self.tangents.len() {
+            self.tangents.resize(self.tangents.len().max(index), None);
+            self.tangents.insert(index, key.tangents);
+        }
+        index
+    }
+
+    /// Takes a key out; none if there is no such key.
+    pub fn remove(&mut self, index: usize) -> Option<Key<T>> {
+        let key = (index < self.len()).then(|| self.key(index))?;
+        self.times.remove(index);
+        self.values.remove(index);
+        if index < self.tangents.len() {
+            self.tangents.remove(index);
+        }
+        Some(key)
+    }
+
+    /// Moves a key to `time`, in place of one that is there, and returns its new index.
+    /// Does nothing if there is no such key or the time is not finite.
+    pub fn move_key(&mut self, index: usize, time: f32) -> Option<usize> {
+        let key = time.is_finite().then(|| self.remove(index))??;
+        Some(self.insert(Key { time, ..key }))
+    }
+
+    /// The value at `time`; none without keys.
+    #[inline]
+    pub fn sample(&self, time: f32) -> Option<T> {
+        let next = self.times.partition_point(|&key| key <= time);
+        if next == 0 || next == self.len() {
+            return self.values.get(next.saturating_sub(1)).copied();
+        }
+        let previous = next - 1;
+        let span = self.times[next] - self.times[previous];
+        let t = (time - self.times[previous]) / span;
+        Some(match self.interpolation {
+            Interpolation::Step => self.values[previous],
+            Interpolation::Linear => self.values[previous].interpolate(self.values[next], t),
+            Interpolation::Cubic => self.hermite(previous, span, t),
+        })
+    }
+
+    fn key(&self, index: usize) -> Key<T> {
+        Key {
+            time: self.times[index],
+            value: self.values[index],
+            tangents: self.tangents.get(index).copied().flatten(),
+        }
+    }
+
+    fn hermite(&self, index: usize, span: f32, t: f32) -> T {
+        let (from, to) = (self.key(index), self.key(index + 1));
+        let leaving = from.tangents.map_or_else(|| self.slope(index, from.value), |[_, leaving]| leaving);
+        // Authored tangents belong to the value as it was written, so only a key without them is aligned.
+        let (end, arriving) = match to.tangents {
+            Some([arriving, _]) => (to.value, arriving),
+            None => {
+                let end = to.value.aligned_with(from.value);
+                (end, self.slope(index + 1, end))
+            }
+        };
+        let ease = t * t * (3.0 - 2.0 * t);
+        let bend = span * t * (1.0 - t);
+        (from.value * (1.0 - ease) + end * ease + leaving * (bend * (1.0 - t)) + arriving * (-bend * t)).settled()
+    }
+
+    /// The slope of the line through the keys on either side of one whose value is `value`.
+    fn slope(&self, index: usize, value: T) -> T {
+        let (before, after) = (index.saturating_sub(1), (index + 1).min(self.len() - 1));
+        let rise = self.values[after].aligned_with(value) + self.values[before].aligned_with(value) * -1.0;
+        rise * (self.times[after] - self.times[before]).recip()
+    }
+}

@@ -1,0 +1,64 @@
+//! Triangles, their vertices and their morph targets.
+
+use glam::{Vec2, Vec3, Vec4};
+use serde::{Deserialize, Serialize};
+
+use super::Influences;
+
+/// What is known of each vertex. An array is either empty or as long as `positions`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Vertices {
+    /// In the mesh's own space.
+    pub positions: Vec<Vec3>,
+    /// Never empty in a [`Model`](super::Model), and of unit length there.
+    pub normals: Vec<Vec3>,
+    /// Two sets of texture coordinates, with the origin at an image's top left.
+    pub uvs: [Vec<Vec2>; 2],
+    /// Linear RGBA, multiplied into the base colour.
+    pub colors: Vec<Vec4>,
+    /// Never empty in a [`Model`](super::Model), where each list is sorted heaviest first and sums to one.
+    pub influences: Influences,
+    /// How much dual-quaternion skinning the file asks for, from 0 to 1; the rest is linear.
+    pub dual_quaternion_weights: Vec<f32>,
+}
+
+impl Vertices {
+    /// The number of vertices.
+    pub fn len(&self) -> usize {
+        self.positions.len()
+    }
+
+    /// Whether there are no vertices.
+    pub fn is_empty(&self) -> bool {
+        self.positions.is_empty()
+    }
+}
+
+/// How one morph changes the vertices of one mesh.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct MorphTarget {
+    /// Which of the model's morph weights applies it.
+    pub morph: usize,
+    /// The vertices that it changes. In a [`Model`](super::Model), in rising order.
+    pub vertices: Vec<u32>,
+    /// What it adds to each of their positions, at weight 1.
+    pub positions: Vec<Vec3>,
+    /// What it adds to each of their normals. It may be empty in a raw mesh.
+    pub normals: Vec<Vec3>,
+}
+
+/// Triangles with one material. A rigid mesh is one whose vertices all follow one slot.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Mesh {
+    /// Its name in the file.
+    pub name: String,
+    /// The vertices, before morphing and skinning.
+    pub vertices: Vertices,
+    /// Vertex indices, anticlockwise seen from the front.
+    pub triangles: Vec<[u32; 3]>,
+    /// An index into the model's materials.
+    pub material: usize,
+    /// The morph targets.
+    pub targets: Vec<MorphTarget>,
+}

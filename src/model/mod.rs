@@ -1,0 +1,137 @@
+//! A rigged model, checked and ready to pose.
+//!
+//! Files and the [`ModelBuilder`] both yield a [`RawModel`](raw::RawModel), which may be faulty.
+//! [`Model::assemble`] checks, repairs and flattens it, and lists what it found.
+
+mod assemble;
+mod builder;
+mod finding;
+mod influences;
+pub mod limits;
+mod material;
+mod mesh;
+mod normals;
+pub mod raw;
+mod remap;
+
+use std::sync::Arc;
+
+use glam::Affine3A;
+
+pub use assemble::ModelError;
+pub use builder::{JointHandle, ModelBuilder};
+pub use finding::{Code, Finding, Place, Severity};
+pub use influences::{Influence, Influences};
+pub use material::{AlphaMode, Image, Material, Texture, TextureWrap};
+pub use mesh::{Mesh, MorphTarget, Vertices};
+
+use crate::animation::{Clip, NodeId, Pose, Skeleton};
+
+/// One entry of the bone palette. Two skins can bind one node differently, and so need two slots.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Slot {
+    /// The node that moves it.
+    pub node: NodeId,
+    /// The inverse bind matrix; the identity for a rigid mesh.
+    pub node_from_mesh: Affine3A,
+}
+
+/// Meshes, a skeleton and clips, in metres with Y up. Every index in it is in range.
+///
+/// Clones share their meshes and images.
+#[derive(Clone, Debug)]
+pub struct Model {
+    skeleton: Skeleton,
+    rest_pose: Pose,
+    joints: Vec<NodeId>,
+    slots: Vec<Slot>,
+    meshes: Arc<[Mesh]>,
+    morph_names: Vec<String>,
+    materials: Vec<Material>,
+    images: Arc<[Image]>,
+    clips: Vec<Clip>,
+    findings: Vec<Finding>,
+}
+
+impl Model {
+    /// Every node of the file.
+    pub fn skeleton(&self) -> &Skeleton {
+        &self.skeleton
+    }
+
+    /// The file's own node transforms and default morph weights.
+    pub fn rest_pose(&self) -> &Pose {
+        &self.rest_pose
+    }
+
+    /// The nodes that skins bind, in the skeleton's order. In a file without meshes, every node.
+    pub fn joints(&self) -> &[NodeId] {
+        &self.joints
+    }
+
+    /// The bone palette, which [`Influence::joint`] indexes. It holds only slots that move a vertex.
+    pub fn slots(&self) -> &[Slot] {
+        &self.slots
+    }
+
+    /// The meshes, each with one material.
+    pub fn meshes(&self) -> &[Mesh] {
+        &self.meshes
+    }
+
+    /// The name of each of [`Pose::morph_weights`].
+    pub fn morph_names(&self) -> &[String] {
+        &self.morph_names
+    }
+
+    /// The materials, which [`Mesh::material`] indexes.
+    pub fn materials(&self) -> &[Material] {
+        &self.materials
+    }
+
+    /// The images, which [`Texture::image`] indexes.
+    pub fn images(&self) -> &[Image] {
+        &self.images
+    }
+
+    /// The clips, in the file's order.
+    pub fn clips(&self) -> &[Clip] {
+        &self.clips
+    }
+
+    /// The clips, to edit.
+    pub fn clips_mut(&mut self) -> &mut Vec<Clip> {
+        &mut self.clips
+    }
+
+    /// The index of the clip with this name or, failing that, with this number.
+    pub fn find_clip(&self, name_or_index: &str) -> Option<usize> {
+        (self.clips.iter().position(|clip| clip.name == name_or_index))
+            .or_else(|| name_or_index.parse().ok().filter(|&index| index < self.clips.len()))
+    }
+
+    /// What was wrong with the source, and has been repaired or left out.
+    pub fn findings(&self) -> &[Finding] {
+        &self.findings
+    }
+
+    /// Whether one is a clone of the other, whatever has been done to their clips since.
+    pub fn shares_meshes_with(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.meshes, &other.meshes)
+    }
+
+    /// The number of vertices in all meshes.
+    pub fn vertex_count(&self) -> usize {
+        self.meshes.iter().map(|mesh| mesh.vertices.len()).sum()
+    }
+
+    /// The number of triangles in all meshes.
+    pub fn triangle_count(&self) -> usize {
+        self.meshes.iter().map(|mesh| mesh.triangles.len()).sum()
+    }
+
+    /// The most joints that move one vertex.
+    pub fn max_influences(&self) -> usize {
+        self.meshes.iter().map(|mesh| mesh.vertices.influences.max_len()).max().unwrap_or(0)
+    }
+}

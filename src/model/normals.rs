@@ -1,0 +1,74 @@
+//! Normals for a mesh that came without them.
+
+use std::collections::HashMap;
+
+use glam::Vec3;
+
+use super::raw::RawMesh;
+
+/// On a smooth mesh, faces that meet at more than 80 degrees keep a sharp edge.
+const CREASE_COSINE: f32 = 0.17;
+/// Past this many faces around one point, comparing each pair would cost more than it shows.
+const BUSIEST_POINT: usize = 64;
+
+/// Gives every vertex a normal, and splits those on a sharp edge. Indices must be in range.
+pub(super) fn generate(mesh: &mut RawMesh) {
+    let corner_normals = corner_normals(mesh);
+    let count = mesh.vertices.len();
+    // The first normal that a vertex meets is its own, so the file's vertices keep their indices.
+    let mut normals: Vec<Option<Vec3>> = vec![None; count];
+    let mut sources: Vec<u32> = (0..count as u32).collect();
+    let mut copies = HashMap::new();
+    for (corner, normal) in mesh.triangles.as_flattened_mut().iter_mut().zip(corner_normals) {
+        if normals[*corner as usize].get_or_insert(normal).abs_diff_eq(normal, 1e-4) {
+            continue;
+        }
+        let source = *corner;
+        *corner = *copies.entry((source, (normal * 1e4).round().as_ivec3())).or_insert_with(|| {
+            sources.push(source);
+            normals.push(Some(normal));
+            sources.len() as u32 - 1
+        });
+    }
+    if sources.len() > count {
+        mesh.pick_vertices(&sources);
+    }
+    mesh.vertices.normals = normals.into_iter().map(|normal| normal.unwrap_or(Vec3::Y)).collect();
+}
+
+fn corner_normals(mesh: &RawMesh) -> Vec<Vec3> {
+    let corners = mesh.triangles.as_flattened();
+    let position = |corner: usize| mesh.vertices.positions[corners[corner] as usize];
+    let edges = |corner: usize| [1, 2].map(|step| position(corner / 3 * 3 + (corner + step) % 3) - position(corner));
+    let faces: Vec<Vec3> = (0..mesh.triangles.len())
+        .map(|face| {
+            let [a, b] = edges(face * 3).map(Vec3::normalize_or_zero);
+            a.cross(b).normalize_or_zero()
+        })
+        .collect();
+    let mut normals: Vec<Vec3> = (0..corners.len()).map(|corner| faces[corner / 3]).collect();
+
+    if !mesh.flat_shaded {
+        // Grouped by position rather than index, so that texture seams do not show in the shading.
+        let key = |corner: usize| (position(corner) + 0.0).to_array().map(f32::to_bits);
+        let weighted = |corner: usize| {
+            let [a, b] = edges(corner).map(Vec3::normalize_or_zero);
+            faces[corner / 3] * a.dot(b).clamp(-1.0, 1.0).acos()
+        };
+        let mut by_point: Vec<usize> = (0..corners.len()).collect();
+        by_point.sort_by_key(|&corner| key(corner));
+        for group in by_point.chunk_by(|&a, &b| key(a) == key(b)) {
+            let shares: Vec<Vec3> = group.iter().map(|&corner| weighted(corner)).collect();
+            let all = shares.iter().sum();
+            for &corner in group {
+                let smooth = |other: usize| faces[other / 3].dot(faces[corner / 3]) > CREASE_COSINE;
+                normals[corner] = if group.len() > BUSIEST_POINT {
+                    all
+                } else {
+                    group.iter().zip(&shares).filter(|(other, _)| smooth(**other)).map(|(_, share)| *share).sum()
+                };
+            }
+        }
+    }
+    normals.into_iter().map(|normal| normal.normalize_or(Vec3::Y)).collect()
+}

@@ -1,0 +1,137 @@
+//! A model as a reader found it: plain, serialisable data that may be faulty.
+
+use glam::{Affine3A, Quat, Vec3};
+use serde::{Deserialize, Serialize};
+
+use super::{Finding, Image, Material, MorphTarget, Vertices};
+use crate::animation::{Interpolation, Keyable, Node, Track};
+
+/// Everything in a file, in metres with Y up. Parts refer to each other by index.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct RawModel {
+    /// The hierarchy, in any order.
+    pub nodes: Vec<Node>,
+    /// One for each time that a mesh is placed.
+    pub meshes: Vec<RawMesh>,
+    /// The weights that morph targets listen to.
+    pub morphs: Vec<RawMorph>,
+    /// The materials.
+    pub materials: Vec<Material>,
+    /// The images that materials use.
+    pub images: Vec<RawImage>,
+    /// The clips.
+    pub clips: Vec<RawClip>,
+    /// What the reader found wrong.
+    pub findings: Vec<Finding>,
+}
+
+/// Triangles with one material, placed on a node or bound to joints.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct RawMesh {
+    /// Its name in the file.
+    pub name: String,
+    /// The node that carries it. Only vertices without influences follow it.
+    pub node: usize,
+    /// The vertices.
+    pub vertices: Vertices,
+    /// Vertex indices, anticlockwise seen from the front.
+    pub triangles: Vec<[u32; 3]>,
+    /// None for the default material.
+    pub material: Option<usize>,
+    /// The skin, which the vertices' influences index. Empty for a rigid mesh.
+    pub bindings: Vec<Binding>,
+    /// The morph targets.
+    pub targets: Vec<MorphTarget>,
+    /// Whether normals, if they are missing, are made flat rather than smooth.
+    pub flat_shaded: bool,
+}
+
+/// One joint of a skin.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Binding {
+    /// The joint's node.
+    pub node: usize,
+    /// The inverse bind matrix.
+    pub node_from_mesh: Affine3A,
+}
+
+/// A weight that one or more morph targets listen to.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct RawMorph {
+    /// Its name in the file.
+    pub name: String,
+    /// Its value when no clip keys it.
+    pub default_weight: f32,
+}
+
+/// An image, not yet decoded.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RawImage {
+    /// What the file calls it; for an image in a file of its own, the path as written.
+    pub name: String,
+    /// Where its pixels are.
+    pub data: ImageData,
+}
+
+/// The forms that an image comes in.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum ImageData {
+    /// In a file of its own, which importing looks for. If it stays so, the texture is missing.
+    External,
+    /// The bytes of a PNG, JPEG or other image file.
+    Encoded(Vec<u8>),
+    /// Ready pixels.
+    Decoded(Image),
+}
+
+/// One action. Its time starts at 0.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct RawClip {
+    /// It may be empty.
+    pub name: String,
+    /// In seconds; none to end at the last key.
+    pub duration: Option<f32>,
+    /// The tracks.
+    pub channels: Vec<Channel>,
+}
+
+/// A track, and the index of the node or morph that it moves.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Channel {
+    /// A node's translation.
+    Translation(usize, RawTrack<Vec3>),
+    /// A node's rotation.
+    Rotation(usize, RawTrack<Quat>),
+    /// A node's scale.
+    Scale(usize, RawTrack<Vec3>),
+    /// A morph's weight.
+    Weight(usize, RawTrack<f32>),
+}
+
+/// Keys in the file's order.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct RawTrack<T> {
+    /// How values between keys are found.
+    pub interpolation: Interpolation,
+    /// In seconds.
+    pub times: Vec<f32>,
+    /// One for each time.
+    pub values: Vec<T>,
+    /// Empty, or the arriving and leaving slope at each time, in units for each second.
+    pub tangents: Vec<[T; 2]>,
+}
+
+impl<T> RawTrack<T> {
+    /// A track of `(time, value)` pairs, without tangents.
+    pub fn new(interpolation: Interpolation, keys: impl IntoIterator<Item = (f32, T)>) -> Self {
+        let (times, values) = keys.into_iter().unzip();
+        Self { interpolation, times, values, tangents: Vec::new() }
+    }
+}
+
+impl<T: Keyable> From<Track<T>> for RawTrack<T> {
+    fn from(track: Track<T>) -> Self {
+        let tangents = track.keys().map(|key| key.tangents).collect::<Option<_>>().unwrap_or_default();
+        Self { tangents, ..Self::new(track.interpolation, track.keys().map(|key| (key.time, key.value))) }
+    }
+}

@@ -1,0 +1,89 @@
+//! Joining and splitting a mesh's vertices, with everything that hangs on them.
+
+use std::collections::HashMap;
+
+use super::raw::RawMesh;
+use super::{MorphTarget, Vertices};
+
+impl RawMesh {
+    /// Joins vertices that are the same in every way, weights and morph targets included.
+    /// For formats that store a vertex for each corner of each face.
+    pub fn weld(&mut self) {
+        let count = self.vertices.len();
+        // Two vertices keep the same label for as long as every target treats them alike.
+        let mut labels = vec![0; count];
+        let mut next_label = 0u32;
+        for target in &self.targets {
+            let mut refined = HashMap::new();
+            for (entry, &vertex) in target.vertices.iter().enumerate() {
+                let Some(label) = labels.get_mut(vertex as usize) else { continue };
+                let bits = |deltas: &[glam::Vec3]| deltas.get(entry).map(|delta| delta.to_array().map(f32::to_bits));
+                *label =
+                    *refined.entry((*label, bits(&target.positions), bits(&target.normals))).or_insert_with(|| {
+                        next_label += 1;
+                        next_label
+                    });
+            }
+        }
+
+        let mut sources = Vec::new();
+        let mut seen = HashMap::new();
+        let new_index: Vec<u32> = (0..count)
+            .map(|vertex| {
+                *seen.entry((labels[vertex], self.vertices.bits(vertex))).or_insert_with(|| {
+                    sources.push(vertex as u32);
+                    sources.len() as u32 - 1
+                })
+            })
+            .collect();
+        for corner in self.triangles.as_flattened_mut() {
+            *corner = new_index.get(*corner as usize).copied().unwrap_or(u32::MAX);
+        }
+        self.pick_vertices(&sources);
+    }
+
+    /// Makes vertex `i` a copy of what was vertex `sources[i]`. Triangles are left to the caller.
+    pub(crate) fn pick_vertices(&mut self, sources: &[u32]) {
+        let mut copies: Vec<(u32, u32)> = sources.iter().copied().zip(0..).collect();
+        copies.sort_unstable();
+        for target in &mut self.targets {
+            let (entries, vertices): (Vec<u32>, _) = (0..)
+                .zip(&target.vertices)
+                .flat_map(|(entry, &vertex)| {
+                    let first = copies.partition_point(|&(source, _)| source < vertex);
+                    copies[first..].iter().take_while(move |copy| copy.0 == vertex).map(move |copy| (entry, copy.1))
+                })
+                .unzip();
+            let (positions, normals) = (pick(&target.positions, &entries), pick(&target.normals, &entries));
+            *target = MorphTarget { morph: target.morph, vertices, positions, normals };
+        }
+
+        let old = &self.vertices;
+        let weighted = if old.influences.is_empty() { &[] } else { sources };
+        self.vertices = Vertices {
+            positions: pick(&old.positions, sources),
+            normals: pick(&old.normals, sources),
+            uvs: old.uvs.each_ref().map(|uvs| pick(uvs, sources)),
+            colors: pick(&old.colors, sources),
+            influences: weighted.iter().map(|&source| old.influences.of(source as usize).iter().copied()).collect(),
+            dual_quaternion_weights: pick(&old.dual_quaternion_weights, sources),
+        };
+    }
+}
+
+impl Vertices {
+    /// All that is known of a vertex, in a form that can be hashed.
+    fn bits(&self, vertex: usize) -> Vec<u32> {
+        let mut numbers = self.positions[vertex].to_array().to_vec();
+        numbers.extend(self.normals.get(vertex).iter().flat_map(|normal| normal.to_array()));
+        numbers.extend(self.uvs.iter().filter_map(|uvs| uvs.get(vertex)).flat_map(|uv| uv.to_array()));
+        numbers.extend(self.colors.get(vertex).iter().flat_map(|color| color.to_array()));
+        numbers.extend(self.dual_quaternion_weights.get(vertex));
+        let influences = self.influences.of(vertex).iter().flat_map(|pull| [pull.joint, pull.weight.to_bits()]);
+        numbers.into_iter().map(f32::to_bits).chain(influences).collect()
+    }
+}
+
+fn pick<T: Copy>(values: &[T], indices: &[u32]) -> Vec<T> {
+    indices.iter().filter_map(|&index| values.get(index as usize).copied()).collect()
+}

@@ -1,0 +1,61 @@
+//! The three ways to blend bones into one vertex's transform. `shaders/deform.glsl` mirrors them.
+
+use glam::{Affine3A, Mat3A, Vec3A};
+
+use crate::math::{DualQuat, split_rotation};
+use crate::model::Influence;
+
+/// A bone as a stretch, which holds its scale, shear and mirror, and then a rigid motion.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct SplitBone {
+    pub rigid: DualQuat,
+    pub stretch: Mat3A,
+}
+
+impl SplitBone {
+    pub fn new(bone: &Affine3A) -> Self {
+        let (rotation, stretch) = split_rotation(bone.matrix3);
+        Self { rigid: DualQuat::new(rotation, bone.translation.into()), stretch }
+    }
+}
+
+/// Linear blend skinning: the weighted sum of the matrices.
+#[inline]
+pub(super) fn linear(bones: &[Affine3A], influences: &[Influence]) -> Affine3A {
+    influences.iter().fold(Affine3A::ZERO, |sum, pull| add_weighted(&sum, &bones[pull.joint as usize], pull.weight))
+}
+
+/// Dual-quaternion skinning (Kavan et al. 2007), after the blended stretch.
+#[inline]
+pub(super) fn dual_quaternion(bones: &[SplitBone], influences: &[Influence]) -> Affine3A {
+    let heaviest = bones[influences[0].joint as usize].rigid.real;
+    let (mut rigid, mut stretch) = (DualQuat::ZERO, Mat3A::ZERO);
+    for pull in influences {
+        let bone = &bones[pull.joint as usize];
+        // q and -q are one rotation; adding the one on the far side would turn the long way round.
+        let sign = if bone.rigid.real.dot(heaviest) < 0.0 { -1.0 } else { 1.0 };
+        rigid = rigid.add_weighted(bone.rigid, sign * pull.weight);
+        stretch += bone.stretch * pull.weight;
+    }
+    let rigid = rigid.to_affine();
+    Affine3A { matrix3: rigid.matrix3 * stretch, translation: rigid.translation }
+}
+
+/// `share` of dual-quaternion skinning, and the rest linear.
+#[inline]
+pub(super) fn mixed(linear: &Affine3A, dual_quaternion: &Affine3A, share: f32) -> Affine3A {
+    add_weighted(&add_weighted(&Affine3A::ZERO, linear, 1.0 - share), dual_quaternion, share)
+}
+
+/// Centre-of-rotation skinning (Le and Hodgins 2016): the vertex turns as under dual quaternions,
+/// about a centre that moves as under linear blending.
+#[inline]
+pub(super) fn about_centre(linear: &Affine3A, dual_quaternion: &Affine3A, centre: Vec3A) -> Affine3A {
+    let matrix3 = dual_quaternion.matrix3;
+    Affine3A { matrix3, translation: linear.transform_point3a(centre) - matrix3 * centre }
+}
+
+#[inline]
+fn add_weighted(sum: &Affine3A, bone: &Affine3A, weight: f32) -> Affine3A {
+    Affine3A { matrix3: sum.matrix3 + bone.matrix3 * weight, translation: sum.translation + bone.translation * weight }
+}

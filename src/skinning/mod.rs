@@ -1,0 +1,30 @@
+//! Deforms meshes on the CPU. No Vulkan device is needed.
+//!
+//! A [`Poser`] turns a player into a [`Palette`], and a [`Deformer`] turns that into vertices.
+//!
+//! ```
+//! # let model = rigview::import::load("assets/humanoid.glb")?;
+//! use rigview::animation::Player;
+//! use rigview::glam::Affine3A;
+//! use rigview::skinning::{Deformer, Method, Poser};
+//!
+//! let deformer = Deformer::new(model, Method::DualQuaternion);
+//! let mut poser = Poser::default();
+//! let palette = poser.play(deformer.rig(), &Player::once_at(0, 0.25), Affine3A::IDENTITY);
+//! let vertices = deformer.deformed(palette);
+//! assert_eq!(vertices.len(), deformer.model().vertex_count());
+//! # Ok::<(), rigview::import::ImportError>(())
+//! ```
+
+mod blend;
+mod cage;
+mod centres;
+mod deformer;
+mod morph;
+mod poser;
+
+pub(crate) use blend::SplitBone;
+pub use cage::{Cage, CageError};
+pub(crate) use deformer::Technique;
+pub use deformer::{DeformedVertex, Deformer, Method, Progress};
+pub use poser::{Palette, Poser};

@@ -1,0 +1,60 @@
+//! From a player or a pose to the bone palette, one instance at a time.
+
+use glam::Affine3A;
+
+use crate::animation::{Player, Pose};
+use crate::model::Model;
+
+/// All that deforming needs to know of one instance at one moment.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Palette {
+    /// For each of the model's slots, the transform from mesh space to world space.
+    pub bones: Vec<Affine3A>,
+    /// The weight of each of the model's morphs.
+    pub morph_weights: Vec<f32>,
+}
+
+/// Poses straight from a model's keys. It keeps its memory, so use one for many instances.
+#[derive(Clone, Debug, Default)]
+pub struct Poser {
+    pose: Pose,
+    fading: Pose,
+    world: Vec<Affine3A>,
+    palette: Palette,
+}
+
+impl Poser {
+    /// The palette of an instance that `player` animates and `world_from_model` places.
+    pub fn play(&mut self, model: &Model, player: &Player, world_from_model: Affine3A) -> &Palette {
+        player.sample(model.clips(), model.rest_pose(), &mut self.pose, &mut self.fading);
+        self.finish(model, world_from_model)
+    }
+
+    /// The palette of a pose of your own, such as a blend.
+    ///
+    /// # Panics
+    ///
+    /// If the pose has fewer nodes than the model.
+    pub fn apply(&mut self, model: &Model, pose: &Pose, world_from_model: Affine3A) -> &Palette {
+        self.pose.copy_from(pose);
+        self.finish(model, world_from_model)
+    }
+
+    /// The pose last used.
+    pub fn pose(&self) -> &Pose {
+        &self.pose
+    }
+
+    /// Each node's world transform in the pose last used.
+    pub fn world(&self) -> &[Affine3A] {
+        &self.world
+    }
+
+    fn finish(&mut self, model: &Model, world_from_model: Affine3A) -> &Palette {
+        model.skeleton().to_world(&self.pose.locals, world_from_model, &mut self.world);
+        self.palette.bones.clear();
+        self.palette.bones.extend(model.slots().iter().map(|slot| self.world[slot.node.index()] * slot.node_from_mesh));
+        self.palette.morph_weights.clone_from(&self.pose.morph_weights);
+        &self.palette
+    }
+}
