@@ -1,3 +1,4 @@
 fn main() {
+    #[cfg(feature = "vulkan")]
     shaderc::Compiler::new().unwrap();
 }

@@ -109,7 +109,7 @@ impl Deformer {
     }
 
     /// The model whose skeleton and clips drive them: the cage, if there is one.
-    pub fn rig(&self) -> &Model {
+    pub fn rig(&self) -> &Arc<Model> {
         self.cage().map_or(&self.model, |cage| cage.deformer().rig())
     }
 
