@@ -1,0 +1,223 @@
+//! A command buffer, and the few commands that the passes record.
+
+use std::cell::Cell;
+use std::ops::Range;
+use std::sync::Arc;
+
+use ash::vk;
+use glam::UVec2;
+
+use super::image::{color_level, extent, level_range};
+use super::owned::Owned;
+use super::{Access, Buffer, Device, Image, Pipeline, Result};
+
+/// A rectangle of an image, in pixels from its top left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Area {
+    pub corner: UVec2,
+    pub size: UVec2,
+}
+
+impl Area {
+    pub fn whole(size: UVec2) -> Self {
+        Self { corner: UVec2::ZERO, size }
+    }
+
+    fn rect(self) -> vk::Rect2D {
+        vk::Rect2D { offset: vk::Offset2D { x: self.corner.x as i32, y: self.corner.y as i32 }, extent: extent(self.size) }
+    }
+}
+
+/// An image that a pass draws into, and what becomes of its old contents.
+#[derive(Clone, Copy)]
+pub enum Attachment<'a> {
+    Keep(&'a Image),
+    /// Starts at zero, which for reversed depth is infinitely far.
+    Clear(&'a Image),
+    /// The pass writes every pixel that will be read.
+    Overwrite(&'a Image),
+}
+
+/// Between [`begin`](Self::begin) and [`submit`](Self::submit) it is recording. What it is given
+/// must live until [`wait`](Self::wait) returns; the renderer sees to that.
+pub struct Commands {
+    pub(super) raw: vk::CommandBuffer,
+    pub(super) device: Arc<Device>,
+    pub(super) bind_point: Cell<vk::PipelineBindPoint>,
+    pool: Owned<vk::CommandPool>,
+    done: Owned<vk::Fence>,
+    pending: Cell<bool>,
+}
+
+impl Commands {
+    pub fn new(device: &Arc<Device>) -> Result<Self> {
+        let info = vk::CommandPoolCreateInfo::default().queue_family_index(device.adapter.queue_family);
+        // SAFETY: the buffer is freed with its pool, which is kept beside it.
+        unsafe {
+            let pool = Owned::new(device, device.raw.create_command_pool(&info, None)?);
+            let one = vk::CommandBufferAllocateInfo::default().command_pool(*pool).command_buffer_count(1);
+            let raw = device.raw.allocate_command_buffers(&one)?[0];
+            let done = Owned::new(device, device.raw.create_fence(&Default::default(), None)?);
+            Ok(Self { raw, device: device.clone(), bind_point: Cell::default(), pool, done, pending: Cell::new(false) })
+        }
+    }
+
+    /// Waits for what was last submitted, and starts recording.
+    pub fn begin(&self) -> Result<()> {
+        self.wait()?;
+        let once = vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
+        // SAFETY: the wait has left the pool unused.
+        unsafe {
+            self.device.raw.reset_command_pool(*self.pool, vk::CommandPoolResetFlags::empty())?;
+            Ok(self.device.raw.begin_command_buffer(self.raw, &once)?)
+        }
+    }
+
+    pub fn submit(&self) -> Result<()> {
+        self.submit_between(&[], &[])
+    }
+
+    pub(super) fn submit_between(&self, waits: &[vk::SemaphoreSubmitInfo], signals: &[vk::SemaphoreSubmitInfo]) -> Result<()> {
+        let buffers = [vk::CommandBufferSubmitInfo::default().command_buffer(self.raw)];
+        let info = vk::SubmitInfo2::default().command_buffer_infos(&buffers).wait_semaphore_infos(waits).signal_semaphore_infos(signals);
+        // SAFETY: recording is under way, the fence is idle since `begin`, and the queue is locked.
+        unsafe {
+            self.device.raw.end_command_buffer(self.raw)?;
+            self.device.raw.reset_fences(&[*self.done])?;
+            self.device.raw.queue_submit2(*self.device.queue(), &[info], *self.done)?;
+        }
+        self.pending.set(true);
+        Ok(())
+    }
+
+    pub(super) fn is_pending(&self) -> bool {
+        self.pending.get()
+    }
+
+    pub fn wait(&self) -> Result<()> {
+        if self.pending.take() {
+            // SAFETY: the fence has been submitted.
+            unsafe { self.device.raw.wait_for_fences(&[*self.done], true, u64::MAX)? };
+        }
+        Ok(())
+    }
+
+    /// Orders all buffer work of one kind before all later work of another.
+    pub fn barrier(&self, before: Access, after: Access) {
+        let barriers = [before.memory_barrier(after)];
+        // SAFETY: recording is under way, outside a pass.
+        unsafe { self.device.raw.cmd_pipeline_barrier2(self.raw, &vk::DependencyInfo::default().memory_barriers(&barriers)) }
+    }
+
+    /// Readies an image for its next use.
+    pub fn prepare(&self, image: &Image, next: Access) {
+        let last = image.access.replace(next);
+        if (last, next) != (Access::Read, Access::Read) {
+            self.image_barrier(image, 0..image.levels, last.image_barrier(next));
+        }
+    }
+
+    pub(super) fn image_barrier(&self, image: &Image, levels: Range<u32>, barrier: vk::ImageMemoryBarrier2) {
+        let barriers = [barrier.image(image.raw).subresource_range(level_range(image.format, levels.start, levels.len() as u32))];
+        // SAFETY: recording is under way, outside a pass.
+        unsafe { self.device.raw.cmd_pipeline_barrier2(self.raw, &vk::DependencyInfo::default().image_memory_barriers(&barriers)) }
+    }
+
+    /// Runs `draw` in a pass over attachments of one size.
+    pub fn pass(&self, color: Option<Attachment>, depth: Option<Attachment>, draw: impl FnOnce() -> Result<()>) -> Result<()> {
+        let color = color.map(|attachment| self.attach(attachment, Access::ColorTarget));
+        let depth = depth.map(|attachment| self.attach(attachment, Access::DepthTarget));
+        let area = Area::whole(color.or(depth).map_or(UVec2::ONE, |(_, size)| size));
+        let colors = color.map(|(info, _)| info);
+        let mut info = vk::RenderingInfo::default().render_area(area.rect()).layer_count(1).color_attachments(colors.as_slice());
+        if let Some((depth, _)) = &depth {
+            info = info.depth_attachment(depth);
+        }
+        // SAFETY: recording is under way, and `attach` has put the images in these layouts.
+        unsafe { self.device.raw.cmd_begin_rendering(self.raw, &info) };
+        self.bind_point.set(vk::PipelineBindPoint::GRAPHICS);
+        self.viewport(area);
+        let drawn = draw();
+        // SAFETY: the pass was begun above.
+        unsafe { self.device.raw.cmd_end_rendering(self.raw) };
+        drawn
+    }
+
+    fn attach(&self, attachment: Attachment, access: Access) -> (vk::RenderingAttachmentInfo<'static>, UVec2) {
+        let (image, load) = match attachment {
+            Attachment::Keep(image) => (image, vk::AttachmentLoadOp::LOAD),
+            Attachment::Clear(image) => (image, vk::AttachmentLoadOp::CLEAR),
+            Attachment::Overwrite(image) => (image, vk::AttachmentLoadOp::DONT_CARE),
+        };
+        let mut barrier = image.access.replace(access).image_barrier(access);
+        if load != vk::AttachmentLoadOp::LOAD {
+            barrier.old_layout = vk::ImageLayout::UNDEFINED;
+        }
+        self.image_barrier(image, 0..1, barrier);
+        let info = vk::RenderingAttachmentInfo::default().image_view(*image.view).image_layout(access.layout());
+        (info.load_op(load).store_op(vk::AttachmentStoreOp::STORE), image.size)
+    }
+
+    /// Maps clip space to `area`, and cuts off what lies outside it.
+    pub fn viewport(&self, area: Area) {
+        let (corner, size) = (area.corner.as_vec2(), area.size.as_vec2());
+        let viewport = vk::Viewport { x: corner.x, y: corner.y, width: size.x, height: size.y, min_depth: 0.0, max_depth: 1.0 };
+        // SAFETY: recording is under way.
+        unsafe { self.device.raw.cmd_set_viewport(self.raw, 0, &[viewport]) };
+        self.scissor(area);
+    }
+
+    pub fn scissor(&self, area: Area) {
+        // SAFETY: recording is under way.
+        unsafe { self.device.raw.cmd_set_scissor(self.raw, 0, &[area.rect()]) }
+    }
+
+    pub fn pipeline(&self, pipeline: &Pipeline) {
+        self.bind_point.set(pipeline.bind_point);
+        // SAFETY: recording is under way.
+        unsafe { self.device.raw.cmd_bind_pipeline(self.raw, pipeline.bind_point, *pipeline.raw) }
+    }
+
+    /// Indices have 32 bits.
+    pub fn mesh(&self, vertices: &Buffer, indices: &Buffer) {
+        // SAFETY: recording is under way.
+        unsafe {
+            self.device.raw.cmd_bind_vertex_buffers(self.raw, 0, &[*vertices.raw], &[0]);
+            self.device.raw.cmd_bind_index_buffer(self.raw, *indices.raw, 0, vk::IndexType::UINT32);
+        }
+    }
+
+    pub fn draw(&self, vertices: Range<u32>, instances: Range<u32>) {
+        // SAFETY: a pass is under way, with a pipeline that reads no vertex buffer.
+        unsafe { self.device.raw.cmd_draw(self.raw, vertices.len() as u32, instances.len() as u32, vertices.start, instances.start) }
+    }
+
+    pub fn draw_indexed(&self, indices: Range<u32>, instances: Range<u32>) {
+        let (count, copies) = (indices.len() as u32, instances.len() as u32);
+        // SAFETY: a pass is under way, and a model's indices were checked when it was assembled.
+        unsafe { self.device.raw.cmd_draw_indexed(self.raw, count, copies, indices.start, 0, instances.start) }
+    }
+
+    /// Every device runs 65,535 groups.
+    pub fn dispatch(&self, groups: u16) {
+        // SAFETY: recording is under way outside a pass, with a compute pipeline.
+        unsafe { self.device.raw.cmd_dispatch(self.raw, groups.into(), 1, 1) }
+    }
+
+    /// Copies an image of four bytes to a pixel, for the host to read after `wait`.
+    pub fn download(&self, image: &Image, buffer: &Buffer) {
+        assert!(buffer.size() >= image.size.as_u64vec2().element_product() * 4, "the buffer must hold the image");
+        self.prepare(image, Access::CopySource);
+        let region = vk::BufferImageCopy::default().image_subresource(color_level(0)).image_extent(extent(image.size).into());
+        // SAFETY: recording is under way outside a pass, and the buffer is large enough.
+        unsafe { self.device.raw.cmd_copy_image_to_buffer(self.raw, image.raw, Access::CopySource.layout(), *buffer.raw, &[region]) };
+        self.barrier(Access::CopyTarget, Access::HostRead);
+    }
+}
+
+impl Drop for Commands {
+    fn drop(&mut self) {
+        // On a lost device nothing is running any more.
+        self.wait().ok();
+    }
+}

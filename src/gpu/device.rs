@@ -1,0 +1,129 @@
+//! The logical device, with its one queue and its memory allocator.
+
+use std::mem::ManuallyDrop;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use ash::vk;
+use gpu_allocator::vulkan::{Allocation, AllocationCreateDesc, AllocationScheme, Allocator, AllocatorCreateDesc};
+use gpu_allocator::{AllocationSizes, MemoryLocation};
+
+use super::adapter::{Adapter, CanPresent};
+use super::instance::Instance;
+use super::{GpuOptions, Result, TableAccess};
+
+/// Small blocks keep a small scene small; larger resources get a block of their own.
+const MEMORY_BLOCK: u64 = 32 << 20;
+/// The least `maxMemoryAllocationSize` that Vulkan allows.
+const LARGEST_ALLOCATION: u64 = 1 << 30;
+
+pub struct Device {
+    pub raw: ash::Device,
+    pub push_descriptor: ash::khr::push_descriptor::Device,
+    pub adapter: Adapter,
+    pub tables: TableAccess,
+    /// The most bytes that one table may hold.
+    pub table_bytes: u64,
+    /// The most bytes of bones that are bound at once.
+    pub bone_page_bytes: u64,
+    queue: Mutex<vk::Queue>,
+    allocator: ManuallyDrop<Mutex<Allocator>>,
+    pub instance: Arc<Instance>,
+}
+
+impl Device {
+    pub fn new(instance: Arc<Instance>, options: &GpuOptions, can_present: Option<CanPresent>) -> Result<Arc<Self>> {
+        let adapter = Adapter::choose(&instance, options.device.as_deref(), can_present)?;
+        let queues = [vk::DeviceQueueCreateInfo::default().queue_family_index(adapter.queue_family).queue_priorities(&[1.0])];
+        let extensions: Vec<_> = adapter.extensions.iter().map(|name| name.as_ptr()).collect();
+        let features = vk::PhysicalDeviceFeatures::default().sampler_anisotropy(adapter.has_anisotropy);
+        let mut newer = vk::PhysicalDeviceVulkan13Features::default().dynamic_rendering(true).synchronization2(true);
+        let info = vk::DeviceCreateInfo::default()
+            .queue_create_infos(&queues)
+            .enabled_extension_names(&extensions)
+            .enabled_features(&features)
+            .push_next(&mut newer);
+        // SAFETY: `Adapter::choose` has seen that the device offers all of this.
+        let raw = unsafe { instance.raw.create_device(adapter.raw, &info, None)? };
+        let allocator = Allocator::new(&AllocatorCreateDesc {
+            instance: instance.raw.clone(),
+            device: raw.clone(),
+            physical_device: adapter.raw,
+            debug_settings: Default::default(),
+            buffer_device_address: false,
+            allocation_sizes: AllocationSizes::new(MEMORY_BLOCK, MEMORY_BLOCK),
+        })
+        // SAFETY: nothing has been made on the device.
+        .inspect_err(|_| unsafe { raw.destroy_device(None) })?;
+
+        let tables = options.tables.unwrap_or(if adapter.is_software { TableAccess::Texel } else { TableAccess::Storage });
+        let table_bytes = LARGEST_ALLOCATION.min(match tables {
+            TableAccess::Storage => adapter.limits.max_storage_buffer_range.into(),
+            TableAccess::Texel => u64::from(adapter.limits.max_texel_buffer_elements) * 16,
+        });
+        // Posing on the GPU writes bones through a storage binding, however they are read.
+        let bone_page_bytes = table_bytes.min(adapter.limits.max_storage_buffer_range.into());
+        Ok(Arc::new(Self {
+            push_descriptor: ash::khr::push_descriptor::Device::new(&instance.raw, &raw),
+            // SAFETY: the device was made with this queue.
+            queue: Mutex::new(unsafe { raw.get_device_queue(adapter.queue_family, 0) }),
+            allocator: ManuallyDrop::new(Mutex::new(allocator)),
+            bone_page_bytes: bone_page_bytes.min(options.bone_page_bytes.unwrap_or(u64::MAX)),
+            raw,
+            adapter,
+            tables,
+            table_bytes,
+            instance,
+        }))
+    }
+
+    /// Vulkan lets one thread at a time use a queue.
+    pub fn queue(&self) -> MutexGuard<'_, vk::Queue> {
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Waits for all submitted work, after which anything may be dropped.
+    pub fn wait_idle(&self) -> Result<()> {
+        // SAFETY: the lock keeps other threads off the queue.
+        Ok(unsafe { self.raw.queue_wait_idle(*self.queue())? })
+    }
+
+    fn allocator(&self) -> MutexGuard<'_, Allocator> {
+        self.allocator.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Drop for Device {
+    fn drop(&mut self) {
+        for leak in self.allocator().generate_report().allocations {
+            self.instance.messages().add(format!("{} bytes of {:?} were never freed", leak.size, leak.name));
+        }
+        // SAFETY: every object holds an `Arc` of the device, so none is left, and the allocator is not used again.
+        unsafe {
+            ManuallyDrop::drop(&mut self.allocator);
+            self.raw.destroy_device(None);
+        }
+    }
+}
+
+/// The memory behind one buffer or image. What the host can map is always coherent, so nothing is flushed.
+pub struct Backing {
+    pub allocation: Allocation,
+    device: Arc<Device>,
+}
+
+impl Backing {
+    pub fn new(device: &Arc<Device>, requirements: vk::MemoryRequirements, location: MemoryLocation, linear: bool) -> Result<Self> {
+        let name = if linear { "a buffer" } else { "an image" };
+        let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
+        let desc = AllocationCreateDesc { name, requirements, location, linear, allocation_scheme };
+        Ok(Self { allocation: device.allocator().allocate(&desc)?, device: device.clone() })
+    }
+}
+
+impl Drop for Backing {
+    fn drop(&mut self) {
+        if let Err(error) = self.device.allocator().free(std::mem::take(&mut self.allocation)) {
+            self.device.instance.messages().add(error.to_string());
+        }
+    }
+}

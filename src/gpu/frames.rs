@@ -1,0 +1,98 @@
+//! Frames in flight, and how long each pass of one took on the device.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+use std::time::Duration;
+
+use ash::vk;
+
+use super::owned::Owned;
+use super::{Commands, Device, Result};
+
+/// The host fills one frame while the device draws the other.
+pub const FRAMES_IN_FLIGHT: usize = 2;
+const MOST_TIMESTAMPS: u32 = 16;
+
+pub struct Frame {
+    pub commands: Commands,
+    /// Which copy of each per-frame resource is this frame's.
+    pub index: usize,
+    /// None on a queue without timestamps.
+    timestamps: Option<Owned<vk::QueryPool>>,
+    /// The pass that ends at each timestamp.
+    passes: RefCell<Vec<&'static str>>,
+}
+
+impl Frame {
+    fn new(device: &Arc<Device>, index: usize) -> Result<Self> {
+        let info = vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP).query_count(MOST_TIMESTAMPS);
+        // SAFETY: the queue has timestamps.
+        let pool = (device.adapter.timestamp_bits > 0).then(|| unsafe { device.raw.create_query_pool(&info, None) });
+        let timestamps = pool.transpose()?.map(|pool| Owned::new(device, pool));
+        Ok(Self { commands: Commands::new(device)?, index, timestamps, passes: RefCell::default() })
+    }
+
+    /// Notes that the work since the last mark was the pass called `name`.
+    pub fn mark(&self, name: &'static str) {
+        let mut passes = self.passes.borrow_mut();
+        let Some(pool) = self.timestamps.as_deref().filter(|_| passes.len() < MOST_TIMESTAMPS as usize) else { return };
+        let Commands { raw, device, .. } = &self.commands;
+        // SAFETY: recording is under way outside a pass, and each query is reset before it is written.
+        unsafe {
+            if passes.is_empty() {
+                device.raw.cmd_reset_query_pool(*raw, *pool, 0, MOST_TIMESTAMPS);
+            }
+            device.raw.cmd_write_timestamp2(*raw, vk::PipelineStageFlags2::ALL_COMMANDS, *pool, passes.len() as u32);
+        }
+        passes.push(name);
+    }
+
+    /// Waits for the frame. Its timings, if it was running and has any.
+    fn finish(&self) -> Result<Option<Vec<(&'static str, Duration)>>> {
+        let ran = self.commands.is_pending();
+        self.commands.wait()?;
+        let passes = self.passes.take();
+        let Some(pool) = self.timestamps.as_deref().filter(|_| ran && passes.len() > 1) else { return Ok(None) };
+        let device = &self.commands.device;
+        let mut ticks = vec![0u64; passes.len()];
+        let flags = vk::QueryResultFlags::TYPE_64 | vk::QueryResultFlags::WAIT;
+        // SAFETY: the frame that wrote these queries has run.
+        unsafe { device.raw.get_query_pool_results(*pool, 0, &mut ticks, flags)? };
+        let mask = u64::MAX >> (64 - device.adapter.timestamp_bits);
+        let tick = f64::from(device.adapter.limits.timestamp_period) * 1e-9;
+        let spans = ticks.windows(2).map(|pair| Duration::from_secs_f64((pair[1].wrapping_sub(pair[0]) & mask) as f64 * tick));
+        Ok(Some(passes[1..].iter().copied().zip(spans).collect()))
+    }
+}
+
+pub struct Frames {
+    frames: Vec<Frame>,
+    current: usize,
+    /// Of the latest frame that has finished.
+    pub timings: Vec<(&'static str, Duration)>,
+}
+
+impl Frames {
+    pub fn new(device: &Arc<Device>) -> Result<Self> {
+        let frames = (0..FRAMES_IN_FLIGHT).map(|index| Frame::new(device, index)).collect::<Result<_>>()?;
+        Ok(Self { frames, current: 0, timings: Vec::new() })
+    }
+
+    /// Waits for the oldest frame, and starts to record it anew.
+    pub fn begin(&mut self) -> Result<&Frame> {
+        self.current = (self.current + 1) % FRAMES_IN_FLIGHT;
+        self.finish()?;
+        let frame = &self.frames[self.current];
+        frame.commands.begin()?;
+        frame.mark("start");
+        Ok(frame)
+    }
+
+    /// Waits for the frame last begun.
+    pub fn finish(&mut self) -> Result<()> {
+        if let Some(timings) = self.frames[self.current].finish()? {
+            self.timings = timings;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,179 @@
+//! A window's surface, and the images that are shown on it.
+
+use std::sync::Arc;
+
+use ash::vk;
+use glam::UVec2;
+use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
+
+use super::image::extent;
+use super::instance::Instance;
+use super::owned::Owned;
+use super::{Access, Device, FRAMES_IN_FLIGHT, Frame, Gpu, GpuError, GpuOptions, Image, Result};
+
+/// Shaders encode sRGB themselves, so that the interface blends as it was designed to.
+const FORMATS: [vk::Format; 4] = [
+    vk::Format::B8G8R8A8_UNORM,
+    vk::Format::R8G8B8A8_UNORM,
+    vk::Format::A2B10G10R10_UNORM_PACK32,
+    vk::Format::A2R10G10B10_UNORM_PACK32,
+];
+/// A hidden window may never be given an image, and must still answer its events.
+const ACQUIRE_TIMEOUT_NS: u64 = 250_000_000;
+
+struct Surface {
+    raw: vk::SurfaceKHR,
+    api: ash::khr::surface::Instance,
+    _instance: Arc<Instance>,
+    _window: Arc<dyn HasWindowHandle>,
+}
+
+impl Drop for Surface {
+    fn drop(&mut self) {
+        // SAFETY: the swapchain that owns the surface has destroyed its own handle first.
+        unsafe { self.api.destroy_surface(self.raw, None) }
+    }
+}
+
+pub struct Swapchain {
+    raw: vk::SwapchainKHR,
+    api: ash::khr::swapchain::Device,
+    /// Each image has its own semaphore to be presented by: no fence says when that one is free again.
+    images: Vec<(Image, Owned<vk::Semaphore>)>,
+    /// For each frame in flight, signalled when its image may be drawn to.
+    acquired: Vec<Owned<vk::Semaphore>>,
+    /// The window size that the images were made for; none when they must be made again.
+    made_for: Option<UVec2>,
+    device: Arc<Device>,
+    surface: Surface,
+}
+
+impl Swapchain {
+    /// Opens a device that can draw to `window`.
+    pub fn open(window: Arc<impl HasWindowHandle + HasDisplayHandle + 'static>, options: &GpuOptions) -> Result<(Gpu, Self)> {
+        let display = window.display_handle().map_err(|_| GpuError::SurfaceLost)?.as_raw();
+        let handle = window.window_handle().map_err(|_| GpuError::SurfaceLost)?.as_raw();
+        let instance = Instance::new(options.validate, ash_window::enumerate_required_extensions(display)?)?;
+        let surface = Surface {
+            // SAFETY: the surface keeps both the window and the instance alive.
+            raw: unsafe { ash_window::create_surface(&instance.entry, &instance.raw, display, handle, None)? },
+            api: ash::khr::surface::Instance::new(&instance.entry, &instance.raw),
+            _instance: instance.clone(),
+            _window: window,
+        };
+        // SAFETY: the device and its queue family are this instance's.
+        let can_present = |device, family| unsafe { surface.api.get_physical_device_surface_support(device, family, surface.raw) } == Ok(true);
+        let device = Device::new(instance, options, Some(&can_present))?;
+        let swapchain = Self {
+            raw: vk::SwapchainKHR::null(),
+            api: ash::khr::swapchain::Device::new(&device.instance.raw, &device.raw),
+            images: Vec::new(),
+            acquired: (0..FRAMES_IN_FLIGHT).map(|_| semaphore(&device)).collect::<Result<_>>()?,
+            made_for: None,
+            device: device.clone(),
+            surface,
+        };
+        Ok((Gpu { device }, swapchain))
+    }
+
+    /// Has `draw` record into the next image, then submits the frame and shows the image.
+    /// Does nothing, and says false, while a window of this size has no image to give.
+    pub fn present(&mut self, frame: &Frame, size: UVec2, draw: impl FnOnce(&Image) -> Result<()>) -> Result<bool> {
+        if self.made_for != Some(size) && !self.remake(size)? {
+            return Ok(false);
+        }
+        let acquired = *self.acquired[frame.index];
+        // SAFETY: the frame that last waited on this semaphore has finished.
+        let (index, mut stale) = match unsafe { self.api.acquire_next_image(self.raw, ACQUIRE_TIMEOUT_NS, acquired, vk::Fence::null()) } {
+            Err(vk::Result::TIMEOUT | vk::Result::NOT_READY) => return Ok(false),
+            Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => {
+                self.made_for = None;
+                return Ok(false);
+            }
+            other => other?,
+        };
+        let (image, drawn) = &self.images[index as usize];
+        image.access.set(Access::Present);
+        draw(image)?;
+        frame.commands.prepare(image, Access::Present);
+        let at = |semaphore, stage| [vk::SemaphoreSubmitInfo::default().semaphore(semaphore).stage_mask(stage)];
+        let waits = at(acquired, vk::PipelineStageFlags2::COLOR_ATTACHMENT_OUTPUT);
+        frame.commands.submit_between(&waits, &at(**drawn, vk::PipelineStageFlags2::ALL_COMMANDS))?;
+
+        let (waits, swapchains, indices) = ([**drawn], [self.raw], [index]);
+        let info = vk::PresentInfoKHR::default().wait_semaphores(&waits).swapchains(&swapchains).image_indices(&indices);
+        // SAFETY: the image was acquired and is in the layout for presenting, and the queue is locked.
+        stale |= match unsafe { self.api.queue_present(*self.device.queue(), &info) } {
+            Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => true,
+            other => other?,
+        };
+        self.made_for.take_if(|_| stale);
+        Ok(true)
+    }
+
+    /// False for a minimised window, which has no area.
+    fn remake(&mut self, wanted: UVec2) -> Result<bool> {
+        self.device.wait_idle()?;
+        let (api, adapter, surface) = (&self.surface.api, self.device.adapter.raw, self.surface.raw);
+        // SAFETY: the surface and the device are alive.
+        let (offer, formats) = unsafe {
+            (api.get_physical_device_surface_capabilities(adapter, surface)?, api.get_physical_device_surface_formats(adapter, surface)?)
+        };
+        let size_of = |extent: vk::Extent2D| UVec2::new(extent.width, extent.height);
+        let size = match offer.current_extent.width {
+            // On Wayland the window takes the size of what is shown in it.
+            u32::MAX => wanted.max(size_of(offer.min_image_extent)).min(size_of(offer.max_image_extent)),
+            _ => size_of(offer.current_extent),
+        };
+        if size.min_element() == 0 {
+            return Ok(false);
+        }
+        let color_space = vk::ColorSpaceKHR::SRGB_NONLINEAR;
+        let format = (FORMATS.into_iter().find(|&format| formats.contains(&vk::SurfaceFormatKHR { format, color_space })))
+            .ok_or_else(|| GpuError::Unsuitable("the display offers no ordinary colour format".into()))?;
+        // Opaque has the lowest bit.
+        let alphas = offer.supported_composite_alpha.as_raw();
+        let most_images = if offer.max_image_count == 0 { u32::MAX } else { offer.max_image_count };
+        let info = vk::SwapchainCreateInfoKHR::default()
+            .surface(surface)
+            .min_image_count((offer.min_image_count + 1).min(most_images))
+            .image_format(format)
+            .image_color_space(color_space)
+            .image_extent(extent(size))
+            .image_array_layers(1)
+            .image_usage(vk::ImageUsageFlags::COLOR_ATTACHMENT)
+            .pre_transform(offer.current_transform)
+            .composite_alpha(vk::CompositeAlphaFlagsKHR::from_raw(alphas & alphas.wrapping_neg()))
+            .present_mode(vk::PresentModeKHR::FIFO)
+            .clipped(true)
+            .old_swapchain(self.raw);
+
+        self.images.clear();
+        // SAFETY: the queue is idle, and the views of the old images are gone before they are.
+        let images = unsafe {
+            let new = self.api.create_swapchain(&info, None)?;
+            self.api.destroy_swapchain(std::mem::replace(&mut self.raw, new), None);
+            self.api.get_swapchain_images(new)?
+        };
+        for image in images {
+            self.images.push((Image::borrowed(&self.device, image, size, format, 1)?, semaphore(&self.device)?));
+        }
+        self.made_for = Some(wanted);
+        Ok(true)
+    }
+}
+
+impl Drop for Swapchain {
+    fn drop(&mut self) {
+        // On a lost device nothing is running any more.
+        self.device.wait_idle().ok();
+        self.images.clear();
+        // SAFETY: the queue is idle, and no view of the images is left.
+        unsafe { self.api.destroy_swapchain(self.raw, None) }
+    }
+}
+
+fn semaphore(device: &Arc<Device>) -> Result<Owned<vk::Semaphore>> {
+    // SAFETY: a plain semaphore needs nothing of the device.
+    Ok(Owned::new(device, unsafe { device.raw.create_semaphore(&Default::default(), None)? }))
+}
