@@ -1,0 +1,49 @@
+//! Why a file was not written.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+/// A file that could not be written. It prints as one line, `cannot write PATH: cause`.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot write {}: {cause}", path.display())]
+#[non_exhaustive]
+pub struct ExportError {
+    /// The file.
+    pub path: PathBuf,
+    /// What went wrong.
+    pub cause: Cause,
+}
+
+/// What went wrong in an export.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Cause {
+    /// The system refused.
+    #[error("{}", in_words(.0))]
+    Io(#[from] io::Error),
+    /// The format cannot hold what it was given.
+    #[error("{0}")]
+    Unfit(String),
+    /// MP4 needs a program that is not installed.
+    #[error("MP4 needs ffmpeg, which is not on the PATH (install it, or write a .gif or name_%04d.png)")]
+    FfmpegMissing,
+    /// ffmpeg ran, and said this.
+    #[error("ffmpeg failed: {0}")]
+    Ffmpeg(String),
+}
+
+impl Cause {
+    pub(super) fn at(self, path: &Path) -> ExportError {
+        ExportError { path: path.into(), cause: self }
+    }
+}
+
+/// The system's message, in lower case and without its number.
+fn in_words(error: &io::Error) -> String {
+    let message = error.to_string();
+    let mut words = message.split(" (os error").next().unwrap_or_default().to_owned();
+    if let Some(initial) = words.get_mut(..1) {
+        initial.make_ascii_lowercase();
+    }
+    words
+}

@@ -1,0 +1,17 @@
+//! Writes meshes, models, pictures and films.
+//!
+//! Every file appears whole or not at all: it is written beside its place and then renamed.
+//! A symbolic link is followed, and a pipe or a device such as `/dev/stdout` is written directly.
+
+mod error;
+mod film;
+mod obj;
+mod output;
+mod png;
+mod unfinished;
+
+pub use error::{Cause, ExportError};
+pub use film::Film;
+pub use obj::obj;
+pub use png::png;
+pub use unfinished::discard_unfinished;
