@@ -1,0 +1,159 @@
+// Morphs and skins one vertex of one instance. src/skinning does the same on the CPU.
+
+layout(push_constant) uniform DrawConstants {
+    // An instance's data starts at base + instance * stride in the bone buffer.
+    uint bone_base;
+    uint bone_stride;
+    uint morph_base;
+    uint morph_stride;
+    uint cage_corners;
+    uint selected_node;
+    // The range that a compute pass deforms.
+    uint first_vertex;
+    uint vertex_count;
+} draw;
+
+TABLE(SLOT_BONES, bones);
+// For each vertex, four influences of a 16-bit slot and a 16-bit weight; then those of longer lists.
+TABLE(SLOT_INFLUENCES, influences);
+// Each slot's node; then position and normal deltas of the morph targets.
+TABLE(SLOT_MODEL, model);
+// Centres of rotation, or cage coordinates.
+TABLE(SLOT_PRECOMPUTED, precomputed);
+
+struct Vertex {
+    uint index;
+    vec3 position;
+    uint source; // its index in the full model, of which this may be a simpler copy
+    vec3 normal;
+    float dual_share;
+    uint more_influences;
+};
+
+struct Deformed {
+    vec3 position;
+    vec3 normal;
+    float handedness;
+};
+
+// Walks a vertex's influences, heaviest first. The list ends when its weights are used up.
+struct Pulls {
+    uvec4 four;
+    uint more;
+    uint weight_left;
+};
+
+Pulls pulls_of(Vertex vertex) {
+    return Pulls(FETCH(influences, vertex.index), vertex.more_influences, FULL_WEIGHT);
+}
+
+float next_pull(inout Pulls pulls, out uint slot) {
+    if (HAS(MANY_INFLUENCES) && pulls.four.x == 0) pulls.four = FETCH(influences, pulls.more++);
+    uint weight = pulls.four.x & FULL_WEIGHT;
+    slot = pulls.four.x >> 16;
+    pulls.four = uvec4(pulls.four.yzw, 0);
+    pulls.weight_left -= weight;
+    return float(weight) * (1.0 / float(FULL_WEIGHT));
+}
+
+// Three texels as the columns of a mat3x4, which are the rows of a transform: vec4(p, 1) * rows.
+mat3x4 rows_at(uint texel) {
+    return mat3x4(FETCH_FLOATS(bones, texel), FETCH_FLOATS(bones, texel + 1), FETCH_FLOATS(bones, texel + 2));
+}
+
+mat3x4 blend_linear(Vertex vertex, uint base) {
+    const uint stride = VARIANT == LINEAR ? LINEAR_BONE : SPLIT_BONE;
+    mat3x4 sum = mat3x4(0);
+    Pulls pulls = pulls_of(vertex);
+    do {
+        uint slot;
+        float weight = next_pull(pulls, slot);
+        sum += weight * rows_at(base + slot * stride);
+    } while (pulls.weight_left > 0);
+    return sum;
+}
+
+vec3 rotate(vec4 q, vec3 v) {
+    return v + 2.0 * cross(q.xyz, cross(q.xyz, v) + q.w * v);
+}
+
+// The blended stretch, and then the blended rigid motion.
+mat3x4 blend_dual_quaternions(Vertex vertex, uint base) {
+    vec4 real = vec4(0), dual = vec4(0);
+    mat3 stretch = mat3(0);
+    Pulls pulls = pulls_of(vertex);
+    vec4 heaviest = FETCH_FLOATS(bones, base + (pulls.four.x >> 16) * SPLIT_BONE + 3);
+    do {
+        uint slot;
+        float weight = next_pull(pulls, slot);
+        uint texel = base + slot * SPLIT_BONE + 3;
+        vec4 rotation = FETCH_FLOATS(bones, texel);
+        float aligned = dot(rotation, heaviest) < 0.0 ? -weight : weight;
+        real += aligned * rotation;
+        dual += aligned * FETCH_FLOATS(bones, texel + 1);
+        stretch += weight * mat3(rows_at(texel + 2));
+    } while (pulls.weight_left > 0);
+
+    float scale = inversesqrt(dot(real, real));
+    real *= scale;
+    dual *= scale;
+    vec3 translation = 2.0 * (real.w * dual.xyz - dual.w * real.xyz + cross(real.xyz, dual.xyz));
+    return transpose(mat4x3(rotate(real, stretch[0]), rotate(real, stretch[1]), rotate(real, stretch[2]), translation));
+}
+
+// An instance lists only its active targets: first vertex, vertex count, first delta and weight.
+void morph(inout Vertex vertex, uint instance) {
+    uint list = draw.morph_base + instance * draw.morph_stride;
+    for (uvec4 target = FETCH(bones, list); target.y > 0; target = FETCH(bones, ++list)) {
+        uint entry = vertex.source - target.x;
+        if (entry < target.y) {
+            float weight = uintBitsToFloat(target.w);
+            vertex.position += weight * FETCH_FLOATS(model, target.z + 2 * entry).xyz;
+            vertex.normal += weight * FETCH_FLOATS(model, target.z + 2 * entry + 1).xyz;
+        }
+    }
+}
+
+// The normal goes by the cofactors, which suit any scale, and exist where the inverse does not.
+Deformed moved(vec3 position, vec3 normal, mat3 rows) {
+    mat3 cofactors = mat3(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));
+    float handedness = dot(cofactors[0], rows[0]) < 0.0 ? -1.0 : 1.0;
+    return Deformed(position, unit_or(normal * cofactors * handedness, normal), handedness);
+}
+
+// Each coordinate holds a weight's gradient and the weight. Offsets from one corner keep their
+// precision far from the origin.
+Deformed follow_cage(Vertex vertex, uint base) {
+    vec3 first = FETCH_FLOATS(bones, base).xyz, position = first;
+    mat3 rows = mat3(0);
+    for (uint corner = 1; corner < draw.cage_corners; corner++) {
+        vec3 offset = FETCH_FLOATS(bones, base + corner).xyz - first;
+        vec4 coordinate = FETCH_FLOATS(precomputed, vertex.source * draw.cage_corners + corner);
+        position += offset * coordinate.w;
+        rows += outerProduct(coordinate.xyz, offset);
+    }
+    return moved(position, vertex.normal, rows);
+}
+
+Deformed deform(Vertex vertex, uint instance) {
+    uint base = draw.bone_base + instance * draw.bone_stride;
+    if (VARIANT == DEFORMED) {
+        vec4 position = FETCH_FLOATS(bones, base + 2 * vertex.source);
+        return Deformed(position.xyz, FETCH_FLOATS(bones, base + 2 * vertex.source + 1).xyz, position.w);
+    }
+    if (VARIANT == CAGE) return follow_cage(vertex, base);
+    if (HAS(MORPHS)) morph(vertex, instance);
+
+    mat3x4 rows = VARIANT == DUAL_QUATERNION ? blend_dual_quaternions(vertex, base) : blend_linear(vertex, base);
+    vec3 position = vec4(vertex.position, 1) * rows;
+    if (VARIANT == MIXED) {
+        rows += (blend_dual_quaternions(vertex, base) - rows) * vertex.dual_share;
+        position = vec4(vertex.position, 1) * rows;
+    } else if (VARIANT == CENTRES) {
+        vec3 centre = FETCH_FLOATS(precomputed, vertex.source).xyz;
+        position = vec4(centre, 1) * rows;
+        rows = blend_dual_quaternions(vertex, base);
+        position += (vertex.position - centre) * mat3(rows);
+    }
+    return moved(position, vertex.normal, mat3(rows));
+}

@@ -1,0 +1,129 @@
+//! Sorts point lights into the cells of a grid in world space, so that a pixel meets only those near it.
+//!
+//! Cells are sized by the lights' range. A pixel's work therefore follows how many lights overlap
+//! there, and not how many there are or how small they look.
+
+use glam::{UVec3, Vec3};
+
+use super::PointLight;
+use crate::math::Bounds;
+
+const CELLS_PER_RANGE: f32 = 2.0;
+const MOST_CELLS: f32 = 200_000.0;
+const MOST_ENTRIES: f32 = 2_000_000.0;
+
+#[derive(Default)]
+pub(crate) struct LightGrid {
+    pub corner: Vec3,
+    pub cells_per_metre: f32,
+    pub counts: UVec3,
+    /// Each light's colour and inverse range; from `first_cell` on, where each cell's list starts and ends;
+    /// then the lists, each entry a light's position and index.
+    pub texels: Vec<[u32; 4]>,
+    pub first_cell: u32,
+    /// Each cell that each light touches.
+    pairs: Vec<[u32; 2]>,
+}
+
+impl LightGrid {
+    /// Surfaces lie on the `floor` and in `bodies`, give or take a limb.
+    pub fn update(&mut self, lights: &[PointLight], floor: Option<f32>, bodies: Bounds) {
+        let shines = |light: &&PointLight| light.range.is_normal() && light.range > 0.0 && light.position.is_finite();
+        let mut space: Bounds = lights.iter().filter(shines).map(reach).collect();
+        let lowest = (bodies.min.y - bodies.size().y).min(floor.unwrap_or(f32::INFINITY));
+        space.min.y = space.min.y.max(lowest - space.size().y * 1e-3);
+        self.texels.clear();
+        if space.is_empty() || !space.diagonal().is_finite() {
+            return;
+        }
+        let cell = cell_size(lights.iter().filter(shines).map(|light| light.range).collect(), space.size());
+        (self.corner, self.cells_per_metre) = (space.min, cell.recip());
+        self.counts = (space.size() / cell).ceil().as_uvec3().max(UVec3::ONE);
+
+        self.pairs.clear();
+        (0..).zip(lights).filter(|(_, light)| shines(light)).for_each(|(index, light)| self.add(index, light));
+
+        self.texels.extend(lights.iter().map(|light| light.color.extend(light.range.recip()).to_array().map(f32::to_bits)));
+        self.first_cell = self.texels.len() as u32;
+        let first_entry = self.texels.len() + self.counts.element_product() as usize;
+        self.texels.resize(first_entry + self.pairs.len(), [0; 4]);
+        let (head, entries) = self.texels.split_at_mut(first_entry);
+        let cells = &mut head[self.first_cell as usize..];
+
+        // A counting sort: count each cell's lights, give it that much room, and fill it.
+        self.pairs.iter().for_each(|&[cell, _]| cells[cell as usize][1] += 1);
+        cells.iter_mut().fold(first_entry as u32, |start, cell| start + std::mem::replace(cell, [start, start, 0, 0])[1]);
+        for &[cell, light] in &self.pairs {
+            let end = &mut cells[cell as usize][1];
+            let [x, y, z] = lights[light as usize].position.to_array().map(f32::to_bits);
+            entries[*end as usize - first_entry] = [x, y, z, light];
+            *end += 1;
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.texels.is_empty()
+    }
+
+    /// Notes the cells that a light's sphere touches, a row at a time.
+    fn add(&mut self, index: u32, light: &PointLight) {
+        let (centre, radius) = ((light.position - self.corner) * self.cells_per_metre, light.range * self.cells_per_metre);
+        let cells = |centre: f32, radius: f32, count: u32| (centre - radius) as u32..((centre + radius + 1.0) as u32).min(count);
+        let gap = |centre: f32, cell: u32| ((centre - cell as f32 - 0.5).abs() - 0.5).max(0.0);
+        for y in cells(centre.y, radius, self.counts.y) {
+            for z in cells(centre.z, radius, self.counts.z) {
+                let left = radius * radius - gap(centre.y, y).powi(2) - gap(centre.z, z).powi(2);
+                if left > 0.0 {
+                    let row = (y * self.counts.z + z) * self.counts.x;
+                    self.pairs.extend(cells(centre.x, left.sqrt(), self.counts.x).map(|x| [row + x, index]));
+                }
+            }
+        }
+    }
+}
+
+fn reach(light: &PointLight) -> Bounds {
+    Bounds::around(light.position, Vec3::splat(light.range))
+}
+
+/// A fraction of the typical range, or more where the grid would outgrow its memory.
+fn cell_size(mut ranges: Vec<f32>, space: Vec3) -> f32 {
+    let middle = ranges.len() / 2;
+    let mut cell = *ranges.select_nth_unstable_by(middle, f32::total_cmp).1 / CELLS_PER_RANGE;
+    loop {
+        let counts = (space / cell).ceil().max(Vec3::ONE);
+        let entries: f32 = ranges.iter().map(|range| counts.min(Vec3::splat(2.0 * range / cell + 1.0)).element_product()).sum();
+        if counts.element_product() <= MOST_CELLS && (entries <= MOST_ENTRIES || counts == Vec3::ONE) {
+            return cell;
+        }
+        cell *= 1.3;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_point_finds_every_light_that_reaches_it_and_few_others() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut point = || Vec3::new(random.f32() * 100.0, random.f32() * 3.0, random.f32() * 100.0);
+        let light = |index| PointLight { position: point(), color: Vec3::ONE, range: if index == 0 { 60.0 } else { 4.0 } };
+        let lights: Vec<_> = (0..1000).map(light).collect();
+        let mut grid = LightGrid::default();
+        grid.update(&lights, Some(0.0), Bounds::around(Vec3::Y, Vec3::ONE));
+
+        let (mut listed, mut reaching) = (0, 0);
+        for point in (0..500).map(|_| point()) {
+            let cell = ((point - grid.corner) * grid.cells_per_metre).as_uvec3();
+            let [start, end, ..] = grid.texels[(grid.first_cell + (cell.y * grid.counts.z + cell.z) * grid.counts.x + cell.x) as usize];
+            let list: Vec<u32> = (start..end).map(|entry| grid.texels[entry as usize][3]).collect();
+            for (index, _) in (0..).zip(&lights).filter(|(_, light)| light.position.distance(point) < light.range) {
+                assert!(list.contains(&index), "light {index} is missing at {point}");
+                reaching += 1;
+            }
+            listed += list.len();
+        }
+        assert!(listed < 3 * reaching, "{listed} listed for {reaching}");
+    }
+}

@@ -1,0 +1,102 @@
+//! What there is to draw: actors and their instances, lights, a ground and a camera. No Vulkan is needed.
+//!
+//! ```
+//! use rigview::animation::Player;
+//! use rigview::scene::{Actor, Scene};
+//! use rigview::skinning::{Deformer, Method};
+//!
+//! let model = rigview::import::load("assets/humanoid.glb")?;
+//! let mut actor = Actor::new(Deformer::new(model, Method::Auto));
+//! actor.cast((0..3).map(Player::new));
+//!
+//! let mut scene = Scene::default();
+//! scene.actors.push(actor);
+//! scene.arrange(None);
+//! scene.frame(16.0 / 9.0);
+//! scene.advance(0.5);
+//! assert_eq!(scene.actors[0].instances[2].player.time, 0.5);
+//! # Ok::<(), rigview::import::ImportError>(())
+//! ```
+
+mod actor;
+mod arrange;
+mod camera;
+mod extent;
+mod light;
+
+#[cfg(feature = "vulkan")]
+mod detail;
+#[cfg(feature = "vulkan")]
+mod light_grid;
+#[cfg(feature = "vulkan")]
+mod overlay;
+#[cfg(feature = "vulkan")]
+mod plan;
+#[cfg(feature = "vulkan")]
+mod reach;
+#[cfg(feature = "vulkan")]
+mod shape;
+#[cfg(feature = "vulkan")]
+mod volume;
+
+use glam::Vec3;
+
+pub use actor::Actor;
+pub use camera::Camera;
+pub use light::{Lighting, PointLight};
+#[cfg(feature = "vulkan")]
+pub(crate) use self::{
+    detail::Detail,
+    light_grid::LightGrid,
+    overlay::Overlay,
+    plan::{ActorPlan, FramePlan, PlanOptions},
+    shape::{PackedVertex, Part, Shape},
+};
+use crate::math::Bounds;
+
+/// A level floor. It takes light and shadow, and never hides what sinks through it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ground {
+    /// Its middle.
+    pub centre: Vec3,
+    /// How far it reaches.
+    pub radius: f32,
+    /// The distance between grid lines on a floor that fades out; none for a plain square.
+    pub grid: Option<f32>,
+}
+
+/// Everything that a frame shows.
+#[derive(Default)]
+#[non_exhaustive]
+pub struct Scene {
+    /// One for each model.
+    pub actors: Vec<Actor>,
+    /// Where the frame is seen from.
+    pub camera: Camera,
+    /// The lights.
+    pub lighting: Lighting,
+    /// The floor, if any.
+    pub ground: Option<Ground>,
+}
+
+impl Scene {
+    /// Lets `seconds` pass for every instance.
+    pub fn advance(&mut self, seconds: f64) {
+        self.actors.iter_mut().flat_map(|actor| &mut actor.instances).for_each(|instance| instance.player.advance(seconds));
+    }
+
+    /// The space that the instances fill in the course of their clips.
+    pub fn bounds(&self) -> Bounds {
+        self.instance_bounds().collect()
+    }
+
+    /// Moves the camera, without turning it, until all instances fill a picture of this shape.
+    pub fn frame(&mut self, aspect: f32) {
+        let corners: Vec<Vec3> = self.instance_bounds().filter(|bounds| !bounds.is_empty()).flat_map(Bounds::corners).collect();
+        self.camera.frame(&corners, aspect);
+    }
+
+    fn instance_bounds(&self) -> impl Iterator<Item = Bounds> {
+        self.actors.iter().flat_map(|actor| actor.instances.iter().map(|instance| actor.bounds_of(instance)))
+    }
+}
