@@ -48,7 +48,7 @@ pub struct Fade {
 impl Fade {
     /// How much of the old clip is left: 1 at the start, easing to 0.
     pub fn weight(&self) -> f32 {
-        let t = (self.elapsed / self.duration).clamp(0.0, 1.0);
+        let t = if self.elapsed < self.duration { (self.elapsed / self.duration).max(0.0) } else { 1.0 };
         1.0 - t * t * (3.0 - 2.0 * t)
     }
 }

@@ -9,6 +9,11 @@ pub(crate) fn affine_rows(matrix: &Affine3A) -> [Vec4; 3] {
     [rows.x_axis, rows.y_axis, rows.z_axis]
 }
 
+/// The inverse of [`affine_rows`].
+pub(crate) fn affine_from_rows(&[x, y, z]: &[Vec4; 3]) -> Affine3A {
+    Affine3A::from_mat4(glam::Mat4::from_cols(x, y, z, Vec4::W).transpose())
+}
+
 /// The inverse transpose times the determinant. Unlike the inverse, it exists for every matrix.
 #[inline]
 fn cofactors(m: &Mat3A) -> Mat3A {

@@ -1,11 +1,13 @@
-//! Transforms, dual quaternions and bounding boxes, on top of [`glam`].
+//! Transforms, dual quaternions, bounding boxes and SIMD lanes, on top of [`glam`].
 
 mod bounds;
 mod dual_quat;
 mod matrix;
+pub(crate) mod simd;
 mod transform;
 
 pub use bounds::Bounds;
 pub use dual_quat::DualQuat;
-pub(crate) use matrix::{affine_rows, split_rotation, transform_normal};
+pub(crate) use matrix::{affine_from_rows, affine_rows, split_rotation, transform_normal};
+pub use simd::Simd;
 pub use transform::Transform;

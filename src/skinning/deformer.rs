@@ -1,17 +1,24 @@
 //! A model together with the way it deforms.
 
-use std::sync::Arc;
+use std::cell::Cell;
+use std::sync::{Arc, OnceLock};
 
-use bytemuck::{Pod, Zeroable};
-use glam::{Affine3A, Mat3A, Vec3};
+use glam::{Affine3A, Vec3, Vec4};
 use rayon::prelude::*;
 
-use super::{Cage, CageError, Palette, SplitBone, blend, centres, morph};
-use crate::math::transform_normal;
+use super::linear::PackedMesh;
+use super::{Cage, CageError, DeformedVertex, Palette, SplitBone, blend, centres, morph};
+use crate::math::{Simd, affine_rows};
 use crate::model::{Mesh, Model};
 
 /// Vertices that one core takes at a time.
 const CHUNK: usize = 2048;
+
+thread_local! {
+    // The palette in the forms that blending reads, kept so that a frame allocates nothing.
+    static ROWS: Cell<Vec<[Vec4; 3]>> = const { Cell::new(Vec::new()) };
+    static SPLIT: Cell<Vec<SplitBone>> = const { Cell::new(Vec::new()) };
+}
 
 /// Told, from any thread, how many steps of a long job are done, and of how many.
 pub type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
@@ -28,33 +35,6 @@ pub enum Method {
     DualQuaternion,
     /// Optimised centres of rotation. They keep volume without the bulge, after a precomputation.
     CentresOfRotation,
-}
-
-/// A vertex in world space.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
-#[repr(C)]
-pub struct DeformedVertex {
-    /// Where it is.
-    pub position: Vec3,
-    /// -1 where the surface has been mirrored, so that its triangles wind the other way; else 1.
-    pub handedness: f32,
-    /// Of unit length.
-    pub normal: Vec3,
-    padding: f32,
-}
-
-impl DeformedVertex {
-    #[inline]
-    pub(super) fn new(position: Vec3, normal: Vec3, mirrored: bool) -> Self {
-        Self { position, handedness: if mirrored { -1.0 } else { 1.0 }, normal, padding: 0.0 }
-    }
-
-    /// A vertex at `position`, whose surroundings `matrix` has deformed.
-    #[inline]
-    pub(super) fn moved(position: Vec3, normal: Vec3, matrix: &Mat3A) -> Self {
-        let (normal, mirrored) = transform_normal(matrix, normal.into());
-        Self::new(position, normal.into(), mirrored)
-    }
 }
 
 /// A [`Method`] resolved for one model, with what it has precomputed.
@@ -74,6 +54,9 @@ pub(crate) enum Technique {
 pub struct Deformer {
     model: Arc<Model>,
     technique: Technique,
+    /// Made by the first linear skinning on the CPU.
+    packed: Arc<OnceLock<Vec<PackedMesh>>>,
+    simd: Simd,
 }
 
 impl Deformer {
@@ -92,7 +75,7 @@ impl Deformer {
             Method::DualQuaternion => Technique::DualQuaternion,
             Method::CentresOfRotation => Technique::Centres(centres::find(&model, progress).into()),
         };
-        Self { model, technique }
+        Self { model, technique, packed: Arc::default(), simd: Simd::Best }
     }
 
     /// Moves `model` with the closed mesh of `cage`, which surrounds it when both are at rest.
@@ -100,7 +83,12 @@ impl Deformer {
     pub fn caged(model: impl Into<Arc<Model>>, cage: Self, progress: Progress) -> Result<Self, CageError> {
         let model = model.into();
         let cage = Cage::bind(&model, cage, progress)?;
-        Ok(Self { model, technique: Technique::Cage(Arc::new(cage)) })
+        Ok(Self { model, technique: Technique::Cage(Arc::new(cage)), packed: Arc::default(), simd: Simd::Best })
+    }
+
+    /// The same deformer, blending linearly with these instructions.
+    pub fn with_simd(self, simd: Simd) -> Self {
+        Self { simd, ..self }
     }
 
     /// The model whose meshes are deformed.
@@ -129,54 +117,78 @@ impl Deformer {
         vertices
     }
 
-    /// As [`deformed`](Self::deformed), into memory of your own. It uses all cores.
+    /// As [`deformed`](Self::deformed), into memory of your own. It runs on the current rayon pool.
+    /// Without a cage, it allocates only on first use.
     ///
     /// # Panics
     ///
     /// If `out` is not as long as [`Model::vertex_count`], or the palette lacks bones of the rig.
-    pub fn deform(&self, palette: &Palette, mut out: &mut [DeformedVertex]) {
+    pub fn deform(&self, palette: &Palette, out: &mut [DeformedVertex]) {
         assert_eq!(out.len(), self.model.vertex_count(), "the output must hold every vertex");
-        let split: Vec<SplitBone> = match &self.technique {
-            Technique::Cage(cage) => return cage.deform(&self.model, palette, out),
-            Technique::Linear => Vec::new(),
-            _ => palette.bones.iter().map(SplitBone::new).collect(),
-        };
-        let mut base = 0;
-        for mesh in self.model.meshes() {
-            let (own, rest) = out.split_at_mut(mesh.vertices.len());
-            own.par_chunks_mut(CHUNK).enumerate().for_each(|(index, chunk)| {
-                self.skin(mesh, base, index * CHUNK, palette, &split, chunk);
-            });
-            base += own.len();
-            out = rest;
+        match &self.technique {
+            Technique::Cage(cage) => cage.deform(&self.model, palette, out),
+            Technique::Linear => self.skin_linearly(palette, out),
+            _ => self.skin_rigidly(palette, out),
         }
     }
 
-    /// Deforms the mesh's vertices from `first` on. `base` vertices belong to earlier meshes.
-    fn skin(
-        &self,
-        mesh: &Mesh,
-        base: usize,
-        first: usize,
-        palette: &Palette,
-        split: &[SplitBone],
-        out: &mut [DeformedVertex],
-    ) {
-        morph::apply(mesh, &palette.morph_weights, first, out);
-        for (index, vertex) in (first..).zip(out) {
-            let influences = mesh.vertices.influences.of(index);
-            let linear = || blend::linear(&palette.bones, influences);
-            let dual = || blend::dual_quaternion(split, influences);
-            let matrix: Affine3A = match &self.technique {
-                Technique::Linear | Technique::Cage(_) => linear(),
-                Technique::DualQuaternion => dual(),
-                Technique::Mixed => {
-                    let share = mesh.vertices.dual_quaternion_weights.get(index).copied().unwrap_or(0.0);
-                    blend::mixed(&linear(), &dual(), share)
-                }
-                Technique::Centres(centres) => blend::about_centre(&linear(), &dual(), centres[base + index].into()),
-            };
-            *vertex = DeformedVertex::moved(matrix.transform_point3(vertex.position), vertex.normal, &matrix.matrix3);
+    fn skin_linearly(&self, palette: &Palette, out: &mut [DeformedVertex]) {
+        let meshes = self.model.meshes();
+        let packed = self.packed.get_or_init(|| meshes.iter().map(PackedMesh::new).collect());
+        let mut rows = ROWS.take();
+        rows.clear();
+        rows.extend(palette.bones.iter().map(affine_rows));
+        self.in_chunks(out, |Chunk { mesh, first, out, .. }| {
+            self.simd.run(packed[mesh].skinning(&meshes[mesh], &rows, &palette.morph_weights, first, out));
+        });
+        ROWS.set(rows);
+    }
+
+    /// The methods that start from dual quaternions.
+    fn skin_rigidly(&self, palette: &Palette, out: &mut [DeformedVertex]) {
+        let mut split = SPLIT.take();
+        split.clear();
+        split.extend(palette.bones.iter().map(SplitBone::new));
+        self.in_chunks(out, |Chunk { mesh, base, first, out }| {
+            let mesh = &self.model.meshes()[mesh];
+            morph::apply(mesh, &palette.morph_weights, first, out);
+            for (index, vertex) in (first..).zip(out) {
+                let influences = mesh.vertices.influences.of(index);
+                let linear = || blend::linear(&palette.bones, influences);
+                let dual = blend::dual_quaternion(&split, influences);
+                let matrix: Affine3A = match &self.technique {
+                    Technique::Mixed => {
+                        let share = mesh.vertices.dual_quaternion_weights.get(index).copied().unwrap_or(0.0);
+                        blend::mixed(&linear(), &dual, share)
+                    }
+                    Technique::Centres(centres) => blend::about_centre(&linear(), &dual, centres[base + index].into()),
+                    _ => dual,
+                };
+                *vertex =
+                    DeformedVertex::moved(matrix.transform_point3(vertex.position), vertex.normal, &matrix.matrix3);
+            }
+        });
+        SPLIT.set(split);
+    }
+
+    fn in_chunks(&self, mut out: &mut [DeformedVertex], work: impl Fn(Chunk) + Sync) {
+        let mut base = 0;
+        for (mesh, count) in self.model.meshes().iter().map(|mesh| mesh.vertices.len()).enumerate() {
+            let (own, rest) = out.split_at_mut(count);
+            (own.par_chunks_mut(CHUNK).enumerate())
+                .for_each(|(index, out)| work(Chunk { mesh, base, first: index * CHUNK, out }));
+            base += count;
+            out = rest;
         }
     }
+}
+
+/// One core's share of a mesh.
+struct Chunk<'a> {
+    mesh: usize,
+    /// The number of vertices in earlier meshes.
+    base: usize,
+    /// The index in the mesh of the first of `out`.
+    first: usize,
+    out: &'a mut [DeformedVertex],
 }

@@ -1,6 +1,7 @@
 //! Deforms meshes on the CPU. No Vulkan device is needed.
 //!
 //! A [`Poser`] turns a player into a [`Palette`], and a [`Deformer`] turns that into vertices.
+//! A [`BakedRig`] poses whole crowds.
 //!
 //! ```
 //! # let model = rigview::import::load("assets/humanoid.glb")?;
@@ -16,15 +17,20 @@
 //! # Ok::<(), rigview::import::ImportError>(())
 //! ```
 
+pub(crate) mod baked;
 mod blend;
 mod cage;
 mod centres;
 mod deformer;
+mod linear;
 mod morph;
 mod poser;
+mod vertex;
 
+pub use baked::{BakedRig, Instance};
 pub(crate) use blend::SplitBone;
 pub use cage::{Cage, CageError};
 pub(crate) use deformer::Technique;
-pub use deformer::{DeformedVertex, Deformer, Method, Progress};
+pub use deformer::{Deformer, Method, Progress};
 pub use poser::{Palette, Poser};
+pub use vertex::DeformedVertex;

@@ -1,24 +1,33 @@
 //! Applies morph targets, which comes before skinning.
 
+use std::ops::Range;
+
+use glam::Vec3;
+
 use super::DeformedVertex;
 use crate::model::Mesh;
 
-/// Fills `out` with the mesh's morphed vertices from `first` on. Targets at weight zero cost nothing.
+/// What the targets add to these vertices: the vertex, counted from the range's start, and the change
+/// in its position and its normal. Targets at weight zero cost nothing.
+pub(super) fn deltas(mesh: &Mesh, weights: &[f32], range: Range<usize>) -> impl Iterator<Item = (usize, Vec3, Vec3)> {
+    let weighted = mesh.targets.iter().map(|target| (target, weights.get(target.morph).copied().unwrap_or(0.0)));
+    weighted.filter(|&(_, weight)| weight != 0.0).flat_map(move |(target, weight)| {
+        let entry = |limit: usize| target.vertices.partition_point(|&vertex| (vertex as usize) < limit);
+        (entry(range.start)..entry(range.end)).map(move |entry| {
+            let vertex = target.vertices[entry] as usize - range.start;
+            (vertex, target.positions[entry] * weight, target.normals[entry] * weight)
+        })
+    })
+}
+
+/// Fills `out` with the mesh's morphed vertices from `first` on.
 pub(super) fn apply(mesh: &Mesh, weights: &[f32], first: usize, out: &mut [DeformedVertex]) {
     let sources = mesh.vertices.positions[first..].iter().zip(&mesh.vertices.normals[first..]);
     for (vertex, (&position, &normal)) in out.iter_mut().zip(sources) {
         *vertex = DeformedVertex::new(position, normal, false);
     }
-    for target in &mesh.targets {
-        let weight = weights.get(target.morph).copied().unwrap_or(0.0);
-        if weight == 0.0 {
-            continue;
-        }
-        let start = target.vertices.partition_point(|&vertex| (vertex as usize) < first);
-        for entry in start..target.vertices.len() {
-            let Some(vertex) = out.get_mut(target.vertices[entry] as usize - first) else { break };
-            vertex.position += target.positions[entry] * weight;
-            vertex.normal += target.normals[entry] * weight;
-        }
-    }
+    deltas(mesh, weights, first..first + out.len()).for_each(|(vertex, position, normal)| {
+        out[vertex].position += position;
+        out[vertex].normal += normal;
+    });
 }

@@ -1,0 +1,117 @@
+//! Reads the tables for a batch of instances, each at its own place in its own clip.
+
+use glam::Vec4;
+
+use super::BakedRig;
+use super::layout::NONE;
+use crate::animation::{Pose, Wrap};
+use crate::math::simd::{Lanes, MOST_LANES, wide};
+
+/// A clip, a time in it before wrapping, and how it wraps.
+pub(super) type Moment = (Option<usize>, f64, Wrap);
+
+/// Room for the rows of clips that have no table.
+#[derive(Default)]
+pub(super) struct Unbaked {
+    pose: Pose,
+    rows: [Vec<Vec4>; MOST_LANES],
+}
+
+/// For each lane, two neighbouring rows and how far it is from the first to the second.
+pub(super) struct Cursor<'a, L> {
+    /// Each is two rows long.
+    rows: [&'a [Vec4]; MOST_LANES],
+    width: usize,
+    /// Spread, since rows are mixed before they are transposed.
+    fractions: [L; 4],
+}
+
+impl<'a, L: Lanes> Cursor<'a, L> {
+    #[inline(always)]
+    pub fn new(rig: &'a BakedRig, unbaked: &'a mut Unbaked, moment_of_lane: impl Fn(usize) -> Moment) -> Self {
+        let (layout, width) = (rig.layout(), rig.layout().width);
+        let mut rows = [&rig.rest.rows[..2 * width]; MOST_LANES];
+        let mut fractions = [0.0; MOST_LANES];
+        for (lane, spare) in unbaked.rows[..L::WIDTH].iter_mut().enumerate() {
+            let (index, time, wrap) = moment_of_lane(lane);
+            let Some(clip) = index.and_then(|index| rig.model.clips().get(index)) else { continue };
+            let time = wrap.apply(time, clip.duration);
+            if let Some(table) = rig.table(index) {
+                let (row, fraction) = table.locate(time);
+                (rows[lane], fractions[lane]) = (&table.rows[row * width..][..2 * width], fraction);
+            } else {
+                clip.sample(time, rig.model.rest_pose(), &mut unbaked.pose);
+                spare.clear();
+                spare.resize(2 * width, Vec4::ZERO);
+                layout.write_row(&unbaked.pose, spare);
+                rows[lane] = spare;
+            }
+        }
+        Self { rows, width, fractions: L::load(&fractions).spread() }
+    }
+
+    /// The value in a column, for each lane.
+    #[inline(always)]
+    pub fn column(&self, column: usize) -> [L; 4] {
+        assert!(column < self.width);
+        let mut values = self.fractions;
+        for (offset, value) in values.iter_mut().enumerate() {
+            // SAFETY: `new` made every entry of `rows` twice `width` long, and both indices are below that.
+            let read = |first: usize, index: usize| unsafe { *self.rows[first + offset].get_unchecked(index) };
+            let from = L::from_quads(|first| read(first, column));
+            let to = L::from_quads(|first| read(first, column + self.width));
+            *value = (to - from).mul_add(self.fractions[offset], from);
+        }
+        L::transpose(values)
+    }
+}
+
+/// Where a batch's local transforms and morph weights come from.
+pub(super) trait Source<L: Lanes> {
+    fn vector(&self, column: usize) -> [L; 4];
+
+    /// Not of unit length.
+    fn rotation(&self, column: usize) -> [L; 4];
+
+    #[inline(always)]
+    fn vector_or(&self, column: u32, rest: &Vec4) -> [L; 4] {
+        if column == NONE { wide::splat(rest) } else { self.vector(column as usize) }
+    }
+
+    #[inline(always)]
+    fn rotation_or(&self, column: u32, rest: &Vec4) -> [L; 4] {
+        if column == NONE { wide::splat(rest) } else { self.rotation(column as usize) }
+    }
+}
+
+impl<L: Lanes> Source<L> for Cursor<'_, L> {
+    #[inline(always)]
+    fn vector(&self, column: usize) -> [L; 4] {
+        self.column(column)
+    }
+
+    #[inline(always)]
+    fn rotation(&self, column: usize) -> [L; 4] {
+        self.column(column)
+    }
+}
+
+/// A batch in which some instances are leaving one clip for another.
+pub(super) struct CrossFade<'a, L> {
+    pub new: Cursor<'a, L>,
+    pub old: Cursor<'a, L>,
+    /// How much of the old clip shows.
+    pub weight: L,
+}
+
+impl<L: Lanes> Source<L> for CrossFade<'_, L> {
+    #[inline(always)]
+    fn vector(&self, column: usize) -> [L; 4] {
+        wide::lerp(self.new.column(column), self.old.column(column), self.weight)
+    }
+
+    #[inline(always)]
+    fn rotation(&self, column: usize) -> [L; 4] {
+        wide::slerp(self.new.column(column), self.old.column(column), self.weight)
+    }
+}

@@ -1,0 +1,158 @@
+//! Poses one instance in each SIMD lane: sample, walk the hierarchy, bind and store.
+
+use std::cell::RefCell;
+
+use glam::Vec4;
+
+use super::cursor::{CrossFade, Cursor, Moment, Source, Unbaked};
+use super::layout::{Layout, NONE};
+use super::{BakedRig, Instance};
+use crate::math::affine_rows;
+use crate::math::simd::wide::{self, Matrix};
+use crate::math::simd::{Kernel, Lanes, MOST_LANES, Registers};
+
+/// Fewer nodes than this, over all instances, are not worth handing to another core.
+const NODES_FOR_ONE_CORE: usize = 16_384;
+
+thread_local! {
+    static SCRATCH: RefCell<Scratch> = RefCell::default();
+}
+
+#[derive(Default)]
+struct Scratch {
+    world: Registers,
+    staged: Registers,
+    unbaked: [Unbaked; 2],
+}
+
+/// Instances, and the memory that their results go to.
+pub(super) struct Crowd<'a> {
+    pub rig: &'a BakedRig,
+    pub instances: &'a [Instance],
+    pub bones: &'a mut [[Vec4; 3]],
+    pub morph_weights: &'a mut [f32],
+}
+
+impl<'a> Crowd<'a> {
+    pub fn pose(mut self) {
+        let count = self.instances.len();
+        if count <= MOST_LANES || count * self.rig.layout.nodes.len() <= NODES_FOR_ONE_CORE {
+            return self.rig.simd.run(self);
+        }
+        let half = self.split_off((count / 2).next_multiple_of(MOST_LANES));
+        rayon::join(|| half.pose(), || self.pose());
+    }
+
+    /// Takes away the first `count` instances.
+    #[inline(always)]
+    fn split_off(&mut self, count: usize) -> Self {
+        let rig = self.rig;
+        Self {
+            rig,
+            instances: self.instances.split_off(..count).unwrap_or_default(),
+            bones: self.bones.split_off_mut(..count * rig.bone_count()).unwrap_or_default(),
+            morph_weights: self.morph_weights.split_off_mut(..count * rig.morph_count()).unwrap_or_default(),
+        }
+    }
+
+    /// Lanes past the end of the batch repeat its last instance.
+    #[inline(always)]
+    fn in_lane(&self, lane: usize) -> &'a Instance {
+        &self.instances[lane.min(self.instances.len() - 1)]
+    }
+
+    #[inline(always)]
+    fn pose_batch<L: Lanes>(self, Scratch { world, staged, unbaked: [new, old] }: &mut Scratch) {
+        let playing = |lane: usize| -> Moment {
+            let player = &self.in_lane(lane).player;
+            (player.clip, player.time, player.wrap)
+        };
+        let new = Cursor::<L>::new(self.rig, new, playing);
+        if self.instances.iter().all(|instance| instance.player.fade.is_none()) {
+            return self.pose_from(&new, world, staged);
+        }
+        let leaving = |lane: usize| -> Moment {
+            let player = &self.in_lane(lane).player;
+            player.fade.map_or(playing(lane), |fade| (fade.clip, fade.time, player.wrap))
+        };
+        let weights: [f32; MOST_LANES] =
+            std::array::from_fn(|lane| self.in_lane(lane).player.fade.map_or(0.0, |fade| fade.weight()));
+        let fade = CrossFade { new, old: Cursor::new(self.rig, old, leaving), weight: L::load(&weights) };
+        self.pose_from(&fade, world, staged);
+    }
+
+    #[inline(always)]
+    fn pose_from<L: Lanes>(self, source: &impl Source<L>, world: &mut Registers, staged: &mut Registers) {
+        let layout = self.rig.layout();
+        let world = world.take::<Matrix<L>>(1 + layout.nodes.len());
+        let places: [_; MOST_LANES] = std::array::from_fn(|lane| affine_rows(&self.in_lane(lane).world_from_model));
+        for (index, row) in world[0].iter_mut().enumerate() {
+            *row = wide::gather(|lane| places[lane][index]);
+        }
+        walk(layout, source, world);
+
+        // Each lane's results are far from the next one's. Device memory wants one stream, in order.
+        let bones = staged.take(L::WIDTH * layout.bones.len());
+        bind(layout, &world[1..], bones);
+        self.bones.copy_from_slice(&bones[..self.bones.len()]);
+
+        let (columns, morphs) = (layout.width - layout.morph_column, self.rig.morph_count());
+        let weights = staged.take::<Vec4>(L::WIDTH * columns);
+        for column in 0..columns {
+            wide::scatter(source.vector(layout.morph_column + column), |lane, four| {
+                weights[lane * columns + column] = four
+            });
+        }
+        for (lane, out) in self.morph_weights.chunks_mut(morphs.max(1)).enumerate() {
+            out.copy_from_slice(&bytemuck::cast_slice(&weights[lane * columns..])[..morphs]);
+        }
+    }
+}
+
+impl Kernel for Crowd<'_> {
+    #[inline(always)]
+    fn run<L: Lanes>(mut self) {
+        let mut scratch = SCRATCH.take();
+        while !self.instances.is_empty() {
+            self.split_off(L::WIDTH.min(self.instances.len())).pose_batch::<L>(&mut scratch);
+        }
+        SCRATCH.set(scratch);
+    }
+}
+
+/// Given the instances' places in `world[0]`, fills the rest with each node's world transform.
+#[inline(always)]
+fn walk<L: Lanes>(layout: &Layout, source: &impl Source<L>, world: &mut [Matrix<L>]) {
+    for (index, node) in layout.nodes.iter().enumerate() {
+        let ([translation, rotation, scale], rest) = (node.columns, &node.rest);
+        let mut local = wide::rigid(source.vector_or(translation, &rest[0]), source.rotation_or(rotation, &rest[1]));
+        if scale != NONE || rest[2] != Vec4::new(1.0, 1.0, 1.0, 0.0) {
+            let [x, y, z, _] = source.vector_or(scale, &rest[2]);
+            for row in &mut local {
+                *row = [row[0] * x, row[1] * y, row[2] * z, row[3]];
+            }
+        }
+        // No parent wraps round to 0, the instance's place.
+        let parent = node.parent.wrapping_add(1) as usize;
+        for row in 0..3 {
+            world[1 + index][row] = wide::row_times(world[parent][row], &local);
+        }
+    }
+}
+
+/// Fills `bones`, lane after lane, from each node's world transform.
+#[inline(always)]
+fn bind<L: Lanes>(layout: &Layout, world: &[Matrix<L>], bones: &mut [[Vec4; 3]]) {
+    let count = layout.bones.len();
+    assert!(bones.len() == L::WIDTH * count);
+    for (index, bone) in layout.bones.iter().enumerate() {
+        let [x, y, z] = &bone.node_from_mesh;
+        let node_from_mesh = [wide::splat(x), wide::splat(y), wide::splat(z)];
+        for (row, &world_from_node) in world[bone.node as usize].iter().enumerate() {
+            wide::scatter(wide::row_times(world_from_node, &node_from_mesh), |lane, vector| {
+                // SAFETY: `lane` is below `L::WIDTH` and `index` below `count`, whose product was checked above.
+                unsafe { bones.get_unchecked_mut(lane * count + index)[row] = vector }
+            });
+        }
+    }
+}

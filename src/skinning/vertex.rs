@@ -1,0 +1,33 @@
+//! What deforming gives.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Mat3A, Vec3};
+
+use crate::math::transform_normal;
+
+/// A vertex in world space.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct DeformedVertex {
+    /// Where it is.
+    pub position: Vec3,
+    /// -1 where the surface has been mirrored, so that its triangles wind the other way; else 1.
+    pub handedness: f32,
+    /// Of unit length.
+    pub normal: Vec3,
+    padding: f32,
+}
+
+impl DeformedVertex {
+    #[inline]
+    pub(super) fn new(position: Vec3, normal: Vec3, mirrored: bool) -> Self {
+        Self { position, handedness: if mirrored { -1.0 } else { 1.0 }, normal, padding: 0.0 }
+    }
+
+    /// A vertex at `position`, whose surroundings `matrix` has deformed.
+    #[inline]
+    pub(super) fn moved(position: Vec3, normal: Vec3, matrix: &Mat3A) -> Self {
+        let (normal, mirrored) = transform_normal(matrix, normal.into());
+        Self::new(position, normal.into(), mirrored)
+    }
+}
