@@ -65,6 +65,7 @@ impl Commands {
     /// Waits for what was last submitted, and starts recording.
     pub fn begin(&self) -> Result<()> {
         self.wait()?;
+        self.bind_point.set(vk::PipelineBindPoint::GRAPHICS);
         let once = vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
         // SAFETY: the wait has left the pool unused.
         unsafe {

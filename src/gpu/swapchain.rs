@@ -77,18 +77,18 @@ impl Swapchain {
     }
 
     /// Has `draw` record into the next image, then submits the frame and shows the image.
-    /// Does nothing, and says false, while a window of this size has no image to give.
-    pub fn present(&mut self, frame: &Frame, size: UVec2, draw: impl FnOnce(&Image) -> Result<()>) -> Result<bool> {
+    /// Does nothing while a window of this size has no image to give.
+    pub fn present(&mut self, frame: &Frame, size: UVec2, draw: impl FnOnce(&Image) -> Result<()>) -> Result<()> {
         if self.made_for != Some(size) && !self.remake(size)? {
-            return Ok(false);
+            return Ok(());
         }
         let acquired = *self.acquired[frame.index];
         // SAFETY: the frame that last waited on this semaphore has finished.
         let (index, mut stale) = match unsafe { self.api.acquire_next_image(self.raw, ACQUIRE_TIMEOUT_NS, acquired, vk::Fence::null()) } {
-            Err(vk::Result::TIMEOUT | vk::Result::NOT_READY) => return Ok(false),
+            Err(vk::Result::TIMEOUT | vk::Result::NOT_READY) => return Ok(()),
             Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => {
                 self.made_for = None;
-                return Ok(false);
+                return Ok(());
             }
             other => other?,
         };
@@ -108,7 +108,7 @@ impl Swapchain {
             other => other?,
         };
         self.made_for.take_if(|_| stale);
-        Ok(true)
+        Ok(())
     }
 
     /// False for a minimised window, which has no area.

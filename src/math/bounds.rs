@@ -74,6 +74,12 @@ impl Bounds {
     }
 }
 
+impl Default for Bounds {
+    fn default() -> Self {
+        Self::EMPTY
+    }
+}
+
 impl From<Vec3> for Bounds {
     fn from(point: Vec3) -> Self {
         Self { min: point, max: point }

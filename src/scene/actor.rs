@@ -28,6 +28,7 @@ struct Drawing {
     detail: Arc<Detail>,
     reaches: PerClip<Reach>,
     overlay: OnceLock<Arc<Overlay>>,
+    may_mirror: OnceLock<bool>,
 }
 
 impl Actor {
@@ -43,6 +44,7 @@ impl Actor {
                 detail: Arc::new(Detail::new(deformer.model().clone())),
                 reaches: PerClip::new(clips),
                 overlay: OnceLock::new(),
+                may_mirror: OnceLock::new(),
             },
             deformer,
         }
@@ -91,6 +93,22 @@ impl Actor {
 
     pub(crate) fn overlay(&self) -> &Arc<Overlay> {
         self.drawing.overlay.get_or_init(|| Arc::new(Overlay::new(self.deformer.rig(), self.extent(None).pose_size.length())))
+    }
+
+    /// A model without meshes shows its joints whether or not they are `wanted`.
+    pub(crate) fn shows_joints(&self, wanted: bool) -> bool {
+        (wanted || self.deformer.model().meshes().is_empty()) && !self.deformer.rig().joints().is_empty()
+    }
+
+    /// Whether some pose can turn triangles inside out.
+    pub(crate) fn may_mirror(&self) -> bool {
+        *self.drawing.may_mirror.get_or_init(|| {
+            let rig = self.deformer.rig();
+            let keys = rig.clips().iter().flat_map(|clip| &clip.nodes).flat_map(|tracks| tracks.scale.values());
+            self.deformer.cage().is_some()
+                || rig.slots().iter().any(|slot| slot.node_from_mesh.matrix3.determinant() < 0.0)
+                || rig.skeleton().rest().iter().map(|rest| &rest.scale).chain(keys).any(|scale| scale.min_element() < 0.0)
+        })
     }
 
     pub(super) fn reach(&self, clip: Option<usize>) -> &Reach {

@@ -49,7 +49,7 @@ pub(crate) use self::{
     detail::Detail,
     light_grid::LightGrid,
     overlay::Overlay,
-    plan::{ActorPlan, FramePlan, PlanOptions},
+    plan::{Batch, FramePlan, PlanOptions},
     shape::{PackedVertex, Part, Shape},
 };
 use crate::math::Bounds;

@@ -45,12 +45,14 @@ pub(super) fn pack_color(color: Vec4) -> [u16; 4] {
 }
 
 /// What one draw covers.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Part {
     /// None for a stand-in, whose look is baked into its vertices.
     pub material: Option<usize>,
     pub double_sided: bool,
     pub indices: Range<u32>,
+    /// Its middle at rest, by which blended parts are sorted.
+    pub centre: Vec3,
 }
 
 #[derive(Default)]
@@ -67,8 +69,7 @@ impl Shape {
     /// Adds a part, whose triangles index `vertices`.
     pub(super) fn add<'a>(
         &mut self,
-        material: Option<usize>,
-        double_sided: bool,
+        part: Part,
         vertices: impl Iterator<Item = (PackedVertex, &'a [Influence])>,
         indices: &[u32],
     ) {
@@ -77,7 +78,7 @@ impl Shape {
         }
         let (base, start) = (self.vertices.len() as u32, self.indices.len() as u32);
         self.indices.extend(indices.iter().map(|index| base + index));
-        self.parts.push(Part { material, double_sided, indices: start..self.indices.len() as u32 });
+        self.parts.push(Part { indices: start..self.indices.len() as u32, ..part });
         let mut words = Vec::new();
         for (vertex, influences) in vertices {
             quantise(influences, &mut words);

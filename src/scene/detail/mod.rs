@@ -8,6 +8,8 @@ mod canvas;
 mod source;
 mod stand_in;
 
+use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use glam::Affine3A;
@@ -15,10 +17,10 @@ use meshopt::SimplifyOptions;
 
 use self::source::Source;
 use self::stand_in::StandIn;
-use super::{PackedVertex, Shape};
+use super::{PackedVertex, Part, Shape};
 use crate::animation::Player;
 use crate::math::Bounds;
-use crate::model::Model;
+use crate::model::{Influence, Model};
 use crate::skinning::{Deformer, Method, Poser};
 
 /// The error of each level, as a share of the model's diagonal. The first is the model itself.
@@ -28,6 +30,8 @@ const FIRST_STAND_IN: usize = 4;
 
 pub(crate) struct Detail {
     model: Arc<Model>,
+    /// For each mesh, where it is among all vertices, and its bounds at rest.
+    meshes: Vec<(Range<usize>, Bounds)>,
     size: f32,
     source: OnceLock<Source>,
     stand_in: OnceLock<StandIn>,
@@ -35,13 +39,16 @@ pub(crate) struct Detail {
 
 impl Detail {
     pub fn new(model: Arc<Model>) -> Self {
-        Self { model, size: 0.0, source: OnceLock::new(), stand_in: OnceLock::new() }.measured()
-    }
-
-    fn measured(self) -> Self {
         let mut poser = Poser::default();
-        let rest = Deformer::new(self.model.clone(), Method::Linear).deformed(poser.play(&self.model, &Player::REST, Affine3A::IDENTITY));
-        Self { size: rest.iter().map(|vertex| vertex.position).collect::<Bounds>().diagonal(), ..self }
+        let rest = Deformer::new(model.clone(), Method::Linear).deformed(poser.play(&model, &Player::REST, Affine3A::IDENTITY));
+        let mut meshes: Vec<(Range<usize>, Bounds)> = Vec::new();
+        for mesh in model.meshes() {
+            let start = meshes.last().map_or(0, |(before, _)| before.end);
+            let range = start..start + mesh.vertices.len();
+            meshes.push((range.clone(), rest[range].iter().map(|vertex| vertex.position).collect()));
+        }
+        let size = meshes.iter().map(|(_, bounds)| *bounds).collect::<Bounds>().diagonal();
+        Self { model, meshes, size, source: OnceLock::new(), stand_in: OnceLock::new() }
     }
 
     pub fn model(&self) -> &Model {
@@ -53,63 +60,77 @@ impl Detail {
         self.size
     }
 
-    pub fn shape(&self, level: usize) -> Shape {
-        let mut shape = Shape::default();
-        // A model that is hidden at rest gives nothing to measure an error by.
-        let source = (level > 0 && self.size.is_normal()).then(|| self.source.get_or_init(|| Source::new(&self.model, self.size)));
-        let stand_in = source.filter(|_| level >= FIRST_STAND_IN);
-        let stand_in = stand_in.map(|source| (source, self.stand_in.get_or_init(|| StandIn::new(&self.model, source))));
+    /// Works out what `level` shares with others. Call it before making several levels on the thread pool.
+    pub fn prepare(&self, level: usize) {
+        self.stand_in(level);
+    }
 
-        for (material, look) in self.model.materials().iter().enumerate() {
-            if stand_in.is_some_and(|(_, stand_in)| stand_in.replaces(material)) {
-                continue;
-            }
-            let mut indices = self.triangles_of(material);
-            if let Some(source) = source.filter(|source| source.is_sound(&indices)) {
-                // Open borders stay put while a crack between two materials could be seen.
-                let options = if stand_in.is_some() { SimplifyOptions::Permissive | SimplifyOptions::Prune } else { SimplifyOptions::LockBorder };
-                indices = source.simplify(&indices, LEVELS[level], options, true);
-            }
-            let used = compact(&mut indices, level == 0, self.vertices_of(material));
-            shape.add(Some(material), look.double_sided, self.vertices(&used), &indices);
+    pub fn shape(&self, level: usize) -> Shape {
+        let (source, stand_in) = (self.source(level), self.stand_in(level));
+        let material = |mesh: usize| self.model.meshes()[mesh].material;
+        let mut meshes: Vec<usize> = (0..self.meshes.len()).filter(|&mesh| stand_in.is_none_or(|own| !own.replaces(mesh))).collect();
+        meshes.sort_by_key(|&mesh| material(mesh));
+
+        let mut shape = Shape::default();
+        for group in meshes.chunk_by(|&a, &b| material(a) == material(b)) {
+            let mut indices = self.triangles(group, level);
+            // The full level keeps even the vertices that no triangle uses, for those who read it back.
+            let all = group.iter().filter(|_| level == 0).flat_map(|&mesh| self.meshes[mesh].0.clone());
+            let used = compact(&mut indices, all.map(|vertex| vertex as u32));
+            let part = Part {
+                material: Some(material(group[0])),
+                double_sided: self.model.materials()[material(group[0])].double_sided,
+                centre: group.iter().map(|&mesh| self.meshes[mesh].1).collect::<Bounds>().centre(),
+                ..Part::default()
+            };
+            shape.add(part, self.vertices(&used), &indices);
         }
-        if let Some((source, stand_in)) = stand_in {
+        if let Some((source, stand_in)) = source.zip(stand_in) {
             let fitted = stand_in.fit(source, LEVELS[level]);
             let vertices = self.vertices(&fitted.sources).enumerate().map(|(index, (vertex, pulls))| (fitted.dress(index, vertex), pulls));
-            shape.add(None, fitted.double_sided, vertices, &fitted.indices);
+            shape.add(Part { double_sided: fitted.double_sided, ..Part::default() }, vertices, &fitted.indices);
         }
         shape.finish()
     }
 
-    /// Each mesh's first index among all vertices.
-    fn bases(&self) -> impl Iterator<Item = usize> {
-        self.model.meshes().iter().scan(0, |next, mesh| Some(std::mem::replace(next, *next + mesh.vertices.len())))
+    /// None for a model that is hidden at rest, which gives nothing to measure an error by.
+    fn source(&self, level: usize) -> Option<&Source> {
+        (level > 0 && self.size.is_normal()).then(|| self.source.get_or_init(|| Source::new(&self.model, self.size)))
     }
 
-    fn triangles_of(&self, material: usize) -> Vec<u32> {
-        let meshes = self.model.meshes().iter().zip(self.bases()).filter(|(mesh, _)| mesh.material == material);
-        meshes.flat_map(|(mesh, base)| mesh.triangles.as_flattened().iter().map(move |corner| base as u32 + corner)).collect()
+    fn stand_in(&self, level: usize) -> Option<&StandIn> {
+        let source = self.source(level).filter(|_| level >= FIRST_STAND_IN)?;
+        Some(self.stand_in.get_or_init(|| StandIn::new(&self.model, source)))
     }
 
-    fn vertices_of(&self, material: usize) -> impl Iterator<Item = u32> {
-        let meshes = self.model.meshes().iter().zip(self.bases()).filter(move |(mesh, _)| mesh.material == material);
-        meshes.flat_map(|(mesh, base)| base as u32..(base + mesh.vertices.len()) as u32)
+    /// The triangles of some meshes with one material, as indices among all vertices.
+    fn triangles(&self, meshes: &[usize], level: usize) -> Vec<u32> {
+        let source = self.source(level);
+        let (mut whole, mut simple) = (Vec::new(), Vec::new());
+        for &mesh in meshes {
+            let vertices = &self.meshes[mesh].0;
+            let list = if source.is_some_and(|source| source.is_sound(vertices.clone())) { &mut simple } else { &mut whole };
+            list.extend(self.model.meshes()[mesh].triangles.as_flattened().iter().map(|corner| vertices.start as u32 + corner));
+        }
+        // Open borders stay put for as long as a crack between two materials could be seen.
+        let options = if level < FIRST_STAND_IN { SimplifyOptions::LockBorder } else { SimplifyOptions::Prune };
+        whole.extend(source.iter().flat_map(|source| source.simplify(&simple, LEVELS[level], options | SimplifyOptions::Permissive, true)));
+        whole
     }
 
-    fn vertices(&self, sources: &[u32]) -> impl Iterator<Item = (PackedVertex, &[crate::model::Influence])> {
-        let bases: Vec<usize> = self.bases().collect();
-        sources.iter().map(move |&source| {
-            let index = bases.partition_point(|&base| base <= source as usize) - 1;
-            let (mesh, base) = (&self.model.meshes()[index], bases[index]);
+    fn vertices(&self, sources: &[u32]) -> impl Iterator<Item = (PackedVertex, &[Influence])> {
+        sources.iter().map(|&source| {
+            let index = self.meshes.partition_point(|(range, _)| range.end <= source as usize);
+            let (mesh, base) = (&self.model.meshes()[index], self.meshes[index].0.start);
             (PackedVertex::new(mesh, base, source as usize - base), mesh.vertices.influences.of(source as usize - base))
         })
     }
 }
 
 /// Renumbers `indices` from 0 in order of first use, and says which vertex each number stands for.
-/// With `keep_all`, those of `all` that no triangle uses come after.
-fn compact(indices: &mut [u32], keep_all: bool, all: impl Iterator<Item = u32>) -> Vec<u32> {
-    let mut numbers = std::collections::HashMap::new();
+/// Vertices of `also` that no triangle uses come last.
+fn compact(indices: &mut [u32], also: impl IntoIterator<Item = u32>) -> Vec<u32> {
+    let mut numbers = HashMap::new();
     let mut used = Vec::new();
     let mut number = |vertex: u32| {
         *numbers.entry(vertex).or_insert_with(|| {
@@ -118,6 +139,6 @@ fn compact(indices: &mut [u32], keep_all: bool, all: impl Iterator<Item = u32>) 
         })
     };
     indices.iter_mut().for_each(|index| *index = number(*index));
-    all.filter(|_| keep_all).for_each(|vertex| _ = number(vertex));
+    also.into_iter().for_each(|vertex| _ = number(vertex));
     used
 }

@@ -1,5 +1,6 @@
 //! A model as the simplifier sees it: at rest, one unit across, and with a record of how each vertex moves.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{Affine3A, Mat3A, Quat, Vec3};
@@ -59,18 +60,21 @@ impl Source {
         }
     }
 
-    /// Whether these vertices can be judged at rest: none is collapsed, mirrored or out of range there.
-    pub fn is_sound(&self, indices: &[u32]) -> bool {
-        indices.iter().map(|&index| index as usize).all(|index| {
-            let determinant = self.from_mesh[index].determinant();
-            determinant.is_normal() && determinant > 0.0 && self.positions[index].is_finite() && self.motions[index].is_finite()
-        })
+    /// Whether these vertices can be judged at rest: none is collapsed or out of range there.
+    pub fn is_sound(&self, mut vertices: Range<usize>) -> bool {
+        vertices.all(|index| self.from_mesh[index].determinant().is_normal() && (self.positions[index] + self.motions[index]).is_finite())
+    }
+
+    /// Reverses the triangles that are mirrored at rest. Done twice, it changes nothing.
+    pub fn flip_mirrored(&self, indices: &mut [u32], vertex: impl Fn(u32) -> u32) {
+        let triangles = indices.as_chunks_mut::<3>().0.iter_mut();
+        triangles.filter(|triangle| self.from_mesh[vertex(triangle[0]) as usize].determinant() < 0.0).for_each(|triangle| triangle.swap(1, 2));
     }
 
     /// As few triangles as stay within `error`, in an order that reuses vertices.
     pub fn simplify(&self, indices: &[u32], error: f32, options: SimplifyOptions, keep_look: bool) -> Vec<u32> {
         let mut indices = indices.to_vec();
-        let used = super::compact(&mut indices, false, std::iter::empty());
+        let used = super::compact(&mut indices, []);
         let positions: Vec<Vec3> = used.iter().map(|&vertex| self.positions[vertex as usize]).collect();
         let Ok(adapter) = VertexDataAdapter::new(bytemuck::cast_slice(&positions), size_of::<Vec3>(), 0) else { return Vec::new() };
         let attributes: Vec<[f32; 8]> = (used.iter().map(|&vertex| vertex as usize))

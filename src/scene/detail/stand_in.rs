@@ -37,7 +37,7 @@ impl Look {
 }
 
 pub(super) struct StandIn {
-    /// For each material.
+    /// For each mesh.
     replaced: Vec<bool>,
     /// The replaced triangles, with vertices that lie and move together made one.
     welded: Vec<u32>,
@@ -60,17 +60,17 @@ pub(super) struct Fitted {
 impl StandIn {
     pub fn new(model: &Model, source: &Source) -> Self {
         let plain = |material: &crate::model::Material| material.alpha == AlphaMode::Opaque && !material.unlit && material.emissive == Vec3::ZERO;
-        let mut replaced: Vec<bool> = model.materials().iter().map(plain).collect();
+        let mut replaced = Vec::new();
         let mut owners: Vec<(&Mesh, usize)> = Vec::new();
         let mut indices = Vec::new();
         for mesh in model.meshes() {
             let base = owners.len();
             owners.resize(base + mesh.vertices.len(), (mesh, base));
-            indices.extend(mesh.triangles.iter().map(|triangle| triangle.map(|corner| base as u32 + corner)));
-            replaced[mesh.material] &= source.is_sound(indices[indices.len() - mesh.triangles.len()..].as_flattened());
+            let replace = plain(&model.materials()[mesh.material]) && source.is_sound(base..owners.len());
+            replaced.push(replace);
+            indices.extend(mesh.triangles.as_flattened().iter().filter(|_| replace).map(|corner| base as u32 + corner));
         }
-        indices.retain(|triangle| replaced[owners[triangle[0] as usize].0.material]);
-        let indices = indices.into_flattened();
+        source.flip_mirrored(&mut indices, |vertex| vertex);
 
         let look_at = |hit: &Hit| look_at(model, source, owners[hit.corners[0] as usize], hit);
         let pictures = canvas::look(&source.positions, &indices).iter().map(|hit| hit.as_ref().map(look_at)).collect();
@@ -81,8 +81,8 @@ impl StandIn {
         Self { replaced, welded, pictures, own_looks }
     }
 
-    pub fn replaces(&self, material: usize) -> bool {
-        self.replaced[material]
+    pub fn replaces(&self, mesh: usize) -> bool {
+        self.replaced[mesh]
     }
 
     pub fn fit(&self, source: &Source, error: f32) -> Fitted {
@@ -90,7 +90,7 @@ impl StandIn {
         let options = SimplifyOptions::Permissive | SimplifyOptions::Prune;
         let mut tries = (0..8).map(|halvings| source.simplify(&self.welded, error * 0.7f32.powi(halvings), options, false));
         let mut indices = tries.find(|indices| indices.len() >= 18).unwrap_or_else(|| self.welded.clone());
-        let sources = super::compact(&mut indices, false, std::iter::empty());
+        let sources = super::compact(&mut indices, []);
         let positions: Vec<Vec3> = sources.iter().map(|&vertex| source.positions[vertex as usize]).collect();
         let (offsets, hits) = self.swell(&positions, &indices, error);
 
@@ -105,6 +105,7 @@ impl StandIn {
             let from_mesh: Mat3A = source.from_mesh[vertex as usize];
             (Look { normal: from_mesh.transpose() * look.normal, ..look }, from_mesh.inverse() * offset)
         };
+        source.flip_mirrored(&mut indices, |index| sources[index as usize]);
         let behind = hits.iter().flatten().filter(|hit| hit.from_behind).count();
         Fitted {
             double_sided: behind as f32 > UNSEEN * hits.iter().flatten().count() as f32,

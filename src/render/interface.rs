@@ -1,0 +1,153 @@
+//! What host and shaders agree on: constants, descriptor slots, and the layout of each block.
+
+use std::mem::offset_of;
+
+use ash::vk::Format;
+use glam::{Mat4, UVec3, Vec2, Vec3, Vec4};
+
+use crate::gpu::{SlotKind, VertexLayout};
+use crate::scene::PackedVertex;
+
+include!(concat!(env!("OUT_DIR"), "/constants.rs"));
+
+pub const SLOTS: [(u32, SlotKind); 17] = [
+    (SLOT_GLOBALS, SlotKind::Uniform),
+    (SLOT_MATERIAL, SlotKind::Uniform),
+    (SLOT_BONES, SlotKind::Table),
+    (SLOT_INFLUENCES, SlotKind::Table),
+    (SLOT_MODEL, SlotKind::Table),
+    (SLOT_PRECOMPUTED, SlotKind::Table),
+    (SLOT_LIGHTS, SlotKind::Table),
+    (SLOT_INPUT, SlotKind::Table),
+    (SLOT_OUTPUT, SlotKind::Output),
+    (SLOT_SHADOW, SlotKind::Image),
+    (SLOT_GBUFFER, SlotKind::Image),
+    (SLOT_IMAGE, SlotKind::Image),
+    (SLOT_MAPS, SlotKind::Image),
+    (SLOT_MAPS + 1, SlotKind::Image),
+    (SLOT_MAPS + 2, SlotKind::Image),
+    (SLOT_MAPS + 3, SlotKind::Image),
+    (SLOT_MAPS + 4, SlotKind::Image),
+];
+
+pub const MESH_VERTICES: VertexLayout = VertexLayout(
+    size_of::<PackedVertex>(),
+    &[
+        (Format::R32G32B32_SFLOAT, offset_of!(PackedVertex, position)),
+        (Format::R32_UINT, offset_of!(PackedVertex, source)),
+        (Format::R32G32B32_SFLOAT, offset_of!(PackedVertex, normal)),
+        (Format::R32_SFLOAT, offset_of!(PackedVertex, dual_share)),
+        (Format::R32G32B32A32_SFLOAT, offset_of!(PackedVertex, uvs)),
+        (Format::R16G16B16A16_UNORM, offset_of!(PackedVertex, color)),
+        (Format::R32_UINT, offset_of!(PackedVertex, more_influences)),
+    ],
+);
+
+/// Declares the host's side of shader blocks, and lists their offsets for the test below.
+/// The shaders say what each field means.
+macro_rules! blocks {
+    ($($name:ident { $($field:ident: $kind:ty),* $(,)? })*) => {
+        $(
+            #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+            #[repr(C)]
+            pub struct $name { $(pub $field: $kind),* }
+        )*
+        #[cfg(test)]
+        const BLOCKS: &[(&str, &[(&str, usize)])] =
+            &[$((stringify!($name), &[$((stringify!($field), offset_of!($name, $field))),*])),*];
+    };
+}
+
+blocks! {
+    Globals {
+        clip_from_world: Mat4,
+        shadow_from_world: Mat4,
+        eye: Vec3,
+        near: f32,
+        forward: Vec3,
+        pixel_size: f32,
+        right: Vec3,
+        shadow_texel: f32,
+        down: Vec3,
+        background_alpha: f32,
+        to_sun: Vec3,
+        ambient: f32,
+        sun_color: Vec3,
+        grid_step: f32,
+        ground_centre: Vec3,
+        ground_radius: f32,
+        cells_corner: Vec3,
+        cells_per_metre: f32,
+        cell_counts: UVec3,
+        first_cell: u32,
+        depth_range: Vec2,
+        padding: Vec2,
+    }
+    MaterialConstants {
+        base_color: Vec4,
+        emissive: Vec3,
+        cutoff: f32,
+        metallic: f32,
+        roughness: f32,
+        normal_scale: f32,
+        occlusion_strength: f32,
+        uv_rows: [[Vec4; 3]; 5],
+        shadow_cutoff: f32,
+        padding: Vec3,
+    }
+    DrawConstants {
+        bone_base: u32,
+        bone_stride: u32,
+        morph_base: u32,
+        morph_stride: u32,
+        cage_corners: u32,
+        selected_node: u32,
+        first_vertex: u32,
+        vertex_count: u32,
+    }
+    JointConstants { base: u32, stride: u32, draws_bones: u32, selected_joint: u32, selected_instance: u32, scale: f32 }
+    ResolveConstants { quarter_pixel: Vec2 }
+    UiConstants { clip_from_points: Vec2 }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::{BTreeMap, BTreeSet};
+
+    use rspirv::dr::{Instruction, Module, Operand};
+    use rspirv::spirv::{Decoration, Op};
+
+    use super::BLOCKS;
+    use crate::gpu::TableAccess;
+    use crate::render::pipelines::Shader;
+
+    /// The name and the members' names and offsets of each struct that has a layout.
+    fn blocks_of(module: &Module) -> Vec<(&str, Vec<(&str, usize)>)> {
+        let id = |instruction: &Instruction| instruction.operands[0].unwrap_id_ref();
+        let member = |instruction: &Instruction| (id(instruction), instruction.operands[1].unwrap_literal_bit32());
+        let named = |op| module.debug_names.iter().filter(move |name| name.class.opcode == op);
+        let structs: BTreeMap<_, _> = named(Op::Name).map(|name| (id(name), name.operands[1].unwrap_literal_string())).collect();
+        let members: BTreeMap<_, _> =
+            named(Op::MemberName).map(|name| (member(name), name.operands[2].unwrap_literal_string())).collect();
+        let mut blocks: BTreeMap<u32, Vec<_>> = BTreeMap::new();
+        for note in module.annotations.iter().filter(|note| note.operands.get(2) == Some(&Operand::Decoration(Decoration::Offset))) {
+            blocks.entry(id(note)).or_default().push((members[&member(note)], note.operands[3].unwrap_literal_bit32() as usize));
+        }
+        blocks.into_iter().map(|(id, members)| (structs[&id], members)).collect()
+    }
+
+    #[test]
+    fn shader_blocks_have_the_offsets_of_their_host_structs() {
+        let mut seen = BTreeSet::new();
+        for shader in Shader::ALL {
+            let module = rspirv::dr::load_bytes(shader.code(TableAccess::Texel)).unwrap();
+            for (name, members) in blocks_of(&module).into_iter().filter(|(name, _)| *name != "Output") {
+                let (_, fields) = BLOCKS.iter().find(|block| block.0 == name).unwrap_or_else(|| panic!("no host struct {name}"));
+                let fields: Vec<_> = fields.iter().copied().filter(|(field, _)| *field != "padding").collect();
+                assert_eq!(members, fields, "{name} in {shader:?}");
+                seen.insert(name.to_owned());
+            }
+        }
+        assert_eq!(seen.len(), BLOCKS.len(), "only {seen:?} are used");
+    }
+}

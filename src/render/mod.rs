@@ -1,0 +1,40 @@
+//! Draws a [`Scene`](crate::scene::Scene) with Vulkan: skinned G-buffer, joint overlay, deferred lighting.
+//!
+//! ```
+//! use rigview::animation::Player;
+//! use rigview::glam::UVec2;
+//! use rigview::gpu::{Gpu, GpuOptions};
+//! use rigview::render::{RenderOptions, Renderer};
+//! use rigview::scene::{Actor, Scene};
+//! use rigview::skinning::{Deformer, Method};
+//!
+//! let mut actor = Actor::new(Deformer::new(rigview::import::load("assets/insect.glb")?, Method::Auto));
+//! actor.cast([Player::new(0)]);
+//! let mut scene = Scene::default();
+//! scene.actors.push(actor);
+//! scene.arrange(None);
+//! scene.frame(1.0);
+//!
+//! let gpu = Gpu::new(&GpuOptions::default())?;
+//! let picture = Renderer::new(&gpu)?.picture(&scene, &RenderOptions::default(), UVec2::splat(128))?;
+//! assert_eq!(picture.rgba.len(), 128 * 128 * 4);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod assets;
+mod bones;
+mod globals;
+mod interface;
+mod options;
+mod pages;
+mod painter;
+mod passes;
+mod pipelines;
+mod readback;
+mod renderer;
+mod targets;
+
+pub use options::{Backend, Posing, RenderOptions, Selection, View, Weights};
+#[cfg(feature = "window")]
+pub(crate) use passes::ui::UiFrame;
+pub use renderer::{FrameStats, Renderer};

@@ -1,0 +1,114 @@
+//! One frame of a scene, from its plan to its pixels.
+
+use std::sync::Arc;
+
+use super::assets::ActorAssets;
+use super::bones::Bones;
+use super::globals::FrameGlobals;
+use super::interface::SHADOW_SIDE;
+use super::passes::{self, Context};
+use super::pipelines::Pipelines;
+use super::targets::{Fixtures, Targets};
+use super::{RenderOptions, View};
+use crate::gpu::{Area, Device, FRAMES_IN_FLIGHT, Frame, Image, Result, Uploader};
+use crate::scene::{FramePlan, PlanOptions, Scene};
+
+/// Where a frame goes.
+#[derive(Clone, Copy)]
+pub struct Canvas<'a> {
+    pub image: &'a Image,
+    pub area: Area,
+    /// The most that anti-aliasing may take.
+    pub most_samples: f32,
+}
+
+pub struct Painter {
+    pub plan: FramePlan,
+    pub assets: Vec<ActorAssets>,
+    /// For each frame in flight.
+    pub bones: Vec<Bones>,
+    globals: Vec<FrameGlobals>,
+    targets: Option<Targets>,
+    pub fixtures: Fixtures,
+    pub pipelines: Pipelines,
+    pub uploader: Uploader,
+}
+
+impl Painter {
+    pub fn new(device: &Arc<Device>) -> Result<Self> {
+        Ok(Self {
+            plan: FramePlan::default(),
+            assets: Vec::new(),
+            bones: (0..FRAMES_IN_FLIGHT).map(|_| Bones::new()).collect(),
+            globals: (0..FRAMES_IN_FLIGHT).map(|_| FrameGlobals::new(device)).collect::<Result<_>>()?,
+            targets: None,
+            fixtures: Fixtures::new(device)?,
+            pipelines: Pipelines::new(device)?,
+            uploader: Uploader::new(device)?,
+        })
+    }
+
+    pub fn record(&mut self, frame: &Frame, scene: &Scene, options: &RenderOptions, canvas: Canvas) -> Result<()> {
+        self.prepare(frame, scene, options, canvas.area)?;
+        let device = self.uploader.device();
+        let size = Targets::size(device, canvas.area.size, options.antialias, canvas.most_samples);
+        let direct = size == canvas.image.size && canvas.area == Area::whole(size) && options.background;
+        let context = Context {
+            commands: &frame.commands,
+            pipelines: &self.pipelines,
+            scene,
+            plan: &self.plan,
+            options,
+            assets: &self.assets,
+            bones: &self.bones[frame.index],
+            targets: Targets::fit(&mut self.targets, device, size, (!direct).then_some(canvas.image.format))?,
+            fixtures: &self.fixtures,
+        };
+        self.globals[frame.index].bind(&frame.commands, &self.pipelines.layout);
+        paint(&context, frame, canvas)
+    }
+
+    /// Plans the frame, and brings all that it reads to the device.
+    fn prepare(&mut self, frame: &Frame, scene: &Scene, options: &RenderOptions, area: Area) -> Result<()> {
+        let shadow_side = (options.shadows && options.view == View::Shaded).then_some(SHADOW_SIDE);
+        self.plan.update(scene, &PlanOptions { size: area.size, shadow_side, cull: options.culling, simplify: options.level_of_detail });
+
+        ActorAssets::follow(&mut self.assets, &self.uploader, &scene.actors)?;
+        for ((assets, actor), plan) in self.assets.iter_mut().zip(&scene.actors).zip(&self.plan.actors) {
+            assets.load_levels(&self.uploader, plan.batches.iter().map(|batch| batch.level))?;
+            if actor.shows_joints(options.joints) {
+                assets.load_links(&self.uploader, actor.overlay())?;
+            }
+        }
+
+        let device = self.uploader.device();
+        let troupes = scene.actors.iter().zip(&self.assets).zip(&self.plan.actors);
+        self.bones[frame.index].write(device, troupes.map(|((actor, assets), plan)| (actor, assets, &plan.instances[..])), options)?;
+        self.globals[frame.index].write(device, scene, &self.plan, options, area.size)
+    }
+}
+
+fn paint(context: &Context, frame: &Frame, canvas: Canvas) -> Result<()> {
+    let lit = context.targets.lit.as_ref();
+    if context.plan.sun.is_some() {
+        passes::shadows::record(context)?;
+        frame.mark("shadows");
+    }
+    passes::gbuffer::record(context)?;
+    frame.mark("gbuffer");
+    if context.bones.placements.iter().any(|placement| !placement.joint_chunks.is_empty()) {
+        passes::joints::record(context)?;
+        frame.mark("joints");
+    }
+    passes::lighting::record(context, lit.unwrap_or(canvas.image))?;
+    frame.mark("lighting");
+    if context.options.view == View::Shaded && context.assets.iter().any(|assets| assets.materials.any_blended()) {
+        passes::transparent::record(context, lit.unwrap_or(canvas.image))?;
+        frame.mark("transparent");
+    }
+    if let Some(lit) = lit {
+        passes::resolve::record(context, lit, canvas.image, canvas.area)?;
+        frame.mark("resolve");
+    }
+    Ok(())
+}

@@ -1,0 +1,25 @@
+//! Shades the G-buffer, adds the ground and the background, and tone maps.
+
+use super::Context;
+use crate::gpu::{Access, Attachment, Image, Resource, Result};
+use crate::render::View;
+use crate::render::interface::{SLOT_IMAGE, VIEW_ALBEDO, VIEW_DEPTH, VIEW_NORMAL, VIEW_SHADED};
+use crate::render::pipelines::{Desc, Shader};
+
+pub fn record(context: &Context, lit: &Image) -> Result<()> {
+    let Context { commands, pipelines, targets, .. } = context;
+    let lights = context.prepare_shading();
+    let constants = match context.options.view {
+        View::Shaded => [VIEW_SHADED, lights],
+        View::Albedo => [VIEW_ALBEDO, 0],
+        View::Normal => [VIEW_NORMAL, 0],
+        View::Depth => [VIEW_DEPTH, 0],
+    };
+    commands.prepare(&targets.depth, Access::Read);
+    commands.pass(Some(Attachment::Overwrite(lit)), None, || {
+        pipelines.graphics(commands, Desc { constants, ..Desc::new(Shader::Fullscreen, Shader::Lighting, lit.format) })?;
+        context.bind([(SLOT_IMAGE, Resource::Image(&targets.depth, &context.fixtures.exact))]);
+        commands.draw(0..3, 0..1);
+        Ok(())
+    })
+}

@@ -1,0 +1,20 @@
+//! Averages the lit picture down into its place on the target.
+
+use super::Context;
+use crate::gpu::{Access, Area, Attachment, Image, Resource, Result};
+use crate::render::interface::{ResolveConstants, SLOT_IMAGE};
+use crate::render::pipelines::{Desc, Shader};
+
+pub fn record(context: &Context, lit: &Image, target: &Image, area: Area) -> Result<()> {
+    let Context { commands, pipelines, .. } = context;
+    let quarter_pixel = if lit.size == area.size { glam::Vec2::ZERO } else { 0.25 / area.size.as_vec2() };
+    commands.prepare(lit, Access::Read);
+    commands.pass(Some(Attachment::Clear(target)), None, || {
+        commands.viewport(area);
+        pipelines.graphics(commands, Desc::new(Shader::Fullscreen, Shader::Resolve, target.format))?;
+        context.bind([(SLOT_IMAGE, Resource::Image(lit, &context.fixtures.smooth))]);
+        commands.push_constants(&pipelines.layout, &ResolveConstants { quarter_pixel });
+        commands.draw(0..3, 0..1);
+        Ok(())
+    })
+}

@@ -1,0 +1,105 @@
+//! Paints egui's meshes over the picture.
+
+use std::collections::HashMap;
+use std::mem::offset_of;
+
+use ash::vk::{BufferUsageFlags, Format};
+use egui::epaint::{ImageDelta, Primitive, Vertex};
+use egui::{ClippedPrimitive, ColorImage, ImageData, TextureId, TexturesDelta};
+use glam::{UVec2, Vec2};
+
+use crate::gpu::{Area, Attachment, Blend, Buffer, FRAMES_IN_FLIGHT, Frame, Image, Resource, Result, Uploader, VertexLayout};
+use crate::render::interface::{SLOT_IMAGE, UiConstants};
+use crate::render::painter::Painter;
+use crate::render::pipelines::{Desc, Shader};
+
+const VERTICES: VertexLayout = VertexLayout(
+    size_of::<Vertex>(),
+    &[
+        (Format::R32G32_SFLOAT, offset_of!(Vertex, pos)),
+        (Format::R32G32_SFLOAT, offset_of!(Vertex, uv)),
+        (Format::R8G8B8A8_UNORM, offset_of!(Vertex, color)),
+    ],
+);
+
+/// What the interface wants drawn.
+pub(crate) struct UiFrame {
+    pub primitives: Vec<ClippedPrimitive>,
+    pub textures: TexturesDelta,
+    pub pixels_per_point: f32,
+    /// The part of the window that the panels leave to the scene.
+    pub scene_area: Area,
+}
+
+#[derive(Default)]
+pub struct UiPass {
+    /// Each with the pixels that it was made of, since egui sends only what changes.
+    textures: HashMap<TextureId, (ColorImage, Image)>,
+    /// Each frame's vertices and indices.
+    meshes: [Option<[Buffer; 2]>; FRAMES_IN_FLIGHT],
+    /// What egui let go of in the last frame, which still drew with them.
+    freed: Vec<TextureId>,
+}
+
+impl UiPass {
+    /// Must see every frame's changes, also of a frame that is not shown.
+    pub fn update_textures(&mut self, uploader: &Uploader, changes: &mut TexturesDelta) -> Result<()> {
+        let (set, free) = (std::mem::take(&mut changes.set), std::mem::take(&mut changes.free));
+        if !set.is_empty() || !self.freed.is_empty() {
+            uploader.device().wait_idle()?;
+        }
+        for id in std::mem::replace(&mut self.freed, free.into_iter().collect()) {
+            self.textures.remove(&id);
+        }
+        for (id, deltas) in set {
+            let Some(pixels) = deltas.iter().fold(self.textures.remove(&id).map(|(pixels, _)| pixels), patched) else { continue };
+            let size = UVec2::from(pixels.size.map(|side| side as u32));
+            let image = uploader.texture(size, Format::R8G8B8A8_UNORM, bytemuck::cast_slice(&pixels.pixels))?;
+            self.textures.insert(id, (pixels, image));
+        }
+        Ok(())
+    }
+
+    pub fn record(&mut self, painter: &Painter, frame: &Frame, ui: &UiFrame, target: &Image) -> Result<()> {
+        let (mut vertices, mut indices, mut draws) = (Vec::new(), Vec::new(), Vec::new());
+        for ClippedPrimitive { clip_rect, primitive } in &ui.primitives {
+            let Primitive::Mesh(mesh) = primitive else { continue };
+            let pixel = |point: egui::Pos2| (Vec2::new(point.x, point.y) * ui.pixels_per_point).round().as_uvec2().min(target.size);
+            let clip = Area { corner: pixel(clip_rect.min), size: pixel(clip_rect.max).saturating_sub(pixel(clip_rect.min)) };
+            draws.push((clip, mesh.texture_id, indices.len() as u32..(indices.len() + mesh.indices.len()) as u32));
+            indices.extend(mesh.indices.iter().map(|index| vertices.len() as u32 + index));
+            vertices.extend_from_slice(&mesh.vertices);
+        }
+        if indices.is_empty() {
+            return Ok(());
+        }
+        let (device, pipelines, commands) = (painter.uploader.device(), &painter.pipelines, &frame.commands);
+        let [vertices, indices] = self.meshes[frame.index].insert([
+            Buffer::with(device, &vertices, BufferUsageFlags::VERTEX_BUFFER)?,
+            Buffer::with(device, &indices, BufferUsageFlags::INDEX_BUFFER)?,
+        ]);
+        commands.pass(Some(Attachment::Keep(target)), None, || {
+            let desc = Desc::new(Shader::UiPlace, Shader::UiPaint, target.format);
+            pipelines.graphics(commands, Desc { vertices: VERTICES, blend: Blend::Premultiplied, ..desc })?;
+            commands.push_constants(&pipelines.layout, &UiConstants { clip_from_points: 2.0 * ui.pixels_per_point / target.size.as_vec2() });
+            commands.mesh(vertices, indices);
+            for (clip, texture, indices) in draws {
+                let Some((_, image)) = self.textures.get(&texture) else { continue };
+                commands.bind(&pipelines.layout, [(SLOT_IMAGE, Resource::Image(image, &painter.fixtures.smooth))]);
+                commands.scissor(clip);
+                commands.draw_indexed(indices, 0..1);
+            }
+            Ok(())
+        })
+    }
+}
+
+fn patched(old: Option<ColorImage>, delta: &ImageDelta) -> Option<ColorImage> {
+    let ImageData::Color(patch) = &delta.image;
+    let Some([left, top]) = delta.pos else { return Some(ColorImage::clone(patch)) };
+    let mut image = old?;
+    for (row, pixels) in (top..).zip(patch.pixels.chunks(patch.width().max(1))) {
+        image.pixels[row * image.size[0] + left..][..pixels.len()].copy_from_slice(pixels);
+    }
+    Some(image)
+}

@@ -1,0 +1,107 @@
+//! The embedded shaders, and pipelines made of them on first use.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::sync::Arc;
+
+use ash::vk;
+
+use super::interface::SLOTS;
+use crate::gpu::{Blend, Commands, Depth, Device, GraphicsDesc, Layout, Pipeline, Result, TableAccess, VertexLayout};
+
+macro_rules! shaders {
+    ($($name:ident = $file:literal),* $(,)?) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[cfg_attr(not(feature = "window"), allow(dead_code))]
+        pub enum Shader { $($name),* }
+
+        impl Shader {
+            #[cfg(test)]
+            pub const ALL: &[Self] = &[$(Self::$name),*];
+
+            pub fn code(self, tables: TableAccess) -> &'static [u8] {
+                match (self, tables) {$(
+                    (Self::$name, TableAccess::Storage) => include_bytes!(concat!(env!("OUT_DIR"), "/", $file, ".STORAGE.spv")),
+                    (Self::$name, TableAccess::Texel) => include_bytes!(concat!(env!("OUT_DIR"), "/", $file, ".TEXEL.spv")),
+                )*}
+            }
+        }
+    };
+}
+
+shaders! {
+    Deform = "deform.comp",
+    Fullscreen = "fullscreen.vert",
+    Gbuffer = "gbuffer.frag",
+    JointQuads = "joints.vert",
+    Joints = "joints.frag",
+    Lighting = "lighting.frag",
+    Resolve = "resolve.frag",
+    Shadow = "shadow.vert",
+    ShadowCutout = "shadow_cutout.vert",
+    ShadowHoles = "shadow_cutout.frag",
+    Skinned = "skinned.vert",
+    Transparent = "transparent.frag",
+    UiPlace = "ui.vert",
+    UiPaint = "ui.frag",
+}
+
+pub type Desc = GraphicsDesc<Shader>;
+
+impl Desc {
+    /// Draws into one colour attachment, with no vertex buffer, depth or blending.
+    pub fn new(vertex: Shader, fragment: Shader, color: vk::Format) -> Self {
+        Self {
+            vertex,
+            fragment: Some(fragment),
+            constants: [0; 2],
+            vertices: VertexLayout::default(),
+            color: Some(color),
+            blend: Blend::Replace,
+            depth: Depth::Absent,
+            cull: vk::CullModeFlags::NONE,
+        }
+    }
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Key {
+    Graphics(Desc),
+    Compute(Shader, [u32; 2]),
+}
+
+pub struct Pipelines {
+    made: RefCell<HashMap<Key, Pipeline>>,
+    pub layout: Layout,
+    device: Arc<Device>,
+}
+
+impl Pipelines {
+    pub fn new(device: &Arc<Device>) -> Result<Self> {
+        Ok(Self { made: RefCell::default(), layout: Layout::new(device, &SLOTS)?, device: device.clone() })
+    }
+
+    pub fn graphics(&self, commands: &Commands, desc: Desc) -> Result<()> {
+        self.bind(commands, Key::Graphics(desc))
+    }
+
+    pub fn compute(&self, commands: &Commands, shader: Shader, constants: [u32; 2]) -> Result<()> {
+        self.bind(commands, Key::Compute(shader, constants))
+    }
+
+    fn bind(&self, commands: &Commands, key: Key) -> Result<()> {
+        let code = |shader: Shader| shader.code(self.device.tables);
+        match self.made.borrow_mut().entry(key) {
+            Entry::Occupied(known) => commands.pipeline(known.get()),
+            Entry::Vacant(place) => {
+                let pipeline = match place.key() {
+                    Key::Graphics(desc) => Pipeline::graphics(&self.device, &self.layout, desc, code)?,
+                    Key::Compute(shader, constants) => Pipeline::compute(&self.device, &self.layout, code(*shader), *constants)?,
+                };
+                commands.pipeline(place.insert(pipeline));
+            }
+        }
+        Ok(())
+    }
+}
