@@ -43,6 +43,12 @@ pub enum Code {
     UnreadableTexture,
     /// An index is out of range, or arrays differ in length. That part is left out.
     InconsistentData,
+    /// The model has more joints than a budget allows.
+    TooManyJoints,
+    /// A vertex has more influences than a budget allows.
+    TooManyInfluences,
+    /// The file does not load at all.
+    UnreadableFile,
 }
 
 impl Code {
@@ -61,6 +67,9 @@ impl Code {
             Self::MissingTexture => "missing-texture",
             Self::UnreadableTexture => "unreadable-texture",
             Self::InconsistentData => "inconsistent-data",
+            Self::TooManyJoints => "too-many-joints",
+            Self::TooManyInfluences => "too-many-influences",
+            Self::UnreadableFile => "unreadable-file",
         }
     }
 
@@ -71,7 +80,10 @@ impl Code {
             | Self::NotFinite
             | Self::SingularBindMatrix
             | Self::UnsortedKeys
-            | Self::InconsistentData => Severity::Error,
+            | Self::InconsistentData
+            | Self::TooManyJoints
+            | Self::TooManyInfluences
+            | Self::UnreadableFile => Severity::Error,
             _ => Severity::Warning,
         }
     }

@@ -1,5 +1,9 @@
 //! The largest models that load. Past these, a file is refused before memory is spent on it.
 
+use super::ModelError;
+
+/// Bytes in one file.
+pub const FILE_BYTES: u64 = 2 << 30;
 /// Nodes in a hierarchy.
 pub const NODES: usize = 1_000_000;
 /// Palette slots. A slot's index takes 16 bits on the GPU.
@@ -8,3 +12,23 @@ pub const SLOTS: usize = 1 << 16;
 pub const VERTICES: usize = 50_000_000;
 /// Pixels along either side of a texture.
 pub const TEXTURE_SIDE: u32 = 16_384;
+
+/// The bytes of memory that a reader may fill from files of this size. Compression and shared data
+/// make real models larger than their files, but not by this much.
+pub fn unpacked_bytes(file_bytes: usize) -> usize {
+    file_bytes.saturating_mul(1024).saturating_add(256 << 20)
+}
+
+/// The seconds that Assimp's child process gets for a file of this size.
+pub fn assimp_seconds(file_bytes: usize) -> u64 {
+    20 + (file_bytes >> 20) as u64
+}
+
+/// The bytes of memory that it gets.
+pub fn assimp_bytes(file_bytes: usize) -> u64 {
+    (2 << 30) + 64 * file_bytes as u64
+}
+
+pub(crate) fn check(what: &'static str, count: usize, limit: usize) -> Result<(), ModelError> {
+    if count > limit { Err(ModelError::TooLarge { what, count, limit }) } else { Ok(()) }
+}

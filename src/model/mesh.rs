@@ -47,6 +47,22 @@ pub struct MorphTarget {
     pub normals: Vec<Vec3>,
 }
 
+impl MorphTarget {
+    /// A target from what it adds to every vertex. Either array may be empty.
+    pub fn from_dense(morph: usize, positions: &[Vec3], normals: &[Vec3]) -> Self {
+        let mut target = Self { morph, ..Self::default() };
+        for vertex in 0..positions.len().max(normals.len()) {
+            let [position, normal] = [positions, normals].map(|deltas| deltas.get(vertex).copied().unwrap_or_default());
+            if position != Vec3::ZERO || normal != Vec3::ZERO {
+                target.vertices.push(vertex as u32);
+                target.positions.push(position);
+                target.normals.push(normal);
+            }
+        }
+        target
+    }
+}
+
 /// Triangles with one material. A rigid mesh is one whose vertices all follow one slot.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]

@@ -7,6 +7,7 @@ mod assemble;
 mod builder;
 mod finding;
 mod influences;
+mod insert;
 pub mod limits;
 mod material;
 mod mesh;
@@ -22,6 +23,7 @@ pub use assemble::ModelError;
 pub use builder::{JointHandle, ModelBuilder};
 pub use finding::{Code, Finding, Place, Severity};
 pub use influences::{Influence, Influences};
+pub(crate) use insert::Insertion;
 pub use material::{AlphaMode, Image, Material, Texture, TextureWrap};
 pub use mesh::{Mesh, MorphTarget, Vertices};
 
@@ -113,6 +115,10 @@ impl Model {
     /// What was wrong with the source, and has been repaired or left out.
     pub fn findings(&self) -> &[Finding] {
         &self.findings
+    }
+
+    pub(crate) fn add_finding(&mut self, finding: Finding) {
+        self.findings.push(finding);
     }
 
     /// Whether one is a clone of the other, whatever has been done to their clips since.

@@ -82,6 +82,35 @@ pub enum ImageData {
     Encoded(Vec<u8>),
     /// Ready pixels.
     Decoded(Image),
+    /// Red, green, blue and alpha, each taken from another image, or at full value.
+    /// For formats that keep opacity, roughness and metalness in images of their own.
+    Packed([Option<PlaneSource>; 4]),
+}
+
+/// Where one plane of a packed image comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PlaneSource {
+    /// The index of an image that is not itself packed.
+    pub image: usize,
+    /// What is taken from it.
+    pub plane: Plane,
+    /// The value, from 0 to 1, if that image is missing.
+    pub fallback: f32,
+}
+
+/// One value for each pixel of an image.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Plane {
+    /// Its red.
+    Red,
+    /// Its green.
+    Green,
+    /// Its blue.
+    Blue,
+    /// One minus its green, which makes roughness of glossiness.
+    InverseGreen,
+    /// Its alpha; or its green, if it is opaque all over and gives the packed image no colour.
+    Opacity,
 }
 
 /// One action. Its time starts at 0.
@@ -106,6 +135,17 @@ pub enum Channel {
     Scale(usize, RawTrack<Vec3>),
     /// A morph's weight.
     Weight(usize, RawTrack<f32>),
+}
+
+impl Channel {
+    /// The index of the node or morph that it moves.
+    pub fn target(&self) -> usize {
+        let (Self::Translation(target, _)
+        | Self::Rotation(target, _)
+        | Self::Scale(target, _)
+        | Self::Weight(target, _)) = self;
+        *target
+    }
 }
 
 /// Keys in the file's order.

@@ -42,11 +42,28 @@ impl RawMesh {
         self.pick_vertices(&sources);
     }
 
+    /// Leaves out the vertices that no triangle uses.
+    pub(crate) fn drop_unused_vertices(&mut self) {
+        let mut used = self.triangles.as_flattened().to_vec();
+        used.retain(|&corner| (corner as usize) < self.vertices.len());
+        used.sort_unstable();
+        used.dedup();
+        for corner in self.triangles.as_flattened_mut() {
+            *corner = used.binary_search(corner).map_or(u32::MAX, |vertex| vertex as u32);
+        }
+        self.pick_vertices(&used);
+    }
+
     /// Makes vertex `i` a copy of what was vertex `sources[i]`. Triangles are left to the caller.
     pub(crate) fn pick_vertices(&mut self, sources: &[u32]) {
+        *self = Self { triangles: std::mem::take(&mut self.triangles), ..self.with_vertices(sources) };
+    }
+
+    /// A copy without triangles, whose vertex `i` is this mesh's vertex `sources[i]`.
+    pub(crate) fn with_vertices(&self, sources: &[u32]) -> Self {
         let mut copies: Vec<(u32, u32)> = sources.iter().copied().zip(0..).collect();
         copies.sort_unstable();
-        for target in &mut self.targets {
+        let target = |target: &MorphTarget| {
             let (entries, vertices): (Vec<u32>, _) = (0..)
                 .zip(&target.vertices)
                 .flat_map(|(entry, &vertex)| {
@@ -55,12 +72,12 @@ impl RawMesh {
                 })
                 .unzip();
             let (positions, normals) = (pick(&target.positions, &entries), pick(&target.normals, &entries));
-            *target = MorphTarget { morph: target.morph, vertices, positions, normals };
-        }
+            MorphTarget { morph: target.morph, vertices, positions, normals }
+        };
 
         let old = &self.vertices;
         let weighted = if old.influences.is_empty() { &[] } else { sources };
-        self.vertices = Vertices {
+        let vertices = Vertices {
             positions: pick(&old.positions, sources),
             normals: pick(&old.normals, sources),
             uvs: old.uvs.each_ref().map(|uvs| pick(uvs, sources)),
@@ -68,6 +85,14 @@ impl RawMesh {
             influences: weighted.iter().map(|&source| old.influences.of(source as usize).iter().copied()).collect(),
             dual_quaternion_weights: pick(&old.dual_quaternion_weights, sources),
         };
+        Self {
+            name: self.name.clone(),
+            vertices,
+            triangles: Vec::new(),
+            bindings: self.bindings.clone(),
+            targets: self.targets.iter().map(target).collect(),
+            ..*self
+        }
     }
 }
 

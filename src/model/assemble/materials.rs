@@ -5,22 +5,43 @@ use std::io::Cursor;
 use image::{ImageFormat, ImageReader};
 use rayon::prelude::*;
 
+use super::packing;
 use crate::model::raw::{ImageData, RawImage};
 use crate::model::{AlphaMode, Code, Finding, Image, Material, Place, limits};
 
 /// The images that are used and readable. The materials are renumbered to match.
 pub(super) fn assemble(materials: &mut [Material], raw: Vec<RawImage>, findings: &mut Vec<Finding>) -> Vec<Image> {
+    materials.iter_mut().for_each(|material| repair(material, raw.len(), findings));
     let mut used = vec![false; raw.len()];
-    for material in materials.iter_mut() {
-        repair(material, raw.len(), findings);
-        material.maps().into_iter().flatten().for_each(|map| used[map.image] = true);
+    materials.iter().flat_map(Material::maps).flatten().for_each(|map| used[map.image] = true);
+
+    let packed: Vec<_> = (raw.iter().enumerate())
+        .filter_map(|(index, image)| match image.data {
+            ImageData::Packed(sources) if used[index] => Some((index, sources)),
+            _ => None,
+        })
+        .collect();
+    let mut needed = used.clone();
+    for source in packed.iter().flat_map(|(_, sources)| sources).flatten() {
+        if let Some(needed) = needed.get_mut(source.image) {
+            *needed = true;
+        }
+    }
+    let results: Vec<_> =
+        raw.into_par_iter().zip(needed).map(|(image, needed)| needed.then(|| decode(image))).collect();
+    let mut decoded: Vec<Option<Image>> =
+        results.into_iter().map(|result| result?.map_err(|finding| findings.push(*finding)).ok()?).collect();
+    for (index, sources) in packed {
+        let image = packing::pack(sources, &decoded);
+        let has_it = |material: &&mut Material| material.base_color_map.is_some_and(|map| map.image == index);
+        materials.iter_mut().filter(has_it).for_each(|material| material.alpha = packing::alpha_mode(&image));
+        decoded[index] = Some(image);
     }
 
-    let decoded: Vec<_> = raw.into_par_iter().zip(used).map(|(image, used)| used.then(|| decode(image))).collect();
     let mut images = Vec::new();
-    let new_index: Vec<Option<usize>> = (decoded.into_iter())
-        .map(|result| {
-            images.push(result?.map_err(|finding| findings.push(*finding)).ok()?);
+    let new_index: Vec<Option<usize>> = (decoded.into_iter().zip(used))
+        .map(|(image, used)| {
+            images.push(image.filter(|_| used)?);
             Some(images.len() - 1)
         })
         .collect();
@@ -50,18 +71,20 @@ fn repair(material: &mut Material, images: usize, findings: &mut Vec<Finding>) {
     }
 }
 
-fn decode(RawImage { name, data }: RawImage) -> Result<Image, Box<Finding>> {
+/// None for an image that has yet to be packed.
+fn decode(RawImage { name, data }: RawImage) -> Result<Option<Image>, Box<Finding>> {
     let finding = |code, why: &str| Box::new(Finding::new(code, Place::default(), format!("texture {name:?} {why}")));
     let unreadable = |why: &str| finding(Code::UnreadableTexture, &format!("cannot be read: {why}"));
     let image = match data {
         ImageData::External => return Err(finding(Code::MissingTexture, "was not found")),
         ImageData::Encoded(bytes) => decode_bytes(&bytes).map_err(|error| unreadable(&error.to_string()))?,
         ImageData::Decoded(image) => image,
+        ImageData::Packed(_) => return Ok(None),
     };
     let sides = 1..=limits::TEXTURE_SIDE;
     let whole = || image.rgba.len() == image.width as usize * image.height as usize * 4;
     if sides.contains(&image.width) && sides.contains(&image.height) && whole() {
-        Ok(image)
+        Ok(Some(image))
     } else {
         Err(unreadable(&format!("{}x{} is not a usable size", image.width, image.height)))
     }

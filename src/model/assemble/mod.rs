@@ -4,6 +4,7 @@ mod clips;
 mod geometry;
 mod materials;
 mod nodes;
+mod packing;
 mod skins;
 
 use super::raw::RawModel;
@@ -39,8 +40,8 @@ impl Model {
     /// Checks and flattens `raw`. What can be repaired is, and is listed in [`Model::findings`].
     pub fn assemble(raw: RawModel) -> Result<Self, ModelError> {
         let RawModel { mut nodes, meshes: raw_meshes, morphs, mut materials, images, clips, mut findings } = raw;
-        within("nodes", nodes.len(), limits::NODES)?;
-        within("vertices", raw_meshes.iter().map(|mesh| mesh.vertices.len()).sum(), limits::VERTICES)?;
+        limits::check("nodes", nodes.len(), limits::NODES)?;
+        limits::check("vertices", raw_meshes.iter().map(|mesh| mesh.vertices.len()).sum(), limits::VERTICES)?;
 
         nodes::repair(&mut nodes, &mut findings);
         let (skeleton, ids) = Skeleton::flatten(&nodes)?;
@@ -68,7 +69,7 @@ impl Model {
         }
 
         let (slots, mut joints) = palette.finish();
-        within("bound joints and rigid meshes", slots.len(), limits::SLOTS)?;
+        limits::check("bound joints and rigid meshes", slots.len(), limits::SLOTS)?;
         if meshes.is_empty() {
             if skeleton.levels().len() < 2 {
                 return Err(ModelError::Empty);
@@ -95,10 +96,6 @@ impl Model {
             findings,
         })
     }
-}
-
-fn within(what: &'static str, count: usize, limit: usize) -> Result<(), ModelError> {
-    if count > limit { Err(ModelError::TooLarge { what, count, limit }) } else { Ok(()) }
 }
 
 /// Gathers the faults of one mesh or clip, so that a thousand of a kind make one finding.

@@ -1,0 +1,52 @@
+//! Makes one image from planes of several.
+
+use crate::model::raw::{Plane, PlaneSource};
+use crate::model::{AlphaMode, Image};
+
+/// As large as the largest of its sources.
+pub(super) fn pack(sources: [Option<PlaneSource>; 4], images: &[Option<Image>]) -> Image {
+    let image_of = |source: &PlaneSource| images.get(source.image)?.as_ref();
+    let largest = sources.iter().flatten().filter_map(image_of).max_by_key(|image| image.rgba.len());
+    let (width, height) = largest.map_or((1, 1), |image| (image.width as usize, image.height as usize));
+    let mut rgba = vec![u8::MAX; width * height * 4];
+    for (channel, source) in sources.iter().enumerate() {
+        let Some(source) = source else { continue };
+        let out = rgba.iter_mut().skip(channel).step_by(4);
+        let Some(image) = image_of(source) else {
+            out.for_each(|value| *value = (source.fallback * 255.0).round() as u8);
+            continue;
+        };
+        let gives_color = sources[0].is_some_and(|red| red.image == source.image);
+        let (from, flip) = match source.plane {
+            Plane::Red => (0, 0),
+            Plane::Green => (1, 0),
+            Plane::Blue => (2, 0),
+            Plane::InverseGreen => (1, u8::MAX),
+            Plane::Opacity if gives_color || alphas(image).any(|alpha| alpha < u8::MAX) => (3, 0),
+            Plane::Opacity => (1, 0),
+        };
+        let (columns, rows) = (image.width as usize, image.height as usize);
+        for (pixel, value) in out.enumerate() {
+            let (column, row) = (pixel % width * columns / width, pixel / width * rows / height);
+            *value = image.rgba[(row * columns + column) * 4 + from] ^ flip;
+        }
+    }
+    Image { width: width as u32, height: height as u32, rgba }
+}
+
+/// The formats that need packing do not say whether an opacity map cuts holes or blends, so its
+/// pixels decide. Holes need no sorting, which makes them the better choice where they will do.
+pub(super) fn alpha_mode(image: &Image) -> AlphaMode {
+    let partly_clear = alphas(image).filter(|alpha| (16..240).contains(alpha)).count();
+    if partly_clear * 20 > alphas(image).len() {
+        AlphaMode::Blend
+    } else if alphas(image).any(|alpha| alpha < 128) {
+        AlphaMode::Mask(0.5)
+    } else {
+        AlphaMode::Opaque
+    }
+}
+
+fn alphas(image: &Image) -> impl ExactSizeIterator<Item = u8> {
+    image.rgba.as_chunks::<4>().0.iter().map(|pixel| pixel[3])
+}
