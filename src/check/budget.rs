@@ -1,0 +1,37 @@
+//! Limits that an engine puts on a rig.
+
+use crate::model::{Code, Finding, Mesh, Model, Place};
+
+/// What a model may use. By default there is no limit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Budget {
+    /// Joints in all skins together.
+    pub max_joints: Option<usize>,
+    /// Joints that move one vertex.
+    pub max_influences: Option<usize>,
+}
+
+impl Budget {
+    pub(super) fn findings(self, model: &Model) -> impl Iterator<Item = Finding> {
+        let joints = self.max_joints.and_then(|most| too_many_joints(model, most));
+        joints
+            .into_iter()
+            .chain(model.meshes().iter().filter_map(move |mesh| too_many_influences(mesh, self.max_influences?)))
+    }
+}
+
+fn too_many_joints(model: &Model, most: usize) -> Option<Finding> {
+    let joints = model.joints().len();
+    let message = format!("it has {joints} joints, and the budget is {most}");
+    (joints > most).then(|| Finding::new(Code::TooManyJoints, Place::default(), message))
+}
+
+fn too_many_influences(mesh: &Mesh, most: usize) -> Option<Finding> {
+    let mut over = mesh.vertices.influences.iter().map(<[_]>::len).enumerate().filter(|&(_, count)| count > most);
+    let (vertex, count) = over.next()?;
+    let mut message = format!("it has {count} influences, and the budget is {most}");
+    if let more @ 1.. = over.count() {
+        message += &format!(" (and {more} more like it)");
+    }
+    Some(Finding::new(Code::TooManyInfluences, Place::mesh(&mesh.name).at_vertex(vertex), message))
+}

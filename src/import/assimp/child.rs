@@ -1,0 +1,117 @@
+//! Runs Assimp in a child process, where a crash, a hang or a runaway allocation does no harm.
+//!
+//! The child's arguments name the file. Its standard input carries the bytes of a file in memory,
+//! and then stays open, so that the child can tell when its parent has gone.
+
+use std::ffi::OsString;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::{self, Command, ExitCode, Stdio};
+use std::sync::mpsc;
+use std::time::Duration;
+use std::{env, thread};
+
+use serde::{Deserialize, Serialize};
+
+use crate::import::{Cause, ReadError, Source, text};
+use crate::model::limits;
+use crate::model::raw::RawModel;
+
+const FLAG: &str = "--assimp-child";
+/// Comes before the reply, since some of Assimp's importers print.
+const MARKER: &[u8] = concat!("\0rigview ", env!("CARGO_PKG_VERSION"), " replies\0").as_bytes();
+/// Assimp recurses on the depth of a hierarchy.
+const STACK_BYTES: usize = 128 << 20;
+
+#[derive(Serialize, Deserialize)]
+enum Reply {
+    Model { raw: RawModel, files: Vec<OsString> },
+    UnknownFormat,
+    Refused(String),
+}
+
+/// Has a child of `program` read the source.
+pub(super) fn ask(program: &Path, source: &Source) -> Result<RawModel, ReadError> {
+    let output = run(program, source)?;
+    let start = text::find(&output, MARKER).ok_or("the child process for Assimp gave no reply")? + MARKER.len();
+    match postcard::from_bytes(&output[start..]).map_err(|_| "the child process for Assimp gave a garbled reply")? {
+        Reply::Model { raw, files } => {
+            files.into_iter().for_each(|file| source.note_read(file.into()));
+            Ok(raw)
+        }
+        Reply::UnknownFormat => Err(Cause::UnknownFormat.into()),
+        Reply::Refused(why) => Err(why.into()),
+    }
+}
+
+/// What the child writes, if it ends well and in time.
+fn run(program: &Path, source: &Source) -> Result<Vec<u8>, ReadError> {
+    let mut command = Command::new(program);
+    command.arg(FLAG).arg(source.path()).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+    let sent = if source.is_in_memory() { source.bytes() } else { &[] };
+    if source.is_in_memory() {
+        command.arg(sent.len().to_string());
+    }
+    let mut child = command.spawn().map_err(|error| format!("cannot start {}: {error}", program.display()))?;
+    let (mut stdin, mut stdout) = child.stdin.take().zip(child.stdout.take()).ok_or("the child has no pipes")?;
+    let patience = Duration::from_secs(limits::assimp_seconds(source.bytes().len()));
+
+    let (sender, receiver) = mpsc::channel();
+    let output = thread::scope(|scope| {
+        scope.spawn(|| {
+            let mut output = Vec::new();
+            let talked = stdin.write_all(sent).and_then(|()| stdout.read_to_end(&mut output));
+            sender.send(talked.map(|_| output))
+        });
+        // Killing the child closes its pipes, which lets the thread end.
+        receiver.recv_timeout(patience).inspect_err(|_| drop(child.kill()))
+    });
+    let status = child.wait()?;
+    match output {
+        Err(_) => Err(format!("Assimp did not finish it in {} s", patience.as_secs()).into()),
+        Ok(_) if !status.success() => Err(format!("Assimp crashed on it ({status})").into()),
+        Ok(output) => Ok(output?),
+    }
+}
+
+/// The child's side. None if this process is not one.
+pub(in crate::import) fn serve() -> Option<ExitCode> {
+    let mut arguments = env::args_os().skip(1);
+    let path = PathBuf::from(arguments.next().filter(|first| first == FLAG).and(arguments.next())?);
+    let length = arguments.next().and_then(|length| length.to_str()?.parse().ok());
+    let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || answer(&path, length));
+    let answered = worker.is_ok_and(|worker| matches!(worker.join(), Ok(Ok(()))));
+    Some(if answered { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// `length` is that of a file in memory.
+fn answer(path: &Path, length: Option<usize>) -> Result<(), ReadError> {
+    let mut sent = vec![0; length.unwrap_or(0)];
+    io::stdin().read_exact(&mut sent)?;
+    thread::spawn(|| {
+        // This returns only when the parent's end of the pipe closes.
+        let _ = io::copy(&mut io::stdin(), &mut io::sink());
+        process::exit(1)
+    });
+
+    let source = if length.is_some() { Source::in_memory(path, &sent) } else { Source::open(path)? };
+    #[cfg(unix)]
+    limit_memory(limits::assimp_bytes(source.bytes().len()));
+    let reply = match super::read_here(&source) {
+        Ok(raw) => Reply::Model { raw, files: source.into_files().into_iter().map(Into::into).collect() },
+        Err(error) if matches!(error.downcast_ref(), Some(Cause::UnknownFormat)) => Reply::UnknownFormat,
+        Err(error) => Reply::Refused(error.to_string()),
+    };
+    let mut stdout = io::stdout().lock();
+    stdout.write_all(&postcard::to_extend(&reply, MARKER.to_vec())?)?;
+    Ok(stdout.flush()?)
+}
+
+/// Also turns off core dumps. If a limit cannot be set, a stricter one is in force already.
+#[cfg(unix)]
+fn limit_memory(bytes: u64) {
+    for (resource, most) in [(libc::RLIMIT_DATA, bytes as libc::rlim_t), (libc::RLIMIT_CORE, 0)] {
+        // SAFETY: the call only reads the struct, which outlives it.
+        unsafe { libc::setrlimit(resource, &libc::rlimit { rlim_cur: most, rlim_max: most }) };
+    }
+}

@@ -1,0 +1,93 @@
+//! Assimp's animations.
+
+use std::collections::{BTreeMap, HashSet};
+use std::mem::discriminant;
+
+use glam::Quat;
+use russimp_ng::sys::{aiAnimation, aiMeshMorphAnim, aiNodeAnim, aiScene, aiVectorKey};
+
+use super::meshes::Morphs;
+use super::nodes::Hierarchy;
+use super::scene::{Part, name, name_bytes, vec3};
+use crate::animation::Interpolation::Linear;
+use crate::model::raw::{Channel, RawClip, RawModel, RawTrack};
+use crate::model::{Code, Finding, Place};
+
+/// What Assimp's own tools assume of a file that does not say.
+const DEFAULT_TICKS_PER_SECOND: f64 = 25.0;
+
+pub(super) fn read(scene: Part<aiScene>, hierarchy: &Hierarchy, morphs: &Morphs, raw: &mut RawModel) {
+    for animation in scene.animations() {
+        let clip = clip(animation, hierarchy, morphs, &mut raw.findings);
+        raw.clips.push(clip);
+    }
+}
+
+/// Collada has an `<animation>` for each node, and Assimp joins only those of one length.
+/// Clips of which no two move the same thing are taken for parts of one action.
+pub(super) fn join_parts_of_one_action(clips: &mut Vec<RawClip>) {
+    let mut moved = HashSet::new();
+    let mut channels = clips.iter().flat_map(|clip| &clip.channels);
+    if clips.len() > 1 && channels.all(|channel| moved.insert((discriminant(channel), channel.target()))) {
+        let duration = clips.iter().filter_map(|clip| clip.duration).reduce(f32::max);
+        let channels = clips.drain(..).flat_map(|clip| clip.channels).collect();
+        clips.push(RawClip { name: String::new(), duration, channels });
+    }
+}
+
+fn clip(source: Part<aiAnimation>, hierarchy: &Hierarchy, morphs: &Morphs, findings: &mut Vec<Finding>) -> RawClip {
+    let rate = if source.mTicksPerSecond > 0.0 { source.mTicksPerSecond } else { DEFAULT_TICKS_PER_SECOND };
+    let duration = (source.mDuration > 0.0).then(|| seconds(source.mDuration, rate));
+    let mut clip = RawClip { name: name(&source.mName), duration, channels: Vec::new() };
+    let mut lost = Vec::new();
+    for channel in source.node_channels() {
+        match hierarchy.find(name_bytes(&channel.mNodeName)) {
+            Some(node) => clip.channels.extend(node_channels(channel, node, rate)),
+            None => lost.push(name(&channel.mNodeName)),
+        }
+    }
+    for channel in source.morph_channels() {
+        // For FBX the name is the node's, a star and a number.
+        let full = name_bytes(&channel.mName);
+        let node = full.iter().rposition(|&byte| byte == b'*').map_or(full, |star| &full[..star]);
+        match morphs.get(full).or_else(|| morphs.get(node)) {
+            Some(morphs) => clip.channels.extend(morph_channels(channel, morphs, rate)),
+            None => lost.push(name(&channel.mName)),
+        }
+    }
+    if let Some(first) = lost.first() {
+        let message = format!("{} of the clip's tracks move something that does not exist", lost.len());
+        findings.push(Finding::new(Code::TrackWithoutTarget, Place::clip(&clip.name).at_joint(first), message));
+    }
+    clip
+}
+
+fn node_channels(source: Part<aiNodeAnim>, node: usize, rate: f64) -> [Channel; 3] {
+    let vectors = |keys: &[aiVectorKey]| {
+        RawTrack::new(Linear, keys.iter().map(|key| (seconds(key.mTime, rate), vec3(&key.mValue))))
+    };
+    let rotations = source.rotations().iter().map(|key| {
+        let value = &key.mValue;
+        (seconds(key.mTime, rate), Quat::from_xyzw(value.x, value.y, value.z, value.w))
+    });
+    [
+        Channel::Translation(node, vectors(source.translations())),
+        Channel::Rotation(node, RawTrack::new(Linear, rotations)),
+        Channel::Scale(node, vectors(source.scales())),
+    ]
+}
+
+/// A key may list only some of the targets, so each target gets a track of its own keys.
+fn morph_channels(source: Part<aiMeshMorphAnim>, morphs: &[usize], rate: f64) -> impl Iterator<Item = Channel> {
+    let mut tracks = BTreeMap::<usize, Vec<_>>::new();
+    for (time, target, weight) in source.keys() {
+        if let Some(&morph) = morphs.get(target as usize) {
+            tracks.entry(morph).or_default().push((seconds(time, rate), weight as f32));
+        }
+    }
+    tracks.into_iter().map(|(morph, keys)| Channel::Weight(morph, RawTrack::new(Linear, keys)))
+}
+
+fn seconds(ticks: f64, rate: f64) -> f32 {
+    (ticks / rate) as f32
+}

@@ -1,0 +1,181 @@
+//! Carries tracks from the units and axes of one file to those of another.
+//!
+//! Two files of one rig agree on its joints, but not on what lies above them: one has centimetres
+//! under a scaled root, another has Z up under a turned armature. So each of the model's nodes gets
+//! a [`Frame`], which says how its space differs from its partner's.
+
+use glam::{Affine3A, Mat3, Quat, Vec3};
+
+use crate::animation::{Key, Keyable, NodeId, NodeTracks, Skeleton, Track};
+use crate::math::Transform;
+use crate::model::Model;
+
+/// Rigs whose sizes differ by less than this are two characters in one unit, and keep their translations.
+const SAME_UNIT: f32 = 1.5;
+
+/// Takes vectors in the space of one of the lender's nodes to that of the model's node.
+#[derive(Clone, Copy)]
+struct Frame {
+    rotation: Quat,
+    scale: f32,
+}
+
+/// For each of the model's nodes, the frame of its parent and its own.
+pub(super) struct Frames {
+    frames: Vec<[Frame; 2]>,
+    in_rig: Vec<bool>,
+    /// The model's size over the lender's, where the files' units do not explain it. BVH has no unit.
+    size: f32,
+}
+
+impl Frames {
+    /// `partners` has the lender's node for each of the model's.
+    pub fn new(model: &Model, lender: &Model, partners: &[Option<NodeId>]) -> Self {
+        let (own, lent) = (Rest::new(model.skeleton()), Rest::new(lender.skeleton()));
+        let in_rig = in_rig(model, partners);
+        let pairs = || own.skeleton.nodes().filter_map(|node| Some((node, partners[node.index()]?)));
+        let parent_in_rig = |node| own.skeleton.parent(node).filter(|parent| in_rig[parent.index()]);
+        let bones: Vec<_> = pairs()
+            .filter(|&(node, partner)| {
+                parent_in_rig(node).is_some() && own.has_length(node) && lent.has_length(partner)
+            })
+            .collect();
+        let other_axes = has_other_axes(&own, &lent, &bones);
+
+        let mut frames = vec![[Frame { rotation: Quat::IDENTITY, scale: 1.0 }; 2]; partners.len()];
+        for node in own.skeleton.nodes() {
+            let inherited = parent_in_rig(node).map(|parent| frames[parent.index()][1]);
+            let Some(partner) = partners[node.index()] else {
+                frames[node.index()] = inherited.map_or(frames[node.index()], |frame| [frame; 2]);
+                continue;
+            };
+            let above = Frame::between(own.parent_world(node), lent.parent_world(partner));
+            let here = Frame::between(own.world[node.index()], lent.world[partner.index()]);
+            let upright = |frame: Frame, world| if other_axes { frame } else { frame.only_if_up_differs(world) };
+            let above = inherited.unwrap_or_else(|| upright(above, own.parent_world(node)));
+            frames[node.index()] = if in_rig[node.index()] {
+                // A clip file's rest pose may be any frame of the clip, so here only a gross difference is a unit.
+                let is_unit = inherited.is_none() && !within(here.scale / above.scale, 2.5);
+                let rotation = if other_axes { here.rotation } else { Quat::IDENTITY };
+                [above, Frame { rotation, scale: if is_unit { here.scale } else { above.scale } }]
+            } else {
+                [above, upright(here, own.world[node.index()])]
+            };
+        }
+        let size = size(&own, &lent, &bones, &frames);
+        Self { frames, in_rig, size }
+    }
+
+    /// Whether the node is a joint, carries a mesh or hangs from such a node, rather than lying above them.
+    pub fn is_in_rig(&self, node: NodeId) -> bool {
+        self.in_rig[node.index()]
+    }
+
+    /// The tracks of a node's partner, for the node.
+    pub fn convert(&self, tracks: &NodeTracks, node: NodeId) -> NodeTracks {
+        let [parent, own] = self.frames[node.index()];
+        // Exact where the axes have only changed places, as they do between tools.
+        let swap_axes = Mat3::from_cols_array(&Mat3::from_quat(own.rotation).to_cols_array().map(|part| part * part));
+        NodeTracks {
+            node,
+            translation: map(&tracks.translation, |offset| parent.rotation * offset * (parent.scale * self.size)),
+            rotation: map(&tracks.rotation, |rotation| parent.rotation * rotation * own.rotation.inverse()),
+            scale: map(&tracks.scale, |scale| swap_axes * scale * (parent.scale / own.scale)),
+        }
+    }
+}
+
+impl Frame {
+    fn between(own_world: Affine3A, lent_world: Affine3A) -> Self {
+        let [own, lent] = [own_world, lent_world].map(Transform::from_affine);
+        let scale = lent.scale.length() / own.scale.length();
+        Self { rotation: own.rotation.inverse() * lent.rotation, scale: if scale.is_normal() { scale } else { 1.0 } }
+    }
+
+    /// A turn about the vertical is how the model was placed, and it keeps that.
+    fn only_if_up_differs(self, own_world: Affine3A) -> Self {
+        let up = Transform::from_affine(own_world).rotation.inverse() * Vec3::Y;
+        if (self.rotation * up).dot(up) > 0.9999 { Self { rotation: Quat::IDENTITY, ..self } } else { self }
+    }
+}
+
+/// A skeleton in its rest pose.
+struct Rest<'a> {
+    skeleton: &'a Skeleton,
+    world: Vec<Affine3A>,
+}
+
+impl<'a> Rest<'a> {
+    fn new(skeleton: &'a Skeleton) -> Self {
+        let mut world = Vec::new();
+        skeleton.to_world(skeleton.rest(), Affine3A::IDENTITY, &mut world);
+        Self { skeleton, world }
+    }
+
+    fn parent_world(&self, node: NodeId) -> Affine3A {
+        self.skeleton.parent(node).map_or(Affine3A::IDENTITY, |parent| self.world[parent.index()])
+    }
+
+    /// From the node's parent to the node, in the parent's space.
+    fn bone(&self, node: NodeId) -> Vec3 {
+        self.skeleton.rest()[node.index()].translation
+    }
+
+    fn world_bone(&self, node: NodeId) -> Vec3 {
+        self.parent_world(node).transform_vector3(self.bone(node))
+    }
+
+    fn has_length(&self, node: NodeId) -> bool {
+        self.world_bone(node).length() > 1e-5
+    }
+}
+
+fn in_rig(model: &Model, partners: &[Option<NodeId>]) -> Vec<bool> {
+    let skeleton = model.skeleton();
+    let mut in_rig = vec![false; skeleton.len()];
+    for node in model.joints().iter().copied().chain(model.slots().iter().map(|slot| slot.node)) {
+        // The rig begins at the first joint that both files have.
+        in_rig[node.index()] = partners[node.index()].is_some();
+    }
+    for node in skeleton.nodes() {
+        in_rig[node.index()] |= skeleton.parent(node).is_some_and(|parent| in_rig[parent.index()]);
+    }
+    in_rig
+}
+
+/// Whether the rigs stand alike while their joints' own axes differ, as between BVH and anything else.
+fn has_other_axes(own: &Rest, lent: &Rest, bones: &[(NodeId, NodeId)]) -> bool {
+    let mean_angle = |bone: &dyn Fn(&Rest, NodeId) -> Vec3| {
+        let angles = bones.iter().map(|&(node, partner)| bone(own, node).angle_between(bone(lent, partner)));
+        angles.sum::<f32>() / bones.len().max(1) as f32
+    };
+    let local = mean_angle(&|rest, node| rest.bone(node));
+    local > 30f32.to_radians() && mean_angle(&|rest, node| rest.world_bone(node)) < local / 2.0
+}
+
+/// Judged by the median bone.
+fn size(own: &Rest, lent: &Rest, bones: &[(NodeId, NodeId)], frames: &[[Frame; 2]]) -> f32 {
+    let ratios = |&(node, partner): &(NodeId, NodeId)| {
+        let unit = frames[node.index()][0].scale;
+        (own.bone(node).length() / lent.bone(partner).length() / unit, unit)
+    };
+    let mut ratios: Vec<(f32, f32)> = bones.iter().map(ratios).filter(|(size, _)| size.is_normal()).collect();
+    ratios.sort_by(|a, b| a.0.total_cmp(&b.0));
+    match ratios.get(ratios.len() / 2) {
+        // The numbers fit as they are: whatever scales the model as a whole is no unit.
+        Some(&(size, unit)) if within(size * unit, SAME_UNIT) => unit.recip(),
+        Some(&(size, _)) if !within(size, SAME_UNIT) => size,
+        _ => 1.0,
+    }
+}
+
+fn within(ratio: f32, factor: f32) -> bool {
+    (factor.recip()..=factor).contains(&ratio)
+}
+
+/// `change` is linear, so it suits tangents too.
+fn map<T: Keyable>(track: &Track<T>, change: impl Fn(T) -> T) -> Track<T> {
+    let key =
+        |key: Key<T>| Key { value: change(key.value), tangents: key.tangents.map(|pair| pair.map(&change)), ..key };
+    Track::from_keys(track.interpolation, track.keys().map(key))
+}

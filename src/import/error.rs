@@ -1,0 +1,68 @@
+//! Why a file does not load.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::printable;
+use crate::model::ModelError;
+
+/// What a [`Reader`](super::Reader) fails with. Any error or string converts into it.
+///
+/// Its text follows "cannot read FILE: ", so it starts in lower case and leaves out the file's name.
+pub type ReadError = Box<dyn std::error::Error + Send + Sync>;
+
+/// A file that does not load. It displays as one line.
+#[derive(Debug, thiserror::Error)]
+#[error("{}", printable(&format!("cannot read {}: {cause}", path.display())))]
+#[non_exhaustive]
+pub struct ImportError {
+    /// The file, as it was named.
+    pub path: PathBuf,
+    /// What is wrong with it.
+    pub cause: Cause,
+}
+
+impl ImportError {
+    pub(super) fn new(path: &Path, cause: impl Into<Cause>) -> Self {
+        Self { path: path.into(), cause: cause.into() }
+    }
+}
+
+/// The kinds of [`ImportError`].
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Cause {
+    /// The file is missing, out of reach or too large.
+    #[error("{}", describe(.0))]
+    Io(#[from] io::Error),
+    /// Something else has been saved under a model's name, such as a web page. The text says what.
+    #[error("the file is {0}")]
+    NotAModel(&'static str),
+    /// No reader knows the format.
+    #[error("it is not in a known model format")]
+    UnknownFormat,
+    /// The format's reader refuses it.
+    #[error("{0}")]
+    Malformed(ReadError),
+    /// What was read makes no model.
+    #[error(transparent)]
+    Model(#[from] ModelError),
+    /// It was to lend its clips, and has none.
+    #[error("it has no clips")]
+    NoClips,
+    /// It was to lend its clips, and they move no joint of the model.
+    #[error("none of its {tracks} tracks names a joint of the model")]
+    NoMatchingJoints {
+        /// How many tracks it has.
+        tracks: usize,
+    },
+}
+
+/// The error in plain words, without its number.
+pub(super) fn describe(error: &io::Error) -> String {
+    match error.kind() {
+        io::ErrorKind::NotFound => "no such file or folder".into(),
+        io::ErrorKind::PermissionDenied => "permission denied".into(),
+        _ => error.to_string(),
+    }
+}

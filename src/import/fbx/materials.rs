@@ -1,0 +1,103 @@
+//! Materials, whether Phong or one of the physically based kinds, and their textures.
+
+use std::collections::HashMap;
+
+use glam::{Affine2, Vec3};
+
+use super::convert::{affine, vec4};
+use crate::import::phong::{self, FLIP_V, Separate};
+use crate::model::raw::{ImageData, RawImage, RawModel};
+use crate::model::{Material, Texture, TextureWrap};
+
+/// Adds every material and texture file, under its index in the scene.
+pub(super) fn read(scene: &ufbx::Scene, raw: &mut RawModel) {
+    raw.images.extend(scene.texture_files.iter().map(image));
+    let mut uv_sets = HashMap::new();
+    for mesh in &scene.meshes {
+        for (place, set) in mesh.uv_sets.iter().enumerate().take(2) {
+            uv_sets.entry(&*set.name).or_insert(place);
+        }
+    }
+    for source in &scene.materials {
+        raw.materials.push(material(source, &uv_sets, &mut raw.images));
+    }
+}
+
+fn image(file: &ufbx::TextureFile) -> RawImage {
+    let name =
+        [&file.relative_filename, &file.absolute_filename, &file.filename].into_iter().find(|name| !name.is_empty());
+    let data = if file.content.is_empty() { ImageData::External } else { ImageData::Encoded(file.content.to_vec()) };
+    RawImage { name: name.map(ToString::to_string).unwrap_or_default(), data }
+}
+
+fn material(source: &ufbx::Material, uv_sets: &HashMap<&str, usize>, images: &mut Vec<RawImage>) -> Material {
+    let (pbr, fbx, default) = (&source.pbr, &source.fbx, Material::default());
+    let map = |map: &ufbx::MaterialMap| texture(map.texture.as_deref().filter(|_| map.texture_enabled)?, uv_sets);
+    let is_physical = source.features.pbr.enabled;
+    let phong_roughness = || {
+        let specular = color(&fbx.specular_color).unwrap_or_default() * number(&fbx.specular_factor).unwrap_or(1.0);
+        phong::roughness(number(&fbx.specular_exponent).unwrap_or(0.0), specular)
+    };
+    // A map takes the place of its colour.
+    let tint = |source| map(source).map(|_| Vec3::ONE).or_else(|| color(source));
+    let base_color = tint(&pbr.base_color)
+        .map(|color| color * number(&pbr.base_factor).filter(|&factor| factor > 0.0).unwrap_or(1.0));
+    let mut material = Material {
+        name: source.element.name.to_string(),
+        base_color: base_color.map_or(default.base_color, |color| color.extend(1.0)),
+        metallic: number(&pbr.metalness).filter(|_| is_physical).unwrap_or(0.0),
+        roughness: number(&pbr.roughness).filter(|_| is_physical).unwrap_or_else(phong_roughness),
+        emissive: tint(&pbr.emission_color).unwrap_or_default() * number(&pbr.emission_factor).unwrap_or(1.0),
+        unlit: source.features.unlit.enabled,
+        base_color_map: map(&pbr.base_color),
+        normal_map: map(&pbr.normal_map),
+        occlusion_map: map(&pbr.ambient_occlusion),
+        emissive_map: map(&pbr.emission_color),
+        ..default
+    };
+    let roughness_map = map(&pbr.roughness);
+    let separate = Separate {
+        opacity: number(&pbr.opacity).filter(|_| is_physical).or_else(|| phong_opacity(source)),
+        opacity_map: [&pbr.opacity, &fbx.transparency_color, &fbx.transparency_factor].into_iter().find_map(map),
+        metallic_map: map(&pbr.metalness),
+        roughness_map: roughness_map.or_else(|| map(&pbr.glossiness)),
+        is_glossiness: roughness_map.is_none() || !is_physical,
+    };
+    separate.apply(&mut material, images);
+    material
+}
+
+/// Maya varies the colour of transparency and others its factor. Most also write the result.
+fn phong_opacity(source: &ufbx::Material) -> Option<f32> {
+    let stated = source.element.props.props.iter().find(|prop| prop.name == "Opacity");
+    stated.map(|prop| prop.value_vec4.x as f32).or_else(|| {
+        let clear = color(&source.fbx.transparency_color).map_or(1.0, |color| color.element_sum() / 3.0);
+        Some(1.0 - number(&source.fbx.transparency_factor)? * clear)
+    })
+}
+
+fn number(map: &ufbx::MaterialMap) -> Option<f32> {
+    map.has_value.then_some(map.value_vec4.x as f32)
+}
+
+fn color(map: &ufbx::MaterialMap) -> Option<Vec3> {
+    let value = vec4(map.value_vec4);
+    map.has_value.then(|| if map.value_components == 1 { Vec3::splat(value.x) } else { value.truncate() })
+}
+
+/// Of a layered texture or a shader graph, the first file.
+fn texture(source: &ufbx::Texture, uv_sets: &HashMap<&str, usize>) -> Option<Texture> {
+    let file = source.file_textures.iter().find(|file| file.has_file)?;
+    let matrix = affine(&file.uv_to_texture);
+    let [u, v, offset] = [matrix.x_axis, matrix.y_axis, matrix.translation].map(|column| column.truncate());
+    Some(Texture {
+        image: file.file_index as usize,
+        uv_set: uv_sets.get(&*file.uv_set).copied().unwrap_or(0),
+        transform: FLIP_V * Affine2::from_cols(u, v, offset) * FLIP_V,
+        wrap: [file.wrap_u, file.wrap_v].map(|mode| match mode {
+            ufbx::WrapMode::Repeat => TextureWrap::Repeat,
+            ufbx::WrapMode::Clamp => TextureWrap::Clamp,
+        }),
+        nearest: false,
+    })
+}

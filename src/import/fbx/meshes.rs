@@ -1,0 +1,105 @@
+//! Meshes and their skins, split by material.
+
+use std::collections::HashMap;
+
+use glam::{Affine3A, Vec2};
+
+use super::convert::{affine, index, vec3, vec4};
+use super::morphs::Morphs;
+use super::nodes;
+use crate::import::ReadError;
+use crate::model::raw::{Binding, RawMesh, RawModel};
+use crate::model::{Influence, Vertices, limits};
+
+pub(super) fn read(scene: &ufbx::Scene, morphs: &Morphs, raw: &mut RawModel) -> Result<(), ReadError> {
+    let mut vertex_count = 0;
+    for (node, _) in scene.nodes.iter().zip(nodes::shown(scene)).filter(|&(_, shown)| shown) {
+        let Some(mesh) = &node.mesh else { continue };
+        let points = control_points(node, mesh, morphs);
+        for part in mesh.material_parts.iter().filter(|part| part.num_triangles > 0) {
+            let slot = part.index as usize;
+            let material = node.materials.get(slot).or(mesh.materials.get(slot));
+            let part =
+                RawMesh { material: material.map(|material| index(&material.element)), ..split(mesh, part, &points) };
+            vertex_count += part.vertices.len();
+            limits::check("vertices", vertex_count, limits::VERTICES)?;
+            raw.meshes.push(part);
+        }
+    }
+    Ok(())
+}
+
+/// What FBX keeps for each point, rather than for each corner of a face: position, weights and shapes.
+fn control_points(node: &ufbx::Node, mesh: &ufbx::Mesh, morphs: &Morphs) -> RawMesh {
+    let mut points = RawMesh {
+        name: nodes::authored(node).element.name.to_string(),
+        node: index(&node.element),
+        vertices: Vertices { positions: mesh.vertices.iter().copied().map(vec3).collect(), ..Vertices::default() },
+        targets: morphs.targets(mesh),
+        ..RawMesh::default()
+    };
+    if let Some(skin) = mesh.skin_deformers.first() {
+        bind(skin, &mut points);
+    }
+    points
+}
+
+fn bind(skin: &ufbx::SkinDeformer, mesh: &mut RawMesh) {
+    let bones = || skin.clusters.iter().map(|cluster| (cluster.bone_node.as_deref(), cluster));
+    mesh.bindings.extend(bones().map(|(bone, cluster)| Binding {
+        node: bone.map_or(usize::MAX, |bone| index(&bone.element)),
+        node_from_mesh: affine(&cluster.geometry_to_bone),
+    }));
+    // A bone stays a joint, and so keeps the skeleton connected, when its scale helper has its weights.
+    let helped = bones().filter_map(|(bone, _)| bone.filter(|bone| bone.is_scale_helper)).map(nodes::authored);
+    mesh.bindings.extend(helped.map(|bone| Binding { node: index(&bone.element), node_from_mesh: Affine3A::IDENTITY }));
+
+    let points = || (0..mesh.vertices.positions.len()).map(|point| skin.vertices.get(point));
+    let list = |point: Option<&ufbx::SkinVertex>| {
+        let pulls =
+            point.and_then(|point| skin.weights.get(point.weight_begin as usize..)?.get(..point.num_weights as usize));
+        pulls.into_iter().flatten().map(|pull| Influence { joint: pull.cluster_index, weight: pull.weight as f32 })
+    };
+    mesh.vertices.influences = points().map(list).collect();
+    if skin.vertices.iter().any(|point| point.dq_weight > 0.0) {
+        mesh.vertices.dual_quaternion_weights =
+            points().map(|point| point.map_or(0.0, |point| point.dq_weight as f32)).collect();
+    }
+}
+
+/// The faces of one material, with a vertex for each distinct kind of corner.
+fn split(mesh: &ufbx::Mesh, part: &ufbx::MeshPart, points: &RawMesh) -> RawMesh {
+    let normal = |corner: usize| mesh.vertex_normal.exists.then(|| vec3(mesh.vertex_normal[corner]));
+    let color = |corner: usize| mesh.vertex_color.exists.then(|| vec4(mesh.vertex_color[corner]));
+    let uv = |set: usize, corner: usize| {
+        let uv = Some(&mesh.uv_sets.get(set)?.vertex_uv).filter(|uvs| uvs.exists)?[corner];
+        Some(Vec2::new(uv.x as f32, 1.0 - uv.y as f32))
+    };
+    let kind = |corner: usize| {
+        let uvs = [0, 1].map(|set| uv(set, corner).unwrap_or_default().to_array().map(f32::to_bits));
+        let normal = normal(corner).unwrap_or_default().to_array().map(f32::to_bits);
+        (mesh.vertex_indices[corner], normal, uvs, color(corner).unwrap_or_default().to_array().map(f32::to_bits))
+    };
+
+    let mut corners = Vec::new();
+    let mut vertex_of_kind = HashMap::new();
+    let mut vertex_at = |corner: u32| {
+        *vertex_of_kind.entry(kind(corner as usize)).or_insert_with(|| {
+            corners.push(corner as usize);
+            corners.len() as u32 - 1
+        })
+    };
+    let mut triangles = Vec::with_capacity(part.num_triangles);
+    let mut scratch = vec![0; mesh.max_face_triangles * 3];
+    for &face in &part.face_indices {
+        let count = mesh.triangulate_face(&mut scratch, mesh.faces[face as usize]) as usize;
+        triangles.extend(scratch.as_chunks::<3>().0[..count].iter().map(|triangle| triangle.map(&mut vertex_at)));
+    }
+
+    let mut part = points.with_vertices(&corners.iter().map(|&corner| mesh.vertex_indices[corner]).collect::<Vec<_>>());
+    part.triangles = triangles;
+    part.vertices.normals = corners.iter().filter_map(|&corner| normal(corner)).collect();
+    part.vertices.colors = corners.iter().filter_map(|&corner| color(corner)).collect();
+    part.vertices.uvs = [0, 1].map(|set| corners.iter().filter_map(|&corner| uv(set, corner)).collect());
+    part
+}

@@ -1,0 +1,60 @@
+//! The hierarchy, and which part of it is shown.
+
+use super::SCALE_HELPER_SUFFIX;
+use super::convert::{index, quat, vec3};
+use crate::animation::Node;
+use crate::import::ReadError;
+use crate::math::Transform;
+use crate::model::limits;
+
+/// Every node, under its index in the scene.
+pub(super) fn read(scene: &ufbx::Scene) -> Result<Vec<Node>, ReadError> {
+    limits::check("nodes", scene.nodes.len(), limits::NODES)?;
+    let node = |node: &ufbx::Node| {
+        let local = &node.local_transform;
+        let suffix = match node {
+            _ if node.is_scale_helper => SCALE_HELPER_SUFFIX,
+            _ if node.is_geometry_transform_helper => " (geometry)",
+            _ => "",
+        };
+        Node {
+            name: format!("{}{suffix}", authored(node).element.name),
+            parent: node.parent.as_ref().map(|parent| index(&parent.element)),
+            transform: Transform {
+                translation: vec3(local.translation),
+                rotation: quat(local.rotation),
+                scale: vec3(local.scale),
+            },
+        }
+    };
+    Ok(scene.nodes.iter().map(|source| node(source)).collect())
+}
+
+/// The node itself, or the node of the file that it is a helper of.
+pub(super) fn authored(mut node: &ufbx::Node) -> &ufbx::Node {
+    while let Some(parent) = node.parent.as_ref().filter(|_| node.is_scale_helper || node.is_geometry_transform_helper)
+    {
+        node = parent;
+    }
+    node
+}
+
+/// For each node, whether its mesh is drawn.
+pub(super) fn shown(scene: &ufbx::Scene) -> Vec<bool> {
+    let mut shown = vec![true; scene.nodes.len()];
+    let layers_off = scene.display_layers.iter().filter(|layer| !layer.visible);
+    for node in layers_off.flat_map(|layer| layer.nodes.iter()) {
+        shown[index(&node.element)] = false;
+    }
+    // The children of a level-of-detail group are one thing, finest first.
+    for group in scene.lod_groups.iter().flat_map(|group| group.element.instances.iter()) {
+        group.children.iter().skip(1).for_each(|coarser| shown[index(&coarser.element)] = false);
+    }
+    // The scene lists parents before their children.
+    for node in &scene.nodes {
+        let inherits = node.element.props.find_prop("Visibility Inheritance").is_none_or(|prop| prop.value_int != 0);
+        let parent_shown = node.parent.as_ref().is_none_or(|parent| shown[index(&parent.element)]);
+        shown[index(&node.element)] &= node.visible && (parent_shown || !inherits);
+    }
+    shown
+}

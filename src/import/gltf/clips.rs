@@ -1,0 +1,64 @@
+//! Animations, with their keys and tangents as they were written.
+
+use std::ops::Range;
+
+use ::gltf::json::animation::{self, Animation, Property};
+use glam::{Quat, Vec3};
+
+use super::buffers::Buffers;
+use super::{get, known};
+use crate::animation::Interpolation;
+use crate::import::ReadError;
+use crate::model::raw::{Channel, RawClip, RawTrack};
+
+/// `morphs` holds those of each node.
+pub(super) fn read(source: &Animation, buffers: &Buffers, morphs: &[Range<usize>]) -> Result<RawClip, ReadError> {
+    let mut channels = Vec::new();
+    for channel in &source.channels {
+        let Some(property) = known(&channel.target.path) else { continue };
+        let sampler = get(&source.samplers, channel.sampler, "animation sampler")?;
+        let interpolation = match known(&sampler.interpolation).ok_or("a sampler has an unknown interpolation")? {
+            animation::Interpolation::Step => Interpolation::Step,
+            animation::Interpolation::Linear => Interpolation::Linear,
+            animation::Interpolation::CubicSpline => Interpolation::Cubic,
+        };
+        let times = buffers.numbers(sampler.input)?.into_elements("key time", |[time]| time)?;
+        let output = buffers.numbers(sampler.output)?;
+        let node = channel.target.node.value();
+        match (property, morphs.get(node)) {
+            // No node of the file has this index, though one added for an instance might.
+            (_, None) => channels.push(Channel::Weight(usize::MAX, RawTrack::default())),
+            (Property::Translation, _) => {
+                let values = output.into_elements("translation", Vec3::from_array)?;
+                channels.push(Channel::Translation(node, track(interpolation, times, values)));
+            }
+            (Property::Rotation, _) => {
+                let values = output.into_elements("rotation", Quat::from_array)?;
+                channels.push(Channel::Rotation(node, track(interpolation, times, values)));
+            }
+            (Property::Scale, _) => {
+                let values = output.into_elements("scale", Vec3::from_array)?;
+                channels.push(Channel::Scale(node, track(interpolation, times, values)));
+            }
+            (Property::MorphTargetWeights, Some(own)) => {
+                buffers.reserve(own.len(), size_of::<Channel>() + size_of_val(&times[..]))?;
+                channels.extend(own.clone().enumerate().map(|(place, morph)| {
+                    let weights = output.values.iter().copied().skip(place).step_by(own.len()).collect();
+                    Channel::Weight(morph, track(interpolation, times.clone(), weights))
+                }));
+            }
+        }
+    }
+    Ok(RawClip { name: source.name.clone().unwrap_or_default(), duration: None, channels })
+}
+
+/// A cubic track's output has three entries for each key: arriving tangent, value, leaving tangent.
+fn track<T: Copy>(interpolation: Interpolation, times: Vec<f32>, output: Vec<T>) -> RawTrack<T> {
+    let (values, tangents) = match interpolation {
+        Interpolation::Cubic => {
+            output.as_chunks().0.iter().map(|&[arriving, value, leaving]| (value, [arriving, leaving])).unzip()
+        }
+        _ => (output, Vec::new()),
+    };
+    RawTrack { interpolation, times, values, tangents }
+}

@@ -1,0 +1,86 @@
+//! The exact reader for glTF 2.0, as text and as GLB.
+//!
+//! The `gltf` crate parses the JSON. Its validation and accessors know neither quantised nor
+//! compressed data, so every index and range is checked here, where it is used.
+
+mod accessors;
+mod buffers;
+mod clips;
+mod container;
+mod draco;
+mod materials;
+mod meshopt;
+mod nodes;
+mod primitives;
+mod scene;
+
+use ::gltf::json::validation::Checked;
+use ::gltf::json::{Index, Root};
+
+use super::{ReadError, Reader, Source};
+use crate::model::raw::RawModel;
+use buffers::Buffers;
+
+/// The extensions that a file may require.
+const SUPPORTED: [&str; 13] = [
+    "EXT_mesh_gpu_instancing",
+    "EXT_meshopt_compression",
+    "EXT_texture_webp",
+    "KHR_animation_pointer",
+    "KHR_draco_mesh_compression",
+    // Lights are no part of a model, and Blender requires this whenever a scene has one.
+    "KHR_lights_punctual",
+    "KHR_materials_emissive_strength",
+    "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_unlit",
+    "KHR_mesh_quantization",
+    "KHR_meshopt_compression",
+    "KHR_node_visibility",
+    "KHR_texture_transform",
+];
+
+pub(super) struct Gltf;
+
+impl Gltf {
+    pub fn has_signature(bytes: &[u8]) -> bool {
+        bytes.starts_with(container::MAGIC)
+    }
+}
+
+impl Reader for Gltf {
+    fn extensions(&self) -> &[&str] {
+        &["gltf", "glb", "vrm", "vrma"]
+    }
+
+    fn read(&self, source: &Source) -> Result<RawModel, ReadError> {
+        let (root, binary_chunk) = container::open(source.bytes())?;
+        check_extensions(&root)?;
+        let buffers = Buffers::new(&root, source, binary_chunk);
+        let mut raw = RawModel { nodes: nodes::read(&root)?, ..RawModel::default() };
+        let uv_sets = materials::read(&buffers, &mut raw)?;
+        let morphs = scene::place_meshes(&buffers, &uv_sets, &mut raw)?;
+        for animation in &root.animations {
+            raw.clips.push(clips::read(animation, &buffers, &morphs)?);
+        }
+        Ok(raw)
+    }
+}
+
+fn check_extensions(root: &Root) -> Result<(), ReadError> {
+    let required = root.extensions_required.iter().map(String::as_str);
+    match required.filter(|name| !SUPPORTED.contains(name)).collect::<Vec<_>>()[..] {
+        [] => Ok(()),
+        [name] => Err(format!("it requires the extension {name}, which is not supported").into()),
+        ref names => Err(format!("it requires the extensions {}, which are not supported", names.join(", ")).into()),
+    }
+}
+
+/// What `index` refers to. `what` names the kind of thing for the error.
+fn get<'a, T>(list: &'a [T], index: Index<T>, what: &str) -> Result<&'a T, ReadError> {
+    Ok(list.get(index.value()).ok_or_else(|| format!("{what} {index} does not exist"))?)
+}
+
+/// The value of an enum, if it is one that glTF defines.
+fn known<T: Copy>(value: &Checked<T>) -> Option<T> {
+    if let Checked::Valid(value) = value { Some(*value) } else { None }
+}

@@ -1,0 +1,111 @@
+//! Places meshes on their nodes, with their skins and morphs.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use ::gltf::json::{self, Accessor, Index};
+use glam::{Affine3A, Mat4, Quat, Vec3};
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::buffers::Buffers;
+use super::materials::UvSets;
+use super::{get, nodes, primitives};
+use crate::animation::Node;
+use crate::import::ReadError;
+use crate::math::Transform;
+use crate::model::limits;
+use crate::model::raw::{Binding, RawMesh, RawModel, RawMorph};
+
+/// Adds the meshes of the scene, and returns the morphs of each node.
+pub(super) fn place_meshes(
+    buffers: &Buffers,
+    uv_sets: &[UvSets],
+    raw: &mut RawModel,
+) -> Result<Vec<Range<usize>>, ReadError> {
+    let root = buffers.root;
+    let shown = nodes::shown(root, &raw.nodes)?;
+    let mut morphs_of_node = vec![0..0; root.nodes.len()];
+    let mut vertex_count = 0;
+    for (index, node) in root.nodes.iter().enumerate().filter(|&(index, _)| shown[index]) {
+        let Some(mesh_index) = node.mesh else { continue };
+        let mesh = get(&root.meshes, mesh_index, "mesh")?;
+        let name = mesh.name.as_ref().or(node.name.as_ref()).cloned().unwrap_or_else(|| format!("mesh {mesh_index}"));
+        let first_morph = raw.morphs.len();
+        raw.morphs.extend(morphs(node, mesh, &name));
+        morphs_of_node[index] = first_morph..raw.morphs.len();
+        let skin = node.skin.map(|skin| bindings(get(&root.skins, skin, "skin")?, buffers)).transpose()?;
+        let carriers = carriers(index, buffers, &mut raw.nodes)?;
+
+        for mut part in primitives::read(mesh, first_morph, uv_sets, buffers)? {
+            part.name.clone_from(&name);
+            match &skin {
+                Some(skin) if !part.vertices.influences.is_empty() => part.bindings.clone_from(skin),
+                _ => part.vertices.influences = Default::default(),
+            }
+            vertex_count += part.vertices.len().saturating_mul(carriers.len());
+            limits::check("vertices", vertex_count, limits::VERTICES)?;
+            buffers.reserve(carriers.len(), bytes_in(&part))?;
+            let copies = std::iter::repeat_n(part, carriers.len()).zip(carriers.clone());
+            raw.meshes.extend(copies.map(|(copy, node)| RawMesh { node, ..copy }));
+        }
+    }
+    Ok(morphs_of_node)
+}
+
+/// A lower bound on the memory that a copy of the mesh takes.
+fn bytes_in(mesh: &RawMesh) -> usize {
+    let moved: usize = mesh.targets.iter().map(|target| target.vertices.len()).sum();
+    size_of::<RawMesh>() + size_of_val(&mesh.bindings[..]) + (mesh.vertices.len() + mesh.triangles.len() + moved) * 12
+}
+
+fn morphs(node: &json::Node, mesh: &json::Mesh, mesh_name: &str) -> Vec<RawMorph> {
+    let count = mesh.primitives.iter().map(|primitive| primitive.targets.as_ref().map_or(0, Vec::len)).max();
+    let weights = node.weights.as_deref().or(mesh.weights.as_deref()).unwrap_or_default();
+    // Not in the specification, but all exporters put the names here.
+    let extras: Value = mesh.extras.as_ref().and_then(|text| serde_json::from_str(text.get()).ok()).unwrap_or_default();
+    let morph = |target: usize| RawMorph {
+        name: extras["targetNames"][target].as_str().map_or_else(|| format!("{mesh_name} {target}"), Into::into),
+        default_weight: weights.get(target).copied().unwrap_or(0.0),
+    };
+    (0..count.unwrap_or(0)).map(morph).collect()
+}
+
+fn bindings(skin: &json::Skin, buffers: &Buffers) -> Result<Vec<Binding>, ReadError> {
+    let affine = |numbers| Affine3A::from_mat4(Mat4::from_cols_array(&numbers));
+    let matrices = match skin.inverse_bind_matrices {
+        Some(accessor) => buffers.numbers(accessor)?.into_elements("inverse bind matrix", affine)?,
+        None => vec![Affine3A::IDENTITY; skin.joints.len()],
+    };
+    if matrices.len() < skin.joints.len() {
+        let (joints, matrices) = (skin.joints.len(), matrices.len());
+        return Err(format!("a skin has {joints} joints and {matrices} inverse bind matrices").into());
+    }
+    let pairs = skin.joints.iter().zip(matrices);
+    Ok(pairs.map(|(joint, node_from_mesh)| Binding { node: joint.value(), node_from_mesh }).collect())
+}
+
+/// The nodes that carry a node's mesh: itself, or a new child for each of its GPU instances.
+fn carriers(parent: usize, buffers: &Buffers, nodes: &mut Vec<Node>) -> Result<Range<usize>, ReadError> {
+    let Some(object) = nodes::extension(&buffers.root.nodes[parent], "EXT_mesh_gpu_instancing") else {
+        return Ok(parent..parent + 1);
+    };
+    let attributes = HashMap::<String, Index<Accessor>>::deserialize(&object["attributes"])?;
+    let numbers = |name: &str| attributes.get(name).map(|&accessor| buffers.numbers(accessor)).transpose();
+    let vectors = |name| numbers(name)?.map_or(Ok(Vec::new()), |all| all.into_elements(name, Vec3::from_array));
+    let (translations, scales) = (vectors("TRANSLATION")?, vectors("SCALE")?);
+    let rotations =
+        numbers("ROTATION")?.map_or(Ok(Vec::new()), |all| all.into_elements("ROTATION", Quat::from_array))?;
+
+    let (first, count) = (nodes.len(), translations.len().max(rotations.len()).max(scales.len()));
+    limits::check("nodes", first + count, limits::NODES)?;
+    nodes.extend((0..count).map(|instance| {
+        let transform = Transform {
+            translation: translations.get(instance).copied().unwrap_or_default(),
+            rotation: rotations.get(instance).copied().unwrap_or_default(),
+            scale: scales.get(instance).copied().unwrap_or(Vec3::ONE),
+        };
+        Node { name: String::new(), parent: Some(parent), transform }
+    }));
+    Ok(first..nodes.len())
+}

@@ -1,0 +1,176 @@
+//! Chooses a reader for each file, and turns what it reads into a model.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::fbx::Fbx;
+use super::gltf::Gltf;
+use super::{Cause, ImportError, Reader, Source, borrow, damage, reader, rig_folder};
+use crate::model::Model;
+use crate::model::raw::RawModel;
+
+/// Loads models, with choices of how.
+///
+/// ```
+/// use rigview::import::Importer;
+///
+/// let importer = Importer::default();
+/// let model = importer.load("assets/insect.glb")?;
+/// let model = importer.add_clips(&model, "assets/insect.fbx")?;
+/// assert_eq!(model.clips().len(), 6);
+/// # Ok::<(), rigview::import::ImportError>(())
+/// ```
+#[derive(Clone, Default)]
+pub struct Importer {
+    readers: Vec<Arc<dyn Reader>>,
+    assimp_only: bool,
+    child_program: Option<PathBuf>,
+}
+
+/// One model of [`Importer::load_all`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Loaded {
+    /// The file or rig folder, as it was named.
+    pub path: PathBuf,
+    /// The model, with the clips that other files added.
+    pub model: Model,
+    /// Every file that went into it: buffers, textures and clips too.
+    pub files: Vec<PathBuf>,
+}
+
+impl Importer {
+    /// Sends glTF and FBX through Assimp too, in place of their exact readers.
+    pub fn assimp_only(self, yes: bool) -> Self {
+        Self { assimp_only: yes, ..self }
+    }
+
+    /// Runs Assimp in a child process, with limits on time and memory, so that a crash there is an error here.
+    ///
+    /// The `main` of `program` must begin with [`serve_child`](super::serve_child).
+    pub fn isolated(self, program: PathBuf) -> Self {
+        Self { child_program: Some(program), ..self }
+    }
+
+    /// Adds a reader, which comes before those built in and those added earlier.
+    pub fn with_reader(mut self, reader: impl Reader + 'static) -> Self {
+        self.readers.insert(0, Arc::new(reader));
+        self
+    }
+
+    /// Loads a file or a rig folder.
+    pub fn load(&self, path: impl AsRef<Path>) -> Result<Model, ImportError> {
+        Ok(self.load_with_files(path.as_ref())?.model)
+    }
+
+    /// Loads a file from memory. `name` gives its format. It can use no other file.
+    pub fn load_bytes(&self, name: &str, bytes: &[u8]) -> Result<Model, ImportError> {
+        let path = Path::new(name);
+        self.load_source(&Source::in_memory(path, bytes)).map_err(|cause| ImportError::new(path, cause))
+    }
+
+    /// Loads each of `paths`. A file with clips and no mesh adds them to the model before it.
+    /// Each of `clip_files` adds its clips to every model whose joints match, and one must.
+    pub fn load_all(&self, paths: &[PathBuf], clip_files: &[PathBuf]) -> Result<Vec<Loaded>, ImportError> {
+        let mut all: Vec<Loaded> = Vec::new();
+        for path in paths {
+            let next = self.load_with_files(path)?;
+            let only_clips = next.model.meshes().is_empty() && !next.model.clips().is_empty();
+            match all.last_mut().filter(|_| only_clips).map(|last| (last.borrow_from(&next), last)) {
+                Some((Ok(()), _)) => {}
+                Some((Err(error), last)) if !last.model.meshes().is_empty() => return Err(error),
+                // Bare skeletons that do not match stand side by side.
+                _ => all.push(next),
+            }
+        }
+        for path in clip_files {
+            let lender = self.load_with_files(path)?;
+            let results = all.iter_mut().map(|loaded| loaded.borrow_from(&lender));
+            results.reduce(Result::or).transpose()?;
+        }
+        Ok(all)
+    }
+
+    /// A copy of `model` that also has the clips of another file, bound by joint name.
+    ///
+    /// A lone clip is named by the file's stem; several, `STEM/NAME`. Tracks that find no joint
+    /// are counted in a finding. The skeleton may gain nodes, and so be numbered anew.
+    pub fn add_clips(&self, model: &Model, path: impl AsRef<Path>) -> Result<Model, ImportError> {
+        self.load_with_files(path.as_ref())?.lend_to(model)
+    }
+
+    /// Whether the path looks like a model: a rig folder, or a file with the extension of a known format.
+    pub(crate) fn recognises(&self, path: &Path) -> bool {
+        if path.is_dir() {
+            return rig_folder::is_one(path);
+        }
+        let (extension, assimp) = (reader::extension(path), self.assimp());
+        let mut readers = self.own_readers().chain([&Gltf as &dyn Reader, &Fbx]).chain(assimp.as_deref());
+        readers.any(|reader| reader.extensions().contains(&extension.as_str()))
+    }
+
+    fn load_with_files(&self, path: &Path) -> Result<Loaded, ImportError> {
+        let load = || -> Result<Loaded, Cause> {
+            let (model, source) = if let Some(folder) = rig_folder::named_by(path) {
+                let source = Source::folder(folder);
+                (Model::assemble(rig_folder::read(&source).map_err(Cause::Malformed)?)?, source)
+            } else {
+                let source = Source::open(path)?;
+                (self.load_source(&source)?, source)
+            };
+            Ok(Loaded { path: path.into(), model, files: source.into_files() })
+        };
+        load().map_err(|cause| ImportError::new(path, cause))
+    }
+
+    fn load_source(&self, source: &Source) -> Result<Model, Cause> {
+        let model = self.read(source).and_then(|mut raw| {
+            source.read_images(&mut raw.images);
+            Ok(Model::assemble(raw)?)
+        });
+        // Asked only after a failure, since some formats are ZIP archives.
+        model.map_err(|cause| damage::not_a_model(source.bytes()).map_or(cause, Cause::NotAModel))
+    }
+
+    fn read(&self, source: &Source) -> Result<RawModel, Cause> {
+        let extension = source.extension();
+        let by_extension = |reader: &&dyn Reader| reader.extensions().contains(&extension.as_str());
+        let exact = || -> Option<&dyn Reader> {
+            match source.bytes() {
+                _ if self.assimp_only => None,
+                bytes if Gltf::has_signature(bytes) => Some(&Gltf),
+                bytes if Fbx::has_signature(bytes) => Some(&Fbx),
+                _ => [&Gltf as &dyn Reader, &Fbx].into_iter().find(by_extension),
+            }
+        };
+        let assimp = self.assimp();
+        let reader = self.own_readers().find(by_extension).or_else(exact).or(assimp.as_deref());
+        let read = reader.ok_or(Cause::UnknownFormat)?.read(source);
+        read.map_err(|error| error.downcast().map_or_else(Cause::Malformed, |cause| *cause))
+    }
+
+    fn own_readers(&self) -> impl Iterator<Item = &dyn Reader> {
+        self.readers.iter().map(|reader| &**reader as &dyn Reader)
+    }
+
+    fn assimp(&self) -> Option<Box<dyn Reader>> {
+        let _child_program = self.child_program.clone();
+        #[cfg(feature = "assimp")]
+        return Some(Box::new(super::assimp::Assimp { child_program: _child_program }));
+        #[cfg(not(feature = "assimp"))]
+        None
+    }
+}
+
+impl Loaded {
+    fn lend_to(&self, model: &Model) -> Result<Model, ImportError> {
+        let stem = self.path.file_stem().unwrap_or_default().to_string_lossy();
+        borrow::clips(model, &self.model, &stem).map_err(|cause| ImportError::new(&self.path, cause))
+    }
+
+    fn borrow_from(&mut self, lender: &Self) -> Result<(), ImportError> {
+        self.model = lender.lend_to(&self.model)?;
+        self.files.extend_from_slice(&lender.files);
+        Ok(())
+    }
+}

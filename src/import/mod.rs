@@ -1,0 +1,53 @@
+//! Reads model files.
+//!
+//! glTF, FBX and rig folders have exact readers of their own, and Assimp reads the other formats.
+//! Whatever the format, the [`Model`] is in metres with Y up, and lists what had to be repaired.
+//!
+//! ```
+//! let model = rigview::import::load("assets/insect.glb")?;
+//! assert_eq!(model.clips().len(), 3);
+//! assert!(model.findings().is_empty());
+//! # Ok::<(), rigview::import::ImportError>(())
+//! ```
+//!
+//! An [`Importer`] adds clips from other files, keeps Assimp in a child process, and takes a
+//! [`Reader`] of your own.
+
+#[cfg(feature = "assimp")]
+mod assimp;
+mod borrow;
+mod damage;
+mod error;
+mod fbx;
+mod gltf;
+mod importer;
+mod nearby;
+mod phong;
+mod reader;
+mod rig_folder;
+mod text;
+
+use std::path::Path;
+use std::process::ExitCode;
+
+pub use error::{Cause, ImportError, ReadError};
+pub use importer::{Importer, Loaded};
+pub use reader::{Reader, Source};
+pub(crate) use text::printable;
+
+use crate::model::Model;
+
+/// Loads a file or a rig folder with the default [`Importer`].
+pub fn load(path: impl AsRef<Path>) -> Result<Model, ImportError> {
+    Importer::default().load(path)
+}
+
+/// Does the child's part for [`Importer::isolated`], if this process was started as that child.
+///
+/// Call it first in `main`, and exit with the status if there is one.
+pub fn serve_child() -> Option<ExitCode> {
+    #[cfg(feature = "assimp")]
+    return assimp::serve_child();
+    #[cfg(not(feature = "assimp"))]
+    None
+}

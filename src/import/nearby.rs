@@ -1,0 +1,95 @@
+//! Finds the files that a model names, though they have moved since it was saved.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use percent_encoding::percent_decode_str;
+
+const IMAGE_FOLDERS: [&str; 7] = ["textures", "texture", "tex", "images", "maps", "materials", "sourceimages"];
+const IMAGE_EXTENSIONS: [&str; 8] = ["png", "jpg", "jpeg", "tga", "bmp", "dds", "tif", "webp"];
+
+/// A folder's entries, by their names in lower case.
+type Listing = BTreeMap<String, PathBuf>;
+
+/// The surroundings of one model.
+pub(super) struct Nearby {
+    folder: PathBuf,
+    /// The model's file name without its extension.
+    stem: String,
+    listings: RefCell<BTreeMap<PathBuf, Rc<Listing>>>,
+}
+
+impl Nearby {
+    pub fn file(path: &Path) -> Self {
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy().into();
+        Self { stem, ..Self::folder(path.parent().unwrap_or(path)) }
+    }
+
+    pub fn folder(path: &Path) -> Self {
+        let folder = if path.as_os_str().is_empty() { Path::new(".") } else { path };
+        Self { folder: folder.into(), stem: String::new(), listings: RefCell::default() }
+    }
+
+    /// The file at the path as written, or at some tail of that path under the model's folder.
+    pub fn find(&self, written: &str) -> Option<PathBuf> {
+        spellings(written).iter().find_map(|path| {
+            // Two leading slashes name another machine.
+            let is_local = !path.starts_with("//") && !path.contains("://");
+            let exact = is_local.then(|| self.folder.join(path)).filter(|exact| exact.is_file());
+            let parts: Vec<&str> = path.split('/').filter(|part| !["", "."].contains(part)).collect();
+            exact.or_else(|| (0..parts.len()).find_map(|skipped| self.follow(&self.folder, &parts[skipped..])))
+        })
+    }
+
+    /// As [`find`](Self::find), and then in the folders where textures are kept, and in other formats.
+    pub fn find_image(&self, written: &str) -> Option<PathBuf> {
+        self.find(written).or_else(|| {
+            let spellings = spellings(written);
+            let names = || spellings.iter().filter_map(|path| path.rsplit('/').next()).filter(|name| !name.is_empty());
+            let converted = names().flat_map(|name| {
+                let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+                IMAGE_EXTENSIONS.map(|extension| format!("{stem}.{extension}"))
+            });
+            let folders = self.image_folders();
+            let mut candidates = names().map(String::from).chain(converted);
+            candidates.find_map(|name| folders.iter().find_map(|folder| self.follow(folder, &[&name])))
+        })
+    }
+
+    /// Likeliest first.
+    fn image_folders(&self) -> Vec<PathBuf> {
+        let (here, above) = (self.listing(&self.folder), self.listing(&self.folder.join("..")));
+        let own = here.get(&format!("{}.fbm", self.stem.to_lowercase()));
+        let usual = [&here, &above].into_iter().flat_map(|listing| IMAGE_FOLDERS.map(|name| listing.get(name)));
+        let renamed = here.iter().filter(|(name, _)| name.ends_with(".fbm")).map(|(_, path)| path);
+        [&self.folder].into_iter().chain(own).chain(usual.flatten()).chain(renamed).cloned().collect()
+    }
+
+    /// The file that `parts` lead to from `start`, in any letter case.
+    fn follow(&self, start: &Path, parts: &[&str]) -> Option<PathBuf> {
+        let step = |path: PathBuf, &part: &&str| match part {
+            ".." => Some(path.join(part)),
+            _ => self.listing(&path).get(&part.to_lowercase()).cloned(),
+        };
+        parts.iter().try_fold(start.into(), step).filter(|path| path.is_file())
+    }
+
+    fn listing(&self, folder: &Path) -> Rc<Listing> {
+        let list = || {
+            let entries = folder.read_dir().into_iter().flatten().flatten();
+            Rc::new(entries.map(|entry| (entry.file_name().to_string_lossy().to_lowercase(), entry.path())).collect())
+        };
+        self.listings.borrow_mut().entry(folder.into()).or_insert_with(list).clone()
+    }
+}
+
+/// The path with forward slashes: as it stands, and with its percent signs decoded.
+fn spellings(written: &str) -> Vec<String> {
+    let path = written.trim();
+    let path = path.strip_prefix("file://").unwrap_or(path);
+    let mut spellings = vec![path.replace('\\', "/"), percent_decode_str(path).decode_utf8_lossy().replace('\\', "/")];
+    spellings.dedup();
+    spellings
+}
