@@ -2,8 +2,13 @@
 
 pub mod animation;
 pub mod export;
+#[cfg(feature = "vulkan")]
+pub mod gpu;
 pub mod math;
 pub mod model;
+#[cfg(feature = "vulkan")]
+pub mod render;
+pub mod scene;
 pub mod skinning;
 
 pub use glam;

@@ -52,7 +52,8 @@ impl Access {
     }
 
     pub(super) fn memory_barrier(self, next: Self) -> vk::MemoryBarrier2<'static> {
-        let ((src_stage_mask, src_access_mask, _), (dst_stage_mask, dst_access_mask, _)) = (self.details(), next.details());
+        let ((src_stage_mask, src_access_mask, _), (dst_stage_mask, dst_access_mask, _)) =
+            (self.details(), next.details());
         vk::MemoryBarrier2 { src_stage_mask, src_access_mask, dst_stage_mask, dst_access_mask, ..Default::default() }
     }
 

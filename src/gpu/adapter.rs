@@ -70,7 +70,10 @@ impl Adapter {
         let mut driver = vk::PhysicalDeviceDriverProperties::default();
         // SAFETY: these only read what a device of this instance offers.
         let (offered, families, features, depth) = unsafe {
-            instance.get_physical_device_properties2(raw, &mut vk::PhysicalDeviceProperties2::default().push_next(&mut driver));
+            instance.get_physical_device_properties2(
+                raw,
+                &mut vk::PhysicalDeviceProperties2::default().push_next(&mut driver),
+            );
             (
                 instance.enumerate_device_extension_properties(raw).unwrap_or_default(),
                 instance.get_physical_device_queue_family_properties(raw),

@@ -24,7 +24,10 @@ impl Area {
     }
 
     fn rect(self) -> vk::Rect2D {
-        vk::Rect2D { offset: vk::Offset2D { x: self.corner.x as i32, y: self.corner.y as i32 }, extent: extent(self.size) }
+        vk::Rect2D {
+            offset: vk::Offset2D { x: self.corner.x as i32, y: self.corner.y as i32 },
+            extent: extent(self.size),
+        }
     }
 }
 
@@ -78,9 +81,16 @@ impl Commands {
         self.submit_between(&[], &[])
     }
 
-    pub(super) fn submit_between(&self, waits: &[vk::SemaphoreSubmitInfo], signals: &[vk::SemaphoreSubmitInfo]) -> Result<()> {
+    pub(super) fn submit_between(
+        &self,
+        waits: &[vk::SemaphoreSubmitInfo],
+        signals: &[vk::SemaphoreSubmitInfo],
+    ) -> Result<()> {
         let buffers = [vk::CommandBufferSubmitInfo::default().command_buffer(self.raw)];
-        let info = vk::SubmitInfo2::default().command_buffer_infos(&buffers).wait_semaphore_infos(waits).signal_semaphore_infos(signals);
+        let info = vk::SubmitInfo2::default()
+            .command_buffer_infos(&buffers)
+            .wait_semaphore_infos(waits)
+            .signal_semaphore_infos(signals);
         // SAFETY: recording is under way, the fence is idle since `begin`, and the queue is locked.
         unsafe {
             self.device.raw.end_command_buffer(self.raw)?;
@@ -107,7 +117,9 @@ impl Commands {
     pub fn barrier(&self, before: Access, after: Access) {
         let barriers = [before.memory_barrier(after)];
         // SAFETY: recording is under way, outside a pass.
-        unsafe { self.device.raw.cmd_pipeline_barrier2(self.raw, &vk::DependencyInfo::default().memory_barriers(&barriers)) }
+        unsafe {
+            self.device.raw.cmd_pipeline_barrier2(self.raw, &vk::DependencyInfo::default().memory_barriers(&barriers))
+        }
     }
 
     /// Readies an image for its next use.
@@ -119,18 +131,29 @@ impl Commands {
     }
 
     pub(super) fn image_barrier(&self, image: &Image, levels: Range<u32>, barrier: vk::ImageMemoryBarrier2) {
-        let barriers = [barrier.image(image.raw).subresource_range(level_range(image.format, levels.start, levels.len() as u32))];
+        let barriers =
+            [barrier.image(image.raw).subresource_range(level_range(image.format, levels.start, levels.len() as u32))];
         // SAFETY: recording is under way, outside a pass.
-        unsafe { self.device.raw.cmd_pipeline_barrier2(self.raw, &vk::DependencyInfo::default().image_memory_barriers(&barriers)) }
+        unsafe {
+            self.device
+                .raw
+                .cmd_pipeline_barrier2(self.raw, &vk::DependencyInfo::default().image_memory_barriers(&barriers))
+        }
     }
 
     /// Runs `draw` in a pass over attachments of one size.
-    pub fn pass(&self, color: Option<Attachment>, depth: Option<Attachment>, draw: impl FnOnce() -> Result<()>) -> Result<()> {
+    pub fn pass(
+        &self,
+        color: Option<Attachment>,
+        depth: Option<Attachment>,
+        draw: impl FnOnce() -> Result<()>,
+    ) -> Result<()> {
         let color = color.map(|attachment| self.attach(attachment, Access::ColorTarget));
         let depth = depth.map(|attachment| self.attach(attachment, Access::DepthTarget));
         let area = Area::whole(color.or(depth).map_or(UVec2::ONE, |(_, size)| size));
         let colors = color.map(|(info, _)| info);
-        let mut info = vk::RenderingInfo::default().render_area(area.rect()).layer_count(1).color_attachments(colors.as_slice());
+        let mut info =
+            vk::RenderingInfo::default().render_area(area.rect()).layer_count(1).color_attachments(colors.as_slice());
         if let Some((depth, _)) = &depth {
             info = info.depth_attachment(depth);
         }
@@ -162,7 +185,8 @@ impl Commands {
     /// Maps clip space to `area`, and cuts off what lies outside it.
     pub fn viewport(&self, area: Area) {
         let (corner, size) = (area.corner.as_vec2(), area.size.as_vec2());
-        let viewport = vk::Viewport { x: corner.x, y: corner.y, width: size.x, height: size.y, min_depth: 0.0, max_depth: 1.0 };
+        let viewport =
+            vk::Viewport { x: corner.x, y: corner.y, width: size.x, height: size.y, min_depth: 0.0, max_depth: 1.0 };
         // SAFETY: recording is under way.
         unsafe { self.device.raw.cmd_set_viewport(self.raw, 0, &[viewport]) };
         self.scissor(area);
@@ -190,7 +214,15 @@ impl Commands {
 
     pub fn draw(&self, vertices: Range<u32>, instances: Range<u32>) {
         // SAFETY: a pass is under way, with a pipeline that reads no vertex buffer.
-        unsafe { self.device.raw.cmd_draw(self.raw, vertices.len() as u32, instances.len() as u32, vertices.start, instances.start) }
+        unsafe {
+            self.device.raw.cmd_draw(
+                self.raw,
+                vertices.len() as u32,
+                instances.len() as u32,
+                vertices.start,
+                instances.start,
+            )
+        }
     }
 
     pub fn draw_indexed(&self, indices: Range<u32>, instances: Range<u32>) {
@@ -209,9 +241,18 @@ impl Commands {
     pub fn download(&self, image: &Image, buffer: &Buffer) {
         assert!(buffer.size() >= image.size.as_u64vec2().element_product() * 4, "the buffer must hold the image");
         self.prepare(image, Access::CopySource);
-        let region = vk::BufferImageCopy::default().image_subresource(color_level(0)).image_extent(extent(image.size).into());
+        let region =
+            vk::BufferImageCopy::default().image_subresource(color_level(0)).image_extent(extent(image.size).into());
         // SAFETY: recording is under way outside a pass, and the buffer is large enough.
-        unsafe { self.device.raw.cmd_copy_image_to_buffer(self.raw, image.raw, Access::CopySource.layout(), *buffer.raw, &[region]) };
+        unsafe {
+            self.device.raw.cmd_copy_image_to_buffer(
+                self.raw,
+                image.raw,
+                Access::CopySource.layout(),
+                *buffer.raw,
+                &[region],
+            )
+        };
         self.barrier(Access::CopyTarget, Access::HostRead);
     }
 }

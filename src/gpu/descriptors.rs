@@ -10,7 +10,9 @@ use super::{Access, Buffer, Commands, Device, Image, Result, Sampler, Table, Tab
 /// The push constants that every device has room for.
 const CONSTANT_BYTES: u32 = 128;
 const STAGES: vk::ShaderStageFlags = vk::ShaderStageFlags::from_raw(
-    vk::ShaderStageFlags::VERTEX.as_raw() | vk::ShaderStageFlags::FRAGMENT.as_raw() | vk::ShaderStageFlags::COMPUTE.as_raw(),
+    vk::ShaderStageFlags::VERTEX.as_raw()
+        | vk::ShaderStageFlags::FRAGMENT.as_raw()
+        | vk::ShaderStageFlags::COMPUTE.as_raw(),
 );
 
 #[derive(Clone, Copy, Debug)]
@@ -94,7 +96,11 @@ impl Resource<'_> {
                 kind: SlotKind::Image,
                 buffer: Default::default(),
                 view: vk::BufferView::null(),
-                image: vk::DescriptorImageInfo { sampler: *sampler.0, image_view: *image.view, image_layout: Access::Read.layout() },
+                image: vk::DescriptorImageInfo {
+                    sampler: *sampler.0,
+                    image_view: *image.view,
+                    image_layout: Access::Read.layout(),
+                },
             },
         }
     }
@@ -113,7 +119,15 @@ impl Commands {
                 .image_info(std::slice::from_ref(&described.image))
         });
         // SAFETY: recording is under way, and each write points to one live resource.
-        unsafe { self.device.push_descriptor.cmd_push_descriptor_set(self.raw, self.bind_point.get(), *layout.raw, 0, &writes) }
+        unsafe {
+            self.device.push_descriptor.cmd_push_descriptor_set(
+                self.raw,
+                self.bind_point.get(),
+                *layout.raw,
+                0,
+                &writes,
+            )
+        }
     }
 
     pub fn push_constants<T: bytemuck::Pod>(&self, layout: &Layout, constants: &T) {

@@ -33,7 +33,8 @@ pub struct Device {
 impl Device {
     pub fn new(instance: Arc<Instance>, options: &GpuOptions, can_present: Option<CanPresent>) -> Result<Arc<Self>> {
         let adapter = Adapter::choose(&instance, options.device.as_deref(), can_present)?;
-        let queues = [vk::DeviceQueueCreateInfo::default().queue_family_index(adapter.queue_family).queue_priorities(&[1.0])];
+        let queues =
+            [vk::DeviceQueueCreateInfo::default().queue_family_index(adapter.queue_family).queue_priorities(&[1.0])];
         let extensions: Vec<_> = adapter.extensions.iter().map(|name| name.as_ptr()).collect();
         let features = vk::PhysicalDeviceFeatures::default().sampler_anisotropy(adapter.has_anisotropy);
         let mut newer = vk::PhysicalDeviceVulkan13Features::default().dynamic_rendering(true).synchronization2(true);
@@ -55,7 +56,8 @@ impl Device {
         // SAFETY: nothing has been made on the device.
         .inspect_err(|_| unsafe { raw.destroy_device(None) })?;
 
-        let tables = options.tables.unwrap_or(if adapter.is_software { TableAccess::Texel } else { TableAccess::Storage });
+        let tables =
+            options.tables.unwrap_or(if adapter.is_software { TableAccess::Texel } else { TableAccess::Storage });
         let table_bytes = LARGEST_ALLOCATION.min(match tables {
             TableAccess::Storage => adapter.limits.max_storage_buffer_range.into(),
             TableAccess::Texel => u64::from(adapter.limits.max_texel_buffer_elements) * 16,
@@ -112,7 +114,12 @@ pub struct Backing {
 }
 
 impl Backing {
-    pub fn new(device: &Arc<Device>, requirements: vk::MemoryRequirements, location: MemoryLocation, linear: bool) -> Result<Self> {
+    pub fn new(
+        device: &Arc<Device>,
+        requirements: vk::MemoryRequirements,
+        location: MemoryLocation,
+        linear: bool,
+    ) -> Result<Self> {
         let name = if linear { "a buffer" } else { "an image" };
         let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
         let desc = AllocationCreateDesc { name, requirements, location, linear, allocation_scheme };

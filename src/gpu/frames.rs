@@ -60,7 +60,8 @@ impl Frame {
         unsafe { device.raw.get_query_pool_results(*pool, 0, &mut ticks, flags)? };
         let mask = u64::MAX >> (64 - device.adapter.timestamp_bits);
         let tick = f64::from(device.adapter.limits.timestamp_period) * 1e-9;
-        let spans = ticks.windows(2).map(|pair| Duration::from_secs_f64((pair[1].wrapping_sub(pair[0]) & mask) as f64 * tick));
+        let spans =
+            ticks.windows(2).map(|pair| Duration::from_secs_f64((pair[1].wrapping_sub(pair[0]) & mask) as f64 * tick));
         Ok(Some(passes[1..].iter().copied().zip(spans).collect()))
     }
 }

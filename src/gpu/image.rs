@@ -29,8 +29,11 @@ impl Image {
     /// An image to draw into, and then to sample or copy from.
     pub fn target(device: &Arc<Device>, size: UVec2, format: vk::Format) -> Result<Self> {
         type Usage = vk::ImageUsageFlags;
-        let usage =
-            if format == DEPTH_FORMAT { Usage::DEPTH_STENCIL_ATTACHMENT } else { Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC };
+        let usage = if format == DEPTH_FORMAT {
+            Usage::DEPTH_STENCIL_ATTACHMENT
+        } else {
+            Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC
+        };
         Self::new(device, size, format, 1, usage)
     }
 
@@ -40,10 +43,19 @@ impl Image {
         limits.max_image_dimension2_d.min(limits.max_framebuffer_width).min(limits.max_framebuffer_height)
     }
 
-    pub(super) fn new(device: &Arc<Device>, size: UVec2, format: vk::Format, levels: u32, usage: vk::ImageUsageFlags) -> Result<Self> {
+    pub(super) fn new(
+        device: &Arc<Device>,
+        size: UVec2,
+        format: vk::Format,
+        levels: u32,
+        usage: vk::ImageUsageFlags,
+    ) -> Result<Self> {
         let limit = Self::longest_side(device);
         if size.min_element() == 0 || size.max_element() > limit {
-            return Err(GpuError::TooLarge(format!("an image of {}x{}, where each side takes 1 to {limit}", size.x, size.y)));
+            return Err(GpuError::TooLarge(format!(
+                "an image of {}x{}, where each side takes 1 to {limit}",
+                size.x, size.y
+            )));
         }
         let info = vk::ImageCreateInfo::default()
             .image_type(vk::ImageType::TYPE_2D)
@@ -56,7 +68,8 @@ impl Image {
         // SAFETY: the new image is bound once, to memory allocated for its own requirements.
         let (raw, backing) = unsafe {
             let raw = Owned::new(device, device.raw.create_image(&info, None)?);
-            let backing = Backing::new(device, device.raw.get_image_memory_requirements(*raw), MemoryLocation::GpuOnly, false)?;
+            let backing =
+                Backing::new(device, device.raw.get_image_memory_requirements(*raw), MemoryLocation::GpuOnly, false)?;
             device.raw.bind_image_memory(*raw, backing.allocation.memory(), backing.allocation.offset())?;
             (raw, backing)
         };
@@ -65,7 +78,13 @@ impl Image {
     }
 
     /// Wraps an image that outlives the result.
-    pub(super) fn borrowed(device: &Arc<Device>, raw: vk::Image, size: UVec2, format: vk::Format, levels: u32) -> Result<Self> {
+    pub(super) fn borrowed(
+        device: &Arc<Device>,
+        raw: vk::Image,
+        size: UVec2,
+        format: vk::Format,
+        levels: u32,
+    ) -> Result<Self> {
         let info = vk::ImageViewCreateInfo::default()
             .image(raw)
             .view_type(vk::ImageViewType::TYPE_2D)
@@ -83,7 +102,13 @@ pub(super) fn extent(size: UVec2) -> vk::Extent2D {
 
 pub(super) fn level_range(format: vk::Format, first: u32, count: u32) -> vk::ImageSubresourceRange {
     let aspect_mask = if format == DEPTH_FORMAT { vk::ImageAspectFlags::DEPTH } else { vk::ImageAspectFlags::COLOR };
-    vk::ImageSubresourceRange { aspect_mask, base_mip_level: first, level_count: count, base_array_layer: 0, layer_count: 1 }
+    vk::ImageSubresourceRange {
+        aspect_mask,
+        base_mip_level: first,
+        level_count: count,
+        base_array_layer: 0,
+        layer_count: 1,
+    }
 }
 
 pub(super) fn color_level(level: u32) -> vk::ImageSubresourceLayers {

@@ -38,10 +38,12 @@ pub struct Instance {
 impl Instance {
     pub fn new(validate: bool, window_extensions: &[*const c_char]) -> Result<Arc<Self>> {
         // SAFETY: this loads the system's Vulkan loader, which `entry` keeps loaded while it is in use.
-        let entry = unsafe { ash::Entry::load() }.map_err(|_| GpuError::NoDriver("there is no Vulkan loader".into()))?;
+        let entry =
+            unsafe { ash::Entry::load() }.map_err(|_| GpuError::NoDriver("there is no Vulkan loader".into()))?;
         // SAFETY: both calls only read the loader's lists.
-        let (layers, offered) =
-            unsafe { (entry.enumerate_instance_layer_properties()?, entry.enumerate_instance_extension_properties(None)?) };
+        let (layers, offered) = unsafe {
+            (entry.enumerate_instance_layer_properties()?, entry.enumerate_instance_extension_properties(None)?)
+        };
 
         let mut extensions = window_extensions.to_vec();
         let mut flags = vk::InstanceCreateFlags::empty();
@@ -65,12 +67,15 @@ impl Instance {
             info = info.enabled_layer_names(&layer_names).push_next(&mut features);
         }
         // SAFETY: all that `info` points to lives until the call returns.
-        let raw = unsafe { entry.create_instance(&info.enabled_extension_names(&extensions), None) }.map_err(|error| {
-            match error {
-                vk::Result::ERROR_EXTENSION_NOT_PRESENT => GpuError::NoDriver("none can draw to this display".into()),
-                other => other.into(),
-            }
-        })?;
+        let raw =
+            unsafe { entry.create_instance(&info.enabled_extension_names(&extensions), None) }.map_err(|error| {
+                match error {
+                    vk::Result::ERROR_EXTENSION_NOT_PRESENT => {
+                        GpuError::NoDriver("none can draw to this display".into())
+                    }
+                    other => other.into(),
+                }
+            })?;
 
         let mut instance = Self { raw, entry, messenger: None, messages: Arc::default() };
         if validate {

@@ -70,21 +70,29 @@ impl Pipeline {
         let buffers = [vk::VertexInputBindingDescription::default().stride(stride as u32)];
         let attributes: Vec<_> = (0..)
             .zip(fields)
-            .map(|(location, &(format, offset))| vk::VertexInputAttributeDescription { location, binding: 0, format, offset: offset as u32 })
+            .map(|(location, &(format, offset))| vk::VertexInputAttributeDescription {
+                location,
+                binding: 0,
+                format,
+                offset: offset as u32,
+            })
             .collect();
         let input = vk::PipelineVertexInputStateCreateInfo::default()
             .vertex_binding_descriptions(&buffers[..fields.len().min(1)])
             .vertex_attribute_descriptions(&attributes);
-        let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(vk::PrimitiveTopology::TRIANGLE_LIST);
+        let assembly =
+            vk::PipelineInputAssemblyStateCreateInfo::default().topology(vk::PrimitiveTopology::TRIANGLE_LIST);
         let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
-        let dynamic = vk::PipelineDynamicStateCreateInfo::default().dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
+        let dynamic = vk::PipelineDynamicStateCreateInfo::default()
+            .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
         let raster = vk::PipelineRasterizationStateCreateInfo::default()
             .cull_mode(desc.cull)
             .front_face(vk::FrontFace::COUNTER_CLOCKWISE)
             .depth_bias_enable(desc.depth == Depth::WriteBiased)
             .depth_bias_slope_factor(-2.0)
             .line_width(1.0);
-        let samples = vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(vk::SampleCountFlags::TYPE_1);
+        let samples =
+            vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(vk::SampleCountFlags::TYPE_1);
         let depth = vk::PipelineDepthStencilStateCreateInfo::default()
             .depth_test_enable(desc.depth != Depth::Absent)
             .depth_write_enable(matches!(desc.depth, Depth::Write | Depth::WriteBiased))
@@ -140,7 +148,9 @@ impl Blend {
 fn module(device: &Arc<Device>, code: &[u8]) -> Result<Owned<vk::ShaderModule>> {
     let words = ash::util::read_spv(&mut Cursor::new(code)).map_err(|error| GpuError::Other(error.to_string()))?;
     // SAFETY: the code is what shaderc made of the project's own shaders.
-    Ok(Owned::new(device, unsafe { device.raw.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(&words), None)? }))
+    Ok(Owned::new(device, unsafe {
+        device.raw.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(&words), None)?
+    }))
 }
 
 fn specialisation(constants: &[u32; 2]) -> vk::SpecializationInfo<'_> {
@@ -152,5 +162,9 @@ fn stage<'a>(
     module: &vk::ShaderModule,
     constants: &'a vk::SpecializationInfo,
 ) -> vk::PipelineShaderStageCreateInfo<'a> {
-    vk::PipelineShaderStageCreateInfo::default().stage(kind).module(*module).name(c"main").specialization_info(constants)
+    vk::PipelineShaderStageCreateInfo::default()
+        .stage(kind)
+        .module(*module)
+        .name(c"main")
+        .specialization_info(constants)
 }

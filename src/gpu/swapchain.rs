@@ -50,7 +50,10 @@ pub struct Swapchain {
 
 impl Swapchain {
     /// Opens a device that can draw to `window`.
-    pub fn open(window: Arc<impl HasWindowHandle + HasDisplayHandle + 'static>, options: &GpuOptions) -> Result<(Gpu, Self)> {
+    pub fn open(
+        window: Arc<impl HasWindowHandle + HasDisplayHandle + 'static>,
+        options: &GpuOptions,
+    ) -> Result<(Gpu, Self)> {
         let display = window.display_handle().map_err(|_| GpuError::SurfaceLost)?.as_raw();
         let handle = window.window_handle().map_err(|_| GpuError::SurfaceLost)?.as_raw();
         let instance = Instance::new(options.validate, ash_window::enumerate_required_extensions(display)?)?;
@@ -84,14 +87,15 @@ impl Swapchain {
         }
         let acquired = *self.acquired[frame.index];
         // SAFETY: the frame that last waited on this semaphore has finished.
-        let (index, mut stale) = match unsafe { self.api.acquire_next_image(self.raw, ACQUIRE_TIMEOUT_NS, acquired, vk::Fence::null()) } {
-            Err(vk::Result::TIMEOUT | vk::Result::NOT_READY) => return Ok(()),
-            Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => {
-                self.made_for = None;
-                return Ok(());
-            }
-            other => other?,
-        };
+        let (index, mut stale) =
+            match unsafe { self.api.acquire_next_image(self.raw, ACQUIRE_TIMEOUT_NS, acquired, vk::Fence::null()) } {
+                Err(vk::Result::TIMEOUT | vk::Result::NOT_READY) => return Ok(()),
+                Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => {
+                    self.made_for = None;
+                    return Ok(());
+                }
+                other => other?,
+            };
         let (image, drawn) = &self.images[index as usize];
         image.access.set(Access::Present);
         draw(image)?;
@@ -101,7 +105,8 @@ impl Swapchain {
         frame.commands.submit_between(&waits, &at(**drawn, vk::PipelineStageFlags2::ALL_COMMANDS))?;
 
         let (waits, swapchains, indices) = ([**drawn], [self.raw], [index]);
-        let info = vk::PresentInfoKHR::default().wait_semaphores(&waits).swapchains(&swapchains).image_indices(&indices);
+        let info =
+            vk::PresentInfoKHR::default().wait_semaphores(&waits).swapchains(&swapchains).image_indices(&indices);
         // SAFETY: the image was acquired and is in the layout for presenting, and the queue is locked.
         stale |= match unsafe { self.api.queue_present(*self.device.queue(), &info) } {
             Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => true,
@@ -117,7 +122,10 @@ impl Swapchain {
         let (api, adapter, surface) = (&self.surface.api, self.device.adapter.raw, self.surface.raw);
         // SAFETY: the surface and the device are alive.
         let (offer, formats) = unsafe {
-            (api.get_physical_device_surface_capabilities(adapter, surface)?, api.get_physical_device_surface_formats(adapter, surface)?)
+            (
+                api.get_physical_device_surface_capabilities(adapter, surface)?,
+                api.get_physical_device_surface_formats(adapter, surface)?,
+            )
         };
         let size_of = |extent: vk::Extent2D| UVec2::new(extent.width, extent.height);
         let size = match offer.current_extent.width {
@@ -129,8 +137,9 @@ impl Swapchain {
             return Ok(false);
         }
         let color_space = vk::ColorSpaceKHR::SRGB_NONLINEAR;
-        let format = (FORMATS.into_iter().find(|&format| formats.contains(&vk::SurfaceFormatKHR { format, color_space })))
-            .ok_or_else(|| GpuError::Unsuitable("the display offers no ordinary colour format".into()))?;
+        let format =
+            (FORMATS.into_iter().find(|&format| formats.contains(&vk::SurfaceFormatKHR { format, color_space })))
+                .ok_or_else(|| GpuError::Unsuitable("the display offers no ordinary colour format".into()))?;
         // Opaque has the lowest bit.
         let alphas = offer.supported_composite_alpha.as_raw();
         let most_images = if offer.max_image_count == 0 { u32::MAX } else { offer.max_image_count };

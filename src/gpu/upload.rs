@@ -45,7 +45,8 @@ impl Uploader {
         let (source, target) = (Access::CopySource, Access::CopyTarget);
         self.staged(pixels, |staging| {
             self.commands.prepare(&image, target);
-            let region = vk::BufferImageCopy::default().image_subresource(color_level(0)).image_extent(extent(size).into());
+            let region =
+                vk::BufferImageCopy::default().image_subresource(color_level(0)).image_extent(extent(size).into());
             // SAFETY: recording is under way, and the staging buffer holds every pixel.
             unsafe { device.raw.cmd_copy_buffer_to_image(*raw, staging, image.raw, target.layout(), &[region]) };
             for level in 0..image.levels {
@@ -53,7 +54,17 @@ impl Uploader {
                 if level + 1 < image.levels {
                     let blits = [halving(size, level)];
                     // SAFETY: the two levels are in these layouts, and 8-bit RGBA can always be blitted.
-                    unsafe { device.raw.cmd_blit_image(*raw, image.raw, source.layout(), image.raw, target.layout(), &blits, vk::Filter::LINEAR) };
+                    unsafe {
+                        device.raw.cmd_blit_image(
+                            *raw,
+                            image.raw,
+                            source.layout(),
+                            image.raw,
+                            target.layout(),
+                            &blits,
+                            vk::Filter::LINEAR,
+                        )
+                    };
                 }
             }
             image.access.set(source);

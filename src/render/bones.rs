@@ -7,7 +7,9 @@ use glam::{Affine3A, Mat4, Vec4};
 use rayon::prelude::*;
 
 use super::assets::{ActorAssets, MorphRange};
-use super::interface::{CAGE, CENTRES, DEFORMED, DUAL_QUATERNION, DrawConstants, LINEAR, LINEAR_BONE, MIXED, SPLIT_BONE};
+use super::interface::{
+    CAGE, CENTRES, DEFORMED, DUAL_QUATERNION, DrawConstants, LINEAR, LINEAR_BONE, MIXED, SPLIT_BONE,
+};
 use super::pages::{Chunk, Pages};
 use super::{Backend, RenderOptions};
 use crate::gpu::{Device, Memory, Result, Table, Texel};
@@ -111,7 +113,11 @@ impl Bones {
             for chunk in &placement.joint_chunks {
                 let (rig, instances) = (&actor.overlay().rig, &instances[chunk.instances.clone()]);
                 self.scratch.morph_weights.resize(instances.len() * rig.morph_count(), 0.0);
-                rig.pose(instances, cast_slice_mut(self.pages.texels_mut(chunk, joint_stride(actor))), &mut self.scratch.morph_weights);
+                rig.pose(
+                    instances,
+                    cast_slice_mut(self.pages.texels_mut(chunk, joint_stride(actor))),
+                    &mut self.scratch.morph_weights,
+                );
             }
         }
         Ok(())
@@ -137,25 +143,36 @@ impl Scratch {
         match (placement.technique, deformer.cage()) {
             (DEFORMED, _) => {
                 let scratch = || vec![DeformedVertex::default(); placement.bone_stride / 2];
-                bones.par_chunks_mut(placement.bone_stride).zip(instances).for_each_init(scratch, |vertices, (out, instance)| {
-                    deformer.deform(&rig.palette(instance), vertices);
-                    out.copy_from_slice(bytemuck::cast_slice(vertices));
-                });
+                bones.par_chunks_mut(placement.bone_stride).zip(instances).for_each_init(
+                    scratch,
+                    |vertices, (out, instance)| {
+                        deformer.deform(&rig.palette(instance), vertices);
+                        out.copy_from_slice(bytemuck::cast_slice(vertices));
+                    },
+                );
             }
-            (_, Some(cage)) => bones.par_chunks_mut(placement.bone_stride).zip(instances).for_each(|(out, instance)| {
-                for (texel, corner) in out.iter_mut().zip(cage.corners(&rig.palette(instance))) {
-                    *texel = bytemuck::cast(corner.extend(0.0));
-                }
-            }),
+            (_, Some(cage)) => {
+                bones.par_chunks_mut(placement.bone_stride).zip(instances).for_each(|(out, instance)| {
+                    for (texel, corner) in out.iter_mut().zip(cage.corners(&rig.palette(instance))) {
+                        *texel = bytemuck::cast(corner.extend(0.0));
+                    }
+                })
+            }
             (LINEAR, _) => rig.pose(instances, cast_slice_mut(bones), &mut self.morph_weights),
             _ => {
                 self.rows.resize(instances.len() * rig.bone_count(), [Vec4::ZERO; 3]);
                 rig.pose(instances, &mut self.rows, &mut self.morph_weights);
-                cast_slice_mut(bones).par_iter_mut().zip(&self.rows).with_min_len(256).for_each(|(out, rows)| *out = split(rows));
+                cast_slice_mut(bones)
+                    .par_iter_mut()
+                    .zip(&self.rows)
+                    .with_min_len(256)
+                    .for_each(|(out, rows)| *out = split(rows));
             }
         }
         if placement.has_morphs() {
-            for (list, weights) in lists.chunks_mut(placement.morph_stride).zip(self.morph_weights.chunks(rig.morph_count())) {
+            for (list, weights) in
+                lists.chunks_mut(placement.morph_stride).zip(self.morph_weights.chunks(rig.morph_count()))
+            {
                 list_active(&assets.morphs, weights, list);
             }
         }
@@ -163,7 +180,8 @@ impl Scratch {
 }
 
 fn split(&[x, y, z]: &[Vec4; 3]) -> [Vec4; SPLIT_BONE as usize] {
-    let SplitBone { rigid, stretch } = SplitBone::new(&Affine3A::from_mat4(Mat4::from_cols(x, y, z, Vec4::W).transpose()));
+    let SplitBone { rigid, stretch } =
+        SplitBone::new(&Affine3A::from_mat4(Mat4::from_cols(x, y, z, Vec4::W).transpose()));
     let [a, b, c] = [stretch.x_axis, stretch.y_axis, stretch.z_axis].map(|axis| axis.extend(0.0));
     [x, y, z, rigid.real.into(), rigid.dual.into(), a, b, c]
 }
@@ -171,6 +189,8 @@ fn split(&[x, y, z]: &[Vec4; 3]) -> [Vec4; SPLIT_BONE as usize] {
 /// The targets whose weight is not zero, and then an empty one.
 fn list_active(targets: &[MorphRange], weights: &[f32], list: &mut [Texel]) {
     let active = targets.iter().filter(|target| weights[target.morph as usize] != 0.0);
-    let entries = active.map(|target| [target.first_vertex, target.vertex_count, target.first_delta, weights[target.morph as usize].to_bits()]);
+    let entries = active.map(|target| {
+        [target.first_vertex, target.vertex_count, target.first_delta, weights[target.morph as usize].to_bits()]
+    });
     list.iter_mut().zip(entries.chain([[0; 4]])).for_each(|(texel, entry)| *texel = entry);
 }

@@ -18,12 +18,24 @@ pub struct FrameGlobals {
 
 impl FrameGlobals {
     pub fn new(device: &Arc<Device>) -> Result<Self> {
-        Ok(Self { uniforms: Buffer::with(device, &[Globals::default()], vk::BufferUsageFlags::UNIFORM_BUFFER)?, lights: None })
+        Ok(Self {
+            uniforms: Buffer::with(device, &[Globals::default()], vk::BufferUsageFlags::UNIFORM_BUFFER)?,
+            lights: None,
+        })
     }
 
-    pub fn write(&mut self, device: &Arc<Device>, scene: &Scene, plan: &FramePlan, options: &RenderOptions, size: UVec2) -> Result<()> {
+    pub fn write(
+        &mut self,
+        device: &Arc<Device>,
+        scene: &Scene,
+        plan: &FramePlan,
+        options: &RenderOptions,
+        size: UVec2,
+    ) -> Result<()> {
         let lights = &plan.lights;
-        Table::reserve(&mut self.lights, device, lights.texels.len(), Memory::Upload, "the lights")?.buffer.write(&lights.texels);
+        Table::reserve(&mut self.lights, device, lights.texels.len(), Memory::Upload, "the lights")?
+            .buffer
+            .write(&lights.texels);
 
         let (camera, axes) = (&scene.camera, scene.camera.axes());
         let ground = scene.ground.filter(|_| options.background);
@@ -49,7 +61,10 @@ impl FrameGlobals {
             cells_per_metre: lights.cells_per_metre,
             cell_counts: lights.counts,
             first_cell: lights.first_cell,
-            depth_range: Vec2::new(depths.into_iter().fold(f32::INFINITY, f32::min).max(0.0), depths.into_iter().fold(0.0, f32::max)),
+            depth_range: Vec2::new(
+                depths.into_iter().fold(f32::INFINITY, f32::min).max(0.0),
+                depths.into_iter().fold(0.0, f32::max),
+            ),
             padding: Vec2::ZERO,
         }]);
         Ok(())

@@ -126,12 +126,20 @@ mod tests {
         let id = |instruction: &Instruction| instruction.operands[0].unwrap_id_ref();
         let member = |instruction: &Instruction| (id(instruction), instruction.operands[1].unwrap_literal_bit32());
         let named = |op| module.debug_names.iter().filter(move |name| name.class.opcode == op);
-        let structs: BTreeMap<_, _> = named(Op::Name).map(|name| (id(name), name.operands[1].unwrap_literal_string())).collect();
+        let structs: BTreeMap<_, _> =
+            named(Op::Name).map(|name| (id(name), name.operands[1].unwrap_literal_string())).collect();
         let members: BTreeMap<_, _> =
             named(Op::MemberName).map(|name| (member(name), name.operands[2].unwrap_literal_string())).collect();
         let mut blocks: BTreeMap<u32, Vec<_>> = BTreeMap::new();
-        for note in module.annotations.iter().filter(|note| note.operands.get(2) == Some(&Operand::Decoration(Decoration::Offset))) {
-            blocks.entry(id(note)).or_default().push((members[&member(note)], note.operands[3].unwrap_literal_bit32() as usize));
+        for note in module
+            .annotations
+            .iter()
+            .filter(|note| note.operands.get(2) == Some(&Operand::Decoration(Decoration::Offset)))
+        {
+            blocks
+                .entry(id(note))
+                .or_default()
+                .push((members[&member(note)], note.operands[3].unwrap_literal_bit32() as usize));
         }
         blocks.into_iter().map(|(id, members)| (structs[&id], members)).collect()
     }
@@ -142,7 +150,8 @@ mod tests {
         for shader in Shader::ALL {
             let module = rspirv::dr::load_bytes(shader.code(TableAccess::Texel)).unwrap();
             for (name, members) in blocks_of(&module).into_iter().filter(|(name, _)| *name != "Output") {
-                let (_, fields) = BLOCKS.iter().find(|block| block.0 == name).unwrap_or_else(|| panic!("no host struct {name}"));
+                let (_, fields) =
+                    BLOCKS.iter().find(|block| block.0 == name).unwrap_or_else(|| panic!("no host struct {name}"));
                 let fields: Vec<_> = fields.iter().copied().filter(|(field, _)| *field != "padding").collect();
                 assert_eq!(members, fields, "{name} in {shader:?}");
                 seen.insert(name.to_owned());

@@ -20,7 +20,8 @@ pub struct Chunk {
 impl Chunk {
     /// Those of `instances` that are here, counted from the chunk's first.
     pub fn share_of(&self, instances: &Range<usize>) -> Range<u32> {
-        let local = |index: usize| (index.clamp(self.instances.start, self.instances.end) - self.instances.start) as u32;
+        let local =
+            |index: usize| (index.clamp(self.instances.start, self.instances.end) - self.instances.start) as u32;
         local(instances.start)..local(instances.end)
     }
 }

@@ -71,7 +71,10 @@ impl Painter {
     /// Plans the frame, and brings all that it reads to the device.
     fn prepare(&mut self, frame: &Frame, scene: &Scene, options: &RenderOptions, area: Area) -> Result<()> {
         let shadow_side = (options.shadows && options.view == View::Shaded).then_some(SHADOW_SIDE);
-        self.plan.update(scene, &PlanOptions { size: area.size, shadow_side, cull: options.culling, simplify: options.level_of_detail });
+        self.plan.update(
+            scene,
+            &PlanOptions { size: area.size, shadow_side, cull: options.culling, simplify: options.level_of_detail },
+        );
 
         ActorAssets::follow(&mut self.assets, &self.uploader, &scene.actors)?;
         for ((assets, actor), plan) in self.assets.iter_mut().zip(&scene.actors).zip(&self.plan.actors) {
@@ -83,7 +86,11 @@ impl Painter {
 
         let device = self.uploader.device();
         let troupes = scene.actors.iter().zip(&self.assets).zip(&self.plan.actors);
-        self.bones[frame.index].write(device, troupes.map(|((actor, assets), plan)| (actor, assets, &plan.instances[..])), options)?;
+        self.bones[frame.index].write(
+            device,
+            troupes.map(|((actor, assets), plan)| (actor, assets, &plan.instances[..])),
+            options,
+        )?;
         self.globals[frame.index].write(device, scene, &self.plan, options, area.size)
     }
 }

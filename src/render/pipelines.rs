@@ -97,7 +97,9 @@ impl Pipelines {
             Entry::Vacant(place) => {
                 let pipeline = match place.key() {
                     Key::Graphics(desc) => Pipeline::graphics(&self.device, &self.layout, desc, code)?,
-                    Key::Compute(shader, constants) => Pipeline::compute(&self.device, &self.layout, code(*shader), *constants)?,
+                    Key::Compute(shader, constants) => {
+                        Pipeline::compute(&self.device, &self.layout, code(*shader), *constants)?
+                    }
                 };
                 commands.pipeline(place.insert(pipeline));
             }

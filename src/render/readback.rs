@@ -2,12 +2,12 @@
 
 use ash::vk::BufferUsageFlags;
 
+use super::RenderOptions;
 use super::assets::{ActorAssets, GpuShape};
 use super::interface::{DrawConstants, GROUP_SIZE, MANY_INFLUENCES, MORPHS, SLOT_BONES, SLOT_INPUT, SLOT_OUTPUT};
 use super::painter::Painter;
 use super::passes::feature_if;
 use super::pipelines::Shader;
-use super::RenderOptions;
 use crate::gpu::{Access, Buffer, Frame, Memory, Resource, Result};
 use crate::scene::Actor;
 use crate::skinning::{DeformedVertex, Instance};
@@ -17,7 +17,13 @@ const BATCH: usize = 1 << 20;
 
 impl Painter {
     /// Submits `frame`, and waits for it.
-    pub fn deform(&mut self, frame: &Frame, actor: &Actor, instance: &Instance, options: &RenderOptions) -> Result<Vec<DeformedVertex>> {
+    pub fn deform(
+        &mut self,
+        frame: &Frame,
+        actor: &Actor,
+        instance: &Instance,
+        options: &RenderOptions,
+    ) -> Result<Vec<DeformedVertex>> {
         let (uploader, commands, layout) = (&self.uploader, &frame.commands, &self.pipelines.layout);
         ActorAssets::follow(&mut self.assets, uploader, std::slice::from_ref(actor))?;
         let (assets, bones) = (&self.assets[0], &mut self.bones[frame.index]);
@@ -27,7 +33,8 @@ impl Painter {
 
         let shape = actor.detail().shape(0);
         let on_device = GpuShape::new(uploader, &shape)?;
-        let features = feature_if(placement.has_morphs(), MORPHS) | feature_if(on_device.has_many_influences, MANY_INFLUENCES);
+        let features =
+            feature_if(placement.has_morphs(), MORPHS) | feature_if(on_device.has_many_influences, MANY_INFLUENCES);
         self.pipelines.compute(commands, Shader::Deform, [placement.technique, features])?;
         assets.bind(commands, layout, &on_device);
         commands.bind(layout, [(SLOT_BONES, Resource::Table(bones.table(chunk)))]);
@@ -39,7 +46,8 @@ impl Painter {
             let input = uploader.table(vertices, "the vertices")?;
             let vertex_count = vertices.len() as u32;
             commands.bind(layout, [(SLOT_INPUT, Resource::Table(&input)), (SLOT_OUTPUT, Resource::Output(&output))]);
-            commands.push_constants(layout, &DrawConstants { first_vertex, vertex_count, ..placement.constants(chunk) });
+            commands
+                .push_constants(layout, &DrawConstants { first_vertex, vertex_count, ..placement.constants(chunk) });
             commands.dispatch(vertex_count.div_ceil(GROUP_SIZE) as u16);
             batches.push((input, output));
         }

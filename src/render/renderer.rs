@@ -67,7 +67,12 @@ impl Renderer {
 
     /// The vertices of one instance as the shaders deform them, in the order of
     /// [`Deformer::deformed`](crate::skinning::Deformer::deformed).
-    pub fn deform(&mut self, actor: &Actor, instance: &Instance, options: &RenderOptions) -> Result<Vec<DeformedVertex>, GpuError> {
+    pub fn deform(
+        &mut self,
+        actor: &Actor,
+        instance: &Instance,
+        options: &RenderOptions,
+    ) -> Result<Vec<DeformedVertex>, GpuError> {
         let deformed = self.painter.deform(self.frames.begin()?, actor, instance, options);
         self.painter.plan.actors.clear();
         deformed
@@ -102,20 +107,36 @@ impl Renderer {
             // During a resize, the image can be of another size than the interface was laid out for.
             let corner = ui.scene_area.corner.min(image.size - 1);
             let area = Area { corner, size: ui.scene_area.size.clamp(UVec2::ONE, image.size - corner) };
-            self.painter.record(frame, scene, options, Canvas { image, area, most_samples: super::targets::WINDOW_SAMPLES })?;
+            self.painter.record(
+                frame,
+                scene,
+                options,
+                Canvas { image, area, most_samples: super::targets::WINDOW_SAMPLES },
+            )?;
             self.ui.record(&self.painter, frame, &ui, image)?;
             frame.mark("interface");
             Ok(())
         })
     }
 
-    fn draw_offscreen(&mut self, scene: &Scene, options: &RenderOptions, size: UVec2, pixels: Option<&Buffer>) -> Result<(), GpuError> {
+    fn draw_offscreen(
+        &mut self,
+        scene: &Scene,
+        options: &RenderOptions,
+        size: UVec2,
+        pixels: Option<&Buffer>,
+    ) -> Result<(), GpuError> {
         let image = match self.offscreen.take().filter(|image| image.size == size) {
             Some(image) => self.offscreen.insert(image),
             None => self.offscreen.insert(Image::target(&self.device, size, vk::Format::R8G8B8A8_UNORM)?),
         };
         let frame = self.frames.begin()?;
-        self.painter.record(frame, scene, options, Canvas { image, area: Area::whole(size), most_samples: OFFSCREEN_SAMPLES })?;
+        self.painter.record(
+            frame,
+            scene,
+            options,
+            Canvas { image, area: Area::whole(size), most_samples: OFFSCREEN_SAMPLES },
+        )?;
         if let Some(pixels) = pixels {
             frame.commands.download(image, pixels);
         }

@@ -31,8 +31,14 @@ impl Targets {
     }
 
     /// Makes sure that `slot` holds targets of this size, with a lit picture of this format if any.
-    pub fn fit<'a>(slot: &'a mut Option<Self>, device: &Arc<Device>, size: UVec2, lit: Option<vk::Format>) -> Result<&'a Self> {
-        let fits = |targets: &Self| targets.gbuffer.size == size && targets.lit.as_ref().map(|image| image.format) == lit;
+    pub fn fit<'a>(
+        slot: &'a mut Option<Self>,
+        device: &Arc<Device>,
+        size: UVec2,
+        lit: Option<vk::Format>,
+    ) -> Result<&'a Self> {
+        let fits =
+            |targets: &Self| targets.gbuffer.size == size && targets.lit.as_ref().map(|image| image.format) == lit;
         if !slot.as_ref().is_some_and(fits) {
             device.wait_idle()?;
             *slot = None;

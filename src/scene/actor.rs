@@ -7,7 +7,7 @@ use glam::Affine3A;
 use super::extent::Extent;
 #[cfg(feature = "vulkan")]
 use super::{Detail, Overlay, reach::Reach};
-use crate::animation::Player;
+use crate::animation::{NodeId, Player};
 use crate::math::Bounds;
 use crate::skinning::{BakedRig, Deformer, Instance};
 
@@ -52,7 +52,8 @@ impl Actor {
 
     /// Replaces the instances with one for each player, all at the origin.
     pub fn cast(&mut self, players: impl IntoIterator<Item = Player>) {
-        self.instances = players.into_iter().map(|player| Instance { player, world_from_model: Affine3A::IDENTITY }).collect();
+        self.instances =
+            players.into_iter().map(|player| Instance { player, world_from_model: Affine3A::IDENTITY }).collect();
     }
 
     /// The model, and how it deforms.
@@ -68,6 +69,12 @@ impl Actor {
             self.drawing.detail = old.drawing.detail;
         }
         self.instances = old.instances;
+    }
+
+    /// The joint with this name among those that the model's skins bind.
+    pub fn joint_named(&self, name: &str) -> Option<NodeId> {
+        let model = self.deformer.model();
+        model.joints().iter().copied().find(|&joint| model.skeleton().name(joint) == name)
     }
 
     /// What poses the instances.
@@ -92,7 +99,9 @@ impl Actor {
     }
 
     pub(crate) fn overlay(&self) -> &Arc<Overlay> {
-        self.drawing.overlay.get_or_init(|| Arc::new(Overlay::new(self.deformer.rig(), self.extent(None).pose_size.length())))
+        self.drawing
+            .overlay
+            .get_or_init(|| Arc::new(Overlay::new(self.deformer.rig(), self.extent(None).pose_size.length())))
     }
 
     /// A model without meshes shows its joints whether or not they are `wanted`.
@@ -107,7 +116,13 @@ impl Actor {
             let keys = rig.clips().iter().flat_map(|clip| &clip.nodes).flat_map(|tracks| tracks.scale.values());
             self.deformer.cage().is_some()
                 || rig.slots().iter().any(|slot| slot.node_from_mesh.matrix3.determinant() < 0.0)
-                || rig.skeleton().rest().iter().map(|rest| &rest.scale).chain(keys).any(|scale| scale.min_element() < 0.0)
+                || rig
+                    .skeleton()
+                    .rest()
+                    .iter()
+                    .map(|rest| &rest.scale)
+                    .chain(keys)
+                    .any(|scale| scale.min_element() < 0.0)
         })
     }
 

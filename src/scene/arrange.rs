@@ -65,7 +65,9 @@ impl Scene {
 fn measure(actor: &Actor) -> (Bounds, Vec3) {
     let clips: BTreeSet<_> = actor.instances.iter().map(|instance| instance.player.clip).collect();
     let extents = clips.into_iter().map(|clip| actor.extent(clip));
-    extents.fold((Bounds::EMPTY, Vec3::ZERO), |(whole, size), extent| (whole.union(extent.whole), size.max(extent.pose_size)))
+    extents.fold((Bounds::EMPTY, Vec3::ZERO), |(whole, size), extent| {
+        (whole.union(extent.whole), size.max(extent.pose_size))
+    })
 }
 
 impl Block {

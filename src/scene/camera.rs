@@ -113,7 +113,8 @@ mod tests {
             let corners = Bounds::around(Vec3::new(3.0, 1.0, -2.0) * size, Vec3::new(2.0, 1.0, 0.5) * size).corners();
             let mut camera = Camera::default();
             camera.frame(&corners, aspect);
-            let seen: Bounds = corners.iter().map(|&corner| camera.clip_from_world(aspect).project_point3(corner)).collect();
+            let seen: Bounds =
+                corners.iter().map(|&corner| camera.clip_from_world(aspect).project_point3(corner)).collect();
             let fill = seen.min.abs().max(seen.max.abs()).xy().max_element();
             assert!((0.88..0.93).contains(&fill), "{size} fills {fill}");
             assert!(seen.min.z > 0.0 && seen.max.z < 1.0);

@@ -25,7 +25,8 @@ impl Extent {
         let mut poser = Poser::default();
         let mut extent = Self { whole: Bounds::EMPTY, pose_size: Vec3::ZERO };
         for step in 0..=steps {
-            let player = clip.map_or(Player::REST, |clip| Player::once_at(clip, duration * step as f64 / steps.max(1) as f64));
+            let player =
+                clip.map_or(Player::REST, |clip| Player::once_at(clip, duration * step as f64 / steps.max(1) as f64));
             deformer.deform(poser.play(rig, &player, Affine3A::IDENTITY), &mut vertices);
             let bounds = match count {
                 0 => finite_bounds(rig.joints().iter().map(|joint| poser.world()[joint.index()].translation.into())),

@@ -29,6 +29,11 @@ pub struct Lighting {
 
 impl Default for Lighting {
     fn default() -> Self {
-        Self { to_sun: Vec3::new(-0.55, 1.0, 0.75), sun_color: Vec3::new(0.95, 0.89, 0.8), ambient: 0.36, points: Vec::new() }
+        Self {
+            to_sun: Vec3::new(-0.55, 1.0, 0.75),
+            sun_color: Vec3::new(0.95, 0.89, 0.8),
+            ambient: 0.36,
+            points: Vec::new(),
+        }
     }
 }

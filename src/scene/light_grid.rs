@@ -43,7 +43,8 @@ impl LightGrid {
         self.pairs.clear();
         (0..).zip(lights).filter(|(_, light)| shines(light)).for_each(|(index, light)| self.add(index, light));
 
-        self.texels.extend(lights.iter().map(|light| light.color.extend(light.range.recip()).to_array().map(f32::to_bits)));
+        self.texels
+            .extend(lights.iter().map(|light| light.color.extend(light.range.recip()).to_array().map(f32::to_bits)));
         self.first_cell = self.texels.len() as u32;
         let first_entry = self.texels.len() + self.counts.element_product() as usize;
         self.texels.resize(first_entry + self.pairs.len(), [0; 4]);
@@ -52,7 +53,9 @@ impl LightGrid {
 
         // A counting sort: count each cell's lights, give it that much room, and fill it.
         self.pairs.iter().for_each(|&[cell, _]| cells[cell as usize][1] += 1);
-        cells.iter_mut().fold(first_entry as u32, |start, cell| start + std::mem::replace(cell, [start, start, 0, 0])[1]);
+        cells
+            .iter_mut()
+            .fold(first_entry as u32, |start, cell| start + std::mem::replace(cell, [start, start, 0, 0])[1]);
         for &[cell, light] in &self.pairs {
             let end = &mut cells[cell as usize][1];
             let [x, y, z] = lights[light as usize].position.to_array().map(f32::to_bits);
@@ -67,8 +70,11 @@ impl LightGrid {
 
     /// Notes the cells that a light's sphere touches, a row at a time.
     fn add(&mut self, index: u32, light: &PointLight) {
-        let (centre, radius) = ((light.position - self.corner) * self.cells_per_metre, light.range * self.cells_per_metre);
-        let cells = |centre: f32, radius: f32, count: u32| (centre - radius) as u32..((centre + radius + 1.0) as u32).min(count);
+        let (centre, radius) =
+            ((light.position - self.corner) * self.cells_per_metre, light.range * self.cells_per_metre);
+        let cells = |centre: f32, radius: f32, count: u32| {
+            (centre - radius) as u32..((centre + radius + 1.0) as u32).min(count)
+        };
         let gap = |centre: f32, cell: u32| ((centre - cell as f32 - 0.5).abs() - 0.5).max(0.0);
         for y in cells(centre.y, radius, self.counts.y) {
             for z in cells(centre.z, radius, self.counts.z) {
@@ -92,7 +98,8 @@ fn cell_size(mut ranges: Vec<f32>, space: Vec3) -> f32 {
     let mut cell = *ranges.select_nth_unstable_by(middle, f32::total_cmp).1 / CELLS_PER_RANGE;
     loop {
         let counts = (space / cell).ceil().max(Vec3::ONE);
-        let entries: f32 = ranges.iter().map(|range| counts.min(Vec3::splat(2.0 * range / cell + 1.0)).element_product()).sum();
+        let entries: f32 =
+            ranges.iter().map(|range| counts.min(Vec3::splat(2.0 * range / cell + 1.0)).element_product()).sum();
         if counts.element_product() <= MOST_CELLS && (entries <= MOST_ENTRIES || counts == Vec3::ONE) {
             return cell;
         }
@@ -108,7 +115,8 @@ mod tests {
     fn each_point_finds_every_light_that_reaches_it_and_few_others() {
         let mut random = fastrand::Rng::with_seed(1);
         let mut point = || Vec3::new(random.f32() * 100.0, random.f32() * 3.0, random.f32() * 100.0);
-        let light = |index| PointLight { position: point(), color: Vec3::ONE, range: if index == 0 { 60.0 } else { 4.0 } };
+        let light =
+            |index| PointLight { position: point(), color: Vec3::ONE, range: if index == 0 { 60.0 } else { 4.0 } };
         let lights: Vec<_> = (0..1000).map(light).collect();
         let mut grid = LightGrid::default();
         grid.update(&lights, Some(0.0), Bounds::around(Vec3::Y, Vec3::ONE));
@@ -116,7 +124,8 @@ mod tests {
         let (mut listed, mut reaching) = (0, 0);
         for point in (0..500).map(|_| point()) {
             let cell = ((point - grid.corner) * grid.cells_per_metre).as_uvec3();
-            let [start, end, ..] = grid.texels[(grid.first_cell + (cell.y * grid.counts.z + cell.z) * grid.counts.x + cell.x) as usize];
+            let [start, end, ..] =
+                grid.texels[(grid.first_cell + (cell.y * grid.counts.z + cell.z) * grid.counts.x + cell.x) as usize];
             let list: Vec<u32> = (start..end).map(|entry| grid.texels[entry as usize][3]).collect();
             for (index, _) in (0..).zip(&lights).filter(|(_, light)| light.position.distance(point) < light.range) {
                 assert!(list.contains(&index), "light {index} is missing at {point}");

@@ -41,9 +41,6 @@ mod volume;
 
 use glam::Vec3;
 
-pub use actor::Actor;
-pub use camera::Camera;
-pub use light::{Lighting, PointLight};
 #[cfg(feature = "vulkan")]
 pub(crate) use self::{
     detail::Detail,
@@ -53,6 +50,9 @@ pub(crate) use self::{
     shape::{PackedVertex, Part, Shape},
 };
 use crate::math::Bounds;
+pub use actor::Actor;
+pub use camera::Camera;
+pub use light::{Lighting, PointLight};
 
 /// A level floor. It takes light and shadow, and never hides what sinks through it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -82,7 +82,10 @@ pub struct Scene {
 impl Scene {
     /// Lets `seconds` pass for every instance.
     pub fn advance(&mut self, seconds: f64) {
-        self.actors.iter_mut().flat_map(|actor| &mut actor.instances).for_each(|instance| instance.player.advance(seconds));
+        self.actors
+            .iter_mut()
+            .flat_map(|actor| &mut actor.instances)
+            .for_each(|instance| instance.player.advance(seconds));
     }
 
     /// The space that the instances fill in the course of their clips.
@@ -92,7 +95,8 @@ impl Scene {
 
     /// Moves the camera, without turning it, until all instances fill a picture of this shape.
     pub fn frame(&mut self, aspect: f32) {
-        let corners: Vec<Vec3> = self.instance_bounds().filter(|bounds| !bounds.is_empty()).flat_map(Bounds::corners).collect();
+        let corners: Vec<Vec3> =
+            self.instance_bounds().filter(|bounds| !bounds.is_empty()).flat_map(Bounds::corners).collect();
         self.camera.frame(&corners, aspect);
     }
 

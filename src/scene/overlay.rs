@@ -48,7 +48,8 @@ impl Overlay {
             // A short bone gets small spheres, so that fingers stay apart.
             let parent = above.unwrap_or(joint);
             let length = position(joint).distance(position(parent));
-            let radius = if length > smallest / 4.0 { (length * 0.3).max(smallest).min(largest) } else { largest * 0.7 };
+            let radius =
+                if length > smallest / 4.0 { (length * 0.3).max(smallest).min(largest) } else { largest * 0.7 };
             links.push(Link { parent: parent as u32, radius, padding: [0; 2] });
             nearest.push(Some(joint));
         }

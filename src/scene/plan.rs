@@ -92,7 +92,9 @@ impl ActorPlan {
             actor.instances.iter().for_each(|instance| _ = actor.reach(instance.player.clip));
         }
         let verdicts = actor.instances.par_iter().enumerate().with_min_len(1024);
-        verdicts.map(|(index, instance)| (judge.verdict(actor, instance), index as u32)).collect_into_vec(&mut self.order);
+        verdicts
+            .map(|(index, instance)| (judge.verdict(actor, instance), index as u32))
+            .collect_into_vec(&mut self.order);
         self.order.retain(|(verdict, _)| !verdict.culled);
         self.order.par_sort_unstable();
 
@@ -103,7 +105,11 @@ impl ActorPlan {
         for batch in self.order.chunk_by(|(a, _), (b, _)| (a.level, a.shadow_only) == (b.level, b.shadow_only)) {
             let (Verdict { level, shadow_only, .. }, _) = batch[0];
             let start = self.batches.last().map_or(0, |last| last.instances.end);
-            self.batches.push(Batch { level: level.into(), in_view: !shadow_only, instances: start..start + batch.len() });
+            self.batches.push(Batch {
+                level: level.into(),
+                in_view: !shadow_only,
+                instances: start..start + batch.len(),
+            });
         }
     }
 }
@@ -139,7 +145,12 @@ impl Judge<'_> {
         let distance = bounds.distance_to(self.camera.eye);
         let allowed = if in_view { distance * self.pixel } else { self.shadow_texel };
         let matrix = instance.world_from_model.matrix3;
-        let scale = matrix.x_axis.length_squared().max(matrix.y_axis.length_squared()).max(matrix.z_axis.length_squared()).sqrt();
+        let scale = matrix
+            .x_axis
+            .length_squared()
+            .max(matrix.y_axis.length_squared())
+            .max(matrix.z_axis.length_squared())
+            .sqrt();
         // A cage bends a mesh in ways that simplifying cannot foresee.
         let simplify = self.options.simplify && actor.deformer().cage().is_none();
         let size = actor.extent(player.clip).pose_size.length().max(actor.detail().size()) * scale;

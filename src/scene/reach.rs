@@ -31,7 +31,8 @@ impl Reach {
         // Blended rotations bulge out of the hull of their bones, by half a chord at most.
         let bulge = if matches!(deformer.technique(), Technique::Linear) { 0.0 } else { 0.5 };
 
-        let mut reach = Self { stretches: [Bounds::EMPTY; STRETCHES], duration, is_certain: complete && deformer.cage().is_none() };
+        let mut reach =
+            Self { stretches: [Bounds::EMPTY; STRETCHES], duration, is_certain: complete && deformer.cage().is_none() };
         let mut poser = Poser::default();
         let mut before: Vec<Affine3A> = Vec::new();
         let (mut last_bounds, mut last_stretch) = (Bounds::EMPTY, 0);
@@ -39,9 +40,12 @@ impl Reach {
             let player = clip.map_or(Player::REST, |clip| Player::once_at(clip, time.into()));
             let bones = &poser.play(rig, &player, Affine3A::IDENTITY).bones;
             let mut bounds: Bounds = boxes.iter().zip(bones).map(|(own, bone)| own.transformed(bone)).collect();
-            let moved = (boxes.iter().zip(bones).zip(&before)).map(|((own, now), then)| travel(*own, now, then)).fold(0.0, f32::max);
+            let moved = (boxes.iter().zip(bones).zip(&before))
+                .map(|((own, now), then)| travel(*own, now, then))
+                .fold(0.0, f32::max);
             before.clone_from(bones);
-            bounds = bounds.union(rig.joints().iter().map(|joint| Vec3::from(poser.world()[joint.index()].translation)).collect());
+            bounds = bounds
+                .union(rig.joints().iter().map(|joint| Vec3::from(poser.world()[joint.index()].translation)).collect());
             bounds = bounds.grown(bounds.diagonal() * bulge);
 
             // Between two samples, a path strays from the straight line by less than half its length.
@@ -89,7 +93,10 @@ fn slot_boxes(model: &Model, clip: Option<&Clip>, times: &[f32]) -> Vec<Bounds> 
     let mut strongest: Vec<f32> = model.rest_pose().morph_weights.iter().map(|weight| weight.abs()).collect();
     for track in clip.iter().flat_map(|clip| &clip.morphs) {
         if let Some(most) = strongest.get_mut(track.morph) {
-            *most = times.iter().filter_map(|&time| track.weight.sample(time)).fold(*most, |most, weight| most.max(weight.abs() * 1.1));
+            *most = times
+                .iter()
+                .filter_map(|&time| track.weight.sample(time))
+                .fold(*most, |most, weight| most.max(weight.abs() * 1.1));
         }
     }
     let mut boxes = vec![Bounds::EMPTY; model.slots().len()];
@@ -100,7 +107,9 @@ fn slot_boxes(model: &Model, clip: Option<&Clip>, times: &[f32]) -> Vec<Bounds> 
                 play[vertex as usize] += delta.abs() * strongest[target.morph];
             }
         }
-        for ((&position, play), influences) in mesh.vertices.positions.iter().zip(play).zip(mesh.vertices.influences.iter()) {
+        for ((&position, play), influences) in
+            mesh.vertices.positions.iter().zip(play).zip(mesh.vertices.influences.iter())
+        {
             for pull in influences {
                 boxes[pull.joint as usize] = boxes[pull.joint as usize].union(Bounds::around(position, play));
             }

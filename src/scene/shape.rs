@@ -125,7 +125,10 @@ mod tests {
     fn quantised_weights_sum_to_the_full_weight_and_none_is_zero() {
         let weights = [0.3, 0.3, 0.3, 0.1 - 2e-7, 1e-7, 1e-7];
         let mut words = Vec::new();
-        quantise(&(0..).zip(weights).map(|(joint, weight)| Influence { joint, weight }).collect::<Vec<_>>(), &mut words);
+        quantise(
+            &(0..).zip(weights).map(|(joint, weight)| Influence { joint, weight }).collect::<Vec<_>>(),
+            &mut words,
+        );
         assert_eq!(words.iter().map(|word| word & 0xffff).sum::<u32>(), 0xffff);
         assert_eq!(words.iter().map(|word| word >> 16).collect::<Vec<_>>(), [0, 1, 2, 3]);
     }

@@ -9,7 +9,8 @@ use glam::{UVec2, Vec3, Vec4};
 use crate::gpu::{Buffer, Commands, Image, Layout, Resource, Result, Sampler, SamplerDesc, Uploader};
 use crate::model::{self, AlphaMode, Material, Model, Texture, TextureWrap};
 use crate::render::interface::{
-    BAKED, BASE_COLOR_MAP, CUTOUT, EMISSIVE_MAP, METALLIC_ROUGHNESS_MAP, MaterialConstants, NORMAL_MAP, OCCLUSION_MAP, SLOT_MAPS, SLOT_MATERIAL, UNLIT,
+    BAKED, BASE_COLOR_MAP, CUTOUT, EMISSIVE_MAP, METALLIC_ROUGHNESS_MAP, MaterialConstants, NORMAL_MAP, OCCLUSION_MAP,
+    SLOT_MAPS, SLOT_MATERIAL, UNLIT,
 };
 
 /// In the order of [`Material::maps`].
@@ -79,7 +80,9 @@ impl Materials {
     pub fn bind(&self, commands: &Commands, layout: &Layout, style: &Style) {
         let constants = Resource::Uniform(&self.constants, style.offset as u64, size_of::<MaterialConstants>() as u64);
         let slots: [_; 6] = std::array::from_fn(|index| match style.maps.get(index) {
-            Some((image, sampler)) => (SLOT_MAPS + index as u32, Resource::Image(&self.images[image], &self.samplers[sampler])),
+            Some((image, sampler)) => {
+                (SLOT_MAPS + index as u32, Resource::Image(&self.images[image], &self.samplers[sampler]))
+            }
             None => (SLOT_MATERIAL, constants),
         });
         commands.bind(layout, slots);
@@ -99,12 +102,21 @@ impl Style {
         let keys = |index: usize| match maps[index] {
             Some(map) => {
                 let srgb = MAP_FEATURES[index] & (BASE_COLOR_MAP | EMISSIVE_MAP) != 0;
-                (Some((map.image, srgb)), SamplerDesc::Material { wrap: map.wrap.map(address_mode), nearest: map.nearest })
+                (
+                    Some((map.image, srgb)),
+                    SamplerDesc::Material { wrap: map.wrap.map(address_mode), nearest: map.nearest },
+                )
             }
             None => (None, SamplerDesc::Exact),
         };
         let blended = material.alpha == AlphaMode::Blend;
-        Self { features, solid: !blended || material.base_color.w >= SOLID, blended, offset, maps: std::array::from_fn(keys) }
+        Self {
+            features,
+            solid: !blended || material.base_color.w >= SOLID,
+            blended,
+            offset,
+            maps: std::array::from_fn(keys),
+        }
     }
 }
 
@@ -150,7 +162,9 @@ fn upload(uploader: &Uploader, image: &model::Image, srgb: bool) -> Result<Image
     let size = UVec2::new(image.width, image.height);
     let fit = size.min(UVec2::splat(Image::longest_side(uploader.device())));
     match image::ImageBuffer::<image::Rgba<u8>, _>::from_raw(size.x, size.y, &image.rgba[..]) {
-        Some(pixels) if fit != size => uploader.texture(fit, format, &image::imageops::thumbnail(&pixels, fit.x, fit.y)),
+        Some(pixels) if fit != size => {
+            uploader.texture(fit, format, &image::imageops::thumbnail(&pixels, fit.x, fit.y))
+        }
         _ => uploader.texture(size, format, &image.rgba),
     }
 }

@@ -62,7 +62,9 @@ impl ActorAssets {
                 all.push(kept.map_or_else(|| Self::new(uploader, actor), Ok)?);
             }
         }
-        all.iter_mut().zip(actors).try_for_each(|(assets, actor)| assets.load_precomputed(uploader, actor.deformer().technique()))
+        all.iter_mut()
+            .zip(actors)
+            .try_for_each(|(assets, actor)| assets.load_precomputed(uploader, actor.deformer().technique()))
     }
 
     fn new(uploader: &Uploader, actor: &Actor) -> Result<Self> {

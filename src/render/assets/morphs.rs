@@ -34,7 +34,12 @@ pub fn model_table(model: &Model) -> (Vec<Texel>, Vec<MorphRange>) {
                     let pair: [Vec4; 2] = [position.extend(0.0), normal.extend(0.0)];
                     texels[start + 2 * (vertex - first) as usize..][..2].copy_from_slice(bytemuck::cast_slice(&pair));
                 }
-                ranges.push(MorphRange { first_vertex: base + first, vertex_count, first_delta: start as u32, morph: target.morph as u32 });
+                ranges.push(MorphRange {
+                    first_vertex: base + first,
+                    vertex_count,
+                    first_delta: start as u32,
+                    morph: target.morph as u32,
+                });
             }
         }
         base += mesh.vertices.len() as u32;

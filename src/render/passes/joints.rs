@@ -24,7 +24,8 @@ fn draw(context: &Context, index: usize, draws_bones: bool) {
     let joints = actor.deformer().rig().joints();
     let selection = context.options.selection.filter(|selection| selection.actor == index);
     let selected_joint = selection.and_then(|selection| joints.binary_search(&selection.node).ok());
-    let selected = selection.and_then(|selection| plan.order.iter().position(|&(_, own)| own as usize == selection.instance));
+    let selected =
+        selection.and_then(|selection| plan.order.iter().position(|&(_, own)| own as usize == selection.instance));
 
     for chunk in &context.bones.placements[index].joint_chunks {
         context.bind([(SLOT_BONES, Resource::Table(context.bones.table(chunk))), (SLOT_MODEL, Resource::Table(links))]);
@@ -33,7 +34,9 @@ fn draw(context: &Context, index: usize, draws_bones: bool) {
             stride: joint_stride(actor) as u32,
             draws_bones: draws_bones.into(),
             selected_joint: selected_joint.map_or(NO_NODE, |joint| joint as u32),
-            selected_instance: selected.and_then(|place| place.checked_sub(chunk.instances.start)).map_or(NO_NODE, |place| place as u32),
+            selected_instance: selected
+                .and_then(|place| place.checked_sub(chunk.instances.start))
+                .map_or(NO_NODE, |place| place as u32),
             scale: plan.instances[chunk.instances.start].world_from_model.matrix3.y_axis.length(),
         };
         context.commands.push_constants(&context.pipelines.layout, &constants);

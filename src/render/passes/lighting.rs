@@ -17,7 +17,8 @@ pub fn record(context: &Context, lit: &Image) -> Result<()> {
     };
     commands.prepare(&targets.depth, Access::Read);
     commands.pass(Some(Attachment::Overwrite(lit)), None, || {
-        pipelines.graphics(commands, Desc { constants, ..Desc::new(Shader::Fullscreen, Shader::Lighting, lit.format) })?;
+        pipelines
+            .graphics(commands, Desc { constants, ..Desc::new(Shader::Fullscreen, Shader::Lighting, lit.format) })?;
         context.bind([(SLOT_IMAGE, Resource::Image(&targets.depth, &context.fixtures.exact))]);
         commands.draw(0..3, 0..1);
         Ok(())

@@ -6,7 +6,9 @@ use super::{Context, feature_if};
 use crate::gpu::{Resource, Result};
 use crate::render::Weights;
 use crate::render::assets::Style;
-use crate::render::interface::{DrawConstants, MANY_INFLUENCES, MESH_VERTICES, MORPHS, NO_NODE, ONE_SIDED_MIRROR, SHOW_WEIGHTS, SLOT_BONES};
+use crate::render::interface::{
+    DrawConstants, MANY_INFLUENCES, MESH_VERTICES, MORPHS, NO_NODE, ONE_SIDED_MIRROR, SHOW_WEIGHTS, SLOT_BONES,
+};
 use crate::render::pipelines::Desc;
 use crate::scene::{Batch, Part};
 
@@ -59,8 +61,11 @@ impl Draw<'_> {
         let Context { commands, pipelines, bones, .. } = self.context;
         let (assets, placement) = (&self.context.assets[self.actor], &bones.placements[self.actor]);
         let shape = &assets.shapes[&self.batch.level];
-        let features = features | feature_if(placement.has_morphs(), MORPHS) | feature_if(shape.has_many_influences, MANY_INFLUENCES);
-        pipelines.graphics(commands, Desc { constants: [placement.technique, features], vertices: MESH_VERTICES, ..desc })?;
+        let features = features
+            | feature_if(placement.has_morphs(), MORPHS)
+            | feature_if(shape.has_many_influences, MANY_INFLUENCES);
+        pipelines
+            .graphics(commands, Desc { constants: [placement.technique, features], vertices: MESH_VERTICES, ..desc })?;
         commands.mesh(&shape.vertices, &shape.indices);
         assets.bind(commands, &pipelines.layout, shape);
         assets.materials.bind(commands, &pipelines.layout, self.style);
@@ -86,7 +91,7 @@ impl Draw<'_> {
     /// The node whose weights make the heat map. A model that lacks it gets one that moves nothing.
     fn selected_node(&self) -> u32 {
         let node = match (&self.context.options.weights, self.context.options.selection) {
-            (Weights::Joint(name), _) => self.context.scene.actors[self.actor].deformer().model().find_joint(name),
+            (Weights::Joint(name), _) => self.context.scene.actors[self.actor].joint_named(name),
             (Weights::Selected, Some(selection)) => (selection.actor == self.actor).then_some(selection.node),
             _ => return NO_NODE,
         };

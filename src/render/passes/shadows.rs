@@ -7,7 +7,11 @@ use crate::render::pipelines::{Desc, Shader};
 
 pub fn record(context: &Context) -> Result<()> {
     let shadow_map = &context.fixtures.shadow_map;
-    let holed = Desc { color: None, depth: Depth::WriteBiased, ..Desc::new(Shader::ShadowCutout, Shader::ShadowHoles, shadow_map.format) };
+    let holed = Desc {
+        color: None,
+        depth: Depth::WriteBiased,
+        ..Desc::new(Shader::ShadowCutout, Shader::ShadowHoles, shadow_map.format)
+    };
     let solid = Desc { vertex: Shader::Shadow, fragment: None, ..holed };
     context.commands.pass(None, Some(Attachment::Clear(shadow_map)), || {
         meshes::draws(context).try_for_each(|draw| match draw.style.features {

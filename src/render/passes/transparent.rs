@@ -8,7 +8,11 @@ use crate::render::pipelines::{Desc, Shader};
 
 pub fn record(context: &Context, lit: &Image) -> Result<()> {
     let lights = context.prepare_shading();
-    let desc = Desc { depth: Depth::Test, blend: Blend::Premultiplied, ..Desc::new(Shader::Skinned, Shader::Transparent, lit.format) };
+    let desc = Desc {
+        depth: Depth::Test,
+        blend: Blend::Premultiplied,
+        ..Desc::new(Shader::Skinned, Shader::Transparent, lit.format)
+    };
     let mut draws: Vec<_> = meshes::draws(context).filter(|draw| draw.batch.in_view && draw.style.blended).collect();
     // Stable, so that parts at one distance keep the file's order, in which layers are usually meant.
     draws.sort_by(|a, b| b.distance().total_cmp(&a.distance()));

@@ -8,7 +8,9 @@ use egui::epaint::{ImageDelta, Primitive, Vertex};
 use egui::{ClippedPrimitive, ColorImage, ImageData, TextureId, TexturesDelta};
 use glam::{UVec2, Vec2};
 
-use crate::gpu::{Area, Attachment, Blend, Buffer, FRAMES_IN_FLIGHT, Frame, Image, Resource, Result, Uploader, VertexLayout};
+use crate::gpu::{
+    Area, Attachment, Blend, Buffer, FRAMES_IN_FLIGHT, Frame, Image, Resource, Result, Uploader, VertexLayout,
+};
 use crate::render::interface::{SLOT_IMAGE, UiConstants};
 use crate::render::painter::Painter;
 use crate::render::pipelines::{Desc, Shader};
@@ -52,7 +54,9 @@ impl UiPass {
             self.textures.remove(&id);
         }
         for (id, deltas) in set {
-            let Some(pixels) = deltas.iter().fold(self.textures.remove(&id).map(|(pixels, _)| pixels), patched) else { continue };
+            let Some(pixels) = deltas.iter().fold(self.textures.remove(&id).map(|(pixels, _)| pixels), patched) else {
+                continue;
+            };
             let size = UVec2::from(pixels.size.map(|side| side as u32));
             let image = uploader.texture(size, Format::R8G8B8A8_UNORM, bytemuck::cast_slice(&pixels.pixels))?;
             self.textures.insert(id, (pixels, image));
@@ -64,8 +68,11 @@ impl UiPass {
         let (mut vertices, mut indices, mut draws) = (Vec::new(), Vec::new(), Vec::new());
         for ClippedPrimitive { clip_rect, primitive } in &ui.primitives {
             let Primitive::Mesh(mesh) = primitive else { continue };
-            let pixel = |point: egui::Pos2| (Vec2::new(point.x, point.y) * ui.pixels_per_point).round().as_uvec2().min(target.size);
-            let clip = Area { corner: pixel(clip_rect.min), size: pixel(clip_rect.max).saturating_sub(pixel(clip_rect.min)) };
+            let pixel = |point: egui::Pos2| {
+                (Vec2::new(point.x, point.y) * ui.pixels_per_point).round().as_uvec2().min(target.size)
+            };
+            let clip =
+                Area { corner: pixel(clip_rect.min), size: pixel(clip_rect.max).saturating_sub(pixel(clip_rect.min)) };
             draws.push((clip, mesh.texture_id, indices.len() as u32..(indices.len() + mesh.indices.len()) as u32));
             indices.extend(mesh.indices.iter().map(|index| vertices.len() as u32 + index));
             vertices.extend_from_slice(&mesh.vertices);
@@ -81,7 +88,10 @@ impl UiPass {
         commands.pass(Some(Attachment::Keep(target)), None, || {
             let desc = Desc::new(Shader::UiPlace, Shader::UiPaint, target.format);
             pipelines.graphics(commands, Desc { vertices: VERTICES, blend: Blend::Premultiplied, ..desc })?;
-            commands.push_constants(&pipelines.layout, &UiConstants { clip_from_points: 2.0 * ui.pixels_per_point / target.size.as_vec2() });
+            commands.push_constants(
+                &pipelines.layout,
+                &UiConstants { clip_from_points: 2.0 * ui.pixels_per_point / target.size.as_vec2() },
+            );
             commands.mesh(vertices, indices);
             for (clip, texture, indices) in draws {
                 let Some((_, image)) = self.textures.get(&texture) else { continue };

@@ -51,10 +51,12 @@ fn fill(pixels: &mut [Option<Hit>], corners: [u32; 3], seen: [Vec3; 3]) {
     for y in low.y as usize..(high.y as usize).min(SIDE) {
         for x in low.x as usize..(high.x as usize).min(SIDE) {
             let point = Vec2::new(x as f32, y as f32);
-            let shares = Vec3::from([[b, c], [c, a], [a, b]].map(|[from, to]| (from - point).perp_dot(to - point))) / area;
+            let shares =
+                Vec3::from([[b, c], [c, a], [a, b]].map(|[from, to]| (from - point).perp_dot(to - point))) / area;
             let nearness = shares.dot(Vec3::from(seen.map(|corner| corner.z)));
             let pixel = &mut pixels[y * SIDE + x];
-            if shares.cmpge(Vec3::ZERO).all() && nearness.is_finite() && pixel.is_none_or(|hit| hit.nearness < nearness) {
+            if shares.cmpge(Vec3::ZERO).all() && nearness.is_finite() && pixel.is_none_or(|hit| hit.nearness < nearness)
+            {
                 *pixel = Some(Hit { corners, shares, from_behind: area < 0.0, nearness });
             }
         }

@@ -24,7 +24,8 @@ use crate::model::{Influence, Model};
 use crate::skinning::{Deformer, Method, Poser};
 
 /// The error of each level, as a share of the model's diagonal. The first is the model itself.
-pub(super) const LEVELS: [f32; 12] = [0.0, 0.002, 0.004, 0.008, 0.0156, 0.022, 0.031, 0.044, 0.0625, 0.088, 0.125, 0.177];
+pub(super) const LEVELS: [f32; 12] =
+    [0.0, 0.002, 0.004, 0.008, 0.0156, 0.022, 0.031, 0.044, 0.0625, 0.088, 0.125, 0.177];
 /// The first level that uses a stand-in: the model is 64 pixels across.
 const FIRST_STAND_IN: usize = 4;
 
@@ -40,7 +41,11 @@ pub(crate) struct Detail {
 impl Detail {
     pub fn new(model: Arc<Model>) -> Self {
         let mut poser = Poser::default();
-        let rest = Deformer::new(model.clone(), Method::Linear).deformed(poser.play(&model, &Player::REST, Affine3A::IDENTITY));
+        let rest = Deformer::new(model.clone(), Method::Linear).deformed(poser.play(
+            &model,
+            &Player::REST,
+            Affine3A::IDENTITY,
+        ));
         let mut meshes: Vec<(Range<usize>, Bounds)> = Vec::new();
         for mesh in model.meshes() {
             let start = meshes.last().map_or(0, |(before, _)| before.end);
@@ -68,7 +73,8 @@ impl Detail {
     pub fn shape(&self, level: usize) -> Shape {
         let (source, stand_in) = (self.source(level), self.stand_in(level));
         let material = |mesh: usize| self.model.meshes()[mesh].material;
-        let mut meshes: Vec<usize> = (0..self.meshes.len()).filter(|&mesh| stand_in.is_none_or(|own| !own.replaces(mesh))).collect();
+        let mut meshes: Vec<usize> =
+            (0..self.meshes.len()).filter(|&mesh| stand_in.is_none_or(|own| !own.replaces(mesh))).collect();
         meshes.sort_by_key(|&mesh| material(mesh));
 
         let mut shape = Shape::default();
@@ -87,7 +93,10 @@ impl Detail {
         }
         if let Some((source, stand_in)) = source.zip(stand_in) {
             let fitted = stand_in.fit(source, LEVELS[level]);
-            let vertices = self.vertices(&fitted.sources).enumerate().map(|(index, (vertex, pulls))| (fitted.dress(index, vertex), pulls));
+            let vertices = self
+                .vertices(&fitted.sources)
+                .enumerate()
+                .map(|(index, (vertex, pulls))| (fitted.dress(index, vertex), pulls));
             shape.add(Part { double_sided: fitted.double_sided, ..Part::default() }, vertices, &fitted.indices);
         }
         shape.finish()
@@ -109,12 +118,19 @@ impl Detail {
         let (mut whole, mut simple) = (Vec::new(), Vec::new());
         for &mesh in meshes {
             let vertices = &self.meshes[mesh].0;
-            let list = if source.is_some_and(|source| source.is_sound(vertices.clone())) { &mut simple } else { &mut whole };
-            list.extend(self.model.meshes()[mesh].triangles.as_flattened().iter().map(|corner| vertices.start as u32 + corner));
+            let list =
+                if source.is_some_and(|source| source.is_sound(vertices.clone())) { &mut simple } else { &mut whole };
+            list.extend(
+                self.model.meshes()[mesh].triangles.as_flattened().iter().map(|corner| vertices.start as u32 + corner),
+            );
         }
         // Open borders stay put for as long as a crack between two materials could be seen.
         let options = if level < FIRST_STAND_IN { SimplifyOptions::LockBorder } else { SimplifyOptions::Prune };
-        whole.extend(source.iter().flat_map(|source| source.simplify(&simple, LEVELS[level], options | SimplifyOptions::Permissive, true)));
+        whole.extend(
+            source.iter().flat_map(|source| {
+                source.simplify(&simple, LEVELS[level], options | SimplifyOptions::Permissive, true)
+            }),
+        );
         whole
     }
 

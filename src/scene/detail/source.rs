@@ -48,13 +48,20 @@ impl Source {
         pose.morph_weights.iter_mut().for_each(|weight| *weight += 1.0);
         let exercised = deformer.deformed(poser.apply(model, &pose, shrink));
 
-        let vertices = || model.meshes().iter().flat_map(|mesh| (0..mesh.vertices.len()).map(|index| (&mesh.vertices, index)));
+        let vertices =
+            || model.meshes().iter().flat_map(|mesh| (0..mesh.vertices.len()).map(|index| (&mesh.vertices, index)));
         Self {
             positions: rest.iter().map(|vertex| vertex.position - centre).collect(),
             normals: rest.iter().map(|vertex| vertex.normal).collect(),
             motions: rest.iter().zip(&exercised).map(|(rest, moved)| moved.position - rest.position).collect(),
             from_mesh: vertices()
-                .map(|(all, index)| all.influences.of(index).iter().map(|pull| palette.bones[pull.joint as usize].matrix3 * pull.weight).sum())
+                .map(|(all, index)| {
+                    all.influences
+                        .of(index)
+                        .iter()
+                        .map(|pull| palette.bones[pull.joint as usize].matrix3 * pull.weight)
+                        .sum()
+                })
                 .collect(),
             uvs: vertices().map(|(all, index)| all.uvs[0].get(index).copied().unwrap_or_default().into()).collect(),
         }
@@ -62,13 +69,17 @@ impl Source {
 
     /// Whether these vertices can be judged at rest: none is collapsed or out of range there.
     pub fn is_sound(&self, mut vertices: Range<usize>) -> bool {
-        vertices.all(|index| self.from_mesh[index].determinant().is_normal() && (self.positions[index] + self.motions[index]).is_finite())
+        vertices.all(|index| {
+            self.from_mesh[index].determinant().is_normal() && (self.positions[index] + self.motions[index]).is_finite()
+        })
     }
 
     /// Reverses the triangles that are mirrored at rest. Done twice, it changes nothing.
     pub fn flip_mirrored(&self, indices: &mut [u32], vertex: impl Fn(u32) -> u32) {
         let triangles = indices.as_chunks_mut::<3>().0.iter_mut();
-        triangles.filter(|triangle| self.from_mesh[vertex(triangle[0]) as usize].determinant() < 0.0).for_each(|triangle| triangle.swap(1, 2));
+        triangles
+            .filter(|triangle| self.from_mesh[vertex(triangle[0]) as usize].determinant() < 0.0)
+            .for_each(|triangle| triangle.swap(1, 2));
     }
 
     /// As few triangles as stay within `error`, in an order that reuses vertices.
@@ -76,7 +87,9 @@ impl Source {
         let mut indices = indices.to_vec();
         let used = super::compact(&mut indices, []);
         let positions: Vec<Vec3> = used.iter().map(|&vertex| self.positions[vertex as usize]).collect();
-        let Ok(adapter) = VertexDataAdapter::new(bytemuck::cast_slice(&positions), size_of::<Vec3>(), 0) else { return Vec::new() };
+        let Ok(adapter) = VertexDataAdapter::new(bytemuck::cast_slice(&positions), size_of::<Vec3>(), 0) else {
+            return Vec::new();
+        };
         let attributes: Vec<[f32; 8]> = (used.iter().map(|&vertex| vertex as usize))
             .map(|vertex| {
                 let (motion, normal, [u, v]) = (self.motions[vertex], self.normals[vertex], self.uvs[vertex]);

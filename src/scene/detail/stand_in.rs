@@ -59,7 +59,9 @@ pub(super) struct Fitted {
 
 impl StandIn {
     pub fn new(model: &Model, source: &Source) -> Self {
-        let plain = |material: &crate::model::Material| material.alpha == AlphaMode::Opaque && !material.unlit && material.emissive == Vec3::ZERO;
+        let plain = |material: &crate::model::Material| {
+            material.alpha == AlphaMode::Opaque && !material.unlit && material.emissive == Vec3::ZERO
+        };
         let mut replaced = Vec::new();
         let mut owners: Vec<(&Mesh, usize)> = Vec::new();
         let mut indices = Vec::new();
@@ -75,7 +77,9 @@ impl StandIn {
         let look_at = |hit: &Hit| look_at(model, source, owners[hit.corners[0] as usize], hit);
         let pictures = canvas::look(&source.positions, &indices).iter().map(|hit| hit.as_ref().map(look_at)).collect();
         let mut known = HashMap::new();
-        let place = |vertex: u32| [source.positions[vertex as usize], source.motions[vertex as usize]].map(|v| (v * 1e4).round().as_ivec3());
+        let place = |vertex: u32| {
+            [source.positions[vertex as usize], source.motions[vertex as usize]].map(|v| (v * 1e4).round().as_ivec3())
+        };
         let welded = indices.iter().map(|&vertex| *known.entry(place(vertex)).or_insert(vertex)).collect();
         let own_looks = known.into_values().map(|vertex| (vertex, look_at(&Hit::at_vertex(vertex)))).collect();
         Self { replaced, welded, pictures, own_looks }
@@ -88,7 +92,8 @@ impl StandIn {
     pub fn fit(&self, source: &Source, error: f32) -> Fitted {
         // Too large an error leaves nothing at all.
         let options = SimplifyOptions::Permissive | SimplifyOptions::Prune;
-        let mut tries = (0..8).map(|halvings| source.simplify(&self.welded, error * 0.7f32.powi(halvings), options, false));
+        let mut tries =
+            (0..8).map(|halvings| source.simplify(&self.welded, error * 0.7f32.powi(halvings), options, false));
         let mut indices = tries.find(|indices| indices.len() >= 18).unwrap_or_else(|| self.welded.clone());
         let sources = super::compact(&mut indices, []);
         let positions: Vec<Vec3> = sources.iter().map(|&vertex| source.positions[vertex as usize]).collect();
@@ -99,7 +104,10 @@ impl StandIn {
         for (hit, seen) in hits.iter().zip(&self.pictures).filter_map(|(hit, seen)| hit.zip(*seen)) {
             let seen = Look { normal: if hit.from_behind { -seen.normal } else { seen.normal }, ..seen };
             // Squared, so that a vertex takes most from what is nearest to it and patterns blur less.
-            hit.corners.iter().zip(hit.shares.to_array()).for_each(|(&corner, share)| looks[corner as usize].add(&seen, share * share));
+            hit.corners
+                .iter()
+                .zip(hit.shares.to_array())
+                .for_each(|(&corner, share)| looks[corner as usize].add(&seen, share * share));
         }
         let in_mesh_space = |((look, offset), &vertex): ((Look, Vec3), &u32)| {
             let from_mesh: Mat3A = source.from_mesh[vertex as usize];
@@ -153,10 +161,13 @@ impl Fitted {
 fn look_at(model: &Model, source: &Source, (mesh, base): (&Mesh, usize), hit: &Hit) -> Look {
     let (material, vertices) = (&model.materials()[mesh.material], &mesh.vertices);
     let sample = |map: Option<Texture>| {
-        let uv = |map: &Texture| hit.blend(|vertex| vertices.uvs[map.uv_set].get(vertex - base).copied().unwrap_or_default());
+        let uv = |map: &Texture| {
+            hit.blend(|vertex| vertices.uvs[map.uv_set].get(vertex - base).copied().unwrap_or_default())
+        };
         map.map_or(Vec4::ONE, |map| texel(model, &map, uv(&map)))
     };
-    let tint = material.base_color * hit.blend(|vertex| vertices.colors.get(vertex - base).copied().unwrap_or(Vec4::ONE));
+    let tint =
+        material.base_color * hit.blend(|vertex| vertices.colors.get(vertex - base).copied().unwrap_or(Vec4::ONE));
     let linear = |srgb: f32| if srgb < 0.04045 { srgb / 12.92 } else { ((srgb + 0.055) / 1.055).powf(2.4) };
     let finish = sample(material.metallic_roughness_map);
     Look {
