@@ -13,7 +13,8 @@ const uint SLOT_OUTPUT = 8;
 const uint SLOT_SHADOW = 9;
 const uint SLOT_GBUFFER = 10;
 const uint SLOT_IMAGE = 11;
-const uint SLOT_MAPS = 12; // and the four after it
+const uint SLOT_SCRATCH = 12;
+const uint SLOT_MAPS = 13; // and the four after it
 
 // Techniques, the first specialisation constant of a shader that deforms.
 const uint LINEAR = 0;
@@ -54,3 +55,5 @@ const uint FULL_WEIGHT = 0xffff;
 const uint NO_NODE = 0xffffffff;
 const uint SHADOW_SIDE = 2048;
 const uint GROUP_SIZE = 64;
+const uint POSE_GROUP_SIZE = 32;
+const uint CUE_TEXELS = 5;

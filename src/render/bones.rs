@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bytemuck::cast_slice_mut;
-use glam::{Affine3A, Mat4, Vec4};
+use glam::Vec4;
 use rayon::prelude::*;
 
 use super::assets::{ActorAssets, MorphRange};
@@ -13,6 +13,7 @@ use super::interface::{
 use super::pages::{Chunk, Pages};
 use super::{Backend, RenderOptions};
 use crate::gpu::{Device, Memory, Result, Table, Texel};
+use crate::math::affine_from_rows;
 use crate::scene::Actor;
 use crate::skinning::{DeformedVertex, Instance, SplitBone, Technique};
 
@@ -73,17 +74,24 @@ impl Placement {
 /// One frame's copy.
 pub struct Bones {
     pub placements: Vec<Placement>,
+    /// What the host writes, and what the posing pass does.
     pages: Pages,
+    posed: Pages,
     scratch: Scratch,
 }
 
 impl Bones {
     pub fn new() -> Self {
-        Self { placements: Vec::new(), pages: Pages::new(Memory::Upload), scratch: Scratch::default() }
+        Self {
+            placements: Vec::new(),
+            pages: Pages::new(Memory::Upload),
+            posed: Pages::new(Memory::Device),
+            scratch: Scratch::default(),
+        }
     }
 
     pub fn table(&self, chunk: &Chunk) -> &Table {
-        self.pages.table(chunk)
+        if chunk.memory == Memory::Device { &self.posed } else { &self.pages }.table(chunk)
     }
 
     pub fn write<'a>(
@@ -94,19 +102,22 @@ impl Bones {
     ) -> Result<()> {
         self.placements.resize_with(troupes.len(), Placement::default);
         self.pages.clear();
+        self.posed.clear();
         for (placement, (actor, assets, instances)) in self.placements.iter_mut().zip(troupes.clone()) {
             placement.choose(actor, assets, options.backend);
             if !actor.deformer().model().meshes().is_empty() {
-                self.pages.share_out(device, instances.len(), placement.stride(), &mut placement.chunks)?;
+                let pages = if assets.rig.is_some() { &mut self.posed } else { &mut self.pages };
+                pages.share_out(device, instances.len(), placement.stride(), &mut placement.chunks)?;
             }
             if actor.shows_joints(options.joints) {
                 self.pages.share_out(device, instances.len(), joint_stride(actor), &mut placement.joint_chunks)?;
             }
         }
         self.pages.allocate(device)?;
+        self.posed.allocate(device)?;
 
         for (placement, (actor, assets, instances)) in self.placements.iter().zip(troupes) {
-            for chunk in &placement.chunks {
+            for chunk in placement.chunks.iter().filter(|chunk| chunk.memory == Memory::Upload) {
                 let texels = self.pages.texels_mut(chunk, placement.stride());
                 self.scratch.fill(placement, (actor, assets, &instances[chunk.instances.clone()]), texels);
             }
@@ -179,9 +190,8 @@ impl Scratch {
     }
 }
 
-fn split(&[x, y, z]: &[Vec4; 3]) -> [Vec4; SPLIT_BONE as usize] {
-    let SplitBone { rigid, stretch } =
-        SplitBone::new(&Affine3A::from_mat4(Mat4::from_cols(x, y, z, Vec4::W).transpose()));
+fn split(rows @ &[x, y, z]: &[Vec4; 3]) -> [Vec4; SPLIT_BONE as usize] {
+    let SplitBone { rigid, stretch } = SplitBone::new(&affine_from_rows(rows));
     let [a, b, c] = [stretch.x_axis, stretch.y_axis, stretch.z_axis].map(|axis| axis.extend(0.0));
     [x, y, z, rigid.real.into(), rigid.dual.into(), a, b, c]
 }

@@ -10,7 +10,7 @@ use crate::scene::PackedVertex;
 
 include!(concat!(env!("OUT_DIR"), "/constants.rs"));
 
-pub const SLOTS: [(u32, SlotKind); 17] = [
+pub const SLOTS: [(u32, SlotKind); 18] = [
     (SLOT_GLOBALS, SlotKind::Uniform),
     (SLOT_MATERIAL, SlotKind::Uniform),
     (SLOT_BONES, SlotKind::Table),
@@ -20,6 +20,7 @@ pub const SLOTS: [(u32, SlotKind); 17] = [
     (SLOT_LIGHTS, SlotKind::Table),
     (SLOT_INPUT, SlotKind::Table),
     (SLOT_OUTPUT, SlotKind::Output),
+    (SLOT_SCRATCH, SlotKind::Output),
     (SLOT_SHADOW, SlotKind::Image),
     (SLOT_GBUFFER, SlotKind::Image),
     (SLOT_IMAGE, SlotKind::Image),
@@ -105,6 +106,22 @@ blocks! {
         first_vertex: u32,
         vertex_count: u32,
     }
+    PoseConstants {
+        first_cue: u32,
+        first_instance: u32,
+        bone_base: u32,
+        bone_stride: u32,
+        morph_base: u32,
+        morph_stride: u32,
+        node_count: u32,
+        bones: u32,
+        bone_count: u32,
+        levels: u32,
+        level_count: u32,
+        morphs: u32,
+        morph_column: u32,
+        width: u32,
+    }
     JointConstants { base: u32, stride: u32, draws_bones: u32, selected_joint: u32, selected_instance: u32, scale: f32 }
     ResolveConstants { quarter_pixel: Vec2 }
     UiConstants { clip_from_points: Vec2 }
@@ -149,7 +166,9 @@ mod tests {
         let mut seen = BTreeSet::new();
         for shader in Shader::ALL {
             let module = rspirv::dr::load_bytes(shader.code(TableAccess::Texel)).unwrap();
-            for (name, members) in blocks_of(&module).into_iter().filter(|(name, _)| *name != "Output") {
+            for (name, members) in
+                blocks_of(&module).into_iter().filter(|(name, _)| !["Output", "Scratch"].contains(name))
+            {
                 let (_, fields) =
                     BLOCKS.iter().find(|block| block.0 == name).unwrap_or_else(|| panic!("no host struct {name}"));
                 let fields: Vec<_> = fields.iter().copied().filter(|(field, _)| *field != "padding").collect();

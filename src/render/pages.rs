@@ -11,7 +11,8 @@ const MOST_BYTES: usize = 4 << 30;
 /// The room of some instances that follow each other in a plan.
 #[derive(Clone, Debug)]
 pub struct Chunk {
-    pub page: usize,
+    pub memory: Memory,
+    page: usize,
     /// The first texel.
     pub base: usize,
     pub instances: Range<usize>,
@@ -56,7 +57,7 @@ impl Pages {
             }
             let page = self.used.len() - 1;
             let fit = ((page_texels - self.used[page]) / stride).min(count - first);
-            chunks.push(Chunk { page, base: self.used[page], instances: first..first + fit });
+            chunks.push(Chunk { memory: self.memory, page, base: self.used[page], instances: first..first + fit });
             self.used[page] += fit * stride;
             first += fit;
         }

@@ -6,6 +6,7 @@ use super::assets::ActorAssets;
 use super::bones::Bones;
 use super::globals::FrameGlobals;
 use super::interface::SHADOW_SIDE;
+use super::passes::posing::PosingPass;
 use super::passes::{self, Context};
 use super::pipelines::Pipelines;
 use super::targets::{Fixtures, Targets};
@@ -27,6 +28,7 @@ pub struct Painter {
     pub assets: Vec<ActorAssets>,
     /// For each frame in flight.
     pub bones: Vec<Bones>,
+    pub posing: Vec<PosingPass>,
     globals: Vec<FrameGlobals>,
     targets: Option<Targets>,
     pub fixtures: Fixtures,
@@ -40,6 +42,7 @@ impl Painter {
             plan: FramePlan::default(),
             assets: Vec::new(),
             bones: (0..FRAMES_IN_FLIGHT).map(|_| Bones::new()).collect(),
+            posing: (0..FRAMES_IN_FLIGHT).map(|_| PosingPass::default()).collect(),
             globals: (0..FRAMES_IN_FLIGHT).map(|_| FrameGlobals::new(device)).collect::<Result<_>>()?,
             targets: None,
             fixtures: Fixtures::new(device)?,
@@ -79,6 +82,7 @@ impl Painter {
         ActorAssets::follow(&mut self.assets, &self.uploader, &scene.actors)?;
         for ((assets, actor), plan) in self.assets.iter_mut().zip(&scene.actors).zip(&self.plan.actors) {
             assets.load_levels(&self.uploader, plan.batches.iter().map(|batch| batch.level))?;
+            assets.load_rig(&self.uploader, actor, &plan.instances, options)?;
             if actor.shows_joints(options.joints) {
                 assets.load_links(&self.uploader, actor.overlay())?;
             }
@@ -86,11 +90,12 @@ impl Painter {
 
         let device = self.uploader.device();
         let troupes = scene.actors.iter().zip(&self.assets).zip(&self.plan.actors);
-        self.bones[frame.index].write(
-            device,
-            troupes.map(|((actor, assets), plan)| (actor, assets, &plan.instances[..])),
-            options,
-        )?;
+        let troupes = troupes.map(|((actor, assets), plan)| (actor, assets, &plan.instances[..]));
+        let bones = &mut self.bones[frame.index];
+        bones.write(device, troupes.clone(), options)?;
+        if self.posing[frame.index].record(device, &frame.commands, &self.pipelines, bones, troupes)? {
+            frame.mark("posing");
+        }
         self.globals[frame.index].write(device, scene, &self.plan, options, area.size)
     }
 }

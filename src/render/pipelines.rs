@@ -37,6 +37,7 @@ shaders! {
     JointQuads = "joints.vert",
     Joints = "joints.frag",
     Lighting = "lighting.frag",
+    Pose = "pose.comp",
     Resolve = "resolve.frag",
     Shadow = "shadow.vert",
     ShadowCutout = "shadow_cutout.vert",

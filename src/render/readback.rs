@@ -26,8 +26,12 @@ impl Painter {
     ) -> Result<Vec<DeformedVertex>> {
         let (uploader, commands, layout) = (&self.uploader, &frame.commands, &self.pipelines.layout);
         ActorAssets::follow(&mut self.assets, uploader, std::slice::from_ref(actor))?;
-        let (assets, bones) = (&self.assets[0], &mut self.bones[frame.index]);
-        bones.write(uploader.device(), std::iter::once((actor, assets, std::slice::from_ref(instance))), options)?;
+        let (assets, bones, instances) =
+            (&mut self.assets[0], &mut self.bones[frame.index], std::slice::from_ref(instance));
+        assets.load_rig(uploader, actor, instances, options)?;
+        let troupes = std::iter::once((actor, &*assets, instances));
+        bones.write(uploader.device(), troupes.clone(), options)?;
+        self.posing[frame.index].record(uploader.device(), commands, &self.pipelines, bones, troupes)?;
         let placement = &bones.placements[0];
         let Some(chunk) = placement.chunks.first() else { return Ok(Vec::new()) };
 

@@ -16,7 +16,7 @@ pub struct Actor {
     /// Each has its own player and place.
     pub instances: Vec<Instance>,
     deformer: Deformer,
-    rig: BakedRig,
+    rig: Arc<BakedRig>,
     extents: PerClip<Extent>,
     #[cfg(feature = "vulkan")]
     drawing: Drawing,
@@ -37,7 +37,7 @@ impl Actor {
         let clips = deformer.rig().clips().len();
         Self {
             instances: Vec::new(),
-            rig: BakedRig::new(deformer.rig().clone()),
+            rig: Arc::new(BakedRig::new(deformer.rig().clone())),
             extents: PerClip::new(clips),
             #[cfg(feature = "vulkan")]
             drawing: Drawing {
@@ -78,7 +78,7 @@ impl Actor {
     }
 
     /// What poses the instances.
-    pub fn rig(&self) -> &BakedRig {
+    pub fn rig(&self) -> &Arc<BakedRig> {
         &self.rig
     }
 

@@ -91,6 +91,12 @@ impl Deformer {
         Self { simd, ..self }
     }
 
+    /// The same method for a clone of the model whose clips have been edited, with nothing worked out anew.
+    /// None for any other model.
+    pub fn with_edits(&self, model: Arc<Model>) -> Option<Self> {
+        model.shares_meshes_with(&self.model).then(|| Self { model, ..self.clone() })
+    }
+
     /// The model whose meshes are deformed.
     pub fn model(&self) -> &Arc<Model> {
         &self.model

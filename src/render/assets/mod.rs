@@ -2,6 +2,7 @@
 
 mod materials;
 mod morphs;
+mod rig;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -12,10 +13,12 @@ use rayon::prelude::*;
 
 pub use self::materials::{Materials, Style};
 pub use self::morphs::MorphRange;
+pub use self::rig::RigTable;
 use super::interface::{SLOT_INFLUENCES, SLOT_MODEL, SLOT_PRECOMPUTED};
+use super::{RenderOptions, passes::posing};
 use crate::gpu::{Buffer, Commands, Layout, Resource, Result, Table, Uploader};
 use crate::scene::{Actor, Detail, Overlay, Part, Shape};
-use crate::skinning::Technique;
+use crate::skinning::{Instance, Technique};
 
 /// One level of detail.
 pub struct GpuShape {
@@ -44,6 +47,8 @@ pub struct ActorAssets {
     pub shapes: BTreeMap<usize, GpuShape>,
     pub materials: Materials,
     pub morphs: Vec<MorphRange>,
+    /// Only while the actor is posed on the device.
+    pub rig: Option<RigTable>,
     model: Table,
     precomputed: Option<(Technique, Table)>,
     links: Option<(Arc<Overlay>, Table)>,
@@ -75,6 +80,7 @@ impl ActorAssets {
             shapes: BTreeMap::new(),
             materials: Materials::new(uploader, model)?,
             morphs,
+            rig: None,
             model: uploader.table(&texels, "the morph targets")?,
             precomputed: None,
             links: None,
@@ -88,6 +94,24 @@ impl ActorAssets {
         missing.iter().for_each(|&level| detail.prepare(level));
         for (level, shape) in missing.into_par_iter().map(|level| (level, detail.shape(level))).collect::<Vec<_>>() {
             self.shapes.insert(level, GpuShape::new(uploader, &shape)?);
+        }
+        Ok(())
+    }
+
+    /// Brings the clips that `instances` play to the device, if that is where the actor is posed.
+    pub fn load_rig(
+        &mut self,
+        uploader: &Uploader,
+        actor: &Actor,
+        instances: &[Instance],
+        options: &RenderOptions,
+    ) -> Result<()> {
+        if posing::is_wanted(uploader.device(), actor, options) {
+            return RigTable::fit(&mut self.rig, uploader, actor.rig(), &self.morphs, instances);
+        }
+        if self.rig.is_some() {
+            uploader.device().wait_idle()?;
+            self.rig = None;
         }
         Ok(())
     }

@@ -21,8 +21,18 @@ pub struct RigTable {
 
 impl RigTable {
     /// Makes `slot` hold every clip that `instances` play. It is left empty if they are too large.
-    pub fn fit(slot: &mut Option<Self>, uploader: &Uploader, rig: &Arc<BakedRig>, morphs: &[MorphRange], instances: &[Instance]) -> Result<()> {
-        let clips = || instances.iter().flat_map(|instance| [instance.player.clip, instance.player.fade.and_then(|fade| fade.clip)]);
+    pub fn fit(
+        slot: &mut Option<Self>,
+        uploader: &Uploader,
+        rig: &Arc<BakedRig>,
+        morphs: &[MorphRange],
+        instances: &[Instance],
+    ) -> Result<()> {
+        let clips = || {
+            instances
+                .iter()
+                .flat_map(|instance| [instance.player.clip, instance.player.fade.and_then(|fade| fade.clip)])
+        };
         let old = slot.as_ref().filter(|old| Arc::ptr_eq(&old.rig, rig));
         if old.is_some_and(|old| clips().all(|clip| old.starts[old.index(clip)].is_some())) {
             return Ok(());
@@ -40,7 +50,9 @@ impl RigTable {
         let mut starts = vec![None; wanted.len()];
         for index in (0..wanted.len()).filter(|&index| wanted[index]) {
             let Some(clip) = rig.table(index.checked_sub(1)) else { return Ok(()) };
-            if (texels.len() + 1 + clip.times.len() + clip.rows.len()) * size_of::<Texel>() > uploader.device().table_bytes as usize {
+            if (texels.len() + 1 + clip.times.len() + clip.rows.len()) * size_of::<Texel>()
+                > uploader.device().table_bytes as usize
+            {
                 return Ok(());
             }
             starts[index] = Some(texels.len() as u32);

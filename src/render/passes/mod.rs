@@ -4,6 +4,7 @@ pub mod gbuffer;
 pub mod joints;
 pub mod lighting;
 mod meshes;
+pub mod posing;
 pub mod resolve;
 pub mod shadows;
 pub mod transparent;

@@ -6,8 +6,8 @@ use ash::vk::BufferUsageFlags;
 
 use crate::gpu::{Access, Buffer, Commands, Device, Memory, Resource, Result, Table, Texel};
 use crate::math::affine_rows;
-use crate::render::assets::{ActorAssets, RigTable};
-use crate::render::bones::Bones;
+use crate::render::assets::RigTable;
+use crate::render::bones::{Bones, Troupe};
 use crate::render::interface::{CUE_TEXELS, PoseConstants, SLOT_INPUT, SLOT_MODEL, SLOT_OUTPUT, SLOT_SCRATCH};
 use crate::render::pipelines::{Pipelines, Shader};
 use crate::render::{Backend, Posing, RenderOptions};
@@ -48,23 +48,39 @@ impl PosingPass {
         commands: &Commands,
         pipelines: &Pipelines,
         bones: &Bones,
-        actors: impl Iterator<Item = (&'a ActorAssets, &'a [Instance])>,
+        actors: impl Iterator<Item = Troupe<'a>>,
     ) -> Result<bool> {
         self.cues.resize_with(bones.placements.len(), || None);
         let mut any = false;
-        for (((assets, instances), placement), cues) in actors.zip(&bones.placements).zip(&mut self.cues) {
+        for (((_, assets, instances), placement), cues) in actors.zip(&bones.placements).zip(&mut self.cues) {
             let Some(rig) = &assets.rig else { continue };
-            let cues = Table::reserve(cues, device, instances.len() * CUE_TEXELS as usize, Memory::Upload, "the instances")?;
-            cues.texels_mut().as_chunks_mut().0.iter_mut().zip(instances).for_each(|(out, instance)| *out = cue(rig, instance));
+            let cues =
+                Table::reserve(cues, device, instances.len() * CUE_TEXELS as usize, Memory::Upload, "the instances")?;
+            cues.texels_mut()
+                .as_chunks_mut()
+                .0
+                .iter_mut()
+                .zip(instances)
+                .for_each(|(out, instance)| *out = cue(rig, instance));
             let scratch = match &self.scratch {
                 Some(scratch) => scratch,
-                None => self.scratch.insert(Buffer::new(device, SCRATCH_BYTES, BufferUsageFlags::STORAGE_BUFFER, Memory::Device)?),
+                None => self.scratch.insert(Buffer::new(
+                    device,
+                    SCRATCH_BYTES,
+                    BufferUsageFlags::STORAGE_BUFFER,
+                    Memory::Device,
+                )?),
             };
 
             pipelines.compute(commands, Shader::Pose, [placement.technique, 0])?;
-            let inputs = [(SLOT_INPUT, Resource::Table(cues)), (SLOT_MODEL, Resource::Table(&rig.table)), (SLOT_SCRATCH, Resource::Output(scratch))];
+            let inputs = [
+                (SLOT_INPUT, Resource::Table(cues)),
+                (SLOT_MODEL, Resource::Table(&rig.table)),
+                (SLOT_SCRATCH, Resource::Output(scratch)),
+            ];
             commands.bind(&pipelines.layout, inputs);
-            let at_once = (SCRATCH_BYTES / NODE_BYTES / u64::from(rig.constants.node_count)).clamp(1, u16::MAX.into()) as usize;
+            let at_once =
+                (SCRATCH_BYTES / NODE_BYTES / u64::from(rig.constants.node_count)).clamp(1, u16::MAX.into()) as usize;
             for chunk in &placement.chunks {
                 commands.bind(&pipelines.layout, [(SLOT_OUTPUT, Resource::Output(&bones.table(chunk).buffer))]);
                 let places = placement.constants(chunk);

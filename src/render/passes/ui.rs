@@ -57,8 +57,8 @@ impl UiPass {
             let Some(pixels) = deltas.iter().fold(self.textures.remove(&id).map(|(pixels, _)| pixels), patched) else {
                 continue;
             };
-            let size = UVec2::from(pixels.size.map(|side| side as u32));
-            let image = uploader.texture(size, Format::R8G8B8A8_UNORM, bytemuck::cast_slice(&pixels.pixels))?;
+            let size = UVec2::from(pixels.size().map(|side| side as u32));
+            let image = uploader.texture(size, Format::R8G8B8A8_UNORM, pixels.as_raw())?;
             self.textures.insert(id, (pixels, image));
         }
         Ok(())
@@ -108,8 +108,9 @@ fn patched(old: Option<ColorImage>, delta: &ImageDelta) -> Option<ColorImage> {
     let ImageData::Color(patch) = &delta.image;
     let Some([left, top]) = delta.pos else { return Some(ColorImage::clone(patch)) };
     let mut image = old?;
-    for (row, pixels) in (top..).zip(patch.pixels.chunks(patch.width().max(1))) {
-        image.pixels[row * image.size[0] + left..][..pixels.len()].copy_from_slice(pixels);
+    for (row, pixels) in (top..).zip(patch.pixels().chunks(patch.width().max(1))) {
+        let start = row * image.width() + left;
+        image.pixels_mut()[start..][..pixels.len()].copy_from_slice(pixels);
     }
     Some(image)
 }

@@ -96,6 +96,11 @@ impl BakedRig {
         Self { simd, ..self }
     }
 
+    /// The model that it poses.
+    pub fn model(&self) -> &Arc<Model> {
+        &self.model
+    }
+
     /// The matrices that each instance gets.
     pub fn bone_count(&self) -> usize {
         self.layout.bones.len()

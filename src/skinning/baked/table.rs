@@ -17,7 +17,7 @@ const PROBES: [f32; 3] = [0.5, 0.21, 0.79];
 #[derive(Debug)]
 pub(crate) struct Table {
     /// The time of each row, rising from 0. The last is a guard, far past the clip's end.
-    times: Vec<f32>,
+    pub times: Vec<f32>,
     /// The rows end to end, each of [`Layout::width`] columns.
     pub rows: Vec<Vec4>,
 }
