@@ -48,9 +48,9 @@ mod shaders {
         Ok(options)
     }
 
-    /// `const uint NAME = 1;` becomes `pub const NAME: u32 = 1;`.
+    /// `const uint NAME = 1;` becomes `pub const NAME: u32 = 1;`. The host has no use for some.
     fn constants(glsl: &str) -> String {
         let lines = glsl.lines().filter_map(|line| line.strip_prefix("const uint ")?.split_once(" = "));
-        lines.map(|(name, value)| format!("pub const {name}: u32 = {value}\n")).collect()
+        lines.map(|(name, value)| format!("#[allow(dead_code)] pub const {name}: u32 = {value}\n")).collect()
     }
 }

@@ -1,1 +1,5 @@
-fn main() {}
+//! The `rigview` command.
+
+fn main() -> std::process::ExitCode {
+    rigview::app::main()
+}

@@ -86,7 +86,7 @@ impl Device {
     /// Waits for all submitted work, after which anything may be dropped.
     pub fn wait_idle(&self) -> Result<()> {
         // SAFETY: the lock keeps other threads off the queue.
-        Ok(unsafe { self.raw.queue_wait_idle(*self.queue())? })
+        unsafe { self.raw.queue_wait_idle(*self.queue()) }.map_err(Into::into)
     }
 
     fn allocator(&self) -> MutexGuard<'_, Allocator> {

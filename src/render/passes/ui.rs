@@ -57,7 +57,7 @@ impl UiPass {
             let Some(pixels) = deltas.iter().fold(self.textures.remove(&id).map(|(pixels, _)| pixels), patched) else {
                 continue;
             };
-            let size = UVec2::from(pixels.size().map(|side| side as u32));
+            let size = UVec2::from(pixels.resolution().map(|side| side as u32));
             let image = uploader.texture(size, Format::R8G8B8A8_UNORM, pixels.as_raw())?;
             self.textures.insert(id, (pixels, image));
         }

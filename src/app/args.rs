@@ -1,0 +1,218 @@
+//! The options that several commands share.
+
+use std::ops::Range;
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum, value_parser};
+use glam::{UVec2, Vec3};
+
+use super::values::{self, MOST_INSTANCES, MOST_LIGHTS};
+use crate::animation::Wrap;
+use crate::gpu::GpuOptions;
+use crate::import::Importer;
+use crate::render::{Backend, Posing, RenderOptions, View, Weights};
+use crate::skinning::Method;
+
+/// Gives a library enum the names that the command line knows its values by.
+macro_rules! choices {
+    ($($name:ident for $target:ident { $($choice:ident => $variant:ident),* })*) => {$(
+        #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+        pub enum $name { $($choice),* }
+
+        impl From<$name> for $target {
+            fn from(choice: $name) -> Self {
+                match choice { $($name::$choice => Self::$variant),* }
+            }
+        }
+    )*};
+}
+
+choices! {
+    MethodName for Method { Auto => Auto, Lbs => Linear, Dqs => DualQuaternion, Cor => CentresOfRotation }
+    BackendName for Backend { Gpu => Gpu, Cpu => Cpu }
+    PosingName for Posing { Auto => Auto, Cpu => Cpu, Gpu => Gpu }
+    WrapName for Wrap { Loop => Loop, Once => Once, PingPong => PingPong }
+    ViewName for View { Shaded => Shaded, Albedo => Albedo, Normal => Normal, Depth => Depth }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+pub enum ImporterName {
+    Auto,
+    Assimp,
+}
+
+#[derive(Args, Clone, Debug)]
+pub struct ImportArgs {
+    /// Add this file's clips to every model whose joint names match; may be repeated
+    #[arg(long, value_name = "FILE")]
+    pub anim: Vec<PathBuf>,
+    /// `assimp` sends every format through Assimp, glTF and FBX too
+    #[arg(long, value_enum, default_value = "auto")]
+    pub importer: ImporterName,
+}
+
+impl ImporterName {
+    pub fn importer(self) -> Importer {
+        let importer = Importer::default().assimp_only(self == Self::Assimp);
+        // A test's executable does not serve as the child.
+        match std::env::current_exe() {
+            Ok(program) if !cfg!(test) => importer.isolated(program),
+            _ => importer,
+        }
+    }
+}
+
+#[derive(Args, Clone, Debug)]
+#[command(next_help_heading = "Motion")]
+pub struct MotionArgs {
+    /// The clip for every model that has it [default: instances take the clips in turn]
+    #[arg(long, value_name = "NAME|INDEX")]
+    pub clip: Option<String>,
+    /// The first instance's time from the clip's start; the others are at fixed offsets from it
+    #[arg(long, value_name = "SECONDS", default_value = "0", value_parser = values::number, allow_negative_numbers = true)]
+    pub time: f64,
+    /// Play no clip: use the file's own node transforms and morph weights
+    #[arg(long, conflicts_with = "clip")]
+    pub rest: bool,
+    #[command(flatten)]
+    pub import: ImportArgs,
+    /// Linear blending, dual quaternions or centres of rotation; `auto` is what the file asks for, else `lbs`
+    #[arg(long, value_enum, default_value = "auto")]
+    pub skinning: MethodName,
+    /// Where vertices are deformed [default: gpu]
+    #[arg(long, value_enum)]
+    pub backend: Option<BackendName>,
+    /// Deform by this animated model, whose closed mesh surrounds the target
+    #[arg(long, value_name = "FILE")]
+    pub cage: Option<PathBuf>,
+}
+
+#[derive(Args, Clone, Debug)]
+#[command(next_help_heading = "Device")]
+pub struct DeviceArgs {
+    /// Where instances are posed; `auto` takes a real GPU for a large crowd
+    #[arg(long, value_enum, default_value = "auto")]
+    pub posing: PosingName,
+    /// Part of the Vulkan device's name [default: a discrete GPU if there is one]
+    #[arg(long, value_name = "NAME")]
+    pub device: Option<String>,
+    /// Run Vulkan validation with synchronisation checks; any message fails the run
+    #[arg(long)]
+    pub validate: bool,
+}
+
+impl DeviceArgs {
+    pub fn gpu_options(&self) -> GpuOptions {
+        GpuOptions { device: self.device.clone(), validate: self.validate, ..GpuOptions::default() }
+    }
+}
+
+#[derive(Args, Clone, Debug)]
+pub struct SceneArgs {
+    #[command(flatten)]
+    pub motion: MotionArgs,
+    #[command(flatten)]
+    pub stage: StageArgs,
+    #[command(flatten)]
+    pub picture: PictureArgs,
+    #[command(flatten)]
+    pub device: DeviceArgs,
+}
+
+#[derive(Args, Clone, Debug)]
+#[command(next_help_heading = "Scene")]
+pub struct StageArgs {
+    /// How many of each model [default: one for each clip, up to three]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(MOST_INSTANCES)))]
+    pub instances: Option<u32>,
+    /// The distance between neighbours [default: by the model's size]
+    #[arg(long, value_name = "METRES", value_parser = values::distance)]
+    pub spacing: Option<f32>,
+    /// How fast clips play; a negative speed plays backwards
+    #[arg(long, value_name = "X", default_value = "1", value_parser = values::number, allow_negative_numbers = true)]
+    pub speed: f64,
+    /// What happens at a clip's end
+    #[arg(long, value_enum, default_value = "loop")]
+    pub wrap: WrapName,
+    /// How many moving point lights [default: none; some in the demo]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(0..=i64::from(MOST_LIGHTS)))]
+    pub lights: Option<u32>,
+    /// Where the camera stands [default: where it sees everything]
+    #[arg(long, value_name = "X,Y,Z", value_parser = values::point, allow_hyphen_values = true)]
+    pub camera: Option<Vec3>,
+    /// What the camera looks at
+    #[arg(long, value_name = "X,Y,Z", value_parser = values::point, allow_hyphen_values = true)]
+    pub target: Option<Vec3>,
+    /// Circle the camera round the scene; a film makes one turn
+    #[arg(long)]
+    pub turntable: bool,
+    /// Only these frames, without END; frame n shows --time + n / rate. A window then closes
+    #[arg(long, value_name = "FIRST..END", value_parser = values::frames)]
+    pub frames: Option<Range<u64>>,
+    /// Frames in a second, for films and for the timeline
+    #[arg(long, value_name = "N", default_value = "30", value_parser = values::frame_rate)]
+    pub frame_rate: f64,
+    /// Reload the window's files when they change
+    #[arg(long)]
+    pub watch: bool,
+}
+
+#[derive(Args, Clone, Debug)]
+#[command(next_help_heading = "Picture")]
+pub struct PictureArgs {
+    /// Show joints and bones through the skin
+    #[arg(long)]
+    pub joints: bool,
+    /// Colour the skin by all joints, or show one joint's weight as a heat map
+    #[arg(long, value_name = "all|JOINT")]
+    pub weights: Option<String>,
+    /// Which picture to make of the G-buffer
+    #[arg(long, value_enum, default_value = "shaded")]
+    pub view: ViewName,
+    /// The size in pixels [default: 1280x720]
+    #[arg(long, value_name = "WxH", value_parser = values::resolution)]
+    pub resolution: Option<UVec2>,
+    /// Draw no shadows
+    #[arg(long)]
+    pub no_shadows: bool,
+    /// Take one sample for each pixel, and not four
+    #[arg(long)]
+    pub no_antialias: bool,
+    /// Draw every triangle of distant instances
+    #[arg(long)]
+    pub no_lod: bool,
+    /// Draw no ground, and leave the rest transparent
+    #[arg(long)]
+    pub no_background: bool,
+    /// Start the window without its timeline and panels
+    #[arg(long)]
+    pub no_ui: bool,
+}
+
+impl PictureArgs {
+    pub fn size(&self) -> UVec2 {
+        self.resolution.unwrap_or(UVec2::new(1280, 720))
+    }
+}
+
+impl SceneArgs {
+    pub fn render_options(&self) -> RenderOptions {
+        let picture = &self.picture;
+        RenderOptions {
+            view: picture.view.into(),
+            joints: picture.joints,
+            weights: match picture.weights.as_deref() {
+                None => Weights::Hidden,
+                Some("all") => Weights::All,
+                Some(joint) => Weights::Joint(joint.into()),
+            },
+            shadows: !picture.no_shadows,
+            antialias: !picture.no_antialias,
+            level_of_detail: !picture.no_lod,
+            background: !picture.no_background,
+            backend: self.motion.backend.map_or(Backend::Gpu, Into::into),
+            posing: self.device.posing.into(),
+            ..RenderOptions::default()
+        }
+    }
+}

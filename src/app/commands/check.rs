@@ -1,0 +1,46 @@
+//! `rigview check`: faults in files, for a person or a CI job.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::builder::RangedU64ValueParser;
+
+use crate::app::args::ImporterName;
+use crate::app::{Result, terminal};
+use crate::check::{self, Budget};
+
+#[derive(clap::Args, Debug)]
+pub struct CheckArgs {
+    /// Model files, or folders to search
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    /// Fail on warnings too
+    #[arg(long)]
+    strict: bool,
+    /// Report a skin with more joints than this
+    #[arg(long, value_name = "N", value_parser = at_least_one())]
+    max_joints: Option<usize>,
+    /// Report a vertex that more joints than this move
+    #[arg(long, value_name = "N", value_parser = at_least_one())]
+    max_influences: Option<usize>,
+    /// `assimp` sends every format through Assimp, glTF and FBX too
+    #[arg(long, value_enum, default_value = "auto")]
+    importer: ImporterName,
+}
+
+pub fn at_least_one() -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..)
+}
+
+pub fn run(args: &CheckArgs) -> Result<ExitCode> {
+    let budget = Budget { max_joints: args.max_joints, max_influences: args.max_influences };
+    let bar = terminal::Bar::new();
+    let report =
+        check::paths(&args.importer.importer(), &args.paths, budget, &|done, total| bar.show("checking", done, total));
+    drop(bar);
+    if args.json { terminal::print_json(&report) } else { terminal::print(&report) }?;
+    Ok(if report.passed(args.strict) { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}

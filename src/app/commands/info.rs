@@ -1,0 +1,107 @@
+//! `rigview info`: what a file holds.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use glam::{Affine3A, Vec3};
+use serde::Serialize;
+
+use crate::animation::Player;
+use crate::app::args::ImportArgs;
+use crate::app::{Result, role, terminal};
+use crate::import::printable;
+use crate::model::Model;
+use crate::scene::Actor;
+use crate::skinning::{Deformer, Instance, Method};
+
+#[derive(clap::Args, Debug)]
+pub struct InfoArgs {
+    /// A model file or rig folder
+    model: PathBuf,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    import: ImportArgs,
+}
+
+#[derive(Serialize)]
+struct Info {
+    vertices: usize,
+    triangles: usize,
+    meshes: usize,
+    materials: usize,
+    textures: usize,
+    nodes: usize,
+    joints: usize,
+    max_influences: usize,
+    /// At rest, in metres.
+    size: Vec3,
+    joint_names: Vec<String>,
+    morphs: Vec<String>,
+    clips: Vec<ClipInfo>,
+    warnings: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct ClipInfo {
+    name: String,
+    duration: f32,
+}
+
+pub fn run(args: &InfoArgs) -> Result<()> {
+    let model = role::load_one(&args.model, &args.import)?.model;
+    if args.json {
+        return terminal::print_json(&Info::new(model));
+    }
+    role::warn_of_findings(&args.model, &model);
+    terminal::print(Info::new(model))
+}
+
+impl Info {
+    fn new(model: Model) -> Self {
+        let actor = Actor::new(Deformer::new(model, Method::Auto));
+        let model = actor.deformer().model();
+        Self {
+            vertices: model.vertex_count(),
+            triangles: model.triangle_count(),
+            meshes: model.meshes().len(),
+            materials: model.materials().len(),
+            textures: model.images().len(),
+            nodes: model.skeleton().len(),
+            joints: model.joints().len(),
+            max_influences: model.max_influences(),
+            size: actor.bounds_of(&Instance { player: Player::REST, world_from_model: Affine3A::IDENTITY }).size(),
+            joint_names: model.joints().iter().map(|&joint| model.skeleton().name(joint).into()).collect(),
+            morphs: model.morph_names().to_vec(),
+            clips: model
+                .clips()
+                .iter()
+                .map(|clip| ClipInfo { name: clip.name.clone(), duration: clip.duration })
+                .collect(),
+            warnings: model.findings().iter().map(ToString::to_string).collect(),
+        }
+    }
+}
+
+impl fmt::Display for Info {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{:<15} {:.3} x {:.3} x {:.3} m", "size", self.size.x, self.size.y, self.size.z)?;
+        let counts = [
+            ("vertices", self.vertices),
+            ("triangles", self.triangles),
+            ("meshes", self.meshes),
+            ("materials", self.materials),
+            ("textures", self.textures),
+            ("nodes", self.nodes),
+            ("joints", self.joints),
+            ("max influences", self.max_influences),
+            ("morphs", self.morphs.len()),
+            ("clips", self.clips.len()),
+        ];
+        counts.iter().try_for_each(|(name, count)| writeln!(f, "{name:<15} {count}"))?;
+        let mut clips = self.clips.iter().enumerate();
+        clips
+            .try_for_each(|(index, clip)| writeln!(f, "{index:>5} {:>9.3} s  {}", clip.duration, printable(&clip.name)))
+    }
+}

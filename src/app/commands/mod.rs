@@ -1,0 +1,28 @@
+//! The commands that need no display, one to a file.
+
+pub mod check;
+pub mod info;
+pub mod pose;
+pub mod render;
+
+use std::path::{Path, PathBuf};
+
+use super::Result;
+
+/// Whether `output` is one of `sources`, under whatever name.
+pub fn is_among(output: &Path, sources: &[PathBuf]) -> bool {
+    output
+        .canonicalize()
+        .is_ok_and(|output| sources.iter().any(|source| source.canonicalize().is_ok_and(|source| source == output)))
+}
+
+fn spare_sources(output: &Path, sources: &[PathBuf]) -> Result<()> {
+    if is_among(output, sources) {
+        return Err(format!(
+            "cannot write {}: it is one of the files being read; choose another name",
+            output.display()
+        )
+        .into());
+    }
+    Ok(())
+}

@@ -1,0 +1,64 @@
+//! `rigview pose`: the deformed mesh as OBJ.
+
+use std::path::PathBuf;
+
+use crate::animation::Player;
+use crate::app::args::{BackendName, DeviceArgs, MotionArgs, PosingName};
+use crate::app::role::Role;
+use crate::app::show::chosen_clip;
+use crate::app::{Result, terminal};
+use crate::export;
+use crate::gpu::{Gpu, GpuError};
+use crate::render::{RenderOptions, Renderer};
+use crate::scene::Actor;
+use crate::skinning::Instance;
+
+#[derive(clap::Args, Debug)]
+pub struct PoseArgs {
+    /// A model file or rig folder
+    model: PathBuf,
+    /// The OBJ file to write
+    #[arg(long, short, value_name = "FILE.obj")]
+    output: PathBuf,
+    #[command(flatten)]
+    motion: MotionArgs,
+    #[command(flatten)]
+    device: DeviceArgs,
+}
+
+pub fn run(args: &PoseArgs) -> Result<()> {
+    let role = Role::load_aloud(std::slice::from_ref(&args.model), &args.motion)?.pop().ok_or("there is no model")?;
+    super::spare_sources(&args.output, &role.files)?;
+    if role.deformer.model().meshes().is_empty() {
+        return Err(format!("{} has a skeleton but no mesh to pose", args.model.display()).into());
+    }
+    let clip = chosen_clip(role.deformer.rig(), &args.motion).unwrap_or(0);
+    let player = if args.motion.rest { Player::REST } else { Player::once_at(clip, args.motion.time) };
+    let (actor, instance) = (Actor::new(role.deformer), Instance { player, ..Instance::default() });
+
+    let vertices = match open_gpu(args)? {
+        Some(gpu) => {
+            let options = RenderOptions { posing: args.device.posing.into(), ..RenderOptions::default() };
+            let vertices = Renderer::new(&gpu)?.deform(&actor, &instance, &options)?;
+            gpu.close()?;
+            vertices
+        }
+        None => actor.deformer().deformed(&actor.rig().palette(&instance)),
+    };
+    Ok(export::obj(&args.output, actor.deformer().model(), &vertices)?)
+}
+
+/// None for the CPU, which also serves where there is no device and nothing asked for one.
+fn open_gpu(PoseArgs { motion, device, .. }: &PoseArgs) -> Result<Option<Gpu>> {
+    if motion.backend == Some(BackendName::Cpu) {
+        return Ok(None);
+    }
+    let insisted = motion.backend.is_some() || device.device.is_some() || device.posing == PosingName::Gpu;
+    match Gpu::new(&device.gpu_options()) {
+        Err(GpuError::NoDriver(_) | GpuError::Unsuitable(_)) if !insisted => {
+            terminal::warn("there is no usable Vulkan device, so the CPU deforms the mesh");
+            Ok(None)
+        }
+        other => Ok(Some(other?)),
+    }
+}
