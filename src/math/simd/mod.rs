@@ -77,6 +77,19 @@ pub(crate) trait Lanes:
     }
 }
 
+/// Starts fetching memory that is about to be written. Uncached device memory is left alone.
+#[inline(always)]
+pub(crate) fn prefetch<T>(items: &[T]) {
+    #[cfg(target_arch = "x86_64")]
+    for offset in (0..size_of_val(items)).step_by(size_of::<CacheLine>()) {
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        // SAFETY: every x86-64 processor has SSE, and a prefetch cannot fault.
+        unsafe { _mm_prefetch::<_MM_HINT_T1>(items.as_ptr().cast::<i8>().wrapping_add(offset)) };
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = items;
+}
+
 /// Memory for registers of any width, kept from one run of a kernel to the next.
 #[derive(Default)]
 pub(crate) struct Registers(Vec<CacheLine>);

@@ -9,7 +9,7 @@ use super::layout::{Layout, NONE};
 use super::{BakedRig, Instance};
 use crate::math::affine_rows;
 use crate::math::simd::wide::{self, Matrix};
-use crate::math::simd::{Kernel, Lanes, MOST_LANES, Registers};
+use crate::math::simd::{Kernel, Lanes, MOST_LANES, Registers, prefetch};
 
 /// Fewer nodes than this, over all instances, are not worth handing to another core.
 const NODES_FOR_ONE_CORE: usize = 16_384;
@@ -89,7 +89,8 @@ impl<'a> Crowd<'a> {
         for (index, row) in world[0].iter_mut().enumerate() {
             *row = wide::gather(|lane| places[lane][index]);
         }
-        walk(layout, source, world);
+        sample(layout, source, &mut world[1..], self.bones);
+        walk(layout, world);
 
         // Each lane's results are far from the next one's. Device memory wants one stream, in order.
         let bones = staged.take(L::WIDTH * layout.bones.len());
@@ -120,22 +121,34 @@ impl Kernel for Crowd<'_> {
     }
 }
 
-/// Given the instances' places in `world[0]`, fills the rest with each node's world transform.
+/// Fills `locals` with each node's transform relative to its parent. Memory has nothing to do
+/// meanwhile, so `out` is fetched, a little with each node.
 #[inline(always)]
-fn walk<L: Lanes>(layout: &Layout, source: &impl Source<L>, world: &mut [Matrix<L>]) {
-    for (index, node) in layout.nodes.iter().enumerate() {
+fn sample<L: Lanes>(layout: &Layout, source: &impl Source<L>, locals: &mut [Matrix<L>], out: &[[Vec4; 3]]) {
+    let mut ahead = out.chunks_exact(L::WIDTH);
+    for (node, local) in layout.nodes.iter().zip(locals) {
+        if let Some(ahead) = ahead.next() {
+            prefetch(ahead);
+        }
         let ([translation, rotation, scale], rest) = (node.columns, &node.rest);
-        let mut local = wide::rigid(source.vector_or(translation, &rest[0]), source.rotation_or(rotation, &rest[1]));
+        *local = wide::rigid(source.vector_or(translation, &rest[0]), source.rotation_or(rotation, &rest[1]));
         if scale != NONE || rest[2] != Vec4::new(1.0, 1.0, 1.0, 0.0) {
             let [x, y, z, _] = source.vector_or(scale, &rest[2]);
-            for row in &mut local {
+            for row in local {
                 *row = [row[0] * x, row[1] * y, row[2] * z, row[3]];
             }
         }
+    }
+}
+
+/// Turns the local transforms in `world[1..]` into world transforms, given the places in `world[0]`.
+#[inline(always)]
+fn walk<L: Lanes>(layout: &Layout, world: &mut [Matrix<L>]) {
+    for (index, node) in (1..).zip(&layout.nodes) {
         // No parent wraps round to 0, the instance's place.
-        let parent = node.parent.wrapping_add(1) as usize;
+        let (parent, local) = (node.parent.wrapping_add(1) as usize, world[index]);
         for row in 0..3 {
-            world[1 + index][row] = wide::row_times(world[parent][row], &local);
+            world[index][row] = wide::row_times(world[parent][row], &local);
         }
     }
 }
