@@ -3,12 +3,12 @@
 use std::cell::Cell;
 use std::sync::{Arc, OnceLock};
 
-use glam::{Affine3A, Vec3, Vec4};
+use glam::{Affine3A, Vec3};
 use rayon::prelude::*;
 
-use super::linear::PackedMesh;
+use super::linear::{Bone, PackedMesh, Skinning};
 use super::{Cage, CageError, DeformedVertex, Palette, SplitBone, blend, centres, morph};
-use crate::math::{Simd, affine_rows};
+use crate::math::Simd;
 use crate::model::{Mesh, Model};
 
 /// Vertices that one core takes at a time.
@@ -16,7 +16,7 @@ const CHUNK: usize = 2048;
 
 thread_local! {
     // The palette in the forms that blending reads, kept so that a frame allocates nothing.
-    static ROWS: Cell<Vec<[Vec4; 3]>> = const { Cell::new(Vec::new()) };
+    static BONES: Cell<Vec<Bone>> = const { Cell::new(Vec::new()) };
     static SPLIT: Cell<Vec<SplitBone>> = const { Cell::new(Vec::new()) };
 }
 
@@ -141,13 +141,14 @@ impl Deformer {
     fn skin_linearly(&self, palette: &Palette, out: &mut [DeformedVertex]) {
         let meshes = self.model.meshes();
         let packed = self.packed.get_or_init(|| meshes.iter().map(PackedMesh::new).collect());
-        let mut rows = ROWS.take();
-        rows.clear();
-        rows.extend(palette.bones.iter().map(affine_rows));
+        let mut bones = BONES.take();
+        bones.clear();
+        bones.extend(palette.bones.iter().map(Bone::new));
         self.in_chunks(out, |Chunk { mesh, first, out, .. }| {
-            self.simd.run(packed[mesh].skinning(&meshes[mesh], &rows, &palette.morph_weights, first, out));
+            let (packed, morph_weights) = (&packed[mesh], &palette.morph_weights);
+            self.simd.run(Skinning { mesh: &meshes[mesh], packed, bones: &bones, morph_weights, first, out });
         });
-        ROWS.set(rows);
+        BONES.set(bones);
     }
 
     /// The methods that start from dual quaternions.

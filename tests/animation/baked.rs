@@ -1,4 +1,4 @@
-//! Baked clips and both pose kernels, against posing from the keys.
+//! Baked clips and the pose kernels, against posing from the keys.
 
 use std::f32::consts::PI;
 use std::sync::Arc;
@@ -58,7 +58,7 @@ fn pose(rig: &BakedRig, instances: &[Instance]) -> Vec<Palette> {
     (0..instances.len()).map(palette).collect()
 }
 
-/// Checks the bound of 1e-4 of the diagonal with both kernels, and returns the size of the tables.
+/// Checks the bound of 1e-4 of the diagonal with each kernel, and returns the size of the tables.
 #[track_caller]
 fn assert_within_bound(model: Model) -> usize {
     let deformer = Deformer::new(model, Method::Linear);
@@ -67,7 +67,7 @@ fn assert_within_bound(model: Model) -> usize {
         deformed(&deformer, Player::REST).iter().map(|vertex| vertex.position).collect::<Bounds>().diagonal();
     let instances = [crowd(model, 403), around_keys(model)].concat();
     let mut rig = BakedRig::new(model.clone());
-    for simd in [Simd::Best, Simd::Portable] {
+    for simd in [Simd::Best, Simd::Avx2, Simd::Portable] {
         rig = rig.with_simd(simd);
         for (instance, palette) in instances.iter().zip(pose(&rig, &instances)) {
             let exact = deformer.deformed(poser.play(model, &instance.player, instance.world_from_model));

@@ -115,7 +115,7 @@ fn the_search_for_centres_reports_its_end() {
 }
 
 #[test]
-fn both_linear_kernels_match_the_textbook() {
+fn all_linear_kernels_match_the_textbook() {
     for (seed, joints, count) in [(1, 1, 3), (2, 5, 8), (3, 20, 2049), (4, 128, 8203), (5, 1000, 3001)] {
         let model = random_rig(seed, joints, count, 5);
         let palette = Poser::default().play(&model, &Player::once_at(0, 0.7), Affine3A::IDENTITY).clone();
@@ -127,7 +127,7 @@ fn both_linear_kernels_match_the_textbook() {
                 normals[vertex as usize] += target.normals[entry] * palette.morph_weights[target.morph];
             }
         }
-        for simd in [Simd::Best, Simd::Portable] {
+        for simd in [Simd::Best, Simd::Avx2, Simd::Portable] {
             let vertices = Deformer::new(model.clone(), Method::Linear).with_simd(simd).deformed(&palette);
             for (index, vertex) in vertices.iter().enumerate() {
                 let (mut position, mut matrix) = (Vec3::ZERO, Mat3A::ZERO);

@@ -57,11 +57,6 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    fn quad(self, first_lane: usize) -> Vec4 {
-        avx2!(if first_lane == 0 { _mm256_castps256_ps128(self.0) } else { _mm256_extractf128_ps::<1>(self.0) }).into()
-    }
-
-    #[inline(always)]
     fn transpose([Self(a), Self(b), Self(c), Self(d)]: [Self; 4]) -> [Self; 4] {
         avx2!({
             let (ab_low, ab_high) = (_mm256_unpacklo_ps(a, b), _mm256_unpackhi_ps(a, b));

@@ -2,6 +2,8 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 mod portable;
 pub(crate) mod wide;
 
@@ -11,14 +13,16 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec4;
 
 /// No [`Lanes`] has more lanes than this.
-pub(crate) const MOST_LANES: usize = 8;
+pub(crate) const MOST_LANES: usize = 16;
 
 /// Which instructions posing and skinning use.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Simd {
-    /// AVX2 with FMA where the processor has them; else the portable ones.
+    /// The fastest that the processor has, AVX-512 included.
     #[default]
     Best,
+    /// Eight lanes, where the processor has AVX2 and FMA; else the portable ones.
+    Avx2,
     /// Four lanes: SSE2 on x86-64 and NEON on ARM.
     Portable,
 }
@@ -26,7 +30,12 @@ pub enum Simd {
 impl Simd {
     pub(crate) fn run(self, kernel: impl Kernel) {
         #[cfg(target_arch = "x86_64")]
-        if self == Self::Best && is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma") {
+        if self == Self::Best && is_x86_feature_detected!("avx512f") {
+            // SAFETY: the processor has the feature.
+            return unsafe { avx512::run(kernel) };
+        }
+        #[cfg(target_arch = "x86_64")]
+        if self != Self::Portable && is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma") {
             // SAFETY: the processor has both features.
             return unsafe { avx2::run(kernel) };
         }
@@ -52,9 +61,6 @@ pub(crate) trait Lanes:
     /// Each quad is what `quad` gives for the index of its first lane.
     fn from_quads(quad: impl Fn(usize) -> Vec4) -> Self;
 
-    /// The quad whose first lane has this index.
-    fn quad(self, first_lane: usize) -> Vec4;
-
     /// Transposes the 4x4 matrix in each quad. It turns a vector for each item into a register for
     /// each coordinate, and back.
     fn transpose(rows: [Self; 4]) -> [Self; 4];
@@ -69,6 +75,12 @@ pub(crate) trait Lanes:
 
     /// In each lane, `if self < limit { less } else { otherwise }`.
     fn if_less(self, limit: Self, less: Self, otherwise: Self) -> Self;
+
+    /// The quad whose first lane has this index.
+    #[inline(always)]
+    fn quad(self, first_lane: usize) -> Vec4 {
+        bytemuck::cast_slice(&[self])[first_lane / 4]
+    }
 
     /// The first [`WIDTH`](Self::WIDTH) of `values`.
     #[inline(always)]

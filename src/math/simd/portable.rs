@@ -16,11 +16,6 @@ impl Lanes for Vec4 {
     }
 
     #[inline(always)]
-    fn quad(self, _: usize) -> Vec4 {
-        self
-    }
-
-    #[inline(always)]
     fn transpose([a, b, c, d]: [Self; 4]) -> [Self; 4] {
         let Mat4 { x_axis, y_axis, z_axis, w_axis } = Mat4::from_cols(a, b, c, d).transpose();
         [x_axis, y_axis, z_axis, w_axis]
