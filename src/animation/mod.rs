@@ -5,6 +5,7 @@
 
 mod clip;
 mod controller;
+mod hermite;
 mod keyable;
 mod player;
 mod pose;
@@ -13,6 +14,7 @@ mod track;
 
 pub use clip::{Clip, MorphTrack, NodeTracks};
 pub use controller::Controller;
+pub(crate) use hermite::Hermite;
 pub use keyable::Keyable;
 pub use player::{Fade, Player, Wrap};
 pub use pose::{JointMask, Pose};

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Keyable;
+use super::{Hermite, Keyable};
 
 /// How a track gets from one key to the next.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -154,12 +154,11 @@ impl<T: Keyable> Track<T> {
             return self.values.get(next.saturating_sub(1)).copied();
         }
         let previous = next - 1;
-        let span = self.times[next] - self.times[previous];
-        let t = (time - self.times[previous]) / span;
+        let t = (time - self.times[previous]) / (self.times[next] - self.times[previous]);
         Some(match self.interpolation {
             Interpolation::Step => self.values[previous],
             Interpolation::Linear => self.values[previous].interpolate(self.values[next], t),
-            Interpolation::Cubic => self.hermite(previous, span, t),
+            Interpolation::Cubic => self.hermite(previous).at(t).settled(),
         })
     }
 
@@ -171,7 +170,8 @@ impl<T: Keyable> Track<T> {
         }
     }
 
-    fn hermite(&self, index: usize, span: f32, t: f32) -> T {
+    /// The curve of a cubic track from this key to the next.
+    pub(crate) fn hermite(&self, index: usize) -> Hermite<T> {
         let (from, to) = (self.key(index), self.key(index + 1));
         let leaving = from.tangents.map_or_else(|| self.slope(index, from.value), |[_, leaving]| leaving);
         // Authored tangents belong to the value as it was written, so only a key without them is aligned.
@@ -182,9 +182,7 @@ impl<T: Keyable> Track<T> {
                 (end, self.slope(index + 1, end))
             }
         };
-        let ease = t * t * (3.0 - 2.0 * t);
-        let bend = span * t * (1.0 - t);
-        (from.value * (1.0 - ease) + end * ease + leaving * (bend * (1.0 - t)) + arriving * (-bend * t)).settled()
+        Hermite { from: from.value, leaving, arriving, to: end, seconds: to.time - from.time }
     }
 
     /// The slope of the line through the keys on either side of one whose value is `value`.

@@ -24,6 +24,18 @@ pub enum Cause {
     /// The format cannot hold what it was given.
     #[error("{0}")]
     Unfit(String),
+    /// One triangle alone needs more joints than a skin may have.
+    #[error(
+        "a triangle of mesh {mesh:?} needs {needed} joints, and the limit is {limit} (raise it, or keep fewer influences)"
+    )]
+    JointBudget {
+        /// The mesh's name.
+        mesh: String,
+        /// The least limit that would do for that mesh.
+        needed: usize,
+        /// The limit that was asked for.
+        limit: usize,
+    },
     /// MP4 needs a program that is not installed.
     #[error("MP4 needs ffmpeg, which is not on the PATH (install it, or write a .gif or name_%04d.png)")]
     FfmpegMissing,

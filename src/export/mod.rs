@@ -5,6 +5,7 @@
 
 mod error;
 mod film;
+mod glb;
 mod obj;
 mod output;
 mod png;
@@ -12,6 +13,7 @@ mod unfinished;
 
 pub use error::{Cause, ExportError};
 pub use film::Film;
+pub use glb::{GlbOptions, GlbReport, glb};
 pub use obj::obj;
 pub use png::png;
 pub use unfinished::discard_unfinished;

@@ -23,7 +23,7 @@ mod cage;
 mod centres;
 mod deformer;
 mod linear;
-mod morph;
+pub(crate) mod morph;
 mod poser;
 mod vertex;
 

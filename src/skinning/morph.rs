@@ -9,7 +9,7 @@ use crate::model::Mesh;
 
 /// What the targets add to these vertices: the vertex, counted from the range's start, and the change
 /// in its position and its normal. Targets at weight zero cost nothing.
-pub(super) fn deltas(mesh: &Mesh, weights: &[f32], range: Range<usize>) -> impl Iterator<Item = (usize, Vec3, Vec3)> {
+pub(crate) fn deltas(mesh: &Mesh, weights: &[f32], range: Range<usize>) -> impl Iterator<Item = (usize, Vec3, Vec3)> {
     let weighted = mesh.targets.iter().map(|target| (target, weights.get(target.morph).copied().unwrap_or(0.0)));
     weighted.filter(|&(_, weight)| weight != 0.0).flat_map(move |(target, weight)| {
         let entry = |limit: usize| target.vertices.partition_point(|&vertex| (vertex as usize) < limit);

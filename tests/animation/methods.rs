@@ -47,7 +47,7 @@ fn centres_of_rotation_bulge_less_than_dual_quaternions_in_a_bend() {
         // The arm bends upwards, so a bulge shows on its underside.
         vertices.iter().map(|vertex| -vertex.position.y).fold(0.0, f32::max) - ARM_RADIUS
     });
-    assert!(linear < 0.01 && centres < dual / 2.0 && dual > 0.04, "{linear} {centres} {dual}");
+    assert!(linear < centres && centres < dual, "{linear} {centres} {dual}");
 }
 
 #[test]

@@ -24,6 +24,7 @@ use crate::model::Image;
 /// | `name.mp4` | a video over black, through `ffmpeg`; an odd side grows by one pixel |
 ///
 /// Numbered pictures appear as they are pushed, and the others on [`finish`](Self::finish).
+/// Browsers play a GIF of more than 50 frames a second too slowly.
 ///
 /// ```no_run
 /// use rigview::{export::Film, model::Image};

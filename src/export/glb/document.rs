@@ -1,0 +1,146 @@
+//! A glTF file being put together: its JSON and its one buffer.
+
+use std::io::Write;
+
+use bytemuck::Pod;
+use glam::Vec3;
+use serde_json::{Value, json};
+
+use crate::export::Cause;
+
+/// What a buffer view is bound as, by OpenGL's number.
+#[derive(Clone, Copy)]
+pub(super) enum Target {
+    Vertices = 34962,
+    Indices = 34963,
+}
+
+/// A type of number, with OpenGL's number for it.
+pub(super) trait Component: Pod {
+    const CODE: u32;
+}
+
+impl Component for u16 {
+    const CODE: u32 = 5123;
+}
+
+impl Component for u32 {
+    const CODE: u32 = 5125;
+}
+
+impl Component for f32 {
+    const CODE: u32 = 5126;
+}
+
+/// Its methods that add something return the index that glTF knows it by.
+#[derive(Default)]
+pub(super) struct Document {
+    pub json: Value,
+    pub warnings: Vec<String>,
+    buffer: Vec<u8>,
+}
+
+impl Document {
+    /// Adds to one of the file's lists. glTF allows no empty one, so each starts with its first item.
+    pub fn push(&mut self, list: &str, item: Value) -> usize {
+        push(&mut self.json[list], item)
+    }
+
+    /// As [`push`](Self::push), unless an equal item is there already.
+    pub fn push_once(&mut self, list: &str, item: Value) -> usize {
+        let known = self.json[list].as_array().and_then(|items| items.iter().position(|known| *known == item));
+        known.unwrap_or_else(|| self.push(list, item))
+    }
+
+    /// Gives `owner` an extension, and declares it.
+    pub fn extend(&mut self, owner: &mut Value, extension: &str, contents: Value) {
+        self.push_once("extensionsUsed", extension.into());
+        owner["extensions"][extension] = contents;
+    }
+
+    pub fn warn(&mut self, warning: String) {
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+
+    pub fn view(&mut self, bytes: &[u8], target: Option<Target>) -> usize {
+        let mut view = json!({ "buffer": 0, "byteOffset": self.buffer.len(), "byteLength": bytes.len() });
+        if let Some(target) = target {
+            view["target"] = json!(target as u32);
+        }
+        self.buffer.extend(bytes);
+        self.buffer.resize(self.buffer.len().next_multiple_of(4), 0);
+        self.push("bufferViews", view)
+    }
+
+    /// An accessor whose items are `width` of `numbers` each.
+    pub fn accessor<T: Component>(&mut self, numbers: &[T], width: usize, target: Option<Target>) -> usize {
+        let kind = match width {
+            1 => "SCALAR".into(),
+            16 => "MAT4".into(),
+            _ => format!("VEC{width}"),
+        };
+        let (view, count) = (self.view(bytemuck::cast_slice(numbers), target), numbers.len() / width);
+        self.push("accessors", json!({ "bufferView": view, "componentType": T::CODE, "type": kind, "count": count }))
+    }
+
+    /// A vertex attribute of floats.
+    pub fn attribute<T: Pod>(&mut self, values: &[T]) -> usize {
+        self.accessor::<f32>(bytemuck::cast_slice(values), size_of::<T>() / size_of::<f32>(), Some(Target::Vertices))
+    }
+
+    /// A vertex attribute that is mostly zero, stored sparsely if that is smaller.
+    pub fn deltas(&mut self, values: &[Vec3]) -> usize {
+        // A sparse accessor may not be empty, so the first is always there.
+        let entries = (0u32..).zip(values).filter(|&(index, &value)| index == 0 || value != Vec3::ZERO);
+        let (indices, kept): (Vec<u32>, Vec<Vec3>) = entries.unzip();
+        if 2 * kept.len() > values.len() {
+            return self.attribute(values);
+        }
+        let sparse = json!({
+            "count": kept.len(),
+            "indices": { "bufferView": self.view(bytemuck::cast_slice(&indices), None), "componentType": u32::CODE },
+            "values": { "bufferView": self.view(bytemuck::cast_slice(&kept), None) },
+        });
+        self.push(
+            "accessors",
+            json!({ "componentType": f32::CODE, "type": "VEC3", "count": values.len(), "sparse": sparse }),
+        )
+    }
+
+    /// States an accessor's range, which glTF wants for positions and times.
+    pub fn bound(&mut self, accessor: usize, min: &[f32], max: &[f32]) {
+        let accessor = &mut self.json["accessors"][accessor];
+        (accessor["min"], accessor["max"]) = (json!(min), json!(max));
+    }
+
+    pub fn write(mut self, out: &mut impl Write) -> Result<(), Cause> {
+        self.json["asset"] = json!({ "version": "2.0", "generator": concat!("rigview ", env!("CARGO_PKG_VERSION")) });
+        if !self.buffer.is_empty() {
+            self.push("buffers", json!({ "byteLength": self.buffer.len() }));
+        }
+        let mut text = self.json.to_string().into_bytes();
+        text.resize(text.len().next_multiple_of(4), b' ');
+        let chunks = [(b"JSON", &text), (b"BIN\0", &self.buffer)].into_iter().filter(|(_, bytes)| !bytes.is_empty());
+        let length = u32::try_from(12 + chunks.clone().map(|(_, bytes)| 8 + bytes.len()).sum::<usize>())
+            .map_err(|_| Cause::Unfit("a GLB holds at most 4 GiB".into()))?;
+
+        out.write_all([*b"glTF", 2u32.to_le_bytes(), length.to_le_bytes()].as_flattened())?;
+        for (kind, bytes) in chunks {
+            out.write_all([(bytes.len() as u32).to_le_bytes(), *kind].as_flattened())?;
+            out.write_all(bytes)?;
+        }
+        Ok(())
+    }
+}
+
+/// Adds to a JSON list, or starts one, and returns the item's index.
+pub(super) fn push(list: &mut Value, item: Value) -> usize {
+    if let Value::Array(items) = list {
+        items.push(item);
+        return items.len() - 1;
+    }
+    *list = json!([item]);
+    0
+}

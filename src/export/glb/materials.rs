@@ -1,0 +1,109 @@
+//! Materials, textures and images, under the model's own indices.
+
+use glam::{Affine2, Vec2, Vec3};
+use rayon::prelude::*;
+use serde_json::{Value, json};
+
+use super::document::Document;
+use crate::export::{Cause, png};
+use crate::model::{AlphaMode, Material, Model, Texture, TextureWrap};
+
+// OpenGL's numbers.
+const NEAREST: u32 = 9728;
+const CLAMP_TO_EDGE: u32 = 33071;
+const MIRRORED_REPEAT: u32 = 33648;
+const REPEAT: u32 = 10497;
+
+pub(super) fn add(document: &mut Document, model: &Model) -> Result<(), Cause> {
+    for bytes in model.images().par_iter().map(png::encode).collect::<Vec<_>>() {
+        let view = document.view(&bytes?, None);
+        document.push("images", json!({ "bufferView": view, "mimeType": "image/png" }));
+    }
+    for source in model.materials() {
+        let mut material = factors(document, source);
+        add_maps(document, source, &mut material);
+        document.push("materials", material);
+    }
+    Ok(())
+}
+
+fn factors(document: &mut Document, source: &Material) -> Value {
+    let mut unit = |factor: f32| {
+        if !(0.0..=1.0).contains(&factor) {
+            document.warn(format!("material {:?} has a factor outside 0 to 1, which is clamped", source.name));
+        }
+        factor.clamp(0.0, 1.0)
+    };
+    let strength = source.emissive.max_element().max(1.0);
+    let mut material = json!({
+        "name": source.name,
+        "doubleSided": source.double_sided,
+        "emissiveFactor": (source.emissive / Vec3::splat(strength)).to_array().map(&mut unit),
+        "pbrMetallicRoughness": {
+            "baseColorFactor": source.base_color.to_array().map(&mut unit),
+            "metallicFactor": unit(source.metallic),
+            "roughnessFactor": unit(source.roughness),
+        },
+    });
+    if source.occlusion_map.is_some() {
+        material["occlusionTexture"]["strength"] = unit(source.occlusion_strength).into();
+    }
+    if source.normal_map.is_some() {
+        material["normalTexture"]["scale"] = source.normal_scale.into();
+    }
+    match source.alpha {
+        AlphaMode::Opaque => {}
+        AlphaMode::Mask(cut) => (material["alphaMode"], material["alphaCutoff"]) = ("MASK".into(), cut.max(0.0).into()),
+        AlphaMode::Blend => material["alphaMode"] = "BLEND".into(),
+    }
+    if strength > 1.0 {
+        document.extend(&mut material, "KHR_materials_emissive_strength", json!({ "emissiveStrength": strength }));
+    }
+    if source.unlit {
+        document.extend(&mut material, "KHR_materials_unlit", json!({}));
+    }
+    material
+}
+
+fn add_maps(document: &mut Document, source: &Material, material: &mut Value) {
+    let places: [&[&str]; 5] = [
+        &["pbrMetallicRoughness", "baseColorTexture"],
+        &["pbrMetallicRoughness", "metallicRoughnessTexture"],
+        &["normalTexture"],
+        &["occlusionTexture"],
+        &["emissiveTexture"],
+    ];
+    for (map, place) in source.maps().into_iter().zip(places) {
+        let Some(map) = map else { continue };
+        let info = place.iter().fold(&mut *material, |owner, &key| &mut owner[key]);
+        (info["index"], info["texCoord"]) = (texture(document, &map).into(), map.uv_set.into());
+        if map.transform != Affine2::IDENTITY {
+            let transform = transform(document, &source.name, map.transform);
+            document.extend(info, "KHR_texture_transform", transform);
+        }
+    }
+}
+
+fn texture(document: &mut Document, map: &Texture) -> usize {
+    let [across, down] = map.wrap.map(|wrap| match wrap {
+        TextureWrap::Repeat => REPEAT,
+        TextureWrap::Mirror => MIRRORED_REPEAT,
+        TextureWrap::Clamp => CLAMP_TO_EDGE,
+    });
+    let mut sampler = json!({ "wrapS": across, "wrapT": down });
+    if map.nearest {
+        sampler["magFilter"] = NEAREST.into();
+    }
+    let sampler = document.push_once("samplers", sampler);
+    document.push_once("textures", json!({ "source": map.image, "sampler": sampler }))
+}
+
+fn transform(document: &mut Document, material: &str, transform: Affine2) -> Value {
+    let (u, v) = (transform.matrix2.x_axis, transform.matrix2.y_axis);
+    let along = u.try_normalize().unwrap_or_else(|| (-v.perp()).normalize_or(Vec2::X));
+    if along.dot(v).abs() > 1e-4 * v.length() {
+        document.warn(format!("material {material:?} shears a texture, which glTF cannot"));
+    }
+    // glTF's angle is anticlockwise in an image, where V points down.
+    json!({ "offset": transform.translation, "rotation": -along.to_angle(), "scale": [along.dot(u), along.perp_dot(v)] })
+}
