@@ -1,6 +1,8 @@
 //! `rigview bench`: times one kind of work, and prints the median.
 
 mod frame;
+mod pose;
+mod skin;
 
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -9,6 +11,7 @@ use serde_json::{Map, Value};
 
 use super::args::SceneArgs;
 use super::{Result, terminal};
+use crate::math::Simd;
 
 /// Rounds that are not timed, so that caches are warm and pipelines built.
 const WARM_UP: usize = 3;
@@ -24,6 +27,23 @@ enum Work {
     Pose,
     /// Skinning one mesh on the CPU
     Skin,
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum Instructions {
+    Best,
+    Avx2,
+    Portable,
+}
+
+impl From<Instructions> for Simd {
+    fn from(instructions: Instructions) -> Self {
+        match instructions {
+            Instructions::Best => Self::Best,
+            Instructions::Avx2 => Self::Avx2,
+            Instructions::Portable => Self::Portable,
+        }
+    }
 }
 
 #[derive(clap::Args, Debug)]
@@ -44,6 +64,9 @@ pub struct BenchArgs {
     /// For `pose`: give each instance a new random time in every round
     #[arg(long)]
     random_times: bool,
+    /// For `pose` and `skin`: the widest instructions to use
+    #[arg(long, default_value = "best")]
+    simd: Instructions,
     #[command(flatten)]
     scene: SceneArgs,
 }
@@ -53,7 +76,8 @@ pub fn run(args: &BenchArgs) -> Result<()> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(args.threads.unwrap_or(0).into()).build()?;
     let mut figures = pool.install(|| match args.work {
         Work::Frame => frame::run(args),
-        Work::Pose | Work::Skin => Err("not built yet".into()),
+        Work::Pose => pose::run(args),
+        Work::Skin => skin::run(args),
     })?;
     figures["threads"] = pool.current_num_threads().into();
     match figures.as_object() {

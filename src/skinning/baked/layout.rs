@@ -46,6 +46,7 @@ pub(crate) struct Layout {
     /// Breadth-first.
     pub nodes: Vec<BakedNode>,
     /// Where each level of `nodes` starts, and then their number.
+    #[cfg_attr(not(feature = "vulkan"), expect(dead_code, reason = "only posing on the GPU goes by levels"))]
     pub level_starts: Vec<u32>,
     pub bones: Vec<BakedBone>,
     pub morph_column: usize,

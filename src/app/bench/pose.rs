@@ -1,0 +1,61 @@
+//! Times posing a crowd on the CPU: sampling, the hierarchy, the inverse binds and the store.
+
+use std::hash::{BuildHasher, RandomState};
+
+use glam::{Affine3A, Vec3, Vec4};
+use serde_json::{Value, json};
+
+use super::{BenchArgs, median, rounded, time_rounds};
+use crate::app::Result;
+use crate::app::role::Role;
+use crate::app::show::player;
+use crate::skinning::{BakedRig, Instance};
+
+const INSTANCES: usize = 10_000;
+/// Random times are spread over this many seconds, which is longer than any clip.
+const RANDOM_SECONDS: f64 = 3600.0;
+
+pub fn run(bench: &BenchArgs) -> Result<Value> {
+    let args = &bench.scene;
+    let role = Role::load_aloud(bench.model.as_slice(), &args.motion)?.swap_remove(0);
+    let model = role.deformer.rig();
+    let make = if model.meshes().is_empty() { BakedRig::of_joints } else { BakedRig::new };
+    let rig = make(model.clone()).with_simd(bench.simd.into());
+    let count = args.stage.instances.map_or(INSTANCES, |count| count as usize);
+    let instance = |index| Instance {
+        player: player(model, index, args),
+        world_from_model: Affine3A::from_translation(Vec3::X * index as f32),
+    };
+    let mut crowd: Vec<Instance> = (0..count).map(instance).collect();
+    let mut bones = filled(count * rig.bone_count(), [Vec4::ZERO; 3])?;
+    let mut morph_weights = filled(count * rig.morph_count(), 0.0)?;
+
+    let random = RandomState::new();
+    let times = time_rounds(bench, |round| {
+        for (index, Instance { player, .. }) in crowd.iter_mut().enumerate() {
+            if bench.random_times {
+                player.time = random.hash_one(round * count + index) as f64 / u64::MAX as f64 * RANDOM_SECONDS;
+            } else {
+                player.advance(args.stage.frame_rate.recip());
+            }
+        }
+        rig.pose(&crowd, &mut bones, &mut morph_weights);
+        Ok(())
+    })?;
+    let (rounds, seconds) = (times.len(), median(times));
+    Ok(json!({
+        "instances": count,
+        "joints": rig.bone_count(),
+        "baked_bytes": rig.baked_bytes(),
+        "rounds": rounds,
+        "pose_ms": rounded(seconds * 1e3),
+        "pose_ns_per_joint": rounded(seconds * 1e9 / bones.len() as f64),
+    }))
+}
+
+fn filled<T: Clone>(count: usize, value: T) -> Result<Vec<T>> {
+    let mut items = Vec::new();
+    items.try_reserve_exact(count).map_err(|_| "the crowd does not fit in memory; ask for fewer instances")?;
+    items.resize(count, value);
+    Ok(items)
+}
