@@ -43,6 +43,8 @@ pub enum Code {
     UnreadableTexture,
     /// An index is out of range, or arrays differ in length. That part is left out.
     InconsistentData,
+    /// The file uses a part of its format that is not read.
+    UnsupportedFeature,
     /// The model has more joints than a budget allows.
     TooManyJoints,
     /// A vertex has more influences than a budget allows.
@@ -67,6 +69,7 @@ impl Code {
             Self::MissingTexture => "missing-texture",
             Self::UnreadableTexture => "unreadable-texture",
             Self::InconsistentData => "inconsistent-data",
+            Self::UnsupportedFeature => "unsupported-feature",
             Self::TooManyJoints => "too-many-joints",
             Self::TooManyInfluences => "too-many-influences",
             Self::UnreadableFile => "unreadable-file",

@@ -6,11 +6,13 @@
 use std::borrow::Cow;
 use std::ffi::{CStr, c_char};
 use std::io::Cursor;
+use std::path::Path;
 use std::ptr;
 
 use russimp_ng::sys::*;
 
-use crate::import::{Source, text};
+use super::mend;
+use crate::import::{Source, reader};
 
 /// The files that one import can open.
 pub(super) struct Files<'a> {
@@ -42,13 +44,12 @@ impl<'a> Files<'a> {
     }
 
     fn contents(&self, name: &str) -> Option<Cow<'a, [u8]>> {
-        if name == self.main_name {
-            return Some(self.source.bytes().into());
-        }
-        let bytes = self.source.read_neighbour(name).ok()?.into();
-        // Binary data can begin with the bytes of a mark by chance.
-        let is_text = [".mtl", ".md5anim", ".md5mesh"].iter().any(|ending| name.to_lowercase().ends_with(ending));
-        Some(if is_text { text::without_mark(bytes) } else { bytes })
+        let bytes = if name == self.main_name {
+            self.source.bytes().into()
+        } else {
+            self.source.read_neighbour(name).ok()?.into()
+        };
+        Some(mend::for_assimp(&reader::extension(Path::new(name)), bytes))
     }
 }
 

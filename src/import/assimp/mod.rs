@@ -4,6 +4,7 @@ mod child;
 mod clips;
 mod files;
 mod materials;
+mod mend;
 mod meshes;
 mod nodes;
 mod scene;
@@ -62,10 +63,20 @@ fn read_here(source: &Source) -> Result<RawModel, ReadError> {
     let mut raw = RawModel::default();
     let hierarchy = Hierarchy::read(scene, &mut raw)?;
     let morphs = meshes::read(scene, &hierarchy, is_gltf, &mut raw)?;
+    // Assimp makes up a mesh for this format, even when told not to.
+    if extension == "md5anim" {
+        raw.meshes.clear();
+    }
     materials::read(scene, is_gltf, &mut raw);
     clips::read(scene, &hierarchy, &morphs, &mut raw);
-    if ["dae", "zae"].contains(&extension.as_str()) && source.text().matches("</animation_clip>").count() < 2 {
-        clips::join_parts_of_one_action(&mut raw.clips);
+    if ["dae", "zae"].contains(&extension.as_str()) {
+        let xml = source.text();
+        raw.findings.extend(mend::collada_losses(&xml));
+        if !mend::has_several_clips(&xml) {
+            clips::join_parts_of_one_action(&mut raw.clips);
+        }
     }
-    Ok(raw)
+    // Assimp makes a few nodes even of text that means nothing to it, and those are no skeleton.
+    let is_bare = raw.clips.is_empty() && raw.meshes.iter().all(|mesh| mesh.triangles.is_empty());
+    if is_bare { Err("it holds no triangles and no clips".into()) } else { Ok(raw) }
 }

@@ -69,7 +69,9 @@ fn explain(message: &str) -> ReadError {
     } else if message.to_lowercase().contains("unexpected end of file") {
         crate::import::damage::truncated(message.trim())
     } else {
-        format!("Assimp refuses it: {}", message.split_whitespace().collect::<Vec<_>>().join(" ")).into()
+        // Some messages quote all the rest of the file.
+        let words = message.split_whitespace().collect::<Vec<_>>().join(" ");
+        format!("Assimp refuses it: {words:.200}").into()
     }
 }
 

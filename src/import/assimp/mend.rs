@@ -1,0 +1,64 @@
+//! Rewrites valid text that Assimp 6.0 would misread or refuse.
+
+use std::borrow::Cow;
+
+use crate::import::text;
+use crate::model::{Code, Finding, Place};
+
+const IDENTITY_BIND_SHAPE: &[u8] = b"<bind_shape_matrix>1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1</bind_shape_matrix>";
+
+/// What Assimp is given in place of a file with this extension.
+pub(super) fn for_assimp<'a>(extension: &str, bytes: Cow<'a, [u8]>) -> Cow<'a, [u8]> {
+    match extension {
+        "dae" => with_bind_shapes(&without_morphs(&bytes)).into(),
+        "md5mesh" | "md5anim" => with_crlf(&text::without_mark(bytes)).into(),
+        "mtl" => text::without_mark(bytes),
+        _ => bytes,
+    }
+}
+
+/// A finding for each part of a Collada file that is lost on its way through Assimp.
+pub(super) fn collada_losses(xml: &str) -> impl Iterator<Item = Finding> {
+    let losses = [
+        (xml.contains("</morph>"), "Collada's morph targets are not read"),
+        (has_several_clips(xml), "Collada's animation clips are not told apart"),
+    ];
+    losses
+        .into_iter()
+        .filter(|loss| loss.0)
+        .map(|(_, what)| Finding::new(Code::UnsupportedFeature, Place::default(), what))
+}
+
+pub(super) fn has_several_clips(xml: &str) -> bool {
+    xml.matches("</animation_clip>").count() > 1
+}
+
+/// Assimp refuses a whole file for one morph. A skin without joints passes the same mesh on.
+fn without_morphs(xml: &[u8]) -> Cow<'_, [u8]> {
+    if text::find(xml, b"</morph>").is_none() {
+        return xml.into();
+    }
+    String::from_utf8_lossy(xml).replace("<morph ", "<skin ").replace("</morph>", "</skin>").into_bytes().into()
+}
+
+/// A skin without a bind shape matrix gets zeros from Assimp, where Collada says the identity.
+/// A matrix of the skin's own comes after the one added here, and so overrides it.
+fn with_bind_shapes(mut xml: &[u8]) -> Vec<u8> {
+    let end_of_skin_tag = |xml: &[u8]| {
+        let start = text::find(xml, b"<skin ")?;
+        Some(start + text::find(&xml[start..], b">")? + 1)
+    };
+    let mut mended = Vec::with_capacity(xml.len());
+    while let Some(end) = end_of_skin_tag(xml) {
+        mended.extend([&xml[..end], IDENTITY_BIND_SHAPE].concat());
+        xml = &xml[end..];
+    }
+    mended.extend(xml);
+    mended
+}
+
+/// After a bare line feed, Assimp takes an MD5 setting for part of the one before, and loses the frame rate.
+fn with_crlf(text: &[u8]) -> Vec<u8> {
+    let lines = text.split(|&byte| byte == b'\n').map(|line| line.strip_suffix(b"\r").unwrap_or(line));
+    lines.collect::<Vec<_>>().join(b"\r\n".as_slice())
+}
