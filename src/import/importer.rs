@@ -24,6 +24,7 @@ use crate::model::raw::RawModel;
 pub struct Importer {
     readers: Vec<Arc<dyn Reader>>,
     assimp_only: bool,
+    #[cfg_attr(not(feature = "assimp"), expect(dead_code))]
     child_program: Option<PathBuf>,
 }
 
@@ -124,6 +125,9 @@ impl Importer {
     }
 
     fn load_source(&self, source: &Source) -> Result<Model, Cause> {
+        if let Some(what) = damage::stand_in(source.bytes()) {
+            return Err(Cause::NotAModel(what));
+        }
         let model = self.read(source).and_then(|mut raw| {
             source.read_images(&mut raw.images);
             Ok(Model::assemble(raw)?)
@@ -153,11 +157,13 @@ impl Importer {
         self.readers.iter().map(|reader| &**reader as &dyn Reader)
     }
 
+    #[cfg(feature = "assimp")]
     fn assimp(&self) -> Option<Box<dyn Reader>> {
-        let _child_program = self.child_program.clone();
-        #[cfg(feature = "assimp")]
-        return Some(Box::new(super::assimp::Assimp { child_program: _child_program }));
-        #[cfg(not(feature = "assimp"))]
+        Some(Box::new(super::assimp::Assimp { child_program: self.child_program.clone() }))
+    }
+
+    #[cfg(not(feature = "assimp"))]
+    fn assimp(&self) -> Option<Box<dyn Reader>> {
         None
     }
 }

@@ -6,8 +6,8 @@
 mod assemble;
 mod builder;
 mod finding;
+pub(crate) mod helpers;
 mod influences;
-mod insert;
 pub mod limits;
 mod material;
 mod mesh;
@@ -23,7 +23,7 @@ pub use assemble::ModelError;
 pub use builder::{JointHandle, ModelBuilder};
 pub use finding::{Code, Finding, Place, Severity};
 pub use influences::{Influence, Influences};
-pub(crate) use insert::Insertion;
+
 pub use material::{AlphaMode, Image, Material, Texture, TextureWrap};
 pub use mesh::{Mesh, MorphTarget, Vertices};
 

@@ -133,7 +133,7 @@ impl<'a> Rest<'a> {
 fn in_rig(model: &Model, partners: &[Option<NodeId>]) -> Vec<bool> {
     let skeleton = model.skeleton();
     let mut in_rig = vec![false; skeleton.len()];
-    for node in model.joints().iter().copied().chain(model.slots().iter().map(|slot| slot.node)) {
+    for node in model.joints().iter().copied().chain(model.slots().iter().map(|slot| model.joint_of(slot))) {
         // The rig begins at the first joint that both files have.
         in_rig[node.index()] = partners[node.index()].is_some();
     }

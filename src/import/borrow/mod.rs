@@ -6,9 +6,10 @@ mod names;
 use glam::Vec3;
 
 use super::Cause;
-use super::fbx::SCALE_HELPER_SUFFIX;
+
 use crate::animation::{Clip, Interpolation, MorphTrack, NodeId, NodeTracks, Skeleton, Track};
-use crate::model::{Code, Finding, Insertion, Model, Place};
+use crate::model::helpers::{NewHelper, helped_by};
+use crate::model::{Code, Finding, Model, Place};
 use frames::Frames;
 
 /// A copy of `model` with the clips of `lender` added, and named after `stem`.
@@ -17,7 +18,7 @@ pub(super) fn clips(model: &Model, lender: &Model, stem: &str) -> Result<Model, 
         return Err(Cause::NoClips);
     }
     let mut model = model.clone();
-    model.insert_nodes(&missing_helpers(model.skeleton(), lender.skeleton()));
+    model.add_scale_helpers(&missing_helpers(model.skeleton(), lender.skeleton()));
     let binder = Binder::new(&model, lender);
     if !lender.clips().iter().any(|clip| binder.moves_something(clip)) {
         let tracks = lender.clips().iter().map(|clip| clip.nodes.len() + clip.morphs.len()).sum();
@@ -35,36 +36,30 @@ pub(super) fn clips(model: &Model, lender: &Model, stem: &str) -> Result<Model, 
 }
 
 /// FBX gives a node a scale helper only in a file that scales it, so clips must bring theirs along.
-fn missing_helpers(own: &Skeleton, lent: &Skeleton) -> Vec<Insertion> {
+fn missing_helpers(own: &Skeleton, lent: &Skeleton) -> Vec<NewHelper> {
     let partners = names::match_nodes(own, lent);
     let (own_helpers, lent_helpers) = (scale_helpers(own), scale_helpers(lent));
-    let mut insertions: Vec<Option<Insertion>> = (own.nodes())
-        .map(|node| {
-            let lacks = own_helpers[node.index()].is_none() && lent_helpers[partners[node.index()]?.index()].is_some();
-            lacks.then(|| Insertion {
-                name: format!("{}{SCALE_HELPER_SUFFIX}", own.name(node)),
-                parent: node,
-                children: Vec::new(),
-            })
-        })
-        .collect();
+    let helper_for = |parent: NodeId| {
+        let lacks = own_helpers[parent.index()].is_none() && lent_helpers[partners[parent.index()]?.index()].is_some();
+        lacks.then(|| NewHelper { parent, children: Vec::new() })
+    };
+    let mut helpers: Vec<Option<NewHelper>> = own.nodes().map(helper_for).collect();
     for child in own.nodes() {
         let Some(parent) = own.parent(child) else { continue };
         let ignores_scale =
             partners[child.index()].is_some_and(|partner| lent.parent(partner) == partners[parent.index()]);
-        if let Some(insertion) = insertions[parent.index()].as_mut().filter(|_| !ignores_scale) {
-            insertion.children.push(child);
+        if let Some(helper) = helpers[parent.index()].as_mut().filter(|_| !ignores_scale) {
+            helper.children.push(child);
         }
     }
-    insertions.into_iter().flatten().collect()
+    helpers.into_iter().flatten().collect()
 }
 
 /// The scale helper of each node that has one.
 fn scale_helpers(skeleton: &Skeleton) -> Vec<Option<NodeId>> {
     let mut helpers = vec![None; skeleton.len()];
     for node in skeleton.nodes() {
-        let owner = skeleton.name(node).strip_suffix(SCALE_HELPER_SUFFIX);
-        if let Some(parent) = skeleton.parent(node).filter(|&parent| Some(skeleton.name(parent)) == owner) {
+        if let Some(parent) = helped_by(skeleton, node) {
             helpers[parent.index()] = Some(node);
         }
     }

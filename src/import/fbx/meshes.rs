@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use glam::{Affine3A, Vec2};
+use glam::Vec2;
 
 use super::convert::{affine, index, vec3, vec4};
 use super::morphs::Morphs;
@@ -45,14 +45,11 @@ fn control_points(node: &ufbx::Node, mesh: &ufbx::Mesh, morphs: &Morphs) -> RawM
 }
 
 fn bind(skin: &ufbx::SkinDeformer, mesh: &mut RawMesh) {
-    let bones = || skin.clusters.iter().map(|cluster| (cluster.bone_node.as_deref(), cluster));
-    mesh.bindings.extend(bones().map(|(bone, cluster)| Binding {
-        node: bone.map_or(usize::MAX, |bone| index(&bone.element)),
+    let binding = |cluster: &ufbx::SkinCluster| Binding {
+        node: cluster.bone_node.as_ref().map_or(usize::MAX, |bone| index(&bone.element)),
         node_from_mesh: affine(&cluster.geometry_to_bone),
-    }));
-    // A bone stays a joint, and so keeps the skeleton connected, when its scale helper has its weights.
-    let helped = bones().filter_map(|(bone, _)| bone.filter(|bone| bone.is_scale_helper)).map(nodes::authored);
-    mesh.bindings.extend(helped.map(|bone| Binding { node: index(&bone.element), node_from_mesh: Affine3A::IDENTITY }));
+    };
+    mesh.bindings = skin.clusters.into_iter().map(binding).collect();
 
     let points = || (0..mesh.vertices.positions.len()).map(|point| skin.vertices.get(point));
     let list = |point: Option<&ufbx::SkinVertex>| {

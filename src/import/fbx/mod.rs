@@ -16,10 +16,6 @@ use crate::model::limits;
 use crate::model::raw::RawModel;
 use morphs::Morphs;
 
-/// After a node's name, this names the child that holds its scale. Skins and ordinary children hang
-/// from that helper, and children that ignore the scale hang from the node itself.
-pub(super) const SCALE_HELPER_SUFFIX: &str = " (scale)";
-
 const BINARY_MAGIC: &[u8] = b"Kaydara FBX Binary";
 
 pub(super) struct Fbx;

@@ -1,10 +1,10 @@
 //! The hierarchy, and which part of it is shown.
 
-use super::SCALE_HELPER_SUFFIX;
 use super::convert::{index, quat, vec3};
 use crate::animation::Node;
 use crate::import::ReadError;
 use crate::math::Transform;
+use crate::model::helpers::SCALE_HELPER_SUFFIX;
 use crate::model::limits;
 
 /// Every node, under its index in the scene.

@@ -12,7 +12,8 @@ pub(super) fn check(bytes: &[u8]) -> Result<(), ReadError> {
         return Err("it is not an FBX file".into());
     }
     damage::check_braces(bytes, &[b";"])?;
-    if has(b"Connections:") { Ok(()) } else { Err(damage::truncated("it ends before its connections")) }
+    let has_connections = text::find(bytes, b"Connections:").is_some_and(|start| bytes[start..].contains(&b'}'));
+    if has_connections { Ok(()) } else { Err(damage::truncated("it ends before its connections")) }
 }
 
 /// Each top-level record begins with the offset of its end, and an offset of zero closes the list.

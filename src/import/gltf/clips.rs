@@ -1,18 +1,17 @@
 //! Animations, with their keys and tangents as they were written.
 
-use std::ops::Range;
-
 use ::gltf::json::animation::{self, Animation, Property};
 use glam::{Quat, Vec3};
 
 use super::buffers::Buffers;
+use super::scene::NodeMorphs;
 use super::{get, known};
 use crate::animation::Interpolation;
 use crate::import::ReadError;
 use crate::model::raw::{Channel, RawClip, RawTrack};
 
 /// `morphs` holds those of each node.
-pub(super) fn read(source: &Animation, buffers: &Buffers, morphs: &[Range<usize>]) -> Result<RawClip, ReadError> {
+pub(super) fn read(source: &Animation, buffers: &Buffers, morphs: &[NodeMorphs]) -> Result<RawClip, ReadError> {
     let mut channels = Vec::new();
     for channel in &source.channels {
         let Some(property) = known(&channel.target.path) else { continue };
@@ -25,8 +24,11 @@ pub(super) fn read(source: &Animation, buffers: &Buffers, morphs: &[Range<usize>
         let times = buffers.numbers(sampler.input)?.into_elements("key time", |[time]| time)?;
         let output = buffers.numbers(sampler.output)?;
         let node = channel.target.node.value();
-        match (property, morphs.get(node)) {
-            // No node of the file has this index, though one added for an instance might.
+        let own_morphs = morphs
+            .get(node)
+            .filter(|own| property != Property::MorphTargetWeights || own.as_ref().is_none_or(|own| !own.is_empty()));
+        match (property, own_morphs) {
+            // The node does not exist, or has no morphs to weigh. Assembly reports a track without a target.
             (_, None) => channels.push(Channel::Weight(usize::MAX, RawTrack::default())),
             (Property::Translation, _) => {
                 let values = output.into_elements("translation", Vec3::from_array)?;
@@ -40,7 +42,9 @@ pub(super) fn read(source: &Animation, buffers: &Buffers, morphs: &[Range<usize>
                 let values = output.into_elements("scale", Vec3::from_array)?;
                 channels.push(Channel::Scale(node, track(interpolation, times, values)));
             }
-            (Property::MorphTargetWeights, Some(own)) => {
+            // The node's mesh is not shown.
+            (Property::MorphTargetWeights, Some(None)) => {}
+            (Property::MorphTargetWeights, Some(Some(own))) => {
                 buffers.reserve(own.len(), size_of::<Channel>() + size_of_val(&times[..]))?;
                 channels.extend(own.clone().enumerate().map(|(place, morph)| {
                     let weights = output.values.iter().copied().skip(place).step_by(own.len()).collect();

@@ -58,12 +58,12 @@ fn accessor(primitive: &Primitive, semantic: Semantic) -> Option<Index<Accessor>
 }
 
 fn triangles(mode: Mode, corners: &[u32]) -> Vec<[u32; 3]> {
-    let runs = corners.array_windows().enumerate();
+    let runs = corners.array_windows();
     let all: Vec<[u32; 3]> = match mode {
         Mode::TriangleStrip => {
-            runs.map(|(place, &[a, b, c])| if place % 2 == 0 { [a, b, c] } else { [a, c, b] }).collect()
+            runs.enumerate().map(|(place, &[a, b, c])| if place % 2 == 0 { [a, b, c] } else { [a, c, b] }).collect()
         }
-        Mode::TriangleFan => runs.map(|(_, &[_, b, c])| [b, c, corners[0]]).collect(),
+        Mode::TriangleFan => runs.map(|&[_, b, c]| [b, c, corners[0]]).collect(),
         _ => return corners.as_chunks().0.to_vec(),
     };
     // Repeated corners only stitch one strip to the next.

@@ -17,15 +17,18 @@ use crate::math::Transform;
 use crate::model::limits;
 use crate::model::raw::{Binding, RawMesh, RawModel, RawMorph};
 
+/// The morphs of a node's mesh; none for a node that is not shown.
+pub(super) type NodeMorphs = Option<Range<usize>>;
+
 /// Adds the meshes of the scene, and returns the morphs of each node.
 pub(super) fn place_meshes(
     buffers: &Buffers,
     uv_sets: &[UvSets],
     raw: &mut RawModel,
-) -> Result<Vec<Range<usize>>, ReadError> {
+) -> Result<Vec<NodeMorphs>, ReadError> {
     let root = buffers.root;
     let shown = nodes::shown(root, &raw.nodes)?;
-    let mut morphs_of_node = vec![0..0; root.nodes.len()];
+    let mut morphs_of_node: Vec<NodeMorphs> = shown.iter().map(|shown| shown.then_some(0..0)).collect();
     let mut vertex_count = 0;
     for (index, node) in root.nodes.iter().enumerate().filter(|&(index, _)| shown[index]) {
         let Some(mesh_index) = node.mesh else { continue };
@@ -33,7 +36,7 @@ pub(super) fn place_meshes(
         let name = mesh.name.as_ref().or(node.name.as_ref()).cloned().unwrap_or_else(|| format!("mesh {mesh_index}"));
         let first_morph = raw.morphs.len();
         raw.morphs.extend(morphs(node, mesh, &name));
-        morphs_of_node[index] = first_morph..raw.morphs.len();
+        morphs_of_node[index] = Some(first_morph..raw.morphs.len());
         let skin = node.skin.map(|skin| bindings(get(&root.skins, skin, "skin")?, buffers)).transpose()?;
         let carriers = carriers(index, buffers, &mut raw.nodes)?;
 

@@ -6,6 +6,7 @@ use glam::{Affine3A, Mat3A};
 
 use super::Tally;
 use crate::animation::{NodeId, Skeleton};
+use crate::model::helpers::helped_by;
 use crate::model::raw::{Binding, RawMesh};
 use crate::model::{Code, Finding, Influence, Influences, Place, Slot};
 
@@ -75,7 +76,7 @@ impl<'a> Palette<'a> {
             tally.add(Code::InconsistentData, || (mesh.clone(), "its skin names a node that does not exist".into()));
             return None;
         };
-        self.joints.insert(node);
+        self.joints.insert(helped_by(self.skeleton, node).unwrap_or(node));
         let mut fault = |code, what: &str| {
             tally.add(code, || (mesh.at_joint(self.skeleton.name(node)), format!("its inverse bind matrix is {what}")));
         };
