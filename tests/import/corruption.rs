@@ -1,0 +1,99 @@
+//! However a file is cut or corrupted, loading gives a usable model or an error.
+
+use std::fs;
+
+use fastrand::Rng;
+use rigview::import::{self, ImportError, Importer};
+use rigview::model::Model;
+
+use crate::support::*;
+
+const NUMBERS: [&str; 10] = ["0", "1", "2", "-1", "7", "65536", "4294967295", "1e39", "0.5", "99999999999999999999"];
+
+fn corrupted(original: &[u8], seed: u64) -> Vec<u8> {
+    let mut random = Rng::with_seed(seed);
+    let mut bytes = original.to_vec();
+    for _ in 0..random.usize(1..4) {
+        let at = random.usize(..bytes.len());
+        let end = bytes.len().min(at + random.usize(1..40));
+        match random.u8(..8) {
+            0 => bytes.truncate(at + 1),
+            1 => bytes[at] ^= 1 << random.u8(..8),
+            2 => bytes[at..end].iter_mut().take(4).for_each(|byte| *byte = random.u8(..)),
+            3 => drop(bytes.drain(at + 1..end)),
+            4 => drop(bytes.splice(at..at, bytes[at..end].to_vec())),
+            // Another number leaves text well formed, and so reaches past the parser.
+            _ => {
+                let starts_number = |at: &usize| bytes[*at].is_ascii_digit() && !bytes[at - 1].is_ascii_alphanumeric();
+                let Some(start) = (at.max(1)..bytes.len()).find(starts_number) else { continue };
+                let length = bytes[start..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+                bytes.splice(start..start + length, NUMBERS[random.usize(..NUMBERS.len())].bytes());
+            }
+        }
+    }
+    bytes
+}
+
+/// Some of the corrupted files must load and some must not, or the test has shown little.
+fn survive(name: &str, original: &[u8], seeds: u64, load: impl Fn(&[u8]) -> Result<Model, ImportError>) {
+    let mut loaded = 0;
+    for seed in 0..seeds {
+        // Shown only if the test fails.
+        println!("{name}, seed {seed}");
+        match load(&corrupted(original, seed)) {
+            Ok(model) => {
+                assert_eq!(posed(&model, 0, 0.5).len(), model.vertex_count());
+                let mut meshes = model.meshes().iter();
+                assert!(
+                    meshes.all(|mesh| mesh
+                        .triangles
+                        .as_flattened()
+                        .iter()
+                        .all(|&at| (at as usize) < mesh.vertices.len()))
+                );
+                loaded += 1;
+            }
+            Err(error) => assert!(!error.to_string().contains(char::is_control)),
+        }
+    }
+    assert!(0 < loaded && loaded < seeds, "{name}: {loaded} of {seeds} loaded");
+}
+
+fn survive_in(importer: &Importer, name: &str, original: &[u8], seeds: u64) {
+    survive(name, original, seeds, |bytes| importer.load_bytes(name, bytes));
+}
+
+#[test]
+fn gltf() {
+    survive_in(&Importer::default(), "arm.gltf", arm::gltf().text().as_bytes(), 3000);
+    for name in ["poses/sparse-morphs.gltf", "poses/cubic-morph-weights.gltf", "packed/meshopt.glb", "packed/draco.glb"]
+    {
+        survive_in(&Importer::default(), name, &read(name), 1000);
+    }
+}
+
+#[test]
+fn fbx() {
+    survive_in(&Importer::default(), "arm.fbx", &read("formats/arm.fbx"), 3000);
+    survive_in(&Importer::default(), "insect.fbx", &fs::read(asset("insect.fbx")).unwrap(), 100);
+}
+
+#[test]
+fn rig_folders() {
+    for name in RIG_FILES {
+        let scratch = Scratch::new();
+        let folder = scratch.write_rig("");
+        survive(name, &read(&format!("rig-folder/{name}")), 300, |bytes| {
+            scratch.write(name, bytes);
+            import::load(&folder)
+        });
+    }
+}
+
+#[test]
+#[cfg(all(unix, feature = "assimp", feature = "window"))]
+fn assimps_formats() {
+    for name in ["arm.dae", "arm.bvh", "arm.x", "arm.md5mesh", "arm.md5anim", "arm.obj"] {
+        survive_in(&crate::child::isolated(), name, &read(&format!("formats/{name}")), 100);
+    }
+}

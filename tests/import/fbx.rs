@@ -1,0 +1,157 @@
+//! The FBX reader.
+
+use rigview::glam::{Vec2, Vec3, Vec4};
+use rigview::import::{self, Importer};
+use rigview::model::{AlphaMode, Code, Model};
+
+use crate::support::*;
+
+const ARM: &str = "formats/arm.fbx";
+const END_OF_OBJECTS: &str = "}\nConnections:  {";
+
+fn load(changes: &[(&str, &str)]) -> Model {
+    Importer::default().load_bytes("arm.fbx", edited(ARM, changes).as_bytes()).unwrap()
+}
+
+/// What takes the place of [`END_OF_OBJECTS`] to add objects and connections.
+fn more(objects: &str, connections: &str) -> String {
+    format!("{objects}\n{END_OF_OBJECTS}\n{connections}\n")
+}
+
+/// The arm, whose take scales the shoulder along X from 1 to 3. The elbow ignores its parent's scale.
+pub fn stretching_arm() -> String {
+    let curve = [(r#"52,21, "Lcl Rotation""#, r#"52,20, "Lcl Scaling""#), (r#"52, "d|Z""#, r#"52, "d|X""#)];
+    edited(
+        ARM,
+        &[
+            curve[0],
+            curve[1],
+            (r#""Number", "", "A",0"#, r#""Number", "", "A",1"#),
+            ("a: 0,90", "a: 1,3"),
+            (",0,300,0", ",50,300,0"),
+        ],
+    )
+}
+
+pub const STRETCHED: [Vec3; 3] = [Vec3::Y, Vec3::new(1.5, 1.0, 0.0), Vec3::new(0.5, 3.0, 0.0)];
+
+#[test]
+fn centimetres_become_metres_and_a_take_starts_at_zero() {
+    let model = load(&[]);
+    arm::assert_bends(&model, 0, ARM);
+    assert_eq!(model.clips()[0].name, "bend");
+    assert_eq!(model.meshes()[0].vertices.uvs[0], [Vec2::Y, Vec2::ONE, Vec2::ZERO]);
+    assert_eq!(model.findings(), []);
+}
+
+#[test]
+fn keys_outside_the_take_are_cut_off() {
+    let model = load(&[("a: 46186158000,92372316000", "a: 0,138558474000"), ("a: 0,90", "a: -90,180")]);
+    arm::assert_bends(&model, 0, "a longer curve");
+    let times = model.clips()[0].key_times();
+    assert_eq!((times[0], times[times.len() - 1]), (0.0, 1.0));
+}
+
+#[test]
+fn z_up_becomes_y_up() {
+    let model = load(&[
+        (r#""UpAxis", "int", "Integer", "",1"#, r#""UpAxis", "int", "Integer", "",2"#),
+        (r#""FrontAxis", "int", "Integer", "",2"#, r#""FrontAxis", "int", "Integer", "",1"#),
+        (r#""FrontAxisSign", "int", "Integer", "",1"#, r#""FrontAxisSign", "int", "Integer", "",-1"#),
+    ]);
+    assert_same_points(&posed(&model, 0, 1.0), &arm::points(1.0).map(|p| Vec3::new(p.x, p.z, -p.y)), "Z up");
+}
+
+#[test]
+fn a_child_can_ignore_its_parents_scale() {
+    let model = Importer::default().load_bytes("arm.fbx", stretching_arm().as_bytes()).unwrap();
+    assert_same_points(&posed(&model, 0, 1.0), &STRETCHED, "stretched");
+    let name = |node| model.skeleton().name(node);
+    assert_eq!(model.joints().iter().copied().map(name).collect::<Vec<_>>(), ["shoulder", "elbow"]);
+    assert_eq!(model.slots().iter().map(|slot| name(model.joint_of(slot))).collect::<Vec<_>>(), ["shoulder", "elbow"]);
+}
+
+#[test]
+fn a_hidden_node_hides_its_mesh_and_its_childrens() {
+    assert_eq!(load(&[(r#""Visibility", "", "A",1"#, r#""Visibility", "", "A",0"#)]).meshes(), []);
+    let group = "Model: 12, \"Model::group\", \"Null\" {\nProperties70: {\nP: \"Visibility\", \"Visibility\", \"\", \"A\",0\n}\n}";
+    assert_eq!(load(&[(END_OF_OBJECTS, &more(group, r#"C: "OO",12,0"#)), ("11,0", "11,12")]).meshes(), []);
+}
+
+#[test]
+fn a_blend_shape_passes_through_its_in_between() {
+    let shape = |id, offset| {
+        format!(
+            "Geometry: {id}, \"Geometry::s\", \"Shape\" {{\nIndexes: *1 {{\na: 0\n}}\nVertices: *3 {{\na: {offset}\n}}\n}}\n"
+        )
+    };
+    let objects = shape(62, "0,0,100")
+        + &shape(63, "-100,0,0")
+        + "Deformer: 60, \"Deformer::shapes\", \"BlendShape\" {\n}\n"
+        + "Deformer: 61, \"SubDeformer::shapes.reach\", \"BlendShapeChannel\" {\nDeformPercent: 0\nFullWeights: *2 {\na: 50,100\n}\n}";
+    let connections = "C: \"OO\",60,10\nC: \"OO\",61,60\nC: \"OO\",62,61\nC: \"OO\",63,61";
+    let model = load(&[
+        (END_OF_OBJECTS, &more(&objects, connections)),
+        (r#"52,21, "Lcl Rotation""#, r#"52,61, "DeformPercent""#),
+        ("d|X", "d|DeformPercent"),
+        (r#"52, "d|Z""#, r#"52, "d|DeformPercent""#),
+        ("a: 0,90", "a: 0,100"),
+    ]);
+    assert_eq!(model.morph_names(), ["reach at 50%", "reach"]);
+    for (time, expected) in [(0.25, [0.0, 1.0, 0.5]), (0.5, [0.0, 1.0, 1.0]), (0.75, [-0.5, 1.0, 0.5])] {
+        assert!(posed(&model, 0, time)[0].abs_diff_eq(expected.into(), 1e-4), "at {time}");
+    }
+}
+
+#[test]
+fn a_dual_quaternion_skin_says_so() {
+    let model = load(&[("Version: 101", "Version: 101\nSkinningType: \"DualQuaternion\"")]);
+    assert_eq!(model.meshes()[0].vertices.dual_quaternion_weights, [1.0; 3]);
+}
+
+#[test]
+fn phong_becomes_metallic_roughness() {
+    let opaque = load(&[]).materials()[0].clone();
+    assert_eq!((opaque.base_color, opaque.metallic, opaque.roughness), (Vec4::new(1.0, 0.5, 0.25, 1.0), 0.0, 0.5));
+    assert!(opaque.double_sided && opaque.alpha == AlphaMode::Opaque);
+    let clear = load(&[(r#""A",0,0,0"#, r#""A",0.25,0.25,0.25"#)]).materials()[0].clone();
+    assert_eq!((clear.base_color.w, clear.alpha), (0.75, AlphaMode::Blend));
+}
+
+#[test]
+fn an_opacity_map_becomes_the_base_colours_alpha() {
+    let texture = |id, file| format!("Texture: {id}, \"Texture::t\", \"\" {{\nRelativeFilename: \"{file}\"\n}}\n");
+    let objects = texture(70, r"..\maps\colour.png") + &texture(71, "holes.png");
+    let connections = "C: \"OP\",70,40, \"DiffuseColor\"\nC: \"OP\",71,40, \"TransparentColor\"";
+    let scratch = Scratch::new();
+    let path = scratch.write("arm.fbx", edited(ARM, &[(END_OF_OBJECTS, &more(&objects, connections))]));
+    scratch.write("arm.fbm/colour.png", png(&[[10, 20, 30, 255]]));
+    let without = import::load(&path).unwrap();
+    assert_eq!((codes(&without), without.materials()[0].alpha), (vec![Code::MissingTexture], AlphaMode::Opaque));
+
+    for (grey, alpha) in [(0, AlphaMode::Mask(0.5)), (100, AlphaMode::Blend)] {
+        scratch.write("holes.png", png(&[[grey, grey, grey, 255], [255; 4]]));
+        let model = import::load(&path).unwrap();
+        assert_eq!((model.materials()[0].base_color, model.materials()[0].alpha), (Vec4::ONE, alpha));
+        assert_eq!(model.images().len(), 1);
+        assert_eq!(model.images()[0].rgba, [10, 20, 30, grey, 10, 20, 30, 255]);
+    }
+}
+
+/// Every clip of the demo's insect must move alike in its two formats.
+pub fn assert_insects_agree(importer: &Importer) {
+    let reference = import::load(asset("insect.glb")).unwrap();
+    for name in ["insect.glb", "insect.fbx"] {
+        let model = importer.load(asset(name)).unwrap();
+        assert_eq!((model.clips().len(), model.findings()), (3, &[][..]));
+        for (index, clip) in reference.clips().iter().enumerate() {
+            let (own, time) = (model.find_clip(&clip.name).unwrap(), clip.duration * 0.37);
+            assert_same_points(&posed(&model, own, time), &posed(&reference, index, time), (name, &clip.name));
+        }
+    }
+}
+
+#[test]
+fn the_insect_moves_alike_as_glb_and_as_fbx() {
+    assert_insects_agree(&Importer::default());
+}

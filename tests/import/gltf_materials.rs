@@ -1,0 +1,107 @@
+//! The glTF reader's materials.
+
+use std::f32::consts::FRAC_PI_2;
+
+use image::ImageFormat;
+use rigview::glam::{Vec2, Vec3, Vec4};
+use rigview::model::{AlphaMode, Material, Texture, TextureWrap};
+use serde_json::json;
+
+use crate::support::document::{Document, data_uri};
+use crate::support::*;
+
+const RED: [u8; 4] = [255, 0, 0, 255];
+
+fn textured() -> Document {
+    let mut arm = arm::gltf();
+    arm.set_texture(&data_uri(&png(&[RED])));
+    arm
+}
+
+#[test]
+fn every_factor_and_map_arrives() {
+    let mut arm = textured();
+    arm.json["samplers"] = json!([{ "wrapS": 33071, "wrapT": 33648, "magFilter": 9728 }]);
+    arm.json["textures"][0]["sampler"] = 0.into();
+    arm.json["materials"][0] = json!({
+        "name": "all",
+        "pbrMetallicRoughness": {
+            "baseColorFactor": [0.1, 0.2, 0.3, 0.4], "metallicFactor": 0.5, "roughnessFactor": 0.25,
+            "baseColorTexture": { "index": 0 }, "metallicRoughnessTexture": { "index": 0 },
+        },
+        "normalTexture": { "index": 0, "scale": 2 },
+        "occlusionTexture": { "index": 0, "strength": 0.75, "texCoord": 1 },
+        "emissiveTexture": { "index": 0 }, "emissiveFactor": [1, 0.5, 0],
+        "alphaMode": "MASK", "alphaCutoff": 0.3, "doubleSided": true,
+        "extensions": { "KHR_materials_unlit": {}, "KHR_materials_emissive_strength": { "emissiveStrength": 4 } },
+    });
+    let map = Texture { wrap: [TextureWrap::Clamp, TextureWrap::Mirror], nearest: true, ..Texture::default() };
+    let expected = Material {
+        name: "all".into(),
+        base_color: Vec4::new(0.1, 0.2, 0.3, 0.4),
+        metallic: 0.5,
+        roughness: 0.25,
+        emissive: Vec3::new(4.0, 2.0, 0.0),
+        normal_scale: 2.0,
+        occlusion_strength: 0.75,
+        alpha: AlphaMode::Mask(0.3),
+        double_sided: true,
+        unlit: true,
+        base_color_map: Some(map),
+        metallic_roughness_map: Some(map),
+        normal_map: Some(map),
+        occlusion_map: Some(Texture { uv_set: 1, ..map }),
+        emissive_map: Some(map),
+    };
+    let model = arm.load();
+    assert_eq!(model.materials(), [expected]);
+    assert_eq!(model.images()[0].rgba, RED);
+}
+
+#[test]
+fn a_texture_transform_scales_then_turns_then_moves() {
+    let mut arm = textured();
+    let transform = json!({ "offset": [0, 1], "rotation": FRAC_PI_2, "scale": [0.5, 0.25], "texCoord": 1 });
+    let info = json!({ "index": 0, "extensions": { "KHR_texture_transform": transform } });
+    arm.json["materials"][0] = json!({ "normalTexture": info, "occlusionTexture": info, "emissiveTexture": info });
+    let model = arm.load();
+    for map in &model.materials()[0].maps()[2..] {
+        let map = map.unwrap();
+        assert!(map.transform.transform_point2(Vec2::ONE).abs_diff_eq(Vec2::new(0.25, 0.5), 1e-6));
+        assert_eq!(map.uv_set, 1);
+    }
+}
+
+#[test]
+fn a_webp_image_is_read_from_its_view() {
+    let mut arm = textured();
+    let view = arm.view(&picture(ImageFormat::WebP, &[[1, 2, 3, 255]]));
+    let image = arm.push("images", json!({ "bufferView": view, "mimeType": "image/webp" }));
+    arm.json["textures"][0] = json!({ "extensions": { "EXT_texture_webp": { "source": image } } });
+    assert_eq!(arm.load().images()[0].rgba, [1, 2, 3, 255]);
+}
+
+#[test]
+fn a_third_set_of_coordinates_is_used() {
+    let mut arm = textured();
+    arm.set_attribute("TEXCOORD_0", &[[0f32, 0.0]; 3]);
+    arm.set_attribute("TEXCOORD_2", &[[0.5f32, 0.75]; 3]);
+    arm.json["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"]["texCoord"] = 2.into();
+    let model = arm.load();
+    let set = model.materials()[0].base_color_map.unwrap().uv_set;
+    assert_eq!(model.meshes()[0].vertices.uvs[set][0], Vec2::new(0.5, 0.75));
+}
+
+#[test]
+fn specular_glossiness_is_not_shown_as_metal() {
+    let mut arm = textured();
+    let glossy = json!({ "diffuseFactor": [0, 1, 0, 1], "glossinessFactor": 0.75, "diffuseTexture": { "index": 0 } });
+    arm.json["materials"][0] = json!({ "extensions": { "KHR_materials_pbrSpecularGlossiness": glossy } });
+    let model = arm.load();
+    let material = &model.materials()[0];
+    assert_eq!(
+        (material.base_color, material.metallic, material.roughness),
+        (Vec4::new(0.0, 1.0, 0.0, 1.0), 0.0, 0.25)
+    );
+    assert!(material.base_color_map.is_some());
+}

@@ -1,0 +1,18 @@
+//! Files in: every reader, clips from other files, damaged files and `check`.
+
+#[cfg(feature = "assimp")]
+mod assimp;
+mod borrowed_clips;
+mod check;
+#[cfg(all(unix, feature = "assimp", feature = "window"))]
+mod child;
+mod corruption;
+mod damage;
+mod fbx;
+mod gltf;
+mod gltf_materials;
+mod readers;
+mod rig_folder;
+mod support;
+mod textures;
+mod twins;

@@ -1,0 +1,71 @@
+//! Textures that have moved.
+
+use std::io::ErrorKind;
+use std::net::TcpListener;
+
+use rigview::import::{self, Importer};
+use rigview::model::Code;
+
+use crate::support::*;
+
+fn textured(uri: &str) -> String {
+    let mut arm = arm::gltf();
+    arm.set_texture(uri);
+    arm.text()
+}
+
+#[test]
+fn moved_textures_are_found() {
+    let cases = [
+        ("skin.png", "model/skin.png"),
+        (r"maps\body\skin.png", "model/maps/body/skin.png"),
+        (r"C:\Users\Ana\Documents\maps\skin.png", "model/skin.png"),
+        ("/home/ana/art/body/skin.png", "model/body/skin.png"),
+        ("file:///C:/art/skin.png", "model/skin.png"),
+        (r"\\studio\art\skin.png", "model/skin.png"),
+        ("Maps/SKIN.PNG", "model/maps/Skin.png"),
+        ("../Shared/skin.png", "shared/skin.png"),
+        ("skin.png", "model/Textures/skin.png"),
+        ("skin.png", "textures/skin.png"),
+        ("skin.png", "model/arm.fbm/skin.png"),
+        ("skin.png", "model/old name.fbm/skin.png"),
+        ("my%20%E7%9A%AE.png", "model/my 皮.png"),
+        ("100%25.png", "model/100%25.png"),
+        ("skin.psd", "model/skin.png"),
+    ];
+    for (written, actual) in cases {
+        let scratch = Scratch::new();
+        let image = scratch.write(actual, png(&[[1, 2, 3, 4]]));
+        let path = scratch.write("model/arm.gltf", textured(written));
+        let loaded = Importer::default().load_all(&[path], &[]).unwrap().remove(0);
+        assert_eq!(loaded.model.findings(), [], "{written}");
+        assert_eq!(loaded.model.images()[0].rgba, [1, 2, 3, 4]);
+        assert_eq!(loaded.files[1].canonicalize().unwrap(), image.canonicalize().unwrap());
+    }
+}
+
+#[test]
+fn the_path_as_written_comes_first() {
+    let scratch = Scratch::new();
+    for (name, grey) in [("skin.png", 1), ("textures/skin.png", 2), ("body/skin.png", 3)] {
+        scratch.write(name, png(&[[grey; 4]]));
+    }
+    assert_eq!(import::load(scratch.write("arm.gltf", textured("body/skin.png"))).unwrap().images()[0].rgba, [3; 4]);
+}
+
+#[test]
+fn a_uri_is_never_fetched() {
+    let server = TcpListener::bind("127.0.0.1:0").unwrap();
+    server.set_nonblocking(true).unwrap();
+    let site = format!("http://{}", server.local_addr().unwrap());
+    let scratch = Scratch::new();
+
+    let model = import::load(scratch.write("a.gltf", textured(&format!("{site}/skin.png")))).unwrap();
+    assert_eq!(codes(&model), [Code::MissingTexture]);
+    assert_eq!(model.materials()[0].base_color_map, None);
+    assert_refused(
+        import::load(scratch.write("b.gltf", arm::gltf().text_with(&format!("{site}/arm.bin")))),
+        "never fetched",
+    );
+    assert_eq!(server.accept().unwrap_err().kind(), ErrorKind::WouldBlock);
+}
