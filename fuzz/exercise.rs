@@ -1,0 +1,26 @@
+//! What every target does with a model that has loaded.
+
+use rigview::animation::Player;
+use rigview::glam::Affine3A;
+use rigview::model::Model;
+use rigview::skinning::{Deformer, Method, Poser};
+
+/// Panics if the model breaks a promise that the renderer relies on, or cannot be posed.
+pub fn exercise(model: Model) {
+    for mesh in model.meshes() {
+        let count = mesh.vertices.len();
+        assert!(mesh.material < model.materials().len());
+        assert!(mesh.triangles.as_flattened().iter().all(|&corner| (corner as usize) < count));
+        assert!(mesh.vertices.positions.iter().all(|position| position.is_finite()));
+        assert_eq!((mesh.vertices.normals.len(), mesh.vertices.influences.len()), (count, count));
+        for list in mesh.vertices.influences.iter() {
+            assert!(!list.is_empty() && list.iter().all(|pull| (pull.joint as usize) < model.slots().len()));
+        }
+    }
+    for map in model.materials().iter().flat_map(|material| material.maps()).flatten() {
+        assert!(map.image < model.images().len());
+    }
+    let player = if model.clips().is_empty() { Player::REST } else { Player::once_at(0, 0.5) };
+    let deformer = Deformer::new(model, Method::Auto);
+    deformer.deformed(Poser::default().play(deformer.rig(), &player, Affine3A::IDENTITY));
+}
