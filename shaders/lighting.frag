@@ -23,10 +23,11 @@ vec3 background() {
 float ground(vec2 offset, vec2 pixel, out vec3 albedo) {
     albedo = GROUND_COLOR;
     if (globals.grid_step == 0.0) return max(abs(offset.x), abs(offset.y)) < globals.ground_radius ? 1.0 : 0.0;
+    albedo *= vec3(0.68, 0.74, 0.88);
     vec2 to_line = abs(fract((offset + globals.ground_centre.xz) / globals.grid_step + 0.5) - 0.5) * globals.grid_step;
     vec2 lines = clamp(1.0 - to_line / pixel, 0.0, 1.0) * clamp(1.0 - 8.0 * pixel / globals.grid_step, 0.0, 1.0);
     albedo *= 1.0 + 0.45 * max(lines.x, lines.y);
-    return 1.0 - smoothstep(0.3, 1.0, length(offset) / globals.ground_radius);
+    return 1.0 - smoothstep(0.15, 1.0, length(offset) / globals.ground_radius);
 }
 
 vec3 inspect(Surface surface, float depth) {

@@ -7,7 +7,7 @@ use clap_complete::Shell;
 
 use super::args::SceneArgs;
 use super::bench::BenchArgs;
-use super::commands::{check::CheckArgs, info::InfoArgs, pose::PoseArgs, render::RenderArgs};
+use super::commands::{check::CheckArgs, export::ExportArgs, info::InfoArgs, pose::PoseArgs, render::RenderArgs};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -48,6 +48,9 @@ pub enum Command {
     /// Find faults in files or whole folders
     #[command(after_help = "Example:\n  rigview check models/ --strict --max-joints 64 --max-influences 4")]
     Check(CheckArgs),
+    /// Convert a model and its clips to one GLB
+    #[command(after_help = "Example:\n  rigview export hero.fbx --anim walk.fbx --anim run.fbx --output hero.glb")]
+    Export(ExportArgs),
     /// Time drawing, posing or skinning
     #[command(after_help = "Example:\n  rigview bench frame hero.glb --instances 1000 --no-shadows --json")]
     Bench(BenchArgs),

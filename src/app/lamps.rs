@@ -8,7 +8,7 @@ use crate::animation::{Controller, Interpolation, Key, Track, Wrap};
 use crate::math::Bounds;
 use crate::scene::PointLight;
 
-const BRIGHTNESS: f32 = 2.4;
+const BRIGHTNESS: f32 = 3.4;
 
 pub struct Lamps {
     /// Each lamp in the middle of its round.

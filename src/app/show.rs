@@ -94,7 +94,7 @@ impl Show {
         let (centre, half) = (bounds.centre(), bounds.size() / 2.0);
         let rim = |step: u8| {
             (Vec2::from_angle(f32::from(step / 2) / 24.0 * TAU) * half.xz().length())
-                .extend(half.y * if step % 2 == 0 { 1.0 } else { -1.0 })
+                .extend(half.y * if step.is_multiple_of(2) { 1.0 } else { -1.0 })
         };
         self.scene.camera.frame(&(0..48).map(|step| centre + rim(step).xzy()).collect::<Vec<_>>(), aspect);
     }

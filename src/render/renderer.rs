@@ -100,6 +100,7 @@ impl Renderer {
         scene: &Scene,
         options: &RenderOptions,
         mut ui: UiFrame,
+        about_to_present: impl FnOnce(),
     ) -> Result<(), GpuError> {
         self.ui.update_textures(&self.painter.uploader, &mut ui.textures)?;
         let frame = self.frames.begin()?;
@@ -115,6 +116,7 @@ impl Renderer {
             )?;
             self.ui.record(&self.painter, frame, &ui, image)?;
             frame.mark("interface");
+            about_to_present();
             Ok(())
         })
     }

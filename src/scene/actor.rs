@@ -87,6 +87,10 @@ impl Actor {
         self.extent(instance.player.clip).whole.transformed(&instance.world_from_model)
     }
 
+    pub(super) fn bounds(&self) -> Bounds {
+        self.instances.iter().map(|instance| self.bounds_of(instance)).collect()
+    }
+
     pub(super) fn extent(&self, clip: Option<usize>) -> &Extent {
         self.extents.get(clip, |clip| Extent::new(&self.deformer, clip))
     }

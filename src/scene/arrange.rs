@@ -10,6 +10,9 @@ use crate::math::Bounds;
 /// A model this many times smaller than the largest would be a speck beside it.
 const TOO_SMALL: f32 = 12.0;
 
+/// How far the default camera is to the right, for each metre that it is in front.
+const CAMERA_SLANT: f32 = 0.38;
+
 /// One actor's grid of instances.
 struct Block {
     /// Of the clips in use, at the size shown.
@@ -19,6 +22,8 @@ struct Block {
     cell: Vec2,
     columns: usize,
     rows: usize,
+    /// How far along X each row is from the one before it.
+    stagger: f32,
 }
 
 impl Scene {
@@ -55,25 +60,30 @@ impl Scene {
 
         let bounds = self.bounds();
         let grid = 10f32.powf((like / 3.0).log10().round());
-        let radius = bounds.size().xz().length() * 1.1 + bounds.size().y * 1.5;
+        let radius = bounds.size().xz().length() * 0.95 + bounds.size().y * 1.2;
         self.ground = Some(Ground { centre: bounds.centre().with_y(anchor.y), radius, grid: Some(grid) });
         resized
     }
 }
 
-/// All that an actor's clips in use pass through, and the most that it fills at one moment.
+/// All that an actor's clips in use pass through from its floor up, and the most that it fills at one moment.
 fn measure(actor: &Actor) -> (Bounds, Vec3) {
     let clips: BTreeSet<_> = actor.instances.iter().map(|instance| instance.player.clip).collect();
-    let extents = clips.into_iter().map(|clip| actor.extent(clip));
-    extents.fold((Bounds::EMPTY, Vec3::ZERO), |(whole, size), extent| {
-        (whole.union(extent.whole), size.max(extent.pose_size))
-    })
+    let extents = || clips.iter().map(|&clip| actor.extent(clip));
+    let mut whole: Bounds = extents().map(|extent| extent.whole).collect();
+    let size = extents().map(|extent| extent.pose_size).fold(Vec3::ZERO, Vec3::max);
+    let (floor, at_rest) =
+        (extents().map(|extent| extent.floor).fold(f32::INFINITY, f32::min), actor.extent(None).floor);
+    // A model that stands on y = 0 at rest was animated for that floor, also where it jumps or flies.
+    let stands = at_rest.abs() < 0.03 * size.y && (-0.1..1.5).contains(&(floor / size.y));
+    whole.min.y = if stands { at_rest } else { floor };
+    (whole, size)
 }
 
 impl Block {
     fn new(count: usize, extent: Bounds, pose_size: Vec3, scale: f32, spacing: Option<f32>, shared: bool) -> Self {
         // A clip that travels gets some more room, but not all that it covers.
-        let footprint = extent.size().min(pose_size * 1.5).xz().max(Vec2::splat(pose_size.max_element() * 0.55));
+        let footprint = extent.size().min(pose_size * 1.5).xz().max(Vec2::splat(pose_size.max_element() * 0.6));
         let cell = spacing.map_or(footprint * scale * 1.12, Vec2::splat);
         // One model's few instances make a row; more make a grid that is wider than it is deep, as pictures are.
         let columns = match count {
@@ -82,7 +92,11 @@ impl Block {
             _ => ((count as f32 * 1.3).sqrt().ceil() as usize).min(count),
         };
         let extent = extent.transformed(&Affine3A::from_scale(Vec3::splat(scale)));
-        Self { extent, scale, cell, columns, rows: count.div_ceil(columns.max(1)) }
+        let rows = count.div_ceil(columns.max(1));
+        // From where the camera starts, a second row shows in the gaps of the first.
+        let gap = if count == rows * columns { 0.5 } else { 0.0 };
+        let stagger = if rows == 2 && spacing.is_none() { gap * cell.x - CAMERA_SLANT * cell.y } else { 0.0 };
+        Self { extent, scale, cell, columns, rows, stagger }
     }
 
     /// Under the middle of the model.
@@ -99,6 +113,7 @@ impl Block {
         let (row, column) = (index / self.columns, index % self.columns);
         let in_row = self.columns.min(count - row * self.columns);
         let centred = |index: usize, count: usize| index as f32 - (count - 1) as f32 / 2.0;
-        Vec3::new(centred(column, in_row) * self.cell.x, 0.0, -centred(row, self.rows) * self.cell.y)
+        let back = centred(row, self.rows);
+        Vec3::new(centred(column, in_row) * self.cell.x + back * self.stagger, 0.0, -back * self.cell.y)
     }
 }

@@ -5,7 +5,7 @@ use std::f32::consts::FRAC_PI_2;
 use glam::{EulerRot, Mat3, Mat4, Vec2, Vec3, Vec3Swizzles};
 
 /// How much of the picture's width or height a framed scene fills.
-const FILL: f32 = 0.92;
+const FILL: f32 = 0.86;
 
 /// Where a frame is seen from. There is no far plane, and the near one follows the distance to the target.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,7 +21,7 @@ pub struct Camera {
 impl Default for Camera {
     /// A little above and to the right of a character that faces +Z.
     fn default() -> Self {
-        Self { eye: Vec3::new(2.0, 1.6, 4.5), target: Vec3::ZERO, fov_y: 32f32.to_radians() }
+        Self { eye: Vec3::new(1.7, 1.55, 4.5), target: Vec3::ZERO, fov_y: 26f32.to_radians() }
     }
 }
 
@@ -116,7 +116,7 @@ mod tests {
             let seen: Bounds =
                 corners.iter().map(|&corner| camera.clip_from_world(aspect).project_point3(corner)).collect();
             let fill = seen.min.abs().max(seen.max.abs()).xy().max_element();
-            assert!((0.88..0.93).contains(&fill), "{size} fills {fill}");
+            assert!((0.82..0.87).contains(&fill), "{size} fills {fill}");
             assert!(seen.min.z > 0.0 && seen.max.z < 1.0);
         }
     }

@@ -7,39 +7,60 @@ use crate::math::Bounds;
 use crate::skinning::{DeformedVertex, Deformer, Poser};
 
 /// Vertices deformed for one clip, over all its samples.
-const BUDGET: usize = 2_000_000;
+const BUDGET: usize = 500_000;
+/// Towards the faces, edges and corners of a cube.
+const DIRECTIONS: usize = 27;
 
 pub(super) struct Extent {
     /// All that the clip passes through.
     pub whole: Bounds,
+    /// The points of that which lie furthest in each direction. They frame better than a box's empty corners.
+    pub outline: Vec<Vec3>,
     /// The most that it fills at one moment.
     pub pose_size: Vec3,
+    /// How low it usually reaches, whatever a sword or a stumble does now and then.
+    pub floor: f32,
 }
 
 impl Extent {
     pub fn new(deformer: &Deformer, clip: Option<usize>) -> Self {
         let (rig, count) = (deformer.rig(), deformer.model().vertex_count());
         let duration = clip.map_or(0.0, |clip| f64::from(rig.clips()[clip].duration));
-        let steps = if duration > 0.0 { (BUDGET / count.max(1)).clamp(3, 48) } else { 0 };
-        let mut vertices = vec![DeformedVertex::default(); count];
-        let mut poser = Poser::default();
-        let mut extent = Self { whole: Bounds::EMPTY, pose_size: Vec3::ZERO };
+        let steps = if duration > 0.0 { (BUDGET / count.max(1)).clamp(4, 48) } else { 0 };
+        let (mut vertices, mut poser) = (vec![DeformedVertex::default(); count], Poser::default());
+        let (mut poses, mut outline) = (Vec::new(), Vec::new());
         for step in 0..=steps {
             let player =
                 clip.map_or(Player::REST, |clip| Player::once_at(clip, duration * step as f64 / steps.max(1) as f64));
             deformer.deform(poser.play(rig, &player, Affine3A::IDENTITY), &mut vertices);
-            let bounds = match count {
-                0 => finite_bounds(rig.joints().iter().map(|joint| poser.world()[joint.index()].translation.into())),
-                _ => finite_bounds(vertices.iter().map(|vertex| vertex.position)),
+            let mut points: Vec<Vec3> = match count {
+                0 => rig.joints().iter().map(|joint| poser.world()[joint.index()].translation.into()).collect(),
+                _ => vertices.iter().map(|vertex| vertex.position).collect(),
             };
-            extent.whole = extent.whole.union(bounds);
-            extent.pose_size = extent.pose_size.max(bounds.size());
+            // Points so far out that their squares overflow would leave the camera nothing to work with.
+            points.retain(|point| point.abs().cmplt(Vec3::splat(1e15)).all());
+            poses.push(points.iter().copied().collect::<Bounds>());
+            points.append(&mut outline);
+            outline = furthest(&points);
         }
-        extent
+        poses.sort_by(|a, b| a.min.y.total_cmp(&b.min.y));
+        Self {
+            whole: poses.iter().copied().collect(),
+            outline,
+            pose_size: poses.iter().map(|pose| pose.size()).fold(Vec3::ZERO, Vec3::max),
+            floor: poses[poses.len() / 3].min.y,
+        }
     }
 }
 
-/// Points so far out that their squares overflow would leave the camera with nothing to work with.
-fn finite_bounds(points: impl Iterator<Item = Vec3>) -> Bounds {
-    points.filter(|point| point.abs().cmplt(Vec3::splat(1e15)).all()).collect()
+fn furthest(points: &[Vec3]) -> Vec<Vec3> {
+    let Some(&first) = points.first() else { return Vec::new() };
+    let along = |direction: Vec3| {
+        let best = (first.dot(direction), first);
+        points
+            .iter()
+            .fold(best, |best, &point| if point.dot(direction) > best.0 { (point.dot(direction), point) } else { best })
+            .1
+    };
+    (0..DIRECTIONS).map(|index| along(Vec3::from([1, 3, 9].map(|place| (index / place % 3) as f32 - 1.0)))).collect()
 }

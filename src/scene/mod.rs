@@ -54,6 +54,9 @@ pub use actor::Actor;
 pub use camera::Camera;
 pub use light::{Lighting, PointLight};
 
+/// More instances than this are framed by the box round them all.
+const CROWD: usize = 400;
+
 /// A level floor. It takes light and shadow, and never hides what sinks through it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ground {
@@ -90,17 +93,24 @@ impl Scene {
 
     /// The space that the instances fill in the course of their clips.
     pub fn bounds(&self) -> Bounds {
-        self.instance_bounds().collect()
+        self.actors.iter().map(Actor::bounds).collect()
     }
 
     /// Moves the camera, without turning it, until all instances fill a picture of this shape.
     pub fn frame(&mut self, aspect: f32) {
-        let corners: Vec<Vec3> =
-            self.instance_bounds().filter(|bounds| !bounds.is_empty()).flat_map(Bounds::corners).collect();
-        self.camera.frame(&corners, aspect);
-    }
-
-    fn instance_bounds(&self) -> impl Iterator<Item = Bounds> {
-        self.actors.iter().flat_map(|actor| actor.instances.iter().map(|instance| actor.bounds_of(instance)))
+        let mut points = Vec::new();
+        for actor in &self.actors {
+            if actor.instances.len() > CROWD {
+                points.extend(
+                    Some(actor.bounds()).filter(|bounds| !bounds.is_empty()).into_iter().flat_map(Bounds::corners),
+                );
+                continue;
+            }
+            for instance in &actor.instances {
+                let outline = &actor.extent(instance.player.clip).outline;
+                points.extend(outline.iter().map(|&point| instance.world_from_model.transform_point3(point)));
+            }
+        }
+        self.camera.frame(&points, aspect);
     }
 }

@@ -1,0 +1,44 @@
+//! `rigview export`: a model and all its clips as one GLB.
+
+use std::path::PathBuf;
+
+use super::check::at_least_one;
+use crate::app::args::ImportArgs;
+use crate::app::{Result, role, terminal};
+use crate::export::{self, GlbOptions};
+
+#[derive(clap::Args, Debug)]
+pub struct ExportArgs {
+    /// A model file or rig folder
+    model: PathBuf,
+    /// The GLB file to write
+    #[arg(long, short, value_name = "FILE.glb")]
+    output: PathBuf,
+    #[command(flatten)]
+    import: ImportArgs,
+    /// Split meshes into pieces whose skins have at most this many joints
+    #[arg(long, value_name = "N", value_parser = at_least_one())]
+    max_joints: Option<usize>,
+    /// Keep only this many of each vertex's weights, and report the largest error that this causes
+    #[arg(long, value_name = "N", value_parser = at_least_one())]
+    max_influences: Option<usize>,
+    /// Allow the output to replace a file that the model was read from
+    #[arg(long)]
+    overwrite_source: bool,
+}
+
+pub fn run(args: &ExportArgs) -> Result<()> {
+    let loaded = role::load_one(&args.model, &args.import)?;
+    role::warn_of_findings(&args.model, &loaded.model);
+    if !args.overwrite_source {
+        super::spare_sources(&args.output, &loaded.files)
+            .map_err(|error| format!("{error}, or add --overwrite-source"))?;
+    }
+    let options = GlbOptions { max_joints: args.max_joints, max_influences: args.max_influences };
+    let report = export::glb(&args.output, &loaded.model, options)?;
+    report.warnings.iter().for_each(terminal::warn);
+    match report.influence_error {
+        Some(metres) => terminal::print(format_args!("largest error from dropped influences: {metres:.6} m")),
+        None => Ok(()),
+    }
+}

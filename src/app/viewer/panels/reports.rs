@@ -1,0 +1,43 @@
+//! What is wrong with the model, and what a frame costs.
+
+use egui::{Grid, Ui};
+
+use crate::app::viewer::Viewer;
+use crate::import::printable;
+use crate::model::Severity;
+
+/// `rigview check` prints them all.
+const MOST_FINDINGS: usize = 100;
+
+pub fn findings(viewer: &mut Viewer, ui: &mut Ui) {
+    let model = viewer.actor().deformer().model();
+    if model.findings().is_empty() {
+        ui.weak("Nothing is wrong with this model.");
+    }
+    for finding in model.findings().iter().take(MOST_FINDINGS) {
+        let color = if finding.code.severity() == Severity::Error {
+            ui.visuals().error_fg_color
+        } else {
+            ui.visuals().warn_fg_color
+        };
+        ui.colored_label(color, printable(&finding.to_string()));
+    }
+    if model.findings().len() > MOST_FINDINGS {
+        ui.weak("`rigview check` lists the rest.");
+    }
+}
+
+pub fn timings(viewer: &mut Viewer, ui: &mut Ui) {
+    let stats = &viewer.stats;
+    let milliseconds = |seconds: f32| format!("{:.2} ms", seconds * 1e3);
+    let mut rows = vec![("frame", milliseconds(ui.input(|input| input.stable_dt)))];
+    rows.extend(stats.passes.iter().map(|(pass, time)| (*pass, milliseconds(time.as_secs_f32()))));
+    rows.extend([("instances posed", stats.instances.to_string()), ("triangles", stats.triangles.to_string())]);
+    Grid::new("timings").striped(true).show(ui, |ui| {
+        for (name, value) in rows {
+            ui.label(name);
+            ui.monospace(value);
+            ui.end_row();
+        }
+    });
+}

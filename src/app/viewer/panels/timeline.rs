@@ -1,0 +1,69 @@
+//! The transport across the foot of the window.
+
+use egui::{Button, DragValue, Ui};
+
+use super::display::choices;
+use super::ruler;
+use crate::animation::Wrap;
+use crate::app::viewer::Viewer;
+
+pub fn show(viewer: &mut Viewer, ui: &mut Ui) {
+    ui.add_space(5.0);
+    ui.horizontal_wrapped(|ui| {
+        transport(viewer, ui);
+        let (time, rate, duration) =
+            (viewer.time(), viewer.args.stage.frame_rate, viewer.clip().map_or(0.0, |clip| clip.duration));
+        let [frame, last] = [time, duration].map(|seconds| (f64::from(seconds) * rate).round());
+        let (digits, whole) = (last.to_string().len(), format!("{duration:.2}"));
+        ui.monospace(format!(" {time:>0$.2} / {whole} s   frame {frame:>digits$} / {last} ", whole.len()));
+        manner(viewer, ui);
+        if let Some(hold) = &viewer.hold {
+            ui.colored_label(ui.visuals().warn_fg_color, if hold.at_rest { "Rest pose (A)" } else { "Last frame (A)" });
+        }
+    });
+    ruler::show(viewer, ui);
+    ui.add_space(3.0);
+}
+
+fn transport(viewer: &mut Viewer, ui: &mut Ui) {
+    let mut button = |symbol: &str, hint: &str| {
+        ui.add(Button::new(symbol).min_size(egui::vec2(28.0, 20.0))).on_hover_text(hint).clicked()
+    };
+    if button("⏮", "Previous key (Shift+Left)") {
+        viewer.step_key(false);
+    }
+    if button("⏪", "Previous frame (Left)") {
+        viewer.step_frame(false);
+    }
+    if button(if viewer.is_playing() { "⏸" } else { "▶" }, "Pause or play (Space)") {
+        viewer.toggle_pause();
+    }
+    if button("⏩", "Next frame (Right)") {
+        viewer.step_frame(true);
+    }
+    if button("⏭", "Next key (Shift+Right)") {
+        viewer.step_key(true);
+    }
+}
+
+fn manner(viewer: &mut Viewer, ui: &mut Ui) {
+    let player = viewer.player();
+    let (mut pace, mut reverse, mut wrap) = (player.speed.abs(), player.speed.is_sign_negative(), player.wrap);
+    ui.separator();
+    ui.label("Speed");
+    ui.add(
+        DragValue::new(&mut pace)
+            .range(0.0..=100.0)
+            .clamp_existing_to_range(false)
+            .speed(0.01)
+            .max_decimals(2)
+            .suffix("x"),
+    );
+    ui.toggle_value(&mut reverse, "Reverse");
+    ui.separator();
+    choices(ui, &mut wrap, &[(Wrap::Loop, "Loop"), (Wrap::Once, "Once"), (Wrap::PingPong, "Ping-pong")]);
+    let speed = if reverse { -pace } else { pace };
+    if (speed.to_bits(), wrap) != (player.speed.to_bits(), player.wrap) {
+        viewer.set_manner(speed, wrap);
+    }
+}
