@@ -132,8 +132,11 @@ impl Importer {
             source.read_images(&mut raw.images);
             Ok(Model::assemble(raw)?)
         });
-        // Asked only after a failure, since some formats are ZIP archives.
-        model.map_err(|cause| damage::not_a_model(source.bytes()).map_or(cause, Cause::NotAModel))
+        // Asked only after a failure, since a reader of the user's may well expect an archive.
+        let is_packed_format = ["3mf", "blend", "zae"].contains(&source.extension().as_str());
+        let impostor =
+            || damage::not_a_model(source.bytes()).filter(|_| !is_packed_format || source.bytes().is_empty());
+        model.map_err(|cause| impostor().map_or(cause, Cause::NotAModel))
     }
 
     fn read(&self, source: &Source) -> Result<RawModel, Cause> {

@@ -53,6 +53,20 @@ fn keys_outside_the_take_are_cut_off() {
 }
 
 #[test]
+fn a_curve_cycles_past_its_last_key() {
+    let cycle = "Post-Extrapolation: {\nType: R\nRepetition: -1\n}\nKeyAttrFlags";
+    let model = load(&[("KeyAttrFlags", cycle), (r#""Time", "",92372316000"#, r#""Time", "",138558474000"#)]);
+    assert_same_points(&posed(&model, 0, 1.3), &arm::points(0.3), "the second round");
+}
+
+#[test]
+fn what_ufbx_repairs_is_reported() {
+    let model = load(&[(r#""Direct""#, "\"IndexToDirect\"\nUVIndex: *3 {\na: 0,1,9\n}")]);
+    assert_eq!(model.findings()[0].to_string(), r#"mesh "arm": an index is out of range [inconsistent-data]"#);
+    assert_eq!(codes(&load(&[(r#"C: "OO",21,32"#, "")])), [Code::MissingJoint, Code::UnweightedVertex]);
+}
+
+#[test]
 fn z_up_becomes_y_up() {
     let model = load(&[
         (r#""UpAxis", "int", "Integer", "",1"#, r#""UpAxis", "int", "Integer", "",2"#),

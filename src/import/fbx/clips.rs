@@ -2,37 +2,49 @@
 
 use super::convert::{quat, vec3};
 use super::morphs::Morphs;
-use super::{allocator, explain};
-use crate::animation::Interpolation::Linear;
-use crate::animation::Keyable;
+use super::span::Span;
+use super::{TOO_LARGE, allocator, explain};
 use crate::import::ReadError;
-use crate::model::raw::{Channel, RawClip, RawTrack};
+use crate::model::raw::{Channel, RawClip};
 
 /// Every take that moves something. Baking all of them may use `memory` bytes.
 pub(super) fn read(scene: &ufbx::Scene, morphs: &Morphs, mut memory: usize) -> Result<Vec<RawClip>, ReadError> {
+    let rate = sample_rate(scene);
     let mut clips = Vec::new();
     for take in &scene.anim_stacks {
-        let baked = ufbx::bake_anim(scene, &take.anim, options(scene, memory)).map_err(explain)?;
-        // Zero would mean no limit.
-        memory = memory.saturating_sub(baked.metadata.result_memory_used).max(1);
-        // A take that gives no range runs from its first key to its last.
-        let has_range = take.time_begin < take.time_end;
-        let (start, end) =
-            if has_range { (take.time_begin, take.time_end) } else { (baked.key_time_min, baked.key_time_max) };
-        let channels = channels(scene, &baked, morphs, Span { start, end });
+        let baked = ufbx::bake_anim(scene, &take.anim, options(rate, memory)).map_err(explain)?;
+        let span = match take.time_begin < take.time_end {
+            true => Span { start: take.time_begin, end: take.time_end },
+            false => Span { start: baked.key_time_min, end: baked.key_time_max },
+        };
+        // Baking stops at a curve's first and last keys, so one that runs on is sampled all through the take.
+        let extra_times = span.times(rate).take(if runs_past_its_keys(take) { usize::MAX } else { 0 });
+        let extra_bytes = (baked.nodes.len() + baked.elements.len() + 1) * size_of::<ufbx::Transform>();
+        let used = extra_times.len().saturating_mul(extra_bytes).saturating_add(baked.metadata.result_memory_used);
+        memory = memory.checked_sub(used).filter(|&left| left > 0).ok_or(TOO_LARGE)?;
+
+        let baker = Baker { scene, anim: &take.anim, span, extra_times: extra_times.collect() };
+        let nodes = baked.nodes.iter().flat_map(|node| baker.node_channels(node));
+        let weights = baked.elements.iter().filter_map(|element| baker.morph_channels(element, morphs));
+        let channels: Vec<Channel> = nodes.chain(weights.flatten()).collect();
         if !channels.is_empty() {
-            clips.push(RawClip { name: take.element.name.to_string(), duration: Some((end - start) as f32), channels });
+            let duration = Some((span.end - span.start) as f32);
+            clips.push(RawClip { name: take.element.name.to_string(), duration, channels });
         }
     }
     Ok(clips)
 }
 
-fn options(scene: &ufbx::Scene, memory: usize) -> ufbx::BakeOpts {
-    // Every frame gets a key, and so does the time between slow frames, where a curve can bend a lot.
+/// Every frame gets a key, and so does the time between slow frames, where a curve can bend a lot.
+fn sample_rate(scene: &ufbx::Scene) -> f64 {
     let frame_rate =
         Some(scene.settings.frames_per_second).filter(|rate| (1.0..=1000.0).contains(rate)).unwrap_or(30.0);
+    frame_rate * (48.0 / frame_rate).ceil()
+}
+
+fn options(resample_rate: f64, memory: usize) -> ufbx::BakeOpts {
     ufbx::BakeOpts {
-        resample_rate: frame_rate * (48.0 / frame_rate).ceil(),
+        resample_rate,
         max_keyframe_segments: 4096,
         temp_allocator: allocator(memory),
         result_allocator: allocator(memory),
@@ -41,53 +53,48 @@ fn options(scene: &ufbx::Scene, memory: usize) -> ufbx::BakeOpts {
     }
 }
 
-fn channels(scene: &ufbx::Scene, baked: &ufbx::BakedAnim, morphs: &Morphs, span: Span) -> Vec<Channel> {
-    let mut channels = Vec::new();
-    for node in &baked.nodes {
-        let vectors =
-            |keys: &[ufbx::BakedVec3]| RawTrack::new(Linear, span.keys(keys, |key| (key.time, vec3(key.value))));
-        let rotations = span.keys(&node.rotation_keys, |key| (key.time, quat(key.value)));
-        let target = node.typed_id as usize;
-        channels.push(Channel::Translation(target, vectors(&node.translation_keys)));
-        channels.push(Channel::Rotation(target, RawTrack::new(Linear, rotations)));
-        channels.push(Channel::Scale(target, vectors(&node.scale_keys)));
-    }
-    for element in &baked.elements {
-        let channel =
-            scene.elements.get(element.element_id as usize).and_then(|element| ufbx::as_blend_channel(element));
-        if let Some((channel, percent)) = channel.zip(element.props.iter().find(|prop| prop.name == "DeformPercent")) {
-            let keys = span.keys(&percent.keys, |key| (key.time, key.value.x as f32 / 100.0));
-            channels.extend(morphs.channels(channel, &keys));
-        }
-    }
-    channels
+/// Whether a curve cycles or keeps its slope outside its keys.
+fn runs_past_its_keys(take: &ufbx::AnimStack) -> bool {
+    let values = take.layers.iter().flat_map(|layer| layer.anim_values.iter());
+    let curves = values.flat_map(|value| value.curves.iter().flatten());
+    let mut modes = curves.flat_map(|curve| [curve.pre_extrapolation.mode, curve.post_extrapolation.mode]);
+    modes.any(|mode| mode != ufbx::ExtrapolationMode::Constant)
 }
 
-/// The part of the file's timeline that a take plays, in seconds.
-#[derive(Clone, Copy)]
-struct Span {
-    start: f64,
-    end: f64,
+/// Makes the tracks of one take.
+struct Baker<'a> {
+    scene: &'a ufbx::Scene,
+    anim: &'a ufbx::Anim,
+    span: Span,
+    /// Where to add keys to those that `ufbx` baked.
+    extra_times: Vec<f64>,
 }
 
-impl Span {
-    /// The keys within the span, timed from its start. Where keys lie beyond an end, one is made at that end.
-    fn keys<Key, T: Keyable>(self, keys: &[Key], split: impl Fn(&Key) -> (f64, T)) -> Vec<(f32, T)> {
-        let keys: Vec<(f64, T)> = keys.iter().map(split).collect();
-        let first = keys.partition_point(|key| key.0 < self.start);
-        let after = keys.partition_point(|key| key.0 <= self.end).max(first);
-        // `next` is the index of the first key past `time`.
-        let made = |time: f64, next: usize| {
-            let (from, to) = (keys[next.saturating_sub(1)], keys[next.min(keys.len() - 1)]);
-            let t = if from.0 < to.0 { (time - from.0) / (to.0 - from.0) } else { 0.0 };
-            (time, from.1.interpolate(to.1, t as f32))
+impl Baker<'_> {
+    fn node_channels(&self, baked: &ufbx::BakedNode) -> [Channel; 3] {
+        let target = baked.typed_id as usize;
+        let sample = |&time: &f64| (time, self.scene.nodes[target].evaluate_transform(self.anim, time));
+        let extra: Vec<_> = self.extra_times.iter().map(sample).collect();
+        let vectors = |keys: &[ufbx::BakedVec3], part: fn(&ufbx::Transform) -> ufbx::Vec3| {
+            let extra = extra.iter().map(|(time, transform)| (*time, vec3(part(transform))));
+            self.span.track(keys.iter().map(|key| (key.time, vec3(key.value))).chain(extra))
         };
-        let inside = &keys[first..after];
-        let opening =
-            (first > 0 && inside.first().is_none_or(|key| key.0 > self.start)).then(|| made(self.start, first));
-        let closing =
-            (after < keys.len() && inside.last().is_none_or(|key| key.0 < self.end)).then(|| made(self.end, after));
-        let all = opening.into_iter().chain(inside.iter().copied()).chain(closing);
-        all.map(|(time, value)| ((time - self.start) as f32, value)).collect()
+        let rotations = baked.rotation_keys.iter().map(|key| (key.time, quat(key.value)));
+        let rotations = rotations.chain(extra.iter().map(|(time, transform)| (*time, quat(transform.rotation))));
+        [
+            Channel::Translation(target, vectors(&baked.translation_keys, |transform| transform.translation)),
+            Channel::Rotation(target, self.span.track(rotations)),
+            Channel::Scale(target, vectors(&baked.scale_keys, |transform| transform.scale)),
+        ]
+    }
+
+    /// None if the element is no blend channel, or its weight is not keyed.
+    fn morph_channels(&self, baked: &ufbx::BakedElement, morphs: &Morphs) -> Option<Vec<Channel>> {
+        let channel = ufbx::as_blend_channel(self.scene.elements.get(baked.element_id as usize)?)?;
+        let percent = baked.props.iter().find(|prop| prop.name == "DeformPercent")?;
+        let keys = percent.keys.iter().map(|key| (key.time, key.value.x as f32 / 100.0));
+        let extra = self.extra_times.iter().map(|&time| (time, channel.evaluate_blend_weight(self.anim, time) as f32));
+        let track = self.span.track(keys.chain(extra));
+        Some(morphs.channels(channel, &Vec::from_iter(track.times.into_iter().zip(track.values))))
     }
 }

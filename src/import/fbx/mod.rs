@@ -9,14 +9,16 @@ mod materials;
 mod meshes;
 mod morphs;
 mod nodes;
+mod span;
 mod whole;
 
 use super::{ReadError, Reader, Source, damage};
-use crate::model::limits;
 use crate::model::raw::RawModel;
+use crate::model::{Code, Finding, Place, limits};
 use morphs::Morphs;
 
 const BINARY_MAGIC: &[u8] = b"Kaydara FBX Binary";
+const TOO_LARGE: &str = "it unpacks to far more data than a file of its size should";
 
 pub(super) struct Fbx;
 
@@ -35,13 +37,33 @@ impl Reader for Fbx {
         let bytes = source.bytes();
         whole::check(bytes)?;
         let scene = ufbx::load_memory(bytes, options(bytes.len())).map_err(explain)?;
-        let mut raw = RawModel { nodes: nodes::read(&scene)?, ..RawModel::default() };
+        let mut raw = RawModel { nodes: nodes::read(&scene)?, findings: repairs(&scene), ..RawModel::default() };
         let morphs = Morphs::read(&scene, &mut raw);
         materials::read(&scene, &mut raw);
         meshes::read(&scene, &morphs, &mut raw)?;
         raw.clips = clips::read(&scene, &morphs, limits::unpacked_bytes(bytes.len()))?;
         Ok(raw)
     }
+}
+
+/// What `ufbx` has mended or left out while loading.
+fn repairs(scene: &ufbx::Scene) -> Vec<Finding> {
+    let out_of_range =
+        scene.metadata.warnings.iter().filter(|warning| warning.type_ == ufbx::WarningType::IndexClamped);
+    let out_of_range = out_of_range.map(|warning| {
+        let node = scene.elements.get(warning.element_id as usize).and_then(|mesh| mesh.instances.first());
+        let mesh = node.map_or(Place::default(), |node| Place::mesh(&nodes::authored(node).element.name));
+        Finding::new(Code::InconsistentData, mesh, "an index is out of range")
+    });
+    let boneless = scene.skin_clusters.iter().filter(|cluster| cluster.bone_node.is_none() && cluster.num_weights > 0);
+    let boneless = boneless.map(|cluster| {
+        Finding::new(
+            Code::MissingJoint,
+            Place::default().at_joint(&cluster.element.name),
+            "a skin has weights for this joint, and no node",
+        )
+    });
+    out_of_range.chain(boneless).collect()
 }
 
 fn options(file_bytes: usize) -> ufbx::LoadOpts<'static> {
@@ -66,7 +88,7 @@ fn allocator(memory_limit: usize) -> ufbx::AllocatorOpts {
 fn explain(error: ufbx::Error) -> ReadError {
     match error.type_ {
         ufbx::ErrorType::TruncatedFile => damage::truncated("it ends inside a record"),
-        ufbx::ErrorType::MemoryLimit => "it unpacks to far more data than a file of its size should".into(),
+        ufbx::ErrorType::MemoryLimit => TOO_LARGE.into(),
         ufbx::ErrorType::Unknown => "its FBX data is damaged".into(),
         _ => format!("its FBX data cannot be used: {}", error.description.to_lowercase()).into(),
     }

@@ -54,7 +54,9 @@ pub(super) fn shown(scene: &ufbx::Scene) -> Vec<bool> {
     for node in &scene.nodes {
         let inherits = node.element.props.find_prop("Visibility Inheritance").is_none_or(|prop| prop.value_int != 0);
         let parent_shown = node.parent.as_ref().is_none_or(|parent| shown[index(&parent.element)]);
-        shown[index(&node.element)] &= node.visible && (parent_shown || !inherits);
+        // `node.visible` is false for every node of a version 5 file.
+        let visible = node.element.props.find_prop("Visibility").is_none_or(|prop| prop.value_vec4.x > 0.0);
+        shown[index(&node.element)] &= visible && (parent_shown || !inherits);
     }
     shown
 }

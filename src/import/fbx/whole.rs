@@ -12,8 +12,12 @@ pub(super) fn check(bytes: &[u8]) -> Result<(), ReadError> {
         return Err("it is not an FBX file".into());
     }
     damage::check_braces(bytes, &[b";"])?;
-    let has_connections = text::find(bytes, b"Connections:").is_some_and(|start| bytes[start..].contains(&b'}'));
-    if has_connections { Ok(()) } else { Err(damage::truncated("it ends before its connections")) }
+    // Version 5 has no connections.
+    let has_last_part = [b"Connections:".as_slice(), b"Takes:"]
+        .into_iter()
+        .filter_map(|section| text::find(bytes, section))
+        .any(|start| bytes[start..].contains(&b'}'));
+    if has_last_part { Ok(()) } else { Err(damage::truncated("it ends before its connections")) }
 }
 
 /// Each top-level record begins with the offset of its end, and an offset of zero closes the list.
