@@ -39,7 +39,7 @@ fn rigs_come_back_whole() {
 
 #[test]
 fn every_fixture_poses_like_its_source() {
-    let paths = std::fs::read_dir("tests/fixtures/made").unwrap().map(|entry| entry.unwrap().path());
+    let paths = std::fs::read_dir("tests/fixtures/poses").unwrap().map(|entry| entry.unwrap().path());
     let paths: Vec<_> = paths.filter(|path| path.extension().is_some_and(|extension| extension == "gltf")).collect();
     assert!(paths.len() > 20);
     for path in paths {

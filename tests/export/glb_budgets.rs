@@ -51,7 +51,7 @@ fn budgets_that_cannot_be_met_are_errors() {
 
 #[test]
 fn the_reported_error_of_fewer_influences_is_the_measured_one() {
-    let fixture = rigview::import::load("tests/fixtures/made/twelve-influences.gltf").unwrap();
+    let fixture = rigview::import::load("tests/fixtures/poses/twelve-influences.gltf").unwrap();
     for model in [fixture, random_rig(2, 30, 200, 9)] {
         let saved = save(&model, GlbOptions { max_joints: None, max_influences: Some(4) });
         let (reported, measured) = (saved.report.influence_error.unwrap(), largest_gap(&model, &saved.model));

@@ -1,6 +1,6 @@
 //! Poses one instance in each SIMD lane: sample, walk the hierarchy, bind and store.
 
-use std::cell::RefCell;
+use std::cell::Cell;
 
 use glam::Vec4;
 
@@ -15,7 +15,7 @@ use crate::math::simd::{Kernel, Lanes, MOST_LANES, Registers, prefetch};
 const NODES_FOR_ONE_CORE: usize = 16_384;
 
 thread_local! {
-    static SCRATCH: RefCell<Scratch> = RefCell::default();
+    static SCRATCH: Cell<Scratch> = Cell::default();
 }
 
 #[derive(Default)]
