@@ -91,12 +91,17 @@ fn a_gif_of_few_colours_is_exact_and_leaves_no_trail() {
 }
 
 #[test]
-fn a_gif_keeps_a_rare_colour_among_many() {
+fn a_gif_keeps_a_rare_colour_and_a_smooth_slope() {
     let shade = |x, y| if x + y == 0 { [255, 0, 255, 255] } else { [x as u8, y as u8, 60, 255] };
     let frame = picture(128, 128, shade);
     let shown = through_gif(25.0, std::slice::from_ref(&frame)).1;
-    let worst = shown[0].buffer().iter().zip(&frame.rgba).map(|(a, b)| a.abs_diff(*b)).max().unwrap();
-    assert!(worst <= 8, "{worst}");
+    assert_eq!(shown[0].buffer().get_pixel(0, 0).0, shade(0, 0));
+    // From a distance, the slope has no steps: each square of 16 pixels has about its true mean.
+    for (left, top) in (1..31).flat_map(|left| (1..31).map(move |top| (4 * left, 4 * top))) {
+        let error = |(x, y)| f32::from(shown[0].buffer().get_pixel(x, y)[0]) - f32::from(shade(x, y)[0]);
+        let mean = (0..16).map(|at| (left + at % 4, top + at / 4)).map(error).sum::<f32>() / 16.0;
+        assert!(mean.abs() <= 1.5, "{mean} at {left}, {top}");
+    }
 }
 
 #[test]

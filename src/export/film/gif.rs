@@ -4,7 +4,7 @@ use std::io::Write;
 
 use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
 
-use super::palette::{self, Rgb};
+use super::palette::{Palette, Rgb};
 use crate::export::Cause;
 use crate::export::output::Output;
 
@@ -44,7 +44,10 @@ impl Gif {
 
         // Pixels that have not changed are not drawn again, so they neither flicker nor take room.
         let drawn = |index: usize| colour(&pixels[index]).filter(|_| self.shown.get(index) != Some(&pixels[index]));
-        let (mut colours, indices) = palette::choose((0..pixels.len()).filter_map(drawn), CLEAR.into());
+        let (palette, columns) = (Palette::choose((0..pixels.len()).filter_map(drawn), CLEAR), usize::from(width));
+        let entry = |at: usize| drawn(at).map_or(CLEAR, |rgb| palette.index(rgb, at % columns, at / columns));
+        let buffer = (0..pixels.len()).map(entry).collect();
+        let mut colours = palette.colours;
         colours.resize(usize::from(CLEAR) + 1, [0; 3]);
         self.waiting = Some(Frame {
             width,
@@ -52,7 +55,7 @@ impl Gif {
             delay: self.next_delay(),
             transparent: Some(CLEAR),
             palette: Some(colours.into_flattened()),
-            buffer: (0..pixels.len()).map(|index| drawn(index).map_or(CLEAR, |rgb| indices[&rgb])).collect(),
+            buffer,
             ..Frame::default()
         });
         pixels.clone_into(&mut self.shown);
