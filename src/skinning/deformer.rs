@@ -112,6 +112,7 @@ impl Deformer {
         if let Technique::Cage(cage) = &self.technique { Some(cage) } else { None }
     }
 
+    #[cfg(feature = "vulkan")]
     pub(crate) fn technique(&self) -> &Technique {
         &self.technique
     }

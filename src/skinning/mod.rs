@@ -30,6 +30,7 @@ mod vertex;
 pub use baked::{BakedRig, Instance};
 pub(crate) use blend::SplitBone;
 pub use cage::{Cage, CageError};
+#[cfg(feature = "vulkan")]
 pub(crate) use deformer::Technique;
 pub use deformer::{Deformer, Method, Progress};
 pub use poser::{Palette, Poser};

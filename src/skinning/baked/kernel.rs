@@ -146,10 +146,8 @@ fn sample<L: Lanes>(layout: &Layout, source: &impl Source<L>, locals: &mut [Matr
 fn walk<L: Lanes>(layout: &Layout, world: &mut [Matrix<L>]) {
     for (index, node) in (1..).zip(&layout.nodes) {
         // No parent wraps round to 0, the instance's place.
-        let (parent, local) = (node.parent.wrapping_add(1) as usize, world[index]);
-        for row in 0..3 {
-            world[index][row] = wide::row_times(world[parent][row], &local);
-        }
+        let ([x, y, z], local) = (&world[node.parent.wrapping_add(1) as usize], &world[index]);
+        world[index] = [wide::row_times(*x, local), wide::row_times(*y, local), wide::row_times(*z, local)];
     }
 }
 
