@@ -133,7 +133,7 @@ impl Viewer {
         };
         // The skinning method is no part of the history.
         self.replace_deformer(actor, now.with_edits(deformer.model().clone()).unwrap_or(deformer));
-        if player.clip.is_some_and(|clip| clip < self.rig().clips().len()) {
+        if player.clip.is_none_or(|clip| clip < self.rig().clips().len()) {
             let own = &mut self.show.scene.actors[actor].instances[self.focus.instance].player;
             (own.clip, own.time) = (player.clip, player.time);
         }

@@ -1,11 +1,10 @@
 //! One frame of the interface, from egui's input to what the renderer draws.
 
-use egui::{Context, PlatformOutput, RawInput};
+use egui::{Context, FullOutput, RawInput};
 use glam::{UVec2, Vec2};
 
 use super::{Viewer, panels};
 use crate::gpu::Area;
-use crate::render::UiFrame;
 
 pub fn context() -> Context {
     let context = Context::default();
@@ -16,14 +15,16 @@ pub fn context() -> Context {
         style.visuals.widgets.noninteractive.fg_stroke.color = egui::Color32::from_gray(185);
         style.visuals.widgets.inactive.fg_stroke.color = egui::Color32::from_gray(210);
         style.interaction.selectable_labels = false;
+        style.spacing.button_padding.x = 5.0;
+        style.spacing.item_spacing.x = 6.0;
         style.animation_time = 0.0;
     });
     context
 }
 
 impl Viewer {
-    /// Lets `seconds` pass and handles `input`.
-    pub(super) fn update(&mut self, context: &Context, mut input: RawInput, seconds: f64) -> (UiFrame, PlatformOutput) {
+    /// Lets `seconds` pass and handles `input`. Gives egui's output, and the part of the window left to the scene.
+    pub(super) fn interact(&mut self, context: &Context, mut input: RawInput, seconds: f64) -> (FullOutput, Area) {
         self.dropped.extend(input.dropped_files.drain(..).map(|file| file.path().to_owned()));
         self.poll();
         if !context.text_edit_focused() {
@@ -47,15 +48,6 @@ impl Viewer {
         if std::mem::replace(&mut self.view_size, scene_area.size) != scene_area.size && self.keeps_frame {
             self.frame();
         }
-        let primitives = context.tessellate(output.shapes, output.pixels_per_point);
-        (
-            UiFrame {
-                primitives,
-                textures: output.textures_delta,
-                pixels_per_point: output.pixels_per_point,
-                scene_area,
-            },
-            output.platform_output,
-        )
+        (output, scene_area)
     }
 }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use egui::FullOutput;
 use glam::UVec2;
 use winit::application::ApplicationHandler;
 use winit::dpi::{LogicalSize, PhysicalSize, Size};
@@ -16,7 +17,7 @@ use super::{Viewer, interface, watch};
 use crate::app::Result;
 use crate::export;
 use crate::gpu::{Gpu, Swapchain};
-use crate::render::Renderer;
+use crate::render::{Renderer, UiFrame};
 
 /// After a stall, animation goes on from where it was rather than leaping.
 const LONGEST_STEP: Duration = Duration::from_millis(500);
@@ -90,8 +91,15 @@ impl Screen {
 
     fn draw(&mut self, viewer: &mut Viewer, seconds: f64) -> Result<()> {
         let context = self.input.egui_ctx().clone();
-        let (ui, output) = viewer.update(&context, self.input.take_egui_input(&self.window), seconds);
-        self.input.handle_platform_output(&self.window, output);
+        let (output, scene_area) = viewer.interact(&context, self.input.take_egui_input(&self.window), seconds);
+        let FullOutput { platform_output, textures_delta: textures, shapes, pixels_per_point, .. } = output;
+        self.input.handle_platform_output(&self.window, platform_output);
+        let ui = UiFrame {
+            primitives: context.tessellate(shapes, pixels_per_point),
+            textures,
+            pixels_per_point,
+            scene_area,
+        };
         let (scene, options, size) = (&viewer.show.scene, &viewer.show.options, self.size());
         // Wayland then holds the next frame back for as long as the window cannot be seen.
         let window = &self.window;

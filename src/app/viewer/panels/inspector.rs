@@ -44,7 +44,9 @@ pub fn joint(viewer: &mut Viewer, ui: &mut Ui) {
 
 fn transform(viewer: &mut Viewer, ui: &mut Ui, local: Transform) {
     ui.label("");
-    ["X", "Y", "Z"].into_iter().zip(AXIS_COLORS).for_each(|(name, color)| drop(ui.colored_label(color, name)));
+    for (name, color) in ["X", "Y", "Z"].into_iter().zip(AXIS_COLORS) {
+        ui.add_sized([60.0, 12.0], Label::new(RichText::new(name).color(color)));
+    }
     ui.end_row();
     let step = f64::from(local.translation.length().max(1e-2)) * 0.01;
     if let Some((translation, stroke)) = vector(viewer, ui, "Place", local.translation, step, 3) {

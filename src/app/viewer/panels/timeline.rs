@@ -1,6 +1,6 @@
 //! The transport across the foot of the window.
 
-use egui::{Button, DragValue, Ui};
+use egui::{Button, DragValue, Shape, Stroke, Ui, vec2};
 
 use super::display::choices;
 use super::ruler;
@@ -26,24 +26,51 @@ pub fn show(viewer: &mut Viewer, ui: &mut Ui) {
 }
 
 fn transport(viewer: &mut Viewer, ui: &mut Ui) {
-    let mut button = |symbol: &str, hint: &str| {
-        ui.add(Button::new(symbol).min_size(egui::vec2(28.0, 20.0))).on_hover_text(hint).clicked()
-    };
-    if button("⏮", "Previous key (Shift+Left)") {
+    use Mark::{Back, Bar, Forth};
+    if button(ui, &[Bar, Back, Back], "Previous key (Shift+Left)") {
         viewer.step_key(false);
     }
-    if button("⏪", "Previous frame (Left)") {
+    if button(ui, &[Back, Bar], "Previous frame (Left)") {
         viewer.step_frame(false);
     }
-    if button(if viewer.is_playing() { "⏸" } else { "▶" }, "Pause or play (Space)") {
+    if button(ui, if viewer.is_playing() { &[Bar, Bar] } else { &[Forth] }, "Pause or play (Space)") {
         viewer.toggle_pause();
     }
-    if button("⏩", "Next frame (Right)") {
+    if button(ui, &[Bar, Forth], "Next frame (Right)") {
         viewer.step_frame(true);
     }
-    if button("⏭", "Next key (Shift+Right)") {
+    if button(ui, &[Forth, Forth, Bar], "Next key (Shift+Right)") {
         viewer.step_key(true);
     }
+}
+
+/// The symbols are painted, since the built-in fonts lack them.
+#[derive(Clone, Copy, PartialEq)]
+enum Mark {
+    Back,
+    Forth,
+    Bar,
+}
+
+fn button(ui: &mut Ui, marks: &[Mark], hint: &str) -> bool {
+    let response = ui.add(Button::new("").min_size(vec2(30.0, 20.0)));
+    let color = ui.style().interact(&response).fg_stroke.color;
+    let width = |mark: &Mark| if *mark == Mark::Bar { 4.5 } else { 7.5 };
+    let mut left = response.rect.center() - vec2(marks.iter().map(width).sum::<f32>() / 2.0, 0.0);
+    for mark in marks {
+        let corners: &[(f32, f32)] = match mark {
+            Mark::Back => &[(0.0, 0.0), (7.5, -5.0), (7.5, 5.0)],
+            Mark::Forth => &[(0.0, -5.0), (7.5, 0.0), (0.0, 5.0)],
+            Mark::Bar => &[(1.0, -5.0), (3.5, -5.0), (3.5, 5.0), (1.0, 5.0)],
+        };
+        ui.painter().add(Shape::convex_polygon(
+            corners.iter().map(|&(x, y)| left + vec2(x, y)).collect(),
+            color,
+            Stroke::NONE,
+        ));
+        left.x += width(mark);
+    }
+    response.on_hover_text(hint).clicked()
 }
 
 fn manner(viewer: &mut Viewer, ui: &mut Ui) {

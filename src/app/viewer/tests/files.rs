@@ -1,0 +1,101 @@
+use egui::{Key, Modifiers};
+
+use super::User;
+use crate::animation::Node;
+use crate::model::Model;
+use crate::model::raw::RawModel;
+
+#[test]
+fn watching_goes_through_a_good_a_broken_and_a_good_write_and_keeps_camera_and_time() {
+    let mut user = User::new("--watch");
+    user.drag(&[0.0, 20.0, 60.0].map(|x| user.rect_of("viewport").left_top() + egui::vec2(20.0 + x, 80.0)));
+    user.wait(0.4);
+    let (camera, time, path) = (user.viewer.show.scene.camera, user.viewer.time(), user.path("hero.glb"));
+
+    let mut renamed = Model::clone(user.viewer.rig());
+    renamed.clips_mut()[0].name = "Stroll".into();
+    crate::export::glb(&path, &renamed, Default::default()).unwrap();
+    user.until(|user| user.sees("Stroll"));
+
+    let good = std::fs::read("assets/humanoid.glb").unwrap();
+    std::fs::write(&path, &good[..good.len() / 2]).unwrap();
+    user.until(|user| user.sees("cannot read"));
+    assert_eq!(user.clip_names()[0], "Stroll");
+
+    std::fs::write(&path, good).unwrap();
+    user.until(|user| user.clip_names()[0] == "Walk");
+    assert!(!user.sees("cannot read"));
+    assert_eq!((user.viewer.show.scene.camera, user.viewer.time()), (camera, time));
+}
+
+#[test]
+fn a_dropped_clip_joins_the_model_and_a_dropped_model_replaces_it() {
+    let mut user = User::new("--joints");
+    let (hero, skeleton) = (user.viewer.rig().clone(), user.viewer.rig().skeleton());
+    let node = |id| Node {
+        name: skeleton.name(id).into(),
+        parent: skeleton.parent(id).map(|parent| parent.index()),
+        transform: skeleton.rest()[id.index()],
+    };
+    let mut bare =
+        Model::assemble(RawModel { nodes: skeleton.nodes().map(node).collect(), ..RawModel::default() }).unwrap();
+    bare.clips_mut().push(hero.clips()[1].clone());
+    crate::export::glb(user.path("sprint.glb"), &bare, Default::default()).unwrap();
+
+    user.drop_file(user.path("sprint.glb"));
+    assert_eq!((user.clip_names(), user.playing()), (vec!["Walk", "Run", "Wave", "sprint"], vec![Some(3); 3]));
+    user.press(Key::F5);
+    user.until(|user| user.sees("reloaded"));
+    assert_eq!(user.clip_names().len(), 4);
+
+    user.drop_file(user.path("gone.glb"));
+    assert!(user.sees("no such file") && user.clip_names().len() == 4);
+    user.drop_file("assets/insect.glb");
+    assert!(user.sees("Crawl") && user.viewer.show.options.joints && user.viewer.title().starts_with("insect.glb"));
+
+    user.press_with(Modifiers::COMMAND, Key::O);
+    user.enter("'assets/humanoid.glb' ");
+    user.until(|user| user.sees("Wave"));
+}
+
+#[test]
+fn unsaved_edits_raise_a_question_on_quit_reload_and_drop() {
+    let mut user = User::new("");
+    user.click("New");
+    let departures: [fn(&mut User); 3] =
+        [|user| user.press(Key::Escape), |user| user.press(Key::F5), |user| user.drop_file("assets/insect.glb")];
+    for depart in departures {
+        depart(&mut user);
+        assert!(user.sees("has unsaved edits"));
+        user.click("Cancel");
+        assert!(!user.sees("has unsaved edits") && !user.viewer.wants_quit && user.clip_names().len() == 4);
+    }
+    user.press(Key::F5);
+    user.click("Discard");
+    user.until(|user| user.clip_names().len() == 3);
+    user.press(Key::Escape);
+    assert!(user.viewer.wants_quit);
+}
+
+#[test]
+fn saving_over_the_source_asks_and_a_failed_save_does_not_quit() {
+    let mut user = User::new("");
+    user.click("New");
+    user.click("Spine");
+    user.press(Key::K);
+    let save_and_quit = |user: &mut User, name: &str| {
+        user.press(Key::Escape);
+        user.click("Save edits");
+        user.enter(&user.path(name).to_string_lossy());
+    };
+    save_and_quit(&mut user, "nowhere/hero.glb");
+    user.until(|user| user.sees("cannot write"));
+    assert!(!user.viewer.wants_quit && user.viewer.first_unsaved().is_some());
+
+    save_and_quit(&mut user, "hero.glb");
+    assert!(user.sees("was read from"));
+    assert_eq!(crate::import::load(user.path("hero.glb")).unwrap().clips().len(), 3);
+    user.click("Replace");
+    user.until(|user| user.viewer.wants_quit);
+    assert_eq!(crate::import::load(user.path("hero.glb")).unwrap().clips().len(), 4);
+}

@@ -1,0 +1,115 @@
+use egui::{Key, Modifiers, vec2};
+
+use super::User;
+use crate::animation::{NodeTracks, Track};
+use crate::render::View;
+use crate::skinning::Method;
+
+#[track_caller]
+fn assert_time(user: &User, time: f32) {
+    assert!((user.viewer.time() - time).abs() < 1e-4, "{} is not {time}", user.viewer.time());
+}
+
+#[test]
+fn time_runs_pauses_steps_reverses_and_wraps() {
+    let mut user = User::new("--clip Walk");
+    user.wait(0.41);
+    user.press(Key::Space);
+    user.wait(0.3);
+    assert_time(&user, 0.41);
+    user.press(Key::ArrowRight);
+    assert_time(&user, 13.0 / 30.0);
+    user.press_with(Modifiers::SHIFT, Key::ArrowLeft);
+    assert_time(&user, 25.0 / 60.0);
+
+    user.click("Reverse");
+    user.press(Key::Space);
+    user.wait(0.5);
+    assert_time(&user, 1.1 + 25.0 / 60.0 - 0.5);
+    user.click("Once");
+    user.wait(5.0);
+    assert_time(&user, 0.0);
+    user.click("Reverse");
+    user.click("Ping-pong");
+    user.wait(1.3);
+    assert_time(&user, 0.9);
+}
+
+#[test]
+fn a_clicked_instance_fades_to_its_own_clip_and_the_list_can_be_searched() {
+    let mut user = User::new("");
+    user.drag(&[user.place_of(1, "Spine")]);
+    user.click("Search 3 clips");
+    user.enter("AV");
+    assert!(!user.sees("Walk"));
+    user.click("Wave");
+    assert_eq!(user.playing(), [Some(0), Some(2), Some(2)]);
+    assert_eq!(user.viewer.player().fade.map(|fade| fade.clip), Some(Some(1)));
+
+    user.drag(&[user.rect_of("viewport").left_top() + vec2(5.0, 5.0)]);
+    user.press(Key::ArrowDown);
+    assert_eq!(user.playing(), [Some(1), Some(0), Some(0)]);
+}
+
+#[test]
+fn a_shows_the_rest_pose_then_the_last_frame_then_goes_on() {
+    let mut user = User::new("");
+    user.wait(0.3);
+    user.press(Key::A);
+    assert_eq!(&user.viewer.pose(), user.viewer.rig().rest_pose());
+    user.press(Key::A);
+    user.wait(0.2);
+    assert_time(&user, 1.1);
+    user.press(Key::A);
+    assert_time(&user, 0.3);
+}
+
+#[test]
+fn keys_change_the_crowd_the_method_the_view_and_the_panels() {
+    let mut user = User::new("");
+    for (key, count) in [(Key::Plus, 4), (Key::Minus, 3), (Key::Minus, 2), (Key::Minus, 1), (Key::Minus, 1)] {
+        user.press(key);
+        assert_eq!(user.playing().len(), count);
+    }
+    for method in [Method::DualQuaternion, Method::CentresOfRotation, Method::Auto] {
+        user.press(Key::M);
+        user.until(|user| user.viewer.method == method);
+    }
+    user.press(Key::G);
+    assert_eq!(user.viewer.show.options.view, View::Albedo);
+    user.press(Key::F1);
+    assert!(user.sees("Frame the scene") && user.sees("Drop a file"));
+    user.press(Key::Escape);
+    user.press(Key::Tab);
+    assert!(user.texts.is_empty() && !user.viewer.wants_quit && user.viewer.view_size == [1280, 720].into());
+}
+
+#[test]
+fn the_mouse_orbits_and_zooms_and_f_frames_again() {
+    let mut user = User::new("");
+    let (start, corner) = (user.viewer.show.scene.camera, user.rect_of("viewport").left_top() + vec2(20.0, 80.0));
+    user.drag(&[0.0, 30.0, 90.0].map(|x| corner + vec2(x, 0.0)));
+    let turned = user.viewer.show.scene.camera;
+    assert!(
+        turned.target == start.target
+            && turned.eye.x < start.eye.x - 1.0
+            && (turned.distance() - start.distance()).abs() < 1e-3
+    );
+    user.send([egui::Event::Zoom(2.0)]);
+    assert!((user.viewer.show.scene.camera.distance() * 2.0 - start.distance()).abs() < 1e-3);
+    user.press(Key::F);
+    assert!(user.viewer.show.scene.camera.distance() > start.distance() * 0.8);
+}
+
+#[test]
+fn the_camera_follows_a_clip_that_travels() {
+    let mut user = User::new("--clip Wave");
+    let translation = Track::from_keys(Default::default(), [(0.0, glam::Vec3::ZERO), (2.4, glam::Vec3::X * 24.0)]);
+    let root = NodeTracks { translation, ..NodeTracks::new(crate::animation::NodeId(0)) };
+    user.viewer.edit_clip(super::super::editing::Stroke::New, |clip| clip.nodes = vec![root]);
+    user.click("Follow");
+    let before = (user.place_of(0, "Hips"), user.viewer.show.scene.camera.eye);
+    user.wait(1.0);
+    assert!(user.place_of(0, "Hips").distance(before.0) < 1.0);
+    assert!((user.viewer.show.scene.camera.eye - before.1).abs_diff_eq(glam::Vec3::X * 10.0, 1e-3));
+}

@@ -1,0 +1,93 @@
+//! Bad input and bad luck: one clear line, the right status, and no file left behind.
+
+use std::process::Output;
+
+use crate::sandbox::{Sandbox, without_driver};
+
+#[track_caller]
+fn assert_fails(output: &Output, cause: &str) {
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert!(message.starts_with("error: ") && message.contains(cause) && message.lines().count() == 1, "{message}");
+    assert_eq!(output.status.code(), Some(1));
+}
+
+#[test]
+fn each_failure_names_its_cause_and_writes_nothing() {
+    let sandbox = Sandbox::new();
+    std::fs::write(sandbox.path("page.glb"), "<!DOCTYPE html><html></html>").unwrap();
+    let (files, arm) = (sandbox.files(), std::fs::read(sandbox.path("arm.glb")).unwrap());
+    for (words, cause) in [
+        ("render gone.glb -o a.png", "cannot read gone.glb: no such file"),
+        ("gone.glb", "cannot read gone.glb"),
+        ("info page.glb", "HTML"),
+        ("render arm.glb --clip wave -o a.png", r#"no clip "wave"; the clips are: "twist", "bend""#),
+        ("pose arm.glb --clip 2 -o a.obj", r#"no clip "2""#),
+        ("render arm.glb --weights knee -o a.png", r#"the joints are: "shoulder", "elbow", "wrist""#),
+        ("pose arm.glb --anim bee.glb -o a.obj", "names a joint"),
+        ("render arm.glb -o nowhere/a.png", "cannot write nowhere/a.png"),
+        ("render arm.glb -o a.xyz", "cannot write a.xyz"),
+        ("pose arm.glb -o nowhere/a.obj", "cannot write nowhere/a.obj"),
+        ("export arm.glb -o ./arm.glb", "--overwrite-source"),
+        ("export arm.glb --max-joints 1 -o a.glb", "triangle"),
+        ("render arm.glb --device no-such-card -o a.png", "there are: "),
+        ("arm.glb", "rigview render"),
+    ] {
+        assert_fails(&sandbox.command(words).output().unwrap(), cause);
+        assert_eq!(sandbox.files(), files, "{words}");
+    }
+    assert_eq!(std::fs::read(sandbox.path("arm.glb")).unwrap(), arm);
+}
+
+#[test]
+fn a_wrong_call_has_status_2() {
+    let sandbox = Sandbox::new();
+    let options = "--instances=0 --instances=1000001 --lights=65537 --resolution=0x5 --resolution=16385x1 --resolution=9000x9000 \
+        --resolution=big --time=nan --speed=inf --spacing=-1 --camera=1,2 --frames=5..5 --frames=0..2 --frame-rate=0 --skinning=x --nonsense";
+    for words in options
+        .split_whitespace()
+        .map(|option| format!("render arm.glb -o a.png {option}"))
+        .chain(["pose arm.glb".into(), "check".into()])
+    {
+        assert_eq!(sandbox.command(&words).output().unwrap().status.code(), Some(2), "{words}");
+    }
+}
+
+#[test]
+fn without_a_driver_only_pose_goes_on_and_only_if_the_gpu_was_not_asked_for() {
+    let sandbox = Sandbox::new();
+    for words in ["render arm.glb -o a.png", "pose arm.glb --backend gpu -o a.obj", "bench frame"] {
+        assert_fails(&without_driver(sandbox.command(words)), "no Vulkan driver");
+    }
+    let output = without_driver(sandbox.command("pose arm.glb -o a.obj"));
+    assert!(output.status.success() && String::from_utf8_lossy(&output.stderr).starts_with("warning: "), "{output:?}");
+    assert!(sandbox.path("a.obj").exists() && !sandbox.path("a.png").exists());
+}
+
+#[test]
+fn a_crowd_too_large_for_memory_is_refused() {
+    let output = Sandbox::new().command("render bee.glb --instances 100000 --backend cpu -o a.png").output().unwrap();
+    assert_fails(&output, "too large");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_is_named() {
+    assert_fails(&Sandbox::new().command("pose arm.glb -o /dev/full").output().unwrap(), "space");
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupt_leaves_no_part_of_a_film() {
+    let sandbox = Sandbox::new();
+    let files = sandbox.files();
+    for film in ["a.gif", "a.mp4"] {
+        let mut child = sandbox
+            .command(&format!("render arm.glb --resolution 64x64 --frames 0..1000000 -o {film}"))
+            .spawn()
+            .unwrap();
+        crate::sandbox::eventually("a temporary file", || sandbox.files() != files);
+        assert!(std::process::Command::new("kill").args(["-INT", &child.id().to_string()]).status().unwrap().success());
+        assert_eq!(child.wait().unwrap().code(), Some(130));
+        assert_eq!(sandbox.files(), files);
+    }
+}

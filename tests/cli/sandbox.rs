@@ -1,0 +1,92 @@
+//! A scratch folder to run the program in.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+use rigview::glam::Vec3;
+use rigview::model::Image;
+
+pub struct Sandbox(tempfile::TempDir);
+
+impl Sandbox {
+    /// It holds `bee.glb`, `bee.fbx`, and `arm.glb` with the clips "twist" and "bend" of one second.
+    pub fn new() -> Self {
+        let sandbox = Self(tempfile::tempdir().unwrap());
+        for extension in ["glb", "fbx"] {
+            std::fs::copy(
+                Path::new("assets/insect").with_extension(extension),
+                sandbox.path("bee").with_extension(extension),
+            )
+            .unwrap();
+        }
+        rigview::export::glb(sandbox.path("arm.glb"), &crate::rigs::arm(), Default::default()).unwrap();
+        sandbox
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    /// The program with these words as its arguments, and with no display.
+    pub fn command(&self, words: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_rigview"));
+        command.args(words.split_whitespace()).current_dir(self.0.path());
+        command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
+        command
+    }
+
+    /// What a run that must succeed prints.
+    #[track_caller]
+    pub fn run(&self, words: &str) -> String {
+        let output = self.command(words).output().unwrap();
+        assert!(output.status.success(), "{words}: {}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    #[track_caller]
+    pub fn json(&self, words: &str) -> serde_json::Value {
+        serde_json::from_str(&self.run(&format!("{words} --json"))).unwrap()
+    }
+
+    #[track_caller]
+    pub fn picture(&self, words: &str) -> Image {
+        self.run(&format!("render {words} --resolution 160x90 --validate --output picture.png"));
+        crate::pixels::open(&self.path("picture.png"))
+    }
+
+    #[track_caller]
+    pub fn pose(&self, words: &str) -> Vec<Vec3> {
+        self.run(&format!("pose {words} --validate --output pose.obj"));
+        let point =
+            |line: &str| Vec3::from_slice(&line.split(' ').map(|word| word.parse().unwrap()).collect::<Vec<_>>());
+        std::fs::read_to_string(self.path("pose.obj"))
+            .unwrap()
+            .lines()
+            .filter_map(|line| line.strip_prefix("v "))
+            .map(point)
+            .collect()
+    }
+
+    /// In order.
+    pub fn files(&self) -> Vec<String> {
+        let mut names: Vec<_> =
+            self.0.path().read_dir().unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+}
+
+/// Hides every Vulkan driver from the loader.
+pub fn without_driver(mut command: Command) -> Output {
+    command.env("VK_ICD_FILENAMES", "none.json").env("VK_DRIVER_FILES", "none.json").output().unwrap()
+}
+
+/// Waits for what another process is to bring about. The limit only keeps a failure from hanging.
+#[track_caller]
+pub fn eventually(what: &str, mut has_happened: impl FnMut() -> bool) {
+    let start = std::time::Instant::now();
+    while !has_happened() {
+        assert!(start.elapsed().as_secs() < 120, "{what} never happened");
+        std::thread::sleep(std::time::Duration::from_millis(20));
+    }
+}

@@ -1,0 +1,91 @@
+//! A display of the test's own, with the viewer on it.
+
+use std::io::{BufRead, BufReader};
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+
+use rigview::model::Image;
+
+use crate::sandbox::{Sandbox, eventually};
+
+/// Is ended when it is dropped, also by a failing test.
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        // Asked politely, an X server removes its socket.
+        if let Ok(None) = self.0.try_wait() {
+            Command::new("kill").arg(self.0.id().to_string()).status().ok();
+            self.0.wait().ok();
+        }
+    }
+}
+
+pub struct Screen {
+    viewer: Process,
+    _server: Process,
+    display: String,
+    window: String,
+    framebuffer: PathBuf,
+}
+
+impl Screen {
+    /// Starts Xvfb at 640x480, and on it the program under validation, with the keyboard's focus.
+    pub fn start(sandbox: &Sandbox, words: &str) -> Self {
+        let mut server = Command::new("Xvfb");
+        server
+            .args(["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "640x480x24", "-fbdir"])
+            .arg(sandbox.path(""));
+        let mut server =
+            Process(server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb is installed"));
+        let display =
+            format!(":{}", BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap());
+        let mut viewer = sandbox.command(&format!("{words} --validate"));
+        let viewer = Process(viewer.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", "1").spawn().unwrap());
+        Self { viewer, _server: server, display, window: String::new(), framebuffer: sandbox.path("Xvfb_screen0") }
+    }
+
+    pub fn focus(&mut self) {
+        let mut window = String::new();
+        eventually("a window", || {
+            assert_eq!(self.viewer.0.try_wait().unwrap(), None);
+            window = self.xdotool("search --onlyvisible --name rigview");
+            !window.is_empty()
+        });
+        self.window = window;
+        self.xdotool("windowfocus --sync WINDOW");
+    }
+
+    /// `WINDOW` stands for the viewer's.
+    pub fn xdotool(&self, words: &str) -> String {
+        let words = words.replace("WINDOW", &self.window);
+        let output = Command::new("xdotool")
+            .args(words.split(' '))
+            .env("DISPLAY", &self.display)
+            .output()
+            .expect("xdotool is installed");
+        String::from_utf8_lossy(&output.stdout).trim().into()
+    }
+
+    /// The whole screen, from the XWD file that the server draws into.
+    pub fn picture(&self) -> Image {
+        let bytes = std::fs::read(&self.framebuffer).unwrap();
+        let pixels = bytes[bytes.len() - 640 * 480 * 4..].as_chunks().0;
+        Image { width: 640, height: 480, rgba: pixels.iter().flat_map(|&[b, g, r, _]| [r, g, b, 255]).collect() }
+    }
+
+    #[track_caller]
+    pub fn wait_until(&self, what: &str, test: impl Fn(&Image) -> bool) -> Image {
+        let mut picture = self.picture();
+        eventually(what, || {
+            picture = self.picture();
+            test(&picture)
+        });
+        picture
+    }
+
+    pub fn exit_status(&mut self) -> Option<i32> {
+        eventually("the end of the program", || self.viewer.0.try_wait().unwrap().is_some());
+        self.viewer.0.wait().unwrap().code()
+    }
+}

@@ -1,0 +1,57 @@
+//! The real window, under Xvfb.
+
+use rigview::model::Image;
+
+use crate::pixels::{self, is_bone, is_joint};
+use crate::sandbox::{Sandbox, eventually};
+use crate::screen::Screen;
+
+/// The screen is black outside the window, and nothing in the window is.
+fn drawn(picture: &Image) -> usize {
+    pixels::count(picture, |[r, g, b, _]| [r, g, b] != [0; 3])
+}
+
+#[test]
+fn the_picture_moves_j_shows_and_hides_the_joints_and_the_window_resizes_and_quits() {
+    let sandbox = Sandbox::new();
+    let mut screen = Screen::start(&sandbox, "arm.glb --no-ui --resolution 400x300");
+    screen.focus();
+    let first = screen.wait_until("a picture", |picture| drawn(picture) == 400 * 300);
+    screen.wait_until("movement", |picture| pixels::differing(picture, &first, 30) > 200);
+
+    let overlay = |picture: &Image| pixels::count(picture, is_joint) + pixels::count(picture, is_bone);
+    assert_eq!(overlay(&first), 0);
+    screen.xdotool("key j");
+    screen.wait_until("joints", |picture| overlay(picture) > 20);
+    screen.xdotool("key j");
+    screen.wait_until("the joints' going", |picture| overlay(picture) == 0);
+
+    for [width, height] in [[600, 420], [150, 330]] {
+        screen.xdotool(&format!("windowsize WINDOW {width} {height}"));
+        screen.wait_until("a new size", |picture| drawn(picture) == width * height);
+    }
+    screen.xdotool("windowunmap --sync WINDOW windowmap --sync WINDOW windowfocus --sync WINDOW key F12");
+    eventually("a screenshot", || sandbox.path("rigview-0001.png").exists());
+    assert_eq!(pixels::open(&sandbox.path("rigview-0001.png")).height, 330);
+    screen.xdotool("key Escape");
+    assert_eq!(screen.exit_status(), Some(0));
+}
+
+#[test]
+fn the_timeline_shows_until_tab_hides_it_and_every_key_passes_validation() {
+    let sandbox = Sandbox::new();
+    let mut screen = Screen::start(&sandbox, "arm.glb --resolution 640x480 --no-antialias");
+    screen.focus();
+    let has_timeline = |picture: &Image| pixels::at(picture, 0.003, 0.995)[..3] == [24, 27, 34];
+    screen.wait_until("the timeline", has_timeline);
+    screen.xdotool("key Tab");
+    screen.wait_until("the timeline's going", |picture| !has_timeline(picture));
+    screen.xdotool("key --delay 120 Tab F1 space Right Left Up Down shift+Right a a a w s m m g g g g plus minus c f t r k ctrl+z F1 F5 Escape");
+    assert_eq!(screen.exit_status(), Some(0));
+}
+
+#[test]
+fn with_frames_the_window_shows_them_and_closes() {
+    let sandbox = Sandbox::new();
+    assert_eq!(Screen::start(&sandbox, "--resolution 200x120 --frames 0..4").exit_status(), Some(0));
+}
