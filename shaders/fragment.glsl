@@ -9,6 +9,9 @@ layout(location = 1) in vec4 color;
 layout(location = 2) in vec4 uvs;
 layout(location = 3) in vec3 from_eye;
 
+// The size of a stand-in's grid, and then its voxels. Its `uvs` are its place in the grid.
+TABLE(SLOT_INPUT, voxels);
+
 // Tangents come from how position and coordinates change across the screen, so they follow any deformation.
 vec3 bumped(vec3 normal) {
     vec2 uv = MAP_UV(2, uvs), uv_x = dFdx(uv), uv_y = dFdy(uv);
@@ -23,13 +26,23 @@ vec3 bumped(vec3 normal) {
     return unit_or(mat3(tangent, bitangent, normal) * vec3(bump.xy * material.normal_scale, bump.z), normal);
 }
 
+void read_voxel(inout Surface s) {
+    uvec3 size = FETCH(voxels, 0).xyz, cell = min(uvec3(max(uvs.xyz, 0.0)), size - 1);
+    uvec2 voxel = FETCH(voxels, 1 + (cell.z * size.y + cell.y) * size.x + cell.x).xy;
+    vec3 root = unpackUnorm4x8(voxel.x).rgb;
+    s.albedo = root * root;
+    s.metallic = unpackUnorm2x16(voxel.y).x;
+    s.roughness = unpackUnorm2x16(voxel.y).y;
+}
+
 // `alpha` is negative on a side that is not drawn. Nothing here discards, as that would spoil derivatives.
 Surface this_surface(out float alpha) {
     vec4 base = base_color(color, uvs);
     Surface s = plain_surface(HAS(UNLIT) ? KIND_UNLIT : KIND_LIT, base.rgb, unit_or(normal_and_handedness.xyz, vec3(0, 1, 0)));
-    s.metallic = HAS(BAKED) ? uvs.x : material.metallic;
-    s.roughness = HAS(BAKED) ? uvs.y : material.roughness;
+    s.metallic = material.metallic;
+    s.roughness = material.roughness;
     s.emissive = material.emissive;
+    if (HAS(BAKED)) read_voxel(s);
     if (HAS(METALLIC_ROUGHNESS_MAP)) {
         vec4 finish = texture(metallic_roughness_map, MAP_UV(1, uvs));
         s.roughness *= finish.g;

@@ -68,7 +68,6 @@ impl Commands {
     /// Waits for what was last submitted, and starts recording.
     pub fn begin(&self) -> Result<()> {
         self.wait()?;
-        self.bind_point.set(vk::PipelineBindPoint::GRAPHICS);
         let once = vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
         // SAFETY: the wait has left the pool unused.
         unsafe {
@@ -159,12 +158,19 @@ impl Commands {
         }
         // SAFETY: recording is under way, and `attach` has put the images in these layouts.
         unsafe { self.device.raw.cmd_begin_rendering(self.raw, &info) };
-        self.bind_point.set(vk::PipelineBindPoint::GRAPHICS);
         self.viewport(area);
         let drawn = draw();
         // SAFETY: the pass was begun above.
         unsafe { self.device.raw.cmd_end_rendering(self.raw) };
         drawn
+    }
+
+    /// Runs `work` with resources going to compute pipelines. At all other times they go to graphics ones.
+    pub fn compute<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.bind_point.set(vk::PipelineBindPoint::COMPUTE);
+        let result = work();
+        self.bind_point.set(vk::PipelineBindPoint::GRAPHICS);
+        result
     }
 
     fn attach(&self, attachment: Attachment, access: Access) -> (vk::RenderingAttachmentInfo<'static>, UVec2) {
@@ -198,7 +204,6 @@ impl Commands {
     }
 
     pub fn pipeline(&self, pipeline: &Pipeline) {
-        self.bind_point.set(pipeline.bind_point);
         // SAFETY: recording is under way.
         unsafe { self.device.raw.cmd_bind_pipeline(self.raw, pipeline.bind_point, *pipeline.raw) }
     }

@@ -107,7 +107,7 @@ impl Resource<'_> {
 }
 
 impl Commands {
-    /// Puts resources in their slots, for the kind of pipeline that is bound.
+    /// Puts resources in their slots, where they stay for later draws.
     pub fn bind<const N: usize>(&self, layout: &Layout, resources: [(u32, Resource); N]) {
         let described = resources.map(|(slot, resource)| (slot, resource.describe()));
         let writes = described.each_ref().map(|(slot, described)| {

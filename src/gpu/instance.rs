@@ -9,7 +9,7 @@ use super::{GpuError, Result};
 
 const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
 /// A fault in a frame repeats in every frame, and the first few tell the story.
-const MOST_MESSAGES: usize = 20;
+const MOST_MESSAGES: usize = 8;
 
 /// What validation has said. It outlives the instance, whose destruction is checked too.
 #[derive(Default)]
@@ -18,7 +18,7 @@ pub struct Messages(Mutex<Vec<String>>);
 impl Messages {
     pub fn add(&self, message: String) {
         let mut messages = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if messages.len() < MOST_MESSAGES {
+        if messages.len() < MOST_MESSAGES && !messages.contains(&message) {
             messages.push(message);
         }
     }

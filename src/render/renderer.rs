@@ -73,7 +73,8 @@ impl Renderer {
         instance: &Instance,
         options: &RenderOptions,
     ) -> Result<Vec<DeformedVertex>, GpuError> {
-        let deformed = self.painter.deform(self.frames.begin()?, actor, instance, options);
+        let frame = self.frames.begin()?;
+        let deformed = frame.commands.compute(|| self.painter.deform(frame, actor, instance, options));
         self.painter.plan.actors.clear();
         deformed
     }

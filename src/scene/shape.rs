@@ -20,7 +20,7 @@ pub(crate) struct PackedVertex {
     pub color: [u16; 4],
     /// Where the influences after the first four are.
     pub more_influences: u32,
-    padding: u32,
+    pub padding: u32,
 }
 
 impl PackedVertex {
@@ -40,14 +40,14 @@ impl PackedVertex {
     }
 }
 
-pub(super) fn pack_color(color: Vec4) -> [u16; 4] {
+fn pack_color(color: Vec4) -> [u16; 4] {
     (color * f32::from(u16::MAX)).round().to_array().map(|channel| channel as u16)
 }
 
 /// What one draw covers.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Part {
-    /// None for a stand-in, whose look is baked into its vertices.
+    /// None for a stand-in, whose look is in the shape's voxels.
     pub material: Option<usize>,
     pub double_sided: bool,
     pub indices: Range<u32>,
@@ -62,6 +62,8 @@ pub(crate) struct Shape {
     pub influences: Vec<[u32; 4]>,
     pub indices: Vec<u32>,
     pub parts: Vec<Part>,
+    /// The look of a stand-in; empty without one.
+    pub voxels: Vec<[u32; 4]>,
     more_influences: Vec<[u32; 4]>,
 }
 

@@ -21,7 +21,7 @@ impl SplitBone {
 
 /// Linear blend skinning: the weighted sum of the matrices.
 #[inline]
-pub(super) fn linear(bones: &[Affine3A], influences: &[Influence]) -> Affine3A {
+pub(crate) fn linear(bones: &[Affine3A], influences: &[Influence]) -> Affine3A {
     influences.iter().fold(Affine3A::ZERO, |sum, pull| add_weighted(&sum, &bones[pull.joint as usize], pull.weight))
 }
 

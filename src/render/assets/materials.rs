@@ -44,7 +44,7 @@ pub struct Materials {
 
 impl Materials {
     pub fn new(uploader: &Uploader, model: &Model) -> Result<Self> {
-        let stand_in = Material { base_color: Vec4::ONE, ..Material::default() };
+        let stand_in = Material::default();
         let (mut styles, mut bytes) = (Vec::new(), Vec::new());
         for material in model.materials().iter().chain([&stand_in]) {
             styles.push(Style::new(material, bytes.len()));

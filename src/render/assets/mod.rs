@@ -25,6 +25,7 @@ pub struct GpuShape {
     pub vertices: Buffer,
     pub indices: Buffer,
     influences: Table,
+    pub voxels: Table,
     pub parts: Vec<Part>,
     pub has_many_influences: bool,
 }
@@ -35,6 +36,7 @@ impl GpuShape {
             vertices: uploader.buffer(&shape.vertices, BufferUsageFlags::VERTEX_BUFFER)?,
             indices: uploader.buffer(&shape.indices, BufferUsageFlags::INDEX_BUFFER)?,
             influences: uploader.table(&shape.influences, "the skin weights")?,
+            voxels: uploader.table(&shape.voxels, "the colours of a level of detail")?,
             parts: shape.parts.clone(),
             has_many_influences: shape.has_many_influences(),
         })

@@ -20,7 +20,7 @@ pub struct MorphRange {
 
 /// Each slot's node and then all deltas, and where the deltas are.
 pub fn model_table(model: &Model) -> (Vec<Texel>, Vec<MorphRange>) {
-    let mut texels: Vec<Texel> = model.slots().iter().map(|slot| [slot.node.0, 0, 0, 0]).collect();
+    let mut texels: Vec<Texel> = model.slots().iter().map(|slot| [model.joint_of(slot).0, 0, 0, 0]).collect();
     let mut ranges = Vec::new();
     let mut base = 0;
     for mesh in model.meshes() {

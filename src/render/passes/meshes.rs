@@ -7,7 +7,7 @@ use crate::gpu::{Resource, Result};
 use crate::render::Weights;
 use crate::render::assets::Style;
 use crate::render::interface::{
-    DrawConstants, MANY_INFLUENCES, MESH_VERTICES, MORPHS, NO_NODE, ONE_SIDED_MIRROR, SHOW_WEIGHTS, SLOT_BONES,
+    DrawConstants, MANY_INFLUENCES, MESH_VERTICES, MORPHS, NO_NODE, ONE_SIDED_MIRROR, SHOW_WEIGHTS, SLOT_BONES, SLOT_INPUT
 };
 use crate::render::pipelines::Desc;
 use crate::scene::{Batch, Part};
@@ -68,6 +68,7 @@ impl Draw<'_> {
             .graphics(commands, Desc { constants: [placement.technique, features], vertices: MESH_VERTICES, ..desc })?;
         commands.mesh(&shape.vertices, &shape.indices);
         assets.bind(commands, &pipelines.layout, shape);
+        self.context.bind([(SLOT_INPUT, Resource::Table(&shape.voxels))]);
         assets.materials.bind(commands, &pipelines.layout, self.style);
 
         let (indices, selected_node) = (&self.part.indices, self.selected_node());

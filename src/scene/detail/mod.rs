@@ -2,159 +2,153 @@
 //!
 //! Near levels keep every material, seam and normal, and only drop vertices. From the size of a
 //! thumbnail down, that stops paying: seams and separate pieces hold the count up. There, all plain
-//! surfaces are welded into one stand-in, which is fitted to pictures of the full model.
+//! surfaces are welded into one stand-in.
+//!
+//! The simplifier's own error is a mean, in which a thin wing or a finger hardly counts. So each level
+//! is held against pictures of the full model, and made finer until it matches them.
 
 mod canvas;
+mod catalogue;
+mod fit;
+mod look;
+mod portraits;
 mod source;
 mod stand_in;
 
-use std::collections::HashMap;
-use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use glam::Affine3A;
+use glam::Vec3;
 use meshopt::SimplifyOptions;
 
+use self::catalogue::{Catalogue, compact};
+use self::fit::Fit;
 use self::source::Source;
 use self::stand_in::StandIn;
 use super::{PackedVertex, Part, Shape};
-use crate::animation::Player;
 use crate::math::Bounds;
-use crate::model::{Influence, Model};
-use crate::skinning::{Deformer, Method, Poser};
+use crate::model::{AlphaMode, Model};
 
 /// The error of each level, as a share of the model's diagonal. The first is the model itself.
-pub(super) const LEVELS: [f32; 12] =
-    [0.0, 0.002, 0.004, 0.008, 0.0156, 0.022, 0.031, 0.044, 0.0625, 0.088, 0.125, 0.177];
+pub(super) const LEVELS: [f32; 13] = [0.0, 0.002, 0.004, 0.0065, 0.01, 0.0156, 0.022, 0.031, 0.044, 0.0625, 0.088, 0.125, 0.177];
 /// The first level that uses a stand-in: the model is 64 pixels across.
-const FIRST_STAND_IN: usize = 4;
+const FIRST_STAND_IN: usize = 5;
+/// What the simplifier is allowed on each try, as a share of the level's error.
+const TRIES: [f32; 11] = [1.25, 1.0, 0.8, 0.63, 0.5, 0.4, 0.31, 0.23, 0.16, 0.1, 0.0];
 
 pub(crate) struct Detail {
-    model: Arc<Model>,
-    /// For each mesh, where it is among all vertices, and its bounds at rest.
-    meshes: Vec<(Range<usize>, Bounds)>,
-    size: f32,
+    catalogue: Catalogue,
     source: OnceLock<Source>,
-    stand_in: OnceLock<StandIn>,
+}
+
+/// Meshes that are drawn as one.
+struct Group {
+    /// None for the stand-in.
+    material: Option<usize>,
+    meshes: Vec<usize>,
 }
 
 impl Detail {
     pub fn new(model: Arc<Model>) -> Self {
-        let mut poser = Poser::default();
-        let rest = Deformer::new(model.clone(), Method::Linear).deformed(poser.play(
-            &model,
-            &Player::REST,
-            Affine3A::IDENTITY,
-        ));
-        let mut meshes: Vec<(Range<usize>, Bounds)> = Vec::new();
-        for mesh in model.meshes() {
-            let start = meshes.last().map_or(0, |(before, _)| before.end);
-            let range = start..start + mesh.vertices.len();
-            meshes.push((range.clone(), rest[range].iter().map(|vertex| vertex.position).collect()));
-        }
-        let size = meshes.iter().map(|(_, bounds)| *bounds).collect::<Bounds>().diagonal();
-        Self { model, meshes, size, source: OnceLock::new(), stand_in: OnceLock::new() }
+        Self { catalogue: Catalogue::new(model), source: OnceLock::new() }
     }
 
     pub fn model(&self) -> &Model {
-        &self.model
+        &self.catalogue.model
     }
 
     /// The diagonal at rest.
     pub fn size(&self) -> f32 {
-        self.size
+        self.catalogue.size
     }
 
     /// Works out what `level` shares with others. Call it before making several levels on the thread pool.
     pub fn prepare(&self, level: usize) {
-        self.stand_in(level);
+        self.source(level);
     }
 
     pub fn shape(&self, level: usize) -> Shape {
-        let (source, stand_in) = (self.source(level), self.stand_in(level));
-        let material = |mesh: usize| self.model.meshes()[mesh].material;
-        let mut meshes: Vec<usize> =
-            (0..self.meshes.len()).filter(|&mesh| stand_in.is_none_or(|own| !own.replaces(mesh))).collect();
-        meshes.sort_by_key(|&mesh| material(mesh));
-
-        let mut shape = Shape::default();
-        for group in meshes.chunk_by(|&a, &b| material(a) == material(b)) {
-            let mut indices = self.triangles(group, level);
-            // The full level keeps even the vertices that no triangle uses, for those who read it back.
-            let all = group.iter().filter(|_| level == 0).flat_map(|&mesh| self.meshes[mesh].0.clone());
-            let used = compact(&mut indices, all.map(|vertex| vertex as u32));
-            let part = Part {
-                material: Some(material(group[0])),
-                double_sided: self.model.materials()[material(group[0])].double_sided,
-                centre: group.iter().map(|&mesh| self.meshes[mesh].1).collect::<Bounds>().centre(),
-                ..Part::default()
-            };
-            shape.add(part, self.vertices(&used), &indices);
-        }
-        if let Some((source, stand_in)) = source.zip(stand_in) {
-            let fitted = stand_in.fit(source, LEVELS[level]);
-            let vertices = self
-                .vertices(&fitted.sources)
-                .enumerate()
-                .map(|(index, (vertex, pulls))| (fitted.dress(index, vertex), pulls));
-            shape.add(Part { double_sided: fitted.double_sided, ..Part::default() }, vertices, &fitted.indices);
-        }
-        shape.finish()
+        self.source(level).and_then(|source| self.simplified(source, level)).unwrap_or_else(|| self.full())
     }
 
     /// None for a model that is hidden at rest, which gives nothing to measure an error by.
     fn source(&self, level: usize) -> Option<&Source> {
-        (level > 0 && self.size.is_normal()).then(|| self.source.get_or_init(|| Source::new(&self.model, self.size)))
+        (level > 0 && self.size().is_normal()).then(|| self.source.get_or_init(|| Source::new(&self.catalogue)))
     }
 
-    fn stand_in(&self, level: usize) -> Option<&StandIn> {
-        let source = self.source(level).filter(|_| level >= FIRST_STAND_IN)?;
-        Some(self.stand_in.get_or_init(|| StandIn::new(&self.model, source)))
-    }
-
-    /// The triangles of some meshes with one material, as indices among all vertices.
-    fn triangles(&self, meshes: &[usize], level: usize) -> Vec<u32> {
-        let source = self.source(level);
-        let (mut whole, mut simple) = (Vec::new(), Vec::new());
-        for &mesh in meshes {
-            let vertices = &self.meshes[mesh].0;
-            let list =
-                if source.is_some_and(|source| source.is_sound(vertices.clone())) { &mut simple } else { &mut whole };
-            list.extend(
-                self.model.meshes()[mesh].triangles.as_flattened().iter().map(|corner| vertices.start as u32 + corner),
-            );
+    /// It keeps even the vertices that no triangle uses, for those who read it back.
+    fn full(&self) -> Shape {
+        let mut shape = Shape::default();
+        for group in self.groups(|_| false) {
+            let indices = group.meshes.iter().flat_map(|&mesh| self.catalogue.triangles(mesh)).collect();
+            let all = group.meshes.iter().flat_map(|&mesh| self.catalogue.meshes[mesh].0.clone());
+            self.add(&mut shape, self.part(&group), indices, all, |vertex| vertex);
         }
-        // Open borders stay put for as long as a crack between two materials could be seen.
-        let options = if level < FIRST_STAND_IN { SimplifyOptions::LockBorder } else { SimplifyOptions::Prune };
-        whole.extend(
-            source.iter().flat_map(|source| {
-                source.simplify(&simple, LEVELS[level], options | SimplifyOptions::Permissive, true)
-            }),
-        );
-        whole
+        shape.finish()
     }
 
-    fn vertices(&self, sources: &[u32]) -> impl Iterator<Item = (PackedVertex, &[Influence])> {
-        sources.iter().map(|&source| {
-            let index = self.meshes.partition_point(|(range, _)| range.end <= source as usize);
-            let (mesh, base) = (&self.model.meshes()[index], self.meshes[index].0.start);
-            (PackedVertex::new(mesh, base, source as usize - base), mesh.vertices.influences.of(source as usize - base))
-        })
-    }
-}
+    /// None if no try matches the model.
+    fn simplified(&self, source: &Source, level: usize) -> Option<Shape> {
+        let error = LEVELS[level];
+        let groups = self.groups(|mesh| level >= FIRST_STAND_IN && self.is_plain(mesh) && source.sound[mesh]);
+        let (lists, fit) = TRIES.into_iter().find_map(|share| {
+            let lists: Vec<_> = groups.iter().map(|group| self.triangles(source, group, level, error * share)).collect();
+            let fit = Fit::new(&self.catalogue, source, &lists.concat(), error);
+            fit.is_close.then_some((lists, fit))
+        })?;
 
-/// Renumbers `indices` from 0 in order of first use, and says which vertex each number stands for.
-/// Vertices of `also` that no triangle uses come last.
-fn compact(indices: &mut [u32], also: impl IntoIterator<Item = u32>) -> Vec<u32> {
-    let mut numbers = HashMap::new();
-    let mut used = Vec::new();
-    let mut number = |vertex: u32| {
-        *numbers.entry(vertex).or_insert_with(|| {
-            used.push(vertex);
-            used.len() as u32 - 1
-        })
-    };
-    indices.iter_mut().for_each(|index| *index = number(*index));
-    also.into_iter().for_each(|vertex| _ = number(vertex));
-    used
+        let swell = |vertex: PackedVertex| PackedVertex { position: vertex.position + fit.offsets[&(vertex.source as usize)], ..vertex };
+        let mut shape = Shape::default();
+        for (group, indices) in groups.iter().zip(lists) {
+            if group.material.is_some() {
+                self.add(&mut shape, self.part(group), indices, [], swell);
+                continue;
+            }
+            let stand_in = StandIn::new(&self.catalogue, source, &indices, &fit, error);
+            let part = Part { double_sided: stand_in.double_sided, ..Part::default() };
+            self.add(&mut shape, part, indices, [], |vertex| stand_in.dress(source, swell(vertex)));
+            shape.voxels = stand_in.voxels;
+        }
+        Some(shape.finish())
+    }
+
+    fn is_plain(&self, mesh: usize) -> bool {
+        let material = &self.model().materials()[self.model().meshes()[mesh].material];
+        material.alpha == AlphaMode::Opaque && !material.unlit && material.emissive == Vec3::ZERO
+    }
+
+    /// One for each material, after the stand-in.
+    fn groups(&self, is_replaced: impl Fn(usize) -> bool) -> Vec<Group> {
+        let material = |mesh: usize| Some(self.model().meshes()[mesh].material).filter(|_| !is_replaced(mesh));
+        let mut meshes: Vec<usize> = (0..self.model().meshes().len()).collect();
+        meshes.sort_by_key(|&mesh| material(mesh));
+        let groups = meshes.chunk_by(|&a, &b| material(a) == material(b));
+        groups.map(|meshes| Group { material: material(meshes[0]), meshes: meshes.into() }).collect()
+    }
+
+    fn part(&self, group: &Group) -> Part {
+        Part {
+            material: group.material,
+            double_sided: group.material.is_some_and(|material| self.model().materials()[material].double_sided),
+            centre: group.meshes.iter().map(|&mesh| self.catalogue.meshes[mesh].1).collect::<Bounds>().centre(),
+            ..Part::default()
+        }
+    }
+
+    fn triangles(&self, source: &Source, group: &Group, level: usize, error: f32) -> Vec<u32> {
+        let of = |sound: bool| group.meshes.iter().filter(move |&&mesh| source.sound[mesh] == sound).flat_map(|&mesh| self.catalogue.triangles(mesh));
+        let common = SimplifyOptions::Permissive | SimplifyOptions::PreserveFolds;
+        let mut indices = match group.material {
+            None => source.simplify(of(true).map(|vertex| source.welded[vertex as usize]).collect(), error, common | SimplifyOptions::Prune, false),
+            // Open borders stay put for as long as a crack between two materials could be seen.
+            Some(_) if level < FIRST_STAND_IN => source.simplify(of(true).collect(), error, common | SimplifyOptions::LockBorder, true),
+            Some(_) => source.simplify(of(true).collect(), error, common | SimplifyOptions::Prune, true),
+        };
+        indices.extend(of(false));
+        indices
+    }
+
+    fn add(&self, shape: &mut Shape, part: Part, mut indices: Vec<u32>, unused: impl IntoIterator<Item = usize>, change: impl Fn(PackedVertex) -> PackedVertex) {
+        let vertices = compact(&mut indices, unused).into_iter();
+        shape.add(part, vertices.map(|vertex| (change(self.catalogue.packed(vertex)), self.catalogue.influences(vertex))), &indices);
+    }
 }

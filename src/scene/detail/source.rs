@@ -1,101 +1,78 @@
 //! A model as the simplifier sees it: at rest, one unit across, and with a record of how each vertex moves.
 
-use std::ops::Range;
-use std::sync::Arc;
+use std::collections::HashMap;
 
 use glam::{Affine3A, Mat3A, Quat, Vec3};
 use meshopt::{SimplifyOptions, VertexDataAdapter};
 
-use crate::animation::Player;
+use super::catalogue::{Catalogue, compact};
+use super::portraits::Portrait;
+use crate::animation::{Player, Pose};
 use crate::math::Bounds;
 use crate::model::Model;
-use crate::skinning::{Deformer, Method, Poser};
+use crate::skinning::{Deformer, Method, Poser, blend_linear};
 
 /// How far each joint is turned in the exercise, in radians.
 const EXERCISE_ANGLE: f32 = 0.5;
 /// What a difference in motion counts for, beside one in position.
 const MOTION_WEIGHT: f32 = 0.5;
 /// What a difference in normal or texture coordinate counts for, in errors.
-const LOOK_WEIGHT: f32 = 2.0;
+const LOOK_WEIGHT: f32 = 3.0;
 
-/// Each array has an entry for each vertex of each mesh.
 pub(super) struct Source {
     pub positions: Vec<Vec3>,
-    pub normals: Vec<Vec3>,
-    /// How far a vertex moves in a pose that turns every joint and applies every morph. Where this
-    /// is not linear across the surface, an elbow or an eyelid needs its vertices, flat as it may be.
-    pub motions: Vec<Vec3>,
-    /// From the mesh's own space to that of `positions`.
+    /// From each vertex's mesh space to that of `positions`.
     pub from_mesh: Vec<Mat3A>,
-    uvs: Vec<[f32; 2]>,
+    /// For each vertex, the first of those that lie and move with it.
+    pub welded: Vec<u32>,
+    /// For each mesh, whether it can be judged at rest: none of it is collapsed or out of range there.
+    pub sound: Vec<bool>,
+    pub portraits: Vec<Portrait>,
+    /// Each vertex's motion, normal and texture coordinates. The motion is into a pose that turns every
+    /// joint and applies every morph: where that is not linear, an elbow needs its vertices, straight as it may be.
+    attributes: Vec<[f32; 8]>,
 }
 
 impl Source {
-    pub fn new(model: &Arc<Model>, size: f32) -> Self {
+    pub fn new(catalogue: &Catalogue) -> Self {
+        let (model, mut poser) = (&catalogue.model, Poser::default());
         let deformer = Deformer::new(model.clone(), Method::Linear);
-        let mut poser = Poser::default();
-        let shrink = Affine3A::from_scale(Vec3::splat(size.recip()));
-        let palette = poser.play(model, &Player::REST, shrink).clone();
-        let rest = deformer.deformed(&palette);
+        let shrink = Affine3A::from_scale(Vec3::splat(catalogue.size.recip()));
+        let exercised = deformer.deformed(poser.apply(model, &exercise(model), shrink));
+        let palette = poser.play(model, &Player::REST, shrink);
+        let rest = deformer.deformed(palette);
         let centre = rest.iter().map(|vertex| vertex.position).collect::<Bounds>().centre();
 
-        let mut pose = model.rest_pose().clone();
-        // Roots turn nothing against anything else.
-        for &joint in model.joints().iter().filter(|&&joint| model.skeleton().parent(joint).is_some()) {
-            let axis = Vec3::from([0.819, 0.671, 0.550].map(|step| (joint.0 as f32 * step).fract() - 0.49));
-            pose.locals[joint.index()].rotation *= Quat::from_axis_angle(axis.normalize_or(Vec3::X), EXERCISE_ANGLE);
-        }
-        pose.morph_weights.iter_mut().for_each(|weight| *weight += 1.0);
-        let exercised = deformer.deformed(poser.apply(model, &pose, shrink));
-
-        let vertices =
-            || model.meshes().iter().flat_map(|mesh| (0..mesh.vertices.len()).map(|index| (&mesh.vertices, index)));
+        let all = 0..rest.len();
+        let motion = |vertex: usize| exercised[vertex].position - rest[vertex].position;
+        let positions: Vec<Vec3> = rest.iter().map(|vertex| vertex.position - centre).collect();
+        let from_mesh: Vec<Mat3A> = all.clone().map(|vertex| blend_linear(&palette.bones, catalogue.influences(vertex)).matrix3).collect();
+        let is_sound = |vertex: usize| from_mesh[vertex].determinant().is_normal() && (positions[vertex] + motion(vertex)).is_finite();
+        let mut known = HashMap::new();
+        let key = |vertex: usize| {
+            let place = [positions[vertex], motion(vertex)].map(|vector| (vector * 1e4).round().as_ivec3());
+            (place, from_mesh[vertex].determinant() > 0.0)
+        };
+        let attributes = |vertex: usize| {
+            let (motion, normal, uv) = (motion(vertex), rest[vertex].normal, catalogue.packed(vertex).uvs[0]);
+            [motion.x, motion.y, motion.z, normal.x, normal.y, normal.z, uv.x, uv.y]
+        };
         Self {
-            positions: rest.iter().map(|vertex| vertex.position - centre).collect(),
-            normals: rest.iter().map(|vertex| vertex.normal).collect(),
-            motions: rest.iter().zip(&exercised).map(|(rest, moved)| moved.position - rest.position).collect(),
-            from_mesh: vertices()
-                .map(|(all, index)| {
-                    all.influences
-                        .of(index)
-                        .iter()
-                        .map(|pull| palette.bones[pull.joint as usize].matrix3 * pull.weight)
-                        .sum()
-                })
-                .collect(),
-            uvs: vertices().map(|(all, index)| all.uvs[0].get(index).copied().unwrap_or_default().into()).collect(),
+            welded: all.clone().map(|vertex| *known.entry(key(vertex)).or_insert(vertex as u32)).collect(),
+            sound: catalogue.meshes.iter().map(|(vertices, _)| vertices.clone().all(is_sound)).collect(),
+            portraits: Portrait::all(catalogue),
+            attributes: all.map(attributes).collect(),
+            positions,
+            from_mesh,
         }
-    }
-
-    /// Whether these vertices can be judged at rest: none is collapsed or out of range there.
-    pub fn is_sound(&self, mut vertices: Range<usize>) -> bool {
-        vertices.all(|index| {
-            self.from_mesh[index].determinant().is_normal() && (self.positions[index] + self.motions[index]).is_finite()
-        })
-    }
-
-    /// Reverses the triangles that are mirrored at rest. Done twice, it changes nothing.
-    pub fn flip_mirrored(&self, indices: &mut [u32], vertex: impl Fn(u32) -> u32) {
-        let triangles = indices.as_chunks_mut::<3>().0.iter_mut();
-        triangles
-            .filter(|triangle| self.from_mesh[vertex(triangle[0]) as usize].determinant() < 0.0)
-            .for_each(|triangle| triangle.swap(1, 2));
     }
 
     /// As few triangles as stay within `error`, in an order that reuses vertices.
-    pub fn simplify(&self, indices: &[u32], error: f32, options: SimplifyOptions, keep_look: bool) -> Vec<u32> {
-        let mut indices = indices.to_vec();
-        let used = super::compact(&mut indices, []);
-        let positions: Vec<Vec3> = used.iter().map(|&vertex| self.positions[vertex as usize]).collect();
-        let Ok(adapter) = VertexDataAdapter::new(bytemuck::cast_slice(&positions), size_of::<Vec3>(), 0) else {
-            return Vec::new();
-        };
-        let attributes: Vec<[f32; 8]> = (used.iter().map(|&vertex| vertex as usize))
-            .map(|vertex| {
-                let (motion, normal, [u, v]) = (self.motions[vertex], self.normals[vertex], self.uvs[vertex]);
-                [motion.x, motion.y, motion.z, normal.x, normal.y, normal.z, u, v]
-            })
-            .collect();
+    pub fn simplify(&self, mut indices: Vec<u32>, error: f32, options: SimplifyOptions, keep_look: bool) -> Vec<u32> {
+        let used = compact(&mut indices, []);
+        let positions: Vec<Vec3> = used.iter().map(|&vertex| self.positions[vertex]).collect();
+        let attributes: Vec<[f32; 8]> = used.iter().map(|&vertex| self.attributes[vertex]).collect();
+        let Ok(adapter) = VertexDataAdapter::new(bytemuck::cast_slice(&positions), size_of::<Vec3>(), 0) else { return Vec::new() };
         // The simplifier measures in sides of the part's own box, and weights must follow.
         let per_side = meshopt::simplify_scale(&adapter).max(1e-6).recip();
         let look = if keep_look { LOOK_WEIGHT * error } else { 0.0 };
@@ -113,6 +90,17 @@ impl Source {
             None,
         );
         meshopt::optimize_vertex_cache_in_place(&mut simple, used.len());
-        simple.into_iter().map(|index| used[index as usize]).collect()
+        simple.into_iter().map(|index| used[index as usize] as u32).collect()
     }
+}
+
+fn exercise(model: &Model) -> Pose {
+    let mut pose = model.rest_pose().clone();
+    // Roots turn nothing against anything else.
+    for &joint in model.joints().iter().filter(|&&joint| model.skeleton().parent(joint).is_some()) {
+        let axis = Vec3::from([0.819, 0.671, 0.550].map(|step| (joint.0 as f32 * step).fract() - 0.49));
+        pose.locals[joint.index()].rotation *= Quat::from_axis_angle(axis.normalize_or(Vec3::X), EXERCISE_ANGLE);
+    }
+    pose.morph_weights.iter_mut().for_each(|weight| *weight += 1.0);
+    pose
 }

@@ -1,192 +1,106 @@
-//! One untextured mesh that stands in for all of a distant model's plain surfaces.
+//! Gives one welded mesh the look of all the plain surfaces that it stands in for.
 //!
-//! It is simplified without regard to seams, swollen until it covers as much as the model does, and
-//! given the colours and normals that the model shows at the same pixels.
+//! With its seams gone it has no texture coordinates, and its vertices are too few to hold a pattern.
+//! So its colours go in a grid of voxels about a pixel wide, which a fragment finds by its place at rest.
 
 use std::collections::HashMap;
 
-use glam::{Mat3A, Vec2, Vec3, Vec4};
-use meshopt::SimplifyOptions;
+use glam::{UVec3, Vec3, Vec3Swizzles};
 
-use super::canvas::{self, Hit};
+use super::catalogue::Catalogue;
+use super::fit::Fit;
+use super::look::Look;
 use super::source::Source;
-use crate::model::{AlphaMode, Mesh, Model, Texture, TextureWrap};
+use crate::math::Bounds;
 use crate::scene::PackedVertex;
-use crate::scene::shape::pack_color;
 
 /// A stand-in whose back faces fill less of its pictures than this is drawn one-sided.
 const UNSEEN: f32 = 0.01;
 
-/// A weighted sum of what a surface looks like.
-#[derive(Clone, Copy, Default)]
-struct Look {
-    color: Vec3,
-    normal: Vec3,
-    /// Metalness and roughness.
-    finish: Vec2,
-    weight: f32,
-}
-
-impl Look {
-    fn add(&mut self, other: &Self, weight: f32) {
-        self.color += other.color * weight;
-        self.normal += other.normal * weight;
-        self.finish += other.finish * weight;
-        self.weight += other.weight * weight;
-    }
-}
-
 pub(super) struct StandIn {
-    /// For each mesh.
-    replaced: Vec<bool>,
-    /// The replaced triangles, with vertices that lie and move together made one.
-    welded: Vec<u32>,
-    /// What each pixel of each view shows of them.
-    pictures: Vec<Option<Look>>,
-    /// For vertices that no view sees.
-    own_looks: HashMap<u32, Look>,
+    pub double_sided: bool,
+    /// The grid's size, and then each voxel's colour and finish, as the G-buffer packs them.
+    pub voxels: Vec<[u32; 4]>,
+    grid: Grid,
+    /// What the model's normals are where each vertex shows, in its mesh's space.
+    normals: HashMap<usize, Vec3>,
 }
 
-/// A stand-in at one level of detail.
-pub(super) struct Fitted {
-    /// The model's vertex that each of these is a copy of.
-    pub sources: Vec<u32>,
-    pub indices: Vec<u32>,
-    pub double_sided: bool,
-    /// With an offset, both in the mesh's own space.
-    looks: Vec<(Look, Vec3)>,
+struct Grid {
+    corner: Vec3,
+    voxel: f32,
+    size: UVec3,
 }
 
 impl StandIn {
-    pub fn new(model: &Model, source: &Source) -> Self {
-        let plain = |material: &crate::model::Material| {
-            material.alpha == AlphaMode::Opaque && !material.unlit && material.emissive == Vec3::ZERO
-        };
-        let mut replaced = Vec::new();
-        let mut owners: Vec<(&Mesh, usize)> = Vec::new();
-        let mut indices = Vec::new();
-        for mesh in model.meshes() {
-            let base = owners.len();
-            owners.resize(base + mesh.vertices.len(), (mesh, base));
-            let replace = plain(&model.materials()[mesh.material]) && source.is_sound(base..owners.len());
-            replaced.push(replace);
-            indices.extend(mesh.triangles.as_flattened().iter().filter(|_| replace).map(|corner| base as u32 + corner));
-        }
-        source.flip_mirrored(&mut indices, |vertex| vertex);
-
-        let look_at = |hit: &Hit| look_at(model, source, owners[hit.corners[0] as usize], hit);
-        let pictures = canvas::look(&source.positions, &indices).iter().map(|hit| hit.as_ref().map(look_at)).collect();
-        let mut known = HashMap::new();
-        let place = |vertex: u32| {
-            [source.positions[vertex as usize], source.motions[vertex as usize]].map(|v| (v * 1e4).round().as_ivec3())
-        };
-        let welded = indices.iter().map(|&vertex| *known.entry(place(vertex)).or_insert(vertex)).collect();
-        let own_looks = known.into_values().map(|vertex| (vertex, look_at(&Hit::at_vertex(vertex)))).collect();
-        Self { replaced, welded, pictures, own_looks }
-    }
-
-    pub fn replaces(&self, mesh: usize) -> bool {
-        self.replaced[mesh]
-    }
-
-    pub fn fit(&self, source: &Source, error: f32) -> Fitted {
-        // Too large an error leaves nothing at all.
-        let options = SimplifyOptions::Permissive | SimplifyOptions::Prune;
-        let mut tries =
-            (0..8).map(|halvings| source.simplify(&self.welded, error * 0.7f32.powi(halvings), options, false));
-        let mut indices = tries.find(|indices| indices.len() >= 18).unwrap_or_else(|| self.welded.clone());
-        let sources = super::compact(&mut indices, []);
-        let positions: Vec<Vec3> = sources.iter().map(|&vertex| source.positions[vertex as usize]).collect();
-        let (offsets, hits) = self.swell(&positions, &indices, error);
-
-        let mut looks = vec![Look::default(); sources.len()];
-        looks.iter_mut().zip(&sources).for_each(|(look, vertex)| look.add(&self.own_looks[vertex], 0.01));
-        for (hit, seen) in hits.iter().zip(&self.pictures).filter_map(|(hit, seen)| hit.zip(*seen)) {
-            let seen = Look { normal: if hit.from_behind { -seen.normal } else { seen.normal }, ..seen };
-            // Squared, so that a vertex takes most from what is nearest to it and patterns blur less.
-            hit.corners
-                .iter()
-                .zip(hit.shares.to_array())
-                .for_each(|(&corner, share)| looks[corner as usize].add(&seen, share * share));
-        }
-        let in_mesh_space = |((look, offset), &vertex): ((Look, Vec3), &u32)| {
-            let from_mesh: Mat3A = source.from_mesh[vertex as usize];
-            (Look { normal: from_mesh.transpose() * look.normal, ..look }, from_mesh.inverse() * offset)
-        };
-        source.flip_mirrored(&mut indices, |index| sources[index as usize]);
-        let behind = hits.iter().flatten().filter(|hit| hit.from_behind).count();
-        Fitted {
-            double_sided: behind as f32 > UNSEEN * hits.iter().flatten().count() as f32,
-            looks: looks.into_iter().zip(offsets).zip(&sources).map(in_mesh_space).collect(),
-            sources,
-            indices,
-        }
-    }
-
-    /// Dropping vertices shrinks a body. These offsets along the normals give it back its silhouette's area.
-    fn swell(&self, positions: &[Vec3], indices: &[u32], error: f32) -> (Vec<Vec3>, Vec<Option<Hit>>) {
-        let mut normals = vec![Vec3::ZERO; positions.len()];
-        for triangle in indices.as_chunks::<3>().0 {
-            let [a, b, c] = triangle.map(|corner| positions[corner as usize]);
-            triangle.iter().for_each(|&corner| normals[corner as usize] += (b - a).cross(c - a).normalize_or_zero());
-        }
-        let wanted = self.pictures.iter().flatten().count();
-        let (mut amount, mut step) = (0.25 * error, 0.375 * error);
-        loop {
-            let offsets: Vec<Vec3> = normals.iter().map(|normal| normal.normalize_or_zero() * amount).collect();
-            let hits = canvas::look(&positions.iter().zip(&offsets).map(|(a, b)| a + b).collect::<Vec<_>>(), indices);
-            let covered = hits.iter().flatten().count();
-            if covered.abs_diff(wanted) * 300 <= wanted || step < error / 500.0 {
-                return (offsets, hits);
+    /// `triangles` come first among those of `fit`.
+    pub fn new(catalogue: &Catalogue, source: &Source, triangles: &[u32], fit: &Fit, error: f32) -> Self {
+        let grid = Grid::new(triangles.iter().map(|&vertex| source.positions[vertex as usize]).collect(), error);
+        let mut looks = vec![Look::default(); grid.size.element_product() as usize];
+        let mut normals: HashMap<usize, Vec3> = HashMap::new();
+        let (mut shown, mut from_behind) = (0, 0);
+        for (portrait, picture) in source.portraits.iter().zip(&fit.pictures) {
+            let own = picture.iter().zip(&portrait.pixels).filter_map(|(hit, seen)| Some((hit.filter(|hit| (hit.triangle as usize) < triangles.len() / 3)?, seen)));
+            for (hit, seen) in own {
+                let corners = hit.corners(triangles);
+                let to_canvas = portrait.matrix(catalogue, corners[0]).matrix3;
+                let behind = hit.clockwise != (to_canvas.determinant() < 0.0);
+                (shown, from_behind) = (shown + 1, from_behind + usize::from(behind));
+                let Some(seen) = seen else { continue };
+                looks[grid.index(hit.blend(triangles, |vertex| source.positions[vertex]))].add(seen, 1.0);
+                let normal = (to_canvas.transpose() * seen.normal).normalize_or_zero() * if behind { -1.0 } else { 1.0 };
+                corners.into_iter().zip(hit.shares.to_array()).for_each(|(vertex, share)| *normals.entry(vertex).or_default() += normal * share * share);
             }
-            amount += if covered < wanted { step } else { -step };
-            step /= 2.0;
+        }
+        grid.fill_gaps(&mut looks);
+        let voxels = std::iter::once(grid.size.extend(0).to_array()).chain(looks.iter().map(pack)).collect();
+        Self { double_sided: from_behind as f32 > UNSEEN * shown as f32, voxels, grid, normals }
+    }
+
+    /// Its place in the grid takes the place of its texture coordinates.
+    pub fn dress(&self, source: &Source, vertex: PackedVertex) -> PackedVertex {
+        let number = vertex.source as usize;
+        let place = self.grid.place(source.positions[number]);
+        let normal = self.normals.get(&number).map_or(vertex.normal, |normal| normal.normalize_or(vertex.normal));
+        PackedVertex { normal, uvs: [place.xy(), place.zz()], ..vertex }
+    }
+}
+
+impl Grid {
+    fn new(bounds: Bounds, voxel: f32) -> Self {
+        Self { corner: bounds.centre() - bounds.size() / 2.0, voxel, size: (bounds.size() / voxel).as_uvec3() + 1 }
+    }
+
+    fn place(&self, point: Vec3) -> Vec3 {
+        (point - self.corner) / self.voxel
+    }
+
+    fn index(&self, point: Vec3) -> usize {
+        let cell = self.place(point).as_uvec3().min(self.size - 1);
+        ((cell.z * self.size.y + cell.y) * self.size.x + cell.x) as usize
+    }
+
+    /// A voxel that no portrait showed takes the look of the nearest that one did.
+    fn fill_gaps(&self, looks: &mut [Look]) {
+        let [width, height, depth] = self.size.to_array().map(|side| side as usize);
+        let mut known: std::collections::VecDeque<usize> = (0..looks.len()).filter(|&index| looks[index].weight > 0.0).collect();
+        while let Some(index) = known.pop_front() {
+            for (step, side) in [(1, width), (width, height), (width * height, depth)] {
+                let along = index / step % side;
+                for next in [(along > 0).then(|| index - step), (along + 1 < side).then_some(index + step)].into_iter().flatten() {
+                    if looks[next].weight == 0.0 {
+                        looks[next] = looks[index];
+                        known.push_back(next);
+                    }
+                }
+            }
         }
     }
 }
 
-impl Fitted {
-    /// The copy of a model's vertex, moved and coloured.
-    pub fn dress(&self, index: usize, mut vertex: PackedVertex) -> PackedVertex {
-        let (look, offset) = self.looks[index];
-        vertex.position += offset;
-        vertex.normal = look.normal.normalize_or(vertex.normal);
-        vertex.color = pack_color((look.color / look.weight).extend(1.0));
-        vertex.uvs[0] = look.finish / look.weight;
-        vertex
-    }
-}
-
-/// What the full model shows at a pixel, with the normal towards the viewer.
-fn look_at(model: &Model, source: &Source, (mesh, base): (&Mesh, usize), hit: &Hit) -> Look {
-    let (material, vertices) = (&model.materials()[mesh.material], &mesh.vertices);
-    let sample = |map: Option<Texture>| {
-        let uv = |map: &Texture| {
-            hit.blend(|vertex| vertices.uvs[map.uv_set].get(vertex - base).copied().unwrap_or_default())
-        };
-        map.map_or(Vec4::ONE, |map| texel(model, &map, uv(&map)))
-    };
-    let tint =
-        material.base_color * hit.blend(|vertex| vertices.colors.get(vertex - base).copied().unwrap_or(Vec4::ONE));
-    let linear = |srgb: f32| if srgb < 0.04045 { srgb / 12.92 } else { ((srgb + 0.055) / 1.055).powf(2.4) };
-    let finish = sample(material.metallic_roughness_map);
-    Look {
-        color: (tint * sample(material.base_color_map).map(linear)).truncate(),
-        normal: hit.blend(|vertex| source.normals[vertex]) * if hit.from_behind { -1.0 } else { 1.0 },
-        finish: Vec2::new(material.metallic * finish.z, material.roughness * finish.y),
-        weight: 1.0,
-    }
-}
-
-fn texel(model: &Model, map: &Texture, uv: Vec2) -> Vec4 {
-    let (image, uv) = (&model.images()[map.image], map.transform.transform_point2(uv));
-    let [x, y] = [(0, image.width), (1, image.height)].map(|(axis, side)| {
-        let wrapped = match map.wrap[axis] {
-            TextureWrap::Repeat => uv[axis].rem_euclid(1.0),
-            TextureWrap::Mirror => 1.0 - (uv[axis].rem_euclid(2.0) - 1.0).abs(),
-            TextureWrap::Clamp => uv[axis],
-        };
-        ((wrapped * side as f32) as usize).min(side as usize - 1)
-    });
-    Vec4::from(image.rgba.as_chunks::<4>().0[y * image.width as usize + x].map(f32::from)) / 255.0
+fn pack(look: &Look) -> [u32; 4] {
+    let mean = |sum: f32| sum / look.weight;
+    let color = look.color.extend(look.weight).to_array().map(|sum| (mean(sum) * 255.0).round() as u8);
+    let [metallic, roughness] = look.finish.to_array().map(|sum| u32::from((mean(sum) * 65535.0) as u16));
+    [u32::from_le_bytes(color), roughness << 16 | metallic, 0, 0]
 }
