@@ -30,6 +30,8 @@ void read_voxel(inout Surface s) {
     uvec3 size = FETCH(voxels, 0).xyz, cell = min(uvec3(max(uvs.xyz, 0.0)), size - 1);
     uvec2 voxel = FETCH(voxels, 1 + (cell.z * size.y + cell.y) * size.x + cell.x).xy;
     vec3 root = unpackUnorm4x8(voxel.x).rgb;
+    // Both faces of a thin part have one normal.
+    if (dot(s.normal, globals.forward) > 0.15) s.normal = -s.normal;
     s.albedo = root * root;
     s.metallic = unpackUnorm2x16(voxel.y).x;
     s.roughness = unpackUnorm2x16(voxel.y).y;

@@ -93,7 +93,10 @@ impl Painter {
         let troupes = troupes.map(|((actor, assets), plan)| (actor, assets, &plan.instances[..]));
         let bones = &mut self.bones[frame.index];
         bones.write(device, troupes.clone(), options)?;
-        if frame.commands.compute(|| self.posing[frame.index].record(device, &frame.commands, &self.pipelines, bones, troupes))? {
+        if frame
+            .commands
+            .compute(|| self.posing[frame.index].record(device, &frame.commands, &self.pipelines, bones, troupes))?
+        {
             frame.mark("posing");
         }
         self.globals[frame.index].write(device, scene, &self.plan, options, area.size)

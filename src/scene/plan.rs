@@ -13,6 +13,8 @@ use crate::skinning::Instance;
 
 /// So few instances are drawn whole and in full: finding out what to leave out would take longer.
 const FEW: usize = 8;
+/// A pose can be this much wider than the rest pose without being scaled up.
+const ROOMIER: f32 = 1.5;
 
 pub(crate) struct PlanOptions {
     /// Of the picture, in pixels.
@@ -153,7 +155,7 @@ impl Judge<'_> {
             .sqrt();
         // A cage bends a mesh in ways that simplifying cannot foresee.
         let simplify = self.options.simplify && actor.deformer().cage().is_none();
-        let size = actor.extent(player.clip).pose_size.length().max(actor.detail().size()) * scale;
+        let size = actor.detail().size().max(actor.extent(player.clip).pose_size.length() / ROOMIER) * scale;
         let level = if simplify { LEVELS.iter().rposition(|error| error * size <= allowed).unwrap_or(0) } else { 0 };
         Verdict { culled, level: level as u8, shadow_only: !in_view, distance: distance.to_bits() }
     }

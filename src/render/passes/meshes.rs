@@ -7,7 +7,8 @@ use crate::gpu::{Resource, Result};
 use crate::render::Weights;
 use crate::render::assets::Style;
 use crate::render::interface::{
-    DrawConstants, MANY_INFLUENCES, MESH_VERTICES, MORPHS, NO_NODE, ONE_SIDED_MIRROR, SHOW_WEIGHTS, SLOT_BONES, SLOT_INPUT
+    DrawConstants, MANY_INFLUENCES, MESH_VERTICES, MORPHS, NO_NODE, ONE_SIDED_MIRROR, SHOW_WEIGHTS, SLOT_BONES,
+    SLOT_INPUT,
 };
 use crate::render::pipelines::Desc;
 use crate::scene::{Batch, Part};

@@ -22,7 +22,11 @@ impl Hit {
         indices.as_chunks::<3>().0[self.triangle as usize].map(|corner| corner as usize)
     }
 
-    pub fn blend<T: std::ops::Mul<f32, Output = T> + std::iter::Sum>(&self, indices: &[u32], value: impl Fn(usize) -> T) -> T {
+    pub fn blend<T: std::ops::Mul<f32, Output = T> + std::iter::Sum>(
+        &self,
+        indices: &[u32],
+        value: impl Fn(usize) -> T,
+    ) -> T {
         self.corners(indices).into_iter().zip(self.shares.to_array()).map(|(corner, share)| value(corner) * share).sum()
     }
 }
@@ -43,10 +47,12 @@ fn fill(pixels: &mut [Option<Hit>], triangle: u32, corners: [Vec3; 3]) {
     for y in low.y as usize..(high.y as usize).min(SIDE) {
         for x in low.x as usize..(high.x as usize).min(SIDE) {
             let point = Vec2::new(x as f32, y as f32);
-            let shares = Vec3::from([[b, c], [c, a], [a, b]].map(|[from, to]| (from - point).perp_dot(to - point))) / area;
+            let shares =
+                Vec3::from([[b, c], [c, a], [a, b]].map(|[from, to]| (from - point).perp_dot(to - point))) / area;
             let nearness = shares.dot(Vec3::from(corners.map(|corner| corner.z)));
             let pixel = &mut pixels[y * SIDE + x];
-            if shares.cmpge(Vec3::ZERO).all() && nearness.is_finite() && pixel.is_none_or(|hit| hit.nearness < nearness) {
+            if shares.cmpge(Vec3::ZERO).all() && nearness.is_finite() && pixel.is_none_or(|hit| hit.nearness < nearness)
+            {
                 *pixel = Some(Hit { triangle, shares, clockwise: area < 0.0, nearness });
             }
         }

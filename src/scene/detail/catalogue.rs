@@ -23,7 +23,11 @@ pub(super) struct Catalogue {
 impl Catalogue {
     pub fn new(model: Arc<Model>) -> Self {
         let mut poser = Poser::default();
-        let rest = Deformer::new(model.clone(), Method::Linear).deformed(poser.play(&model, &Player::REST, Affine3A::IDENTITY));
+        let rest = Deformer::new(model.clone(), Method::Linear).deformed(poser.play(
+            &model,
+            &Player::REST,
+            Affine3A::IDENTITY,
+        ));
         let mut meshes: Vec<(Range<usize>, Bounds)> = Vec::new();
         for mesh in model.meshes() {
             let start = meshes.last().map_or(0, |(before, _)| before.end);

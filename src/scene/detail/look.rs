@@ -19,7 +19,9 @@ impl Look {
     /// `blend` mixes a value of the mesh's vertices for the point in question.
     pub fn of(model: &Model, mesh: &Mesh, blend: impl Fn(&dyn Fn(usize) -> Vec4) -> Vec4) -> Self {
         let (material, vertices) = (&model.materials()[mesh.material], &mesh.vertices);
-        let uv = |set: usize| blend(&|vertex| vertices.uvs[set].get(vertex).map_or(Vec4::ZERO, |uv| uv.extend(0.0).extend(0.0))).xy();
+        let uv = |set: usize| {
+            blend(&|vertex| vertices.uvs[set].get(vertex).map_or(Vec4::ZERO, |uv| uv.extend(0.0).extend(0.0))).xy()
+        };
         let sample = |map: Option<Texture>| map.map_or(Vec4::ONE, |map| texel(model, &map, uv(map.uv_set)));
         let tint = material.base_color * blend(&|vertex| vertices.colors.get(vertex).copied().unwrap_or(Vec4::ONE));
         let linear = |srgb: f32| if srgb < 0.04045 { srgb / 12.92 } else { ((srgb + 0.055) / 1.055).powf(2.4) };

@@ -12,8 +12,10 @@ mod catalogue;
 mod fit;
 mod look;
 mod portraits;
+mod sides;
 mod source;
 mod stand_in;
+mod viewpoint;
 
 use std::sync::{Arc, OnceLock};
 
@@ -29,11 +31,12 @@ use crate::math::Bounds;
 use crate::model::{AlphaMode, Model};
 
 /// The error of each level, as a share of the model's diagonal. The first is the model itself.
-pub(super) const LEVELS: [f32; 13] = [0.0, 0.002, 0.004, 0.0065, 0.01, 0.0156, 0.022, 0.031, 0.044, 0.0625, 0.088, 0.125, 0.177];
+pub(super) const LEVELS: [f32; 13] =
+    [0.0, 0.002, 0.004, 0.0065, 0.01, 0.0156, 0.022, 0.031, 0.044, 0.0625, 0.088, 0.125, 0.177];
 /// The first level that uses a stand-in: the model is 64 pixels across.
 const FIRST_STAND_IN: usize = 5;
 /// What the simplifier is allowed on each try, as a share of the level's error.
-const TRIES: [f32; 11] = [1.25, 1.0, 0.8, 0.63, 0.5, 0.4, 0.31, 0.23, 0.16, 0.1, 0.0];
+const TRIES: [f32; 12] = [1.6, 1.25, 1.0, 0.8, 0.63, 0.5, 0.4, 0.31, 0.23, 0.16, 0.1, 0.0];
 
 pub(crate) struct Detail {
     catalogue: Catalogue,
@@ -91,12 +94,16 @@ impl Detail {
         let error = LEVELS[level];
         let groups = self.groups(|mesh| level >= FIRST_STAND_IN && self.is_plain(mesh) && source.sound[mesh]);
         let (lists, fit) = TRIES.into_iter().find_map(|share| {
-            let lists: Vec<_> = groups.iter().map(|group| self.triangles(source, group, level, error * share)).collect();
+            let lists: Vec<_> =
+                groups.iter().map(|group| self.triangles(source, group, level, error * share)).collect();
             let fit = Fit::new(&self.catalogue, source, &lists.concat(), error);
             fit.is_close.then_some((lists, fit))
         })?;
 
-        let swell = |vertex: PackedVertex| PackedVertex { position: vertex.position + fit.offsets[&(vertex.source as usize)], ..vertex };
+        let swell = |vertex: PackedVertex| PackedVertex {
+            position: vertex.position + fit.offsets[&(vertex.source as usize)],
+            ..vertex
+        };
         let mut shape = Shape::default();
         for (group, indices) in groups.iter().zip(lists) {
             if group.material.is_some() {
@@ -104,8 +111,9 @@ impl Detail {
                 continue;
             }
             let stand_in = StandIn::new(&self.catalogue, source, &indices, &fit, error);
-            let part = Part { double_sided: stand_in.double_sided, ..Part::default() };
-            self.add(&mut shape, part, indices, [], |vertex| stand_in.dress(source, swell(vertex)));
+            self.add(&mut shape, Part::default(), sides::visible(&self.catalogue, &indices), [], |vertex| {
+                stand_in.dress(source, swell(vertex))
+            });
             shape.voxels = stand_in.voxels;
         }
         Some(shape.finish())
@@ -135,20 +143,44 @@ impl Detail {
     }
 
     fn triangles(&self, source: &Source, group: &Group, level: usize, error: f32) -> Vec<u32> {
-        let of = |sound: bool| group.meshes.iter().filter(move |&&mesh| source.sound[mesh] == sound).flat_map(|&mesh| self.catalogue.triangles(mesh));
+        let of = |sound: bool| {
+            group
+                .meshes
+                .iter()
+                .filter(move |&&mesh| source.sound[mesh] == sound)
+                .flat_map(|&mesh| self.catalogue.triangles(mesh))
+        };
         let common = SimplifyOptions::Permissive | SimplifyOptions::PreserveFolds;
         let mut indices = match group.material {
-            None => source.simplify(of(true).map(|vertex| source.welded[vertex as usize]).collect(), error, common | SimplifyOptions::Prune, false),
+            None => source.simplify(
+                of(true).map(|vertex| source.welded[vertex as usize]).collect(),
+                error,
+                common | SimplifyOptions::Prune,
+                false,
+            ),
             // Open borders stay put for as long as a crack between two materials could be seen.
-            Some(_) if level < FIRST_STAND_IN => source.simplify(of(true).collect(), error, common | SimplifyOptions::LockBorder, true),
+            Some(_) if level < FIRST_STAND_IN => {
+                source.simplify(of(true).collect(), error, common | SimplifyOptions::LockBorder, true)
+            }
             Some(_) => source.simplify(of(true).collect(), error, common | SimplifyOptions::Prune, true),
         };
         indices.extend(of(false));
         indices
     }
 
-    fn add(&self, shape: &mut Shape, part: Part, mut indices: Vec<u32>, unused: impl IntoIterator<Item = usize>, change: impl Fn(PackedVertex) -> PackedVertex) {
+    fn add(
+        &self,
+        shape: &mut Shape,
+        part: Part,
+        mut indices: Vec<u32>,
+        unused: impl IntoIterator<Item = usize>,
+        change: impl Fn(PackedVertex) -> PackedVertex,
+    ) {
         let vertices = compact(&mut indices, unused).into_iter();
-        shape.add(part, vertices.map(|vertex| (change(self.catalogue.packed(vertex)), self.catalogue.influences(vertex))), &indices);
+        shape.add(
+            part,
+            vertices.map(|vertex| (change(self.catalogue.packed(vertex)), self.catalogue.influences(vertex))),
+            &indices,
+        );
     }
 }

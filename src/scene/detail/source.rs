@@ -17,7 +17,7 @@ const EXERCISE_ANGLE: f32 = 0.5;
 /// What a difference in motion counts for, beside one in position.
 const MOTION_WEIGHT: f32 = 0.5;
 /// What a difference in normal or texture coordinate counts for, in errors.
-const LOOK_WEIGHT: f32 = 3.0;
+const LOOK_WEIGHT: f32 = 6.0;
 
 pub(super) struct Source {
     pub positions: Vec<Vec3>,
@@ -25,7 +25,7 @@ pub(super) struct Source {
     pub from_mesh: Vec<Mat3A>,
     /// For each vertex, the first of those that lie and move with it.
     pub welded: Vec<u32>,
-    /// For each mesh, whether it can be judged at rest: none of it is collapsed or out of range there.
+    /// For each mesh, whether it can be judged at rest: none of it is collapsed, shrunk or out of range there.
     pub sound: Vec<bool>,
     pub portraits: Vec<Portrait>,
     /// Each vertex's motion, normal and texture coordinates. The motion is into a pose that turns every
@@ -46,8 +46,14 @@ impl Source {
         let all = 0..rest.len();
         let motion = |vertex: usize| exercised[vertex].position - rest[vertex].position;
         let positions: Vec<Vec3> = rest.iter().map(|vertex| vertex.position - centre).collect();
-        let from_mesh: Vec<Mat3A> = all.clone().map(|vertex| blend_linear(&palette.bones, catalogue.influences(vertex)).matrix3).collect();
-        let is_sound = |vertex: usize| from_mesh[vertex].determinant().is_normal() && (positions[vertex] + motion(vertex)).is_finite();
+        let from_mesh: Vec<Mat3A> =
+            all.clone().map(|vertex| blend_linear(&palette.bones, catalogue.influences(vertex)).matrix3).collect();
+        let grows = growing_nodes(model);
+        let is_sound = |vertex: usize| {
+            let shrunk =
+                catalogue.influences(vertex).iter().any(|pull| grows[model.slots()[pull.joint as usize].node.index()]);
+            !shrunk && from_mesh[vertex].determinant().is_normal() && (positions[vertex] + motion(vertex)).is_finite()
+        };
         let mut known = HashMap::new();
         let key = |vertex: usize| {
             let place = [positions[vertex], motion(vertex)].map(|vector| (vector * 1e4).round().as_ivec3());
@@ -72,7 +78,9 @@ impl Source {
         let used = compact(&mut indices, []);
         let positions: Vec<Vec3> = used.iter().map(|&vertex| self.positions[vertex]).collect();
         let attributes: Vec<[f32; 8]> = used.iter().map(|&vertex| self.attributes[vertex]).collect();
-        let Ok(adapter) = VertexDataAdapter::new(bytemuck::cast_slice(&positions), size_of::<Vec3>(), 0) else { return Vec::new() };
+        let Ok(adapter) = VertexDataAdapter::new(bytemuck::cast_slice(&positions), size_of::<Vec3>(), 0) else {
+            return Vec::new();
+        };
         // The simplifier measures in sides of the part's own box, and weights must follow.
         let per_side = meshopt::simplify_scale(&adapter).max(1e-6).recip();
         let look = if keep_look { LOOK_WEIGHT * error } else { 0.0 };
@@ -92,6 +100,22 @@ impl Source {
         meshopt::optimize_vertex_cache_in_place(&mut simple, used.len());
         simple.into_iter().map(|index| used[index as usize] as u32).collect()
     }
+}
+
+/// For each node, whether a clip makes it several times as large as it is at rest, as with a hidden prop.
+fn growing_nodes(model: &Model) -> Vec<bool> {
+    let skeleton = model.skeleton();
+    let mut grows = vec![false; skeleton.len()];
+    for tracks in model.clips().iter().flat_map(|clip| &clip.nodes) {
+        if let Some(rest) = skeleton.rest().get(tracks.node.index()) {
+            grows[tracks.node.index()] |=
+                tracks.scale.values().iter().any(|scale| scale.abs().cmpgt(rest.scale.abs() * 3.0).any());
+        }
+    }
+    for node in skeleton.nodes() {
+        grows[node.index()] |= skeleton.parent(node).is_some_and(|parent| grows[parent.index()]);
+    }
+    grows
 }
 
 fn exercise(model: &Model) -> Pose {

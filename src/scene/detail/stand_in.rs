@@ -14,11 +14,10 @@ use super::source::Source;
 use crate::math::Bounds;
 use crate::scene::PackedVertex;
 
-/// A stand-in whose back faces fill less of its pictures than this is drawn one-sided.
-const UNSEEN: f32 = 0.01;
+/// The cosine past which two normals count as those of opposite faces.
+const OPPOSITE: f32 = -0.7;
 
 pub(super) struct StandIn {
-    pub double_sided: bool,
     /// The grid's size, and then each voxel's colour and finish, as the G-buffer packs them.
     pub voxels: Vec<[u32; 4]>,
     grid: Grid,
@@ -38,23 +37,28 @@ impl StandIn {
         let grid = Grid::new(triangles.iter().map(|&vertex| source.positions[vertex as usize]).collect(), error);
         let mut looks = vec![Look::default(); grid.size.element_product() as usize];
         let mut normals: HashMap<usize, Vec3> = HashMap::new();
-        let (mut shown, mut from_behind) = (0, 0);
         for (portrait, picture) in source.portraits.iter().zip(&fit.pictures) {
-            let own = picture.iter().zip(&portrait.pixels).filter_map(|(hit, seen)| Some((hit.filter(|hit| (hit.triangle as usize) < triangles.len() / 3)?, seen)));
+            let own = picture.iter().zip(&portrait.pixels).filter_map(|(hit, seen)| {
+                Some((hit.filter(|hit| (hit.triangle as usize) < triangles.len() / 3)?, seen.as_ref()?))
+            });
             for (hit, seen) in own {
                 let corners = hit.corners(triangles);
-                let to_canvas = portrait.matrix(catalogue, corners[0]).matrix3;
-                let behind = hit.clockwise != (to_canvas.determinant() < 0.0);
-                (shown, from_behind) = (shown + 1, from_behind + usize::from(behind));
-                let Some(seen) = seen else { continue };
+                let to_canvas = portrait.viewpoint.matrix(catalogue, corners[0]).matrix3;
                 looks[grid.index(hit.blend(triangles, |vertex| source.positions[vertex]))].add(seen, 1.0);
-                let normal = (to_canvas.transpose() * seen.normal).normalize_or_zero() * if behind { -1.0 } else { 1.0 };
-                corners.into_iter().zip(hit.shares.to_array()).for_each(|(vertex, share)| *normals.entry(vertex).or_default() += normal * share * share);
+                let normal = (to_canvas.transpose() * seen.normal).normalize_or_zero();
+                for (vertex, share) in corners.into_iter().zip(hit.shares.to_array()) {
+                    // The two faces of a wing share their vertices, and must not cancel out. The shader turns the far one round.
+                    let sum = normals.entry(vertex).or_default();
+                    *sum += normal
+                        * share
+                        * share
+                        * if sum.normalize_or_zero().dot(normal) < OPPOSITE { -1.0 } else { 1.0 };
+                }
             }
         }
         grid.fill_gaps(&mut looks);
         let voxels = std::iter::once(grid.size.extend(0).to_array()).chain(looks.iter().map(pack)).collect();
-        Self { double_sided: from_behind as f32 > UNSEEN * shown as f32, voxels, grid, normals }
+        Self { voxels, grid, normals }
     }
 
     /// Its place in the grid takes the place of its texture coordinates.
@@ -83,11 +87,15 @@ impl Grid {
     /// A voxel that no portrait showed takes the look of the nearest that one did.
     fn fill_gaps(&self, looks: &mut [Look]) {
         let [width, height, depth] = self.size.to_array().map(|side| side as usize);
-        let mut known: std::collections::VecDeque<usize> = (0..looks.len()).filter(|&index| looks[index].weight > 0.0).collect();
+        let mut known: std::collections::VecDeque<usize> =
+            (0..looks.len()).filter(|&index| looks[index].weight > 0.0).collect();
         while let Some(index) = known.pop_front() {
             for (step, side) in [(1, width), (width, height), (width * height, depth)] {
                 let along = index / step % side;
-                for next in [(along > 0).then(|| index - step), (along + 1 < side).then_some(index + step)].into_iter().flatten() {
+                for next in [(along > 0).then(|| index - step), (along + 1 < side).then_some(index + step)]
+                    .into_iter()
+                    .flatten()
+                {
                     if looks[next].weight == 0.0 {
                         looks[next] = looks[index];
                         known.push_back(next);
