@@ -1,7 +1,49 @@
-//! Skeletal animation: load a rig, pose it, skin it and draw crowds of it.
+//! Skeletal animation: load a rig, pose it, skin it, and draw crowds of it with Vulkan.
+//!
+//! ```
+//! use rigview::animation::Player;
+//! use rigview::glam::Affine3A;
+//! use rigview::skinning::{Deformer, Method, Poser};
+//!
+//! let model = rigview::import::load("assets/humanoid.glb")?;
+//! let walk = model.find_clip("Walk").ok_or("no such clip")?;
+//! let deformer = Deformer::new(model, Method::Auto);
+//!
+//! let mut poser = Poser::default();
+//! let palette = poser.play(deformer.rig(), &Player::once_at(walk, 0.5), Affine3A::IDENTITY);
+//! let height = deformer.deformed(palette).iter().map(|vertex| vertex.position.y).fold(0.0, f32::max);
+//! assert!((1.6..1.8).contains(&height));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Everything is in metres, right-handed with Y up, and a clip's time starts at 0. Each module uses
+//! only those above it:
+//!
+//! | Module | Job |
+//! | --- | --- |
+//! | [`math`] | Transforms, dual quaternions and bounds |
+//! | [`animation`] | Skeletons, tracks, clips, poses and players |
+//! | [`model`] | Meshes, skins and materials, checked; a builder |
+//! | [`skinning`] | Posing crowds and deforming meshes on the CPU |
+//! | [`import`], [`export`], [`check`] | Files in, files out, and their faults |
+//! | [`scene`] | Instances, lights and the camera |
+//! | `gpu`, `render` | The Vulkan device and the renderer |
+//!
+//! # Features
+//!
+//! All are on by default. Without any, glTF, FBX and rig folders still load, pose, skin and export.
+//!
+//! | Feature | Adds |
+//! | --- | --- |
+//! | `assimp` | Every other format, through a statically linked Assimp |
+//! | `vulkan` | `gpu` and `render` |
+//! | `window` | The viewer and the command line |
+
+#![warn(missing_docs, clippy::undocumented_unsafe_blocks)]
 
 pub mod animation;
 #[cfg(feature = "window")]
+#[doc(hidden)]
 pub mod app;
 pub mod check;
 pub mod export;

@@ -113,13 +113,14 @@ fn culling_changes_no_pixel_even_when_roots_travel_far() {
             translation: Track::from_keys(interpolation, path),
             ..rigview::animation::NodeTracks::new(root)
         });
-        clip.morphs = vec![MorphTrack { morph: 0, weight: rigs::ramp(0.0, 30.0) }];
+        clip.morphs = vec![MorphTrack { morph: 0, weight: rigs::ramp(0.0, 5.0) }];
     }
     let model = Arc::new(model);
     with_renderer(|renderer| {
         for method in [Method::Linear, Method::DualQuaternion] {
             let mut scene = crowd(model.clone(), method, 900);
-            scene.camera.zoom(0.08);
+            scene.arrange(Some(4.0));
+            (scene.camera.eye, scene.camera.target) = (Vec3::new(0.0, 8.0, 20.0), Vec3::ZERO);
             let (mut culled, mut covered) = (0, 0.0);
             for _ in 0..6 {
                 scene.advance(0.171);
@@ -196,11 +197,9 @@ fn more_instances_than_one_dispatch_holds_are_posed_on_the_device() {
             });
             renderer.picture(&scene, &options, SMALL * 2).unwrap()
         });
-        assert!(
-            renderer.stats().instances > 20_000
-                && pixels::cover(&cpu) > 100.0
-                && pixels::differing(&cpu, &gpu, 40) < 10
-        );
+        let (covered, differing) = (pixels::cover(&cpu), pixels::differing(&cpu, &gpu, 40));
+        assert_eq!(renderer.stats().instances, 70_000);
+        assert!(covered > 100.0 && differing < 10, "{differing} of {covered} differ");
     });
 }
 

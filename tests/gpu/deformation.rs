@@ -179,7 +179,8 @@ fn large_rigs_play_on_both_back_ends() {
                     options(|options| (options.backend, options.background, options.shadows) = (backend, false, false));
                 renderer.picture(&scene, &options, UVec2::splat(48)).unwrap()
             });
-            assert!(pixels::cover(&gpu) > 200.0 && pixels::differing(&gpu, &cpu, 24) < 12);
+            let (covered, differing) = (pixels::cover(&gpu), pixels::differing(&gpu, &cpu, 24));
+            assert!(covered > 200.0 && differing < 12, "{differing} of {covered} differ");
         }
     });
 }

@@ -50,7 +50,9 @@ fn an_unlit_colour_shows_as_it_is_and_a_lit_one_follows_the_light() {
 fn a_base_colour_map_is_upright_in_srgb_and_multiplies_its_factor() {
     let material = Material { base_color_map: sharp(), ..unlit(Vec4::ONE) };
     let pixels = [RED, GREEN, BLUE, [128, 128, 128, 255]];
-    assert_eq!(quarters(&shaded(squares(std::slice::from_ref(&material), 2, &pixels))), pixels);
+    let seen = quarters(&shaded(squares(std::slice::from_ref(&material), 2, &pixels)));
+    // A driver may round its decoding of sRGB by one step.
+    seen.into_iter().zip(pixels).for_each(|(seen, [r, g, b, _])| assert_near(seen, [r, g, b], 1));
     let dimmed = Material { base_color: Vec4::new(0.5, 0.5, 0.5, 1.0), ..material };
     assert_near(at(&shaded(squares(&[dimmed], 2, &pixels)), 0.25, 0.25), [188, 0, 0], 1);
 }

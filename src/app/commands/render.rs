@@ -12,6 +12,7 @@ use crate::render::Renderer;
 
 /// A longer film must be asked for with `--frames`: it is more likely a clip with a stray key.
 const MOST_FRAMES: f64 = 1e6;
+const FASTEST_GIF: f64 = 50.0;
 
 #[derive(clap::Args, Debug)]
 pub struct RenderArgs {
@@ -40,6 +41,9 @@ pub fn run(RenderArgs { models, output, scene: args }: &RenderArgs) -> Result<()
     }
     let frames = args.stage.frames.clone().unwrap_or(0..length as u64);
 
+    if rate > FASTEST_GIF && output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gif")) {
+        terminal::warn(format_args!("browsers slow down a GIF of more than {FASTEST_GIF} frames a second"));
+    }
     let mut film = Film::create(output, rate)?;
     let gpu = Gpu::new(&args.device.gpu_options())?;
     let mut renderer = Renderer::new(&gpu)?;

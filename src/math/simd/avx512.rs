@@ -98,6 +98,27 @@ impl Lanes for Avx512 {
         Self(avx512!(_mm512_sqrt_ps(self.0)))
     }
 
+    /// An estimate of 14 bits and one Newton step take a third as long as a root and a division.
+    #[inline(always)]
+    fn recip_sqrt(self) -> Self {
+        let estimate = Self(avx512!(_mm512_rsqrt14_ps(self.0)));
+        (self * estimate).mul_add(estimate, Self::splat(-3.0)) * (estimate * Self::splat(-0.5))
+    }
+
+    #[inline(always)]
+    fn interleave_quads([Self(a), Self(b), Self(c), Self(d)]: [Self; 4]) -> [Self; 4] {
+        avx512!({
+            let (ab_low, ab_high) = (_mm512_shuffle_f32x4::<0x44>(a, b), _mm512_shuffle_f32x4::<0xEE>(a, b));
+            let (cd_low, cd_high) = (_mm512_shuffle_f32x4::<0x44>(c, d), _mm512_shuffle_f32x4::<0xEE>(c, d));
+            [
+                Self(_mm512_shuffle_f32x4::<0x88>(ab_low, cd_low)),
+                Self(_mm512_shuffle_f32x4::<0xDD>(ab_low, cd_low)),
+                Self(_mm512_shuffle_f32x4::<0x88>(ab_high, cd_high)),
+                Self(_mm512_shuffle_f32x4::<0xDD>(ab_high, cd_high)),
+            ]
+        })
+    }
+
     #[inline(always)]
     fn if_less(self, limit: Self, less: Self, otherwise: Self) -> Self {
         Self(avx512!(_mm512_mask_blend_ps(_mm512_cmplt_ps_mask(self.0, limit.0), otherwise.0, less.0)))

@@ -73,6 +73,25 @@ pub(crate) trait Lanes:
 
     fn sqrt(self) -> Self;
 
+    /// Laid end to end, the results hold the first quad of each of `values`, then the second, and so on.
+    #[inline(always)]
+    fn interleave_quads(values: [Self; 4]) -> [Self; 4] {
+        let mut results = values;
+        for (index, result) in results.iter_mut().enumerate() {
+            *result = Self::from_quads(|first| {
+                let place = (index * Self::WIDTH + first) / 4;
+                values[place % 4].quad(place / 4 * 4)
+            });
+        }
+        results
+    }
+
+    /// One over the square root, of a normal number, to within a few units in the last place.
+    #[inline(always)]
+    fn recip_sqrt(self) -> Self {
+        Self::splat(1.0) / self.sqrt()
+    }
+
     /// In each lane, `if self < limit { less } else { otherwise }`.
     fn if_less(self, limit: Self, less: Self, otherwise: Self) -> Self;
 

@@ -78,6 +78,15 @@ unsafe fn blend<L: Lanes>(bones: &[Bone], pulls: &[Pulls], lane: usize) -> Matri
         }
     }
     let mut matrix = [[L::zeroed(); 4]; 3];
+    if L::WIDTH == 16 {
+        // A whole bone is one register, whose quads are its rows.
+        for first in 0..4 {
+            let rows =
+                L::interleave_quads([sums[first][0], sums[first + 4][0], sums[first + 8][0], sums[first + 12][0]]);
+            (matrix[0][first], matrix[1][first], matrix[2][first]) = (rows[0], rows[1], rows[2]);
+        }
+        return [L::transpose(matrix[0]), L::transpose(matrix[1]), L::transpose(matrix[2])];
+    }
     for (row, start) in matrix.iter_mut().zip([0, 4, 8]) {
         *row = wide::gather(|vertex| sums[vertex][start / L::WIDTH].quad(start % L::WIDTH));
     }
@@ -98,13 +107,20 @@ fn transform<L: Lanes>(matrix: &Matrix<L>, block: &Block, lane: usize, out: &mut
     let (across, shared) = (wide::cross(rows[1], rows[2]), wide::cross(rows[0], normal));
     let turned = [wide::dot(across, normal), wide::dot(shared, rows[2]), wide::dot(shared, rows[1]) * minus];
     let handedness = wide::dot(across, rows[0]).if_less(zero, minus, L::splat(1.0));
-    let length = wide::dot(turned, turned).sqrt();
+    let square = wide::dot(turned, turned);
+    let scale = handedness * square.recip_sqrt();
 
     let (mut moved, mut unit) = ([handedness; 4], [zero; 4]);
     for (axis, &[x, y, z, w]) in matrix.iter().enumerate() {
         moved[axis] = x.mul_add(position[0], y.mul_add(position[1], z.mul_add(position[2], w)));
-        unit[axis] = zero.if_less(length, turned[axis] * (handedness / length), normal[axis]);
+        unit[axis] = L::splat(f32::MIN_POSITIVE).if_less(square, turned[axis] * scale, normal[axis]);
     }
-    wide::scatter(moved, |lane, vector| out[lane][0] = vector.to_array());
-    wide::scatter(unit, |lane, vector| out[lane][1] = vector.to_array());
+    // Two whole vertices at a time, in stores as wide as the registers.
+    let (moved, unit) = (L::transpose(moved), L::transpose(unit));
+    for first in [0, 2] {
+        let pairs = L::interleave_quads([moved[first], unit[first], moved[first + 1], unit[first + 1]]);
+        for (quad, pair) in bytemuck::cast_slice::<L, [[[f32; 4]; 2]; 2]>(&pairs).iter().enumerate() {
+            out[4 * quad + first..][..2].copy_from_slice(pair);
+        }
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use egui::{Align2, Area, Context, Frame, Grid, Id, ProgressBar, Rect, Window};
+use egui::{Align2, Area, Context, Frame, Grid, Id, ProgressBar, Rect, ScrollArea, Window};
 
 use crate::app::viewer::Viewer;
 use crate::app::viewer::keys::BINDINGS;
@@ -54,15 +54,21 @@ pub fn show(viewer: &mut Viewer, context: &Context, scene: Rect) {
 }
 
 pub fn help(viewer: &mut Viewer, context: &Context) {
-    let window =
-        Window::new("Keys and mouse").open(&mut viewer.panels.help).collapsible(false).resizable(false).vscroll(true);
-    window.anchor(Align2::CENTER_CENTER, [0.0, 0.0]).default_size([350.0, 615.0]).show(context, |ui| {
-        Grid::new("keys").striped(true).spacing([16.0, 3.0]).show(ui, |ui| {
-            for (keys, help) in BINDINGS.iter().map(|binding| (binding.label, binding.help)).chain(MOUSE) {
-                ui.strong(keys);
-                ui.label(help);
-                ui.end_row();
-            }
+    let lines: Vec<_> = BINDINGS.iter().map(|binding| (binding.label, binding.help)).chain(MOUSE).collect();
+    let room = context.content_rect().size();
+    let rows = lines.len().div_ceil(if room.x > 760.0 { 2 } else { 1 });
+    let window = Window::new("Keys and mouse").open(&mut viewer.panels.help).collapsible(false).resizable(false);
+    window.anchor(Align2::CENTER_CENTER, [0.0, 0.0]).show(context, |ui| {
+        ScrollArea::vertical().max_height(room.y - 80.0).show(ui, |ui| {
+            Grid::new("keys").striped(true).spacing([18.0, 4.0]).show(ui, |ui| {
+                for row in 0..rows {
+                    for &(keys, help) in lines.iter().skip(row).step_by(rows) {
+                        ui.strong(keys);
+                        ui.label(help);
+                    }
+                    ui.end_row();
+                }
+            });
         });
     });
 }
