@@ -35,7 +35,7 @@ impl Reach {
             Self { stretches: [Bounds::EMPTY; STRETCHES], duration, is_certain: complete && deformer.cage().is_none() };
         let mut poser = Poser::default();
         let mut before: Vec<Affine3A> = Vec::new();
-        let (mut last_bounds, mut last_stretch) = (Bounds::EMPTY, 0);
+        let (mut last_bounds, mut last_time) = (Bounds::EMPTY, 0f32);
         for time in times {
             let player = clip.map_or(Player::REST, |clip| Player::once_at(clip, time.into()));
             let bones = &poser.play(rig, &player, Affine3A::IDENTITY).bones;
@@ -48,11 +48,11 @@ impl Reach {
                 .union(rig.joints().iter().map(|joint| Vec3::from(poser.world()[joint.index()].translation)).collect());
             bounds = bounds.grown(bounds.diagonal() * bulge);
 
-            // Between two samples, a path strays from the straight line by less than half its length.
-            let between = bounds.union(last_bounds).grown(moved / 2.0);
-            let stretch = reach.stretch(time);
-            reach.stretches[last_stretch..=stretch].iter_mut().for_each(|own| *own = own.union(between));
-            (last_bounds, last_stretch) = (bounds, stretch);
+            // Between two samples, a path strays from the straight line by less than half its length. A jump has none.
+            let between = bounds.union(last_bounds).grown(if time > last_time.next_up() { moved / 2.0 } else { 0.0 });
+            let stretches = reach.stretch(last_time)..=reach.stretch(time);
+            reach.stretches[stretches].iter_mut().for_each(|own| *own = own.union(between));
+            (last_bounds, last_time) = (bounds, time);
         }
         reach
     }

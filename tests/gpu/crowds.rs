@@ -120,7 +120,7 @@ fn culling_changes_no_pixel_even_when_roots_travel_far() {
         for method in [Method::Linear, Method::DualQuaternion] {
             let mut scene = crowd(model.clone(), method, 900);
             scene.arrange(Some(4.0));
-            (scene.camera.eye, scene.camera.target) = (Vec3::new(0.0, 8.0, 20.0), Vec3::ZERO);
+            (scene.camera.eye, scene.camera.target) = (Vec3::new(0.0, 5.0, 5.0), Vec3::ZERO);
             let (mut culled, mut covered) = (0, 0.0);
             for _ in 0..6 {
                 scene.advance(0.171);
@@ -192,8 +192,8 @@ fn more_instances_than_one_dispatch_holds_are_posed_on_the_device() {
     with_renderer(|renderer| {
         let [cpu, gpu] = [Posing::Cpu, Posing::Gpu].map(|posing| {
             let options = options(|options| {
-                (options.posing, options.shadows, options.level_of_detail, options.background) =
-                    (posing, false, false, false)
+                (options.posing, options.culling, options.level_of_detail) = (posing, false, false);
+                (options.shadows, options.background) = (false, false);
             });
             renderer.picture(&scene, &options, SMALL * 2).unwrap()
         });

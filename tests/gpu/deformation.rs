@@ -177,7 +177,7 @@ fn large_rigs_play_on_both_back_ends() {
             let [gpu, cpu] = [Backend::Gpu, Backend::Cpu].map(|backend| {
                 let options =
                     options(|options| (options.backend, options.background, options.shadows) = (backend, false, false));
-                renderer.picture(&scene, &options, UVec2::splat(48)).unwrap()
+                renderer.picture(&scene, &options, UVec2::splat(64)).unwrap()
             });
             let (covered, differing) = (pixels::cover(&gpu), pixels::differing(&gpu, &cpu, 24));
             assert!(covered > 200.0 && differing < 12, "{differing} of {covered} differ");
