@@ -3,7 +3,10 @@
 
 #include "constants.glsl"
 
-layout(push_constant) uniform ResolveConstants { vec2 quarter_pixel; } resolve;
+layout(push_constant) uniform ResolveConstants {
+    vec2 quarter_pixel;
+    uint keeps_alpha; // or else goes over black
+} resolve;
 layout(binding = SLOT_IMAGE) uniform sampler2D picture;
 layout(location = 0) in vec2 screen;
 layout(location = 0) out vec4 result;
@@ -17,4 +20,5 @@ void main() {
         sum += vec4(tap.rgb * tap.rgb / max(tap.a, 1e-4), tap.a);
     }
     result = vec4(sqrt(sum.rgb / max(sum.a, 1e-4)), sum.a / 4.0);
+    if (resolve.keeps_alpha == 0) result = vec4(result.rgb * result.a, 1);
 }

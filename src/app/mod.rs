@@ -54,7 +54,5 @@ fn run(cli: Cli) -> Result<ExitCode> {
 
 fn interrupted() {
     crate::export::discard_unfinished();
-    // Straight out: handlers that run at exit would pull the driver from under a thread that is drawing.
-    // SAFETY: `_exit` only ends the process.
-    unsafe { libc::_exit(130) }
+    crate::gpu::exit_at_once(130)
 }

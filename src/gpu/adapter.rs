@@ -20,6 +20,9 @@ pub struct Adapter {
     pub is_software: bool,
     pub limits: vk::PhysicalDeviceLimits,
     pub has_anisotropy: bool,
+    pub has_wide_indices: bool,
+    /// The most bytes in one buffer or image.
+    pub largest_allocation: u64,
     pub queue_family: u32,
     /// How many bits of a timestamp count; zero without timestamps.
     pub timestamp_bits: u32,
@@ -68,11 +71,16 @@ impl Adapter {
         require(properties.limits.max_per_stage_descriptor_storage_buffers >= STORAGE_BUFFERS, "storage buffers")?;
 
         let mut driver = vk::PhysicalDeviceDriverProperties::default();
+        let (mut memory, mut buffers) =
+            (vk::PhysicalDeviceMaintenance3Properties::default(), vk::PhysicalDeviceMaintenance4Properties::default());
         // SAFETY: these only read what a device of this instance offers.
         let (offered, families, features, depth) = unsafe {
             instance.get_physical_device_properties2(
                 raw,
-                &mut vk::PhysicalDeviceProperties2::default().push_next(&mut driver),
+                &mut vk::PhysicalDeviceProperties2::default()
+                    .push_next(&mut driver)
+                    .push_next(&mut memory)
+                    .push_next(&mut buffers),
             );
             (
                 instance.enumerate_device_extension_properties(raw).unwrap_or_default(),
@@ -88,7 +96,18 @@ impl Adapter {
         extensions.extend(can_present.map(|_| ash::khr::swapchain::NAME));
         extensions.iter().try_for_each(|name| require(has(name), &name.to_string_lossy()))?;
         // A device that offers this one must be given it.
-        extensions.extend(Some(ash::khr::portability_subset::NAME).filter(|name| has(name)));
+        if has(ash::khr::portability_subset::NAME) {
+            extensions.push(ash::khr::portability_subset::NAME);
+            let mut subset = vk::PhysicalDevicePortabilitySubsetFeaturesKHR::default();
+            // SAFETY: the device knows this structure, since it has the extension.
+            unsafe {
+                instance.get_physical_device_features2(
+                    raw,
+                    &mut vk::PhysicalDeviceFeatures2::default().push_next(&mut subset),
+                )
+            };
+            require(subset.mutable_comparison_samplers == vk::TRUE, "shadow samplers")?;
+        }
 
         let (queue_family, family) = (0..)
             .zip(&families)
@@ -103,10 +122,24 @@ impl Adapter {
             is_software: properties.device_type == vk::PhysicalDeviceType::CPU,
             limits: properties.limits,
             has_anisotropy: features.sampler_anisotropy == vk::TRUE,
+            has_wide_indices: features.full_draw_index_uint32 == vk::TRUE,
+            largest_allocation: memory.max_memory_allocation_size.min(buffers.max_buffer_size),
             queue_family,
             timestamp_bits: family.timestamp_valid_bits,
             extensions,
         })
+    }
+
+    /// Refuses a buffer or an image of this many bytes, if it is past the device's limit.
+    pub fn admit(&self, bytes: u64) -> Result<()> {
+        if bytes > self.largest_allocation {
+            return Err(GpuError::TooLarge(format!(
+                "{} MiB in one piece, where the limit is {} MiB",
+                bytes >> 20,
+                self.largest_allocation >> 20
+            )));
+        }
+        Ok(())
     }
 }
 

@@ -30,6 +30,7 @@ impl Buffer {
     pub fn new(device: &Arc<Device>, size: u64, usage: vk::BufferUsageFlags, memory: Memory) -> Result<Self> {
         // Vulkan has no empty buffers, and the host views these as 16-byte values.
         let size = size.max(1).next_multiple_of(16);
+        device.adapter.admit(size)?;
         let location = match memory {
             Memory::Device => MemoryLocation::GpuOnly,
             Memory::Upload => MemoryLocation::CpuToGpu,

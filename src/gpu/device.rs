@@ -36,13 +36,19 @@ impl Device {
         let queues =
             [vk::DeviceQueueCreateInfo::default().queue_family_index(adapter.queue_family).queue_priorities(&[1.0])];
         let extensions: Vec<_> = adapter.extensions.iter().map(|name| name.as_ptr()).collect();
-        let features = vk::PhysicalDeviceFeatures::default().sampler_anisotropy(adapter.has_anisotropy);
+        let features = vk::PhysicalDeviceFeatures::default()
+            .sampler_anisotropy(adapter.has_anisotropy)
+            .full_draw_index_uint32(adapter.has_wide_indices);
         let mut newer = vk::PhysicalDeviceVulkan13Features::default().dynamic_rendering(true).synchronization2(true);
-        let info = vk::DeviceCreateInfo::default()
+        let mut subset = vk::PhysicalDevicePortabilitySubsetFeaturesKHR::default().mutable_comparison_samplers(true);
+        let mut info = vk::DeviceCreateInfo::default()
             .queue_create_infos(&queues)
             .enabled_extension_names(&extensions)
             .enabled_features(&features)
             .push_next(&mut newer);
+        if adapter.extensions.contains(&ash::khr::portability_subset::NAME) {
+            info = info.push_next(&mut subset);
+        }
         // SAFETY: `Adapter::choose` has seen that the device offers all of this.
         let raw = unsafe { instance.raw.create_device(adapter.raw, &info, None)? };
         let allocator = Allocator::new(&AllocatorCreateDesc {
@@ -120,6 +126,7 @@ impl Backing {
         location: MemoryLocation,
         linear: bool,
     ) -> Result<Self> {
+        device.adapter.admit(requirements.size)?;
         let name = if linear { "a buffer" } else { "an image" };
         let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
         let desc = AllocationCreateDesc { name, requirements, location, linear, allocation_scheme };

@@ -38,6 +38,13 @@ pub(crate) use swapchain::Swapchain;
 pub(crate) use table::{Table, Texel};
 pub(crate) use upload::Uploader;
 
+/// Ends the process without its exit handlers, which would pull the driver from under a thread that is drawing.
+#[cfg(feature = "window")]
+pub(crate) fn exit_at_once(status: i32) -> ! {
+    // SAFETY: `_exit` only ends the process.
+    unsafe { libc::_exit(status) }
+}
+
 /// How shaders read large arrays, such as the bone buffer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TableAccess {

@@ -66,7 +66,7 @@ impl Model {
         &self.rest_pose
     }
 
-    /// The nodes that skins bind, in the skeleton's order. In a file without meshes, every node.
+    /// The nodes that skins bind, in the skeleton's order. In a file without meshes, its skeleton's nodes.
     pub fn joints(&self) -> &[NodeId] {
         &self.joints
     }

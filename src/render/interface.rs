@@ -123,7 +123,7 @@ blocks! {
         width: u32,
     }
     JointConstants { base: u32, stride: u32, draws_bones: u32, selected_joint: u32, selected_instance: u32, scale: f32 }
-    ResolveConstants { quarter_pixel: Vec2 }
+    ResolveConstants { quarter_pixel: Vec2, keeps_alpha: u32 }
     UiConstants { clip_from_points: Vec2 }
 }
 

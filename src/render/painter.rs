@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use glam::UVec2;
+
 use super::assets::ActorAssets;
 use super::bones::Bones;
 use super::globals::FrameGlobals;
@@ -9,19 +11,10 @@ use super::interface::SHADOW_SIDE;
 use super::passes::posing::PosingPass;
 use super::passes::{self, Context};
 use super::pipelines::Pipelines;
-use super::targets::{Fixtures, Targets};
+use super::targets::{Fixtures, Output, Targets};
 use super::{RenderOptions, View};
 use crate::gpu::{Area, Device, FRAMES_IN_FLIGHT, Frame, Image, Result, Uploader};
 use crate::scene::{FramePlan, PlanOptions, Scene};
-
-/// Where a frame goes.
-#[derive(Clone, Copy)]
-pub struct Canvas<'a> {
-    pub image: &'a Image,
-    pub area: Area,
-    /// The most that anti-aliasing may take.
-    pub most_samples: f32,
-}
 
 pub struct Painter {
     pub plan: FramePlan,
@@ -51,32 +44,20 @@ impl Painter {
         })
     }
 
-    pub fn record(&mut self, frame: &Frame, scene: &Scene, options: &RenderOptions, canvas: Canvas) -> Result<()> {
-        self.prepare(frame, scene, options, canvas.area)?;
-        let device = self.uploader.device();
-        let size = Targets::size(device, canvas.area.size, options.antialias, canvas.most_samples);
-        let direct = size == canvas.image.size && canvas.area == Area::whole(size) && options.background;
-        let context = Context {
-            commands: &frame.commands,
-            pipelines: &self.pipelines,
-            scene,
-            plan: &self.plan,
-            options,
-            assets: &self.assets,
-            bones: &self.bones[frame.index],
-            targets: Targets::fit(&mut self.targets, device, size, (!direct).then_some(canvas.image.format))?,
-            fixtures: &self.fixtures,
-        };
-        self.globals[frame.index].bind(&frame.commands, &self.pipelines.layout);
-        paint(&context, frame, canvas)
-    }
-
-    /// Plans the frame, and brings all that it reads to the device.
-    fn prepare(&mut self, frame: &Frame, scene: &Scene, options: &RenderOptions, area: Area) -> Result<()> {
+    /// Plans a frame of this size, and brings all that it reads to the device. A scene that is too
+    /// large fails here, before anything is drawn.
+    pub fn prepare(
+        &mut self,
+        frame: &Frame,
+        scene: &Scene,
+        options: &RenderOptions,
+        size: UVec2,
+        output: Output,
+    ) -> Result<()> {
         let shadow_side = (options.shadows && options.view == View::Shaded).then_some(SHADOW_SIDE);
         self.plan.update(
             scene,
-            &PlanOptions { size: area.size, shadow_side, cull: options.culling, simplify: options.level_of_detail },
+            &PlanOptions { size, shadow_side, cull: options.culling, simplify: options.level_of_detail },
         );
 
         ActorAssets::follow(&mut self.assets, &self.uploader, &scene.actors)?;
@@ -99,11 +80,37 @@ impl Painter {
         {
             frame.mark("posing");
         }
-        self.globals[frame.index].write(device, scene, &self.plan, options, area.size)
+        self.globals[frame.index].write(device, scene, &self.plan, options, size)?;
+        Targets::fit(&mut self.targets, device, size, options, output)
+    }
+
+    /// Records the frame that was prepared, into `area` of `target`.
+    pub fn record(
+        &self,
+        frame: &Frame,
+        scene: &Scene,
+        options: &RenderOptions,
+        target: &Image,
+        area: Area,
+    ) -> Result<()> {
+        let Some(targets) = &self.targets else { return Ok(()) };
+        let context = Context {
+            commands: &frame.commands,
+            pipelines: &self.pipelines,
+            scene,
+            plan: &self.plan,
+            options,
+            assets: &self.assets,
+            bones: &self.bones[frame.index],
+            targets,
+            fixtures: &self.fixtures,
+        };
+        self.globals[frame.index].bind(&frame.commands, &self.pipelines.layout);
+        paint(&context, frame, target, area)
     }
 }
 
-fn paint(context: &Context, frame: &Frame, canvas: Canvas) -> Result<()> {
+fn paint(context: &Context, frame: &Frame, target: &Image, area: Area) -> Result<()> {
     let lit = context.targets.lit.as_ref();
     if context.plan.sun.is_some() {
         passes::shadows::record(context)?;
@@ -115,14 +122,14 @@ fn paint(context: &Context, frame: &Frame, canvas: Canvas) -> Result<()> {
         passes::joints::record(context)?;
         frame.mark("joints");
     }
-    passes::lighting::record(context, lit.unwrap_or(canvas.image))?;
+    passes::lighting::record(context, lit.unwrap_or(target))?;
     frame.mark("lighting");
     if context.options.view == View::Shaded && context.assets.iter().any(|assets| assets.materials.any_blended()) {
-        passes::transparent::record(context, lit.unwrap_or(canvas.image))?;
+        passes::transparent::record(context, lit.unwrap_or(target))?;
         frame.mark("transparent");
     }
     if let Some(lit) = lit {
-        passes::resolve::record(context, lit, canvas.image, canvas.area)?;
+        passes::resolve::record(context, lit, target, area)?;
         frame.mark("resolve");
     }
     Ok(())

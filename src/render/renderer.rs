@@ -7,10 +7,10 @@ use ash::vk;
 use glam::UVec2;
 
 use super::RenderOptions;
-use super::painter::{Canvas, Painter};
+use super::painter::Painter;
 #[cfg(feature = "window")]
 use super::passes::ui::{UiFrame, UiPass};
-use super::targets::OFFSCREEN_SAMPLES;
+use super::targets::{Output, PICTURE_FORMAT};
 use crate::gpu::{Area, Buffer, Device, Frames, Gpu, GpuError, Image, Memory};
 use crate::model;
 use crate::scene::{Actor, Scene};
@@ -93,6 +93,7 @@ impl Renderer {
     }
 
     /// Draws the scene and the interface to a window of this size. It does not wait for the device.
+    /// After a scene that is too large, the window can still be drawn to.
     #[cfg(feature = "window")]
     pub(crate) fn present(
         &mut self,
@@ -105,16 +106,12 @@ impl Renderer {
     ) -> Result<(), GpuError> {
         self.ui.update_textures(&self.painter.uploader, &mut ui.textures)?;
         let frame = self.frames.begin()?;
+        self.painter.prepare(frame, scene, options, ui.scene_area.size, Output::Window)?;
         swapchain.present(frame, size, |image| {
             // During a resize, the image can be of another size than the interface was laid out for.
             let corner = ui.scene_area.corner.min(image.size - 1);
             let area = Area { corner, size: ui.scene_area.size.clamp(UVec2::ONE, image.size - corner) };
-            self.painter.record(
-                frame,
-                scene,
-                options,
-                Canvas { image, area, most_samples: super::targets::WINDOW_SAMPLES },
-            )?;
+            self.painter.record(frame, scene, options, image, area)?;
             self.ui.record(&self.painter, frame, &ui, image)?;
             frame.mark("interface");
             about_to_present();
@@ -131,15 +128,11 @@ impl Renderer {
     ) -> Result<(), GpuError> {
         let image = match self.offscreen.take().filter(|image| image.size == size) {
             Some(image) => self.offscreen.insert(image),
-            None => self.offscreen.insert(Image::target(&self.device, size, vk::Format::R8G8B8A8_UNORM)?),
+            None => self.offscreen.insert(Image::target(&self.device, size, PICTURE_FORMAT)?),
         };
         let frame = self.frames.begin()?;
-        self.painter.record(
-            frame,
-            scene,
-            options,
-            Canvas { image, area: Area::whole(size), most_samples: OFFSCREEN_SAMPLES },
-        )?;
+        self.painter.prepare(frame, scene, options, size, Output::Picture)?;
+        self.painter.record(frame, scene, options, image, Area::whole(size))?;
         if let Some(pixels) = pixels {
             frame.commands.download(image, pixels);
         }

@@ -5,53 +5,72 @@ use std::sync::Arc;
 use ash::vk;
 use glam::UVec2;
 
+use super::RenderOptions;
 use super::interface::SHADOW_SIDE;
 use crate::gpu::{DEPTH_FORMAT, Device, Image, Result, Sampler, SamplerDesc};
 
 /// `shaders/surface.glsl` packs a surface into this.
-pub const GBUFFER_FORMAT: vk::Format = vk::Format::R32G32B32A32_UINT;
-/// A window past 2560x1600 gets fewer than four samples for each pixel, which are small there.
-pub const WINDOW_SAMPLES: f32 = 16.4e6;
-/// Off screen only memory counts: a sample takes 24 bytes, and no allocation may pass 1 GiB.
-pub const OFFSCREEN_SAMPLES: f32 = 60e6;
+const GBUFFER_FORMAT: vk::Format = vk::Format::R32G32B32A32_UINT;
+/// Shaders encode sRGB themselves.
+pub const PICTURE_FORMAT: vk::Format = vk::Format::R8G8B8A8_UNORM;
+
+/// Where a frame ends up.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Output {
+    /// An image of its own, which keeps its alpha.
+    Picture,
+    /// A part of an opaque window.
+    #[cfg(feature = "window")]
+    Window,
+}
+
+impl Output {
+    /// The most that anti-aliasing may take.
+    fn most_samples(self) -> f32 {
+        match self {
+            // Only memory counts: a sample takes 24 bytes, and no allocation may pass 1 GiB.
+            Self::Picture => 60e6,
+            // Past 2560x1600, pixels are small enough to do with fewer than four.
+            #[cfg(feature = "window")]
+            Self::Window => 16.4e6,
+        }
+    }
+}
 
 pub struct Targets {
+    pub output: Output,
     pub gbuffer: Image,
     pub depth: Image,
-    /// The lit picture, where it cannot go straight to the target.
+    /// The lit picture, where it cannot go straight to the output.
     pub lit: Option<Image>,
 }
 
 impl Targets {
-    /// The size at which to draw a picture: twice as large with anti-aliasing, as far as `most_samples` allows.
-    pub fn size(device: &Device, picture: UVec2, antialias: bool, most_samples: f32) -> UVec2 {
-        let by_count = (most_samples / picture.as_vec2().element_product()).sqrt();
-        let by_side = Image::longest_side(device) as f32 / picture.max_element() as f32;
-        (picture.as_vec2() * if antialias { by_count.min(by_side).clamp(1.0, 2.0) } else { 1.0 }).as_uvec2()
-    }
-
-    /// Makes sure that `slot` holds targets of this size, with a lit picture of this format if any.
-    pub fn fit<'a>(
-        slot: &'a mut Option<Self>,
+    /// Makes sure that `slot` holds the targets for a picture of this size.
+    pub fn fit(
+        slot: &mut Option<Self>,
         device: &Arc<Device>,
-        size: UVec2,
-        lit: Option<vk::Format>,
-    ) -> Result<&'a Self> {
-        let fits =
-            |targets: &Self| targets.gbuffer.size == size && targets.lit.as_ref().map(|image| image.format) == lit;
-        if !slot.as_ref().is_some_and(fits) {
+        picture: UVec2,
+        options: &RenderOptions,
+        output: Output,
+    ) -> Result<()> {
+        let by_count = (output.most_samples() / picture.as_vec2().element_product()).sqrt();
+        let by_side = Image::longest_side(device) as f32 / picture.max_element() as f32;
+        let size = (picture.as_vec2() * if options.antialias { by_count.min(by_side).clamp(1.0, 2.0) } else { 1.0 })
+            .as_uvec2();
+        let direct = size == picture && output == Output::Picture && options.background;
+        if !slot.as_ref().is_some_and(|old| (old.gbuffer.size, old.output, old.lit.is_none()) == (size, output, direct))
+        {
             device.wait_idle()?;
             *slot = None;
-        }
-        let targets = match slot.take() {
-            Some(targets) => targets,
-            None => Self {
+            *slot = Some(Self {
+                output,
                 gbuffer: Image::target(device, size, GBUFFER_FORMAT)?,
                 depth: Image::target(device, size, DEPTH_FORMAT)?,
-                lit: lit.map(|format| Image::target(device, size, format)).transpose()?,
-            },
-        };
-        Ok(slot.insert(targets))
+                lit: (!direct).then(|| Image::target(device, size, PICTURE_FORMAT)).transpose()?,
+            });
+        }
+        Ok(())
     }
 }
 

@@ -25,7 +25,7 @@ pub struct Actor {
 /// What only drawing needs. Each part is worked out when it is first asked for.
 #[cfg(feature = "vulkan")]
 struct Drawing {
-    detail: Arc<Detail>,
+    detail: OnceLock<Arc<Detail>>,
     reaches: PerClip<Reach>,
     overlay: OnceLock<Arc<Overlay>>,
     may_mirror: OnceLock<bool>,
@@ -41,7 +41,7 @@ impl Actor {
             extents: PerClip::new(clips),
             #[cfg(feature = "vulkan")]
             drawing: Drawing {
-                detail: Arc::new(Detail::new(deformer.model().clone())),
+                detail: OnceLock::new(),
                 reaches: PerClip::new(clips),
                 overlay: OnceLock::new(),
                 may_mirror: OnceLock::new(),
@@ -65,8 +65,15 @@ impl Actor {
     pub fn set_deformer(&mut self, deformer: Deformer) {
         let old = std::mem::replace(self, Self::new(deformer));
         #[cfg(feature = "vulkan")]
-        if old.deformer.model().shares_meshes_with(self.deformer.model()) {
-            self.drawing.detail = old.drawing.detail;
+        {
+            // Levels of detail outlast an edit of keys, but not new clips or new nodes.
+            let (old_model, model) = (old.deformer.model(), self.deformer.model());
+            if model.shares_meshes_with(old_model)
+                && model.slots() == old_model.slots()
+                && model.clips().len() <= old_model.clips().len()
+            {
+                self.drawing.detail = old.drawing.detail;
+            }
         }
         self.instances = old.instances;
     }
@@ -99,7 +106,7 @@ impl Actor {
 #[cfg(feature = "vulkan")]
 impl Actor {
     pub(crate) fn detail(&self) -> &Arc<Detail> {
-        &self.drawing.detail
+        made_once(&self.drawing.detail, || Arc::new(Detail::new(self.deformer.model().clone())))
     }
 
     pub(crate) fn overlay(&self) -> &Arc<Overlay> {
@@ -146,11 +153,14 @@ impl<T> PerClip<T> {
     /// A clip that does not exist shows as the rest pose.
     fn get(&self, clip: Option<usize>, make: impl FnOnce(Option<usize>) -> T) -> &T {
         let clip = clip.filter(|&clip| clip < self.0.len() - 1);
-        let cell = &self.0[clip.map_or(0, |clip| clip + 1)];
-        // Made outside the lock: `make` may wait on the thread pool, which may bring this thread back here.
-        cell.get().unwrap_or_else(|| {
-            let value = make(clip);
-            cell.get_or_init(|| value)
-        })
+        made_once(&self.0[clip.map_or(0, |clip| clip + 1)], || make(clip))
     }
+}
+
+/// Makes the value outside the lock: `make` may wait on the thread pool, which may bring this thread back here.
+fn made_once<T>(cell: &OnceLock<T>, make: impl FnOnce() -> T) -> &T {
+    cell.get().unwrap_or_else(|| {
+        let value = make();
+        cell.get_or_init(|| value)
+    })
 }

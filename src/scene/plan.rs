@@ -90,7 +90,8 @@ impl FramePlan {
 impl ActorPlan {
     fn update(&mut self, actor: &Actor, judge: &Judge) {
         if actor.instances.len() > FEW {
-            // Each clip is measured here, once, rather than by all cores at a time below.
+            // The model and each clip are measured here, once, rather than by all cores at a time below.
+            actor.detail();
             actor.instances.iter().for_each(|instance| _ = actor.reach(instance.player.clip));
         }
         let verdicts = actor.instances.par_iter().enumerate().with_min_len(1024);

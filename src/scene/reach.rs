@@ -76,12 +76,12 @@ fn sample_times(clip: Option<&Clip>, most: usize) -> (Vec<f32>, bool) {
     if !complete {
         keys.clear();
     }
-    keys.extend((0..=STRETCHES).map(|stretch| clip.duration * stretch as f32 / STRETCHES as f32));
+    keys.extend((0..=STRETCHES).map(|stretch| clip.duration * (stretch as f32 / STRETCHES as f32)));
     keys.sort_by(f32::total_cmp);
     // The last sample of a span falls just before the next key, where a step or a jump may come.
     let span = |pair: &[f32]| {
         let (start, length) = (pair[0], pair[1].next_down().max(pair[0]) - pair[0]);
-        (0..SAMPLES_PER_KEY).map(move |step| start + length * step as f32 / (SAMPLES_PER_KEY - 1) as f32)
+        (0..SAMPLES_PER_KEY).map(move |step| start + length * (step as f32 / (SAMPLES_PER_KEY - 1) as f32))
     };
     let mut times: Vec<f32> = keys.windows(2).flat_map(span).chain([clip.duration]).collect();
     times.sort_by(f32::total_cmp);

@@ -55,3 +55,27 @@ fn with_frames_the_window_shows_them_and_closes() {
     let sandbox = Sandbox::new();
     assert_eq!(Screen::start(&sandbox, "--resolution 200x120 --frames 0..4").exit_status(), Some(0));
 }
+
+#[test]
+fn a_crowd_too_large_for_the_device_is_no_fatal_error_in_the_window() {
+    let sandbox = Sandbox::new();
+    let mut screen = Screen::start(
+        &sandbox,
+        "bee.glb --instances 20000 --backend cpu --camera 0,9e5,1 --no-shadows --resolution 64x48 --frames 0..1",
+    );
+    assert_eq!(screen.exit_status(), Some(0));
+}
+
+#[test]
+fn edits_are_rescued_when_the_window_is_destroyed() {
+    let sandbox = Sandbox::new();
+    let mut screen = Screen::start(&sandbox, "arm.glb --resolution 640x480 --no-antialias");
+    screen.focus();
+    screen.wait_until("the panels", |picture| drawn(picture) > 600 * 480);
+    // The "New" button, under the list of three clips.
+    screen.xdotool("key space mousemove 415 183 click 1");
+    eventually("an edit", || screen.xdotool("getwindowname WINDOW").starts_with('*'));
+    screen.xdotool("windowclose WINDOW");
+    assert_eq!(screen.exit_status(), Some(1));
+    assert_eq!(rigview::import::load(sandbox.path("arm-rescued-0001.glb")).unwrap().clips().len(), 3);
+}

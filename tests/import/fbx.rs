@@ -36,6 +36,14 @@ pub fn stretching_arm() -> String {
 pub const STRETCHED: [Vec3; 3] = [Vec3::Y, Vec3::new(1.5, 1.0, 0.0), Vec3::new(0.5, 3.0, 0.0)];
 
 #[test]
+fn a_camera_beside_a_bare_skeleton_is_no_joint() {
+    let node = |name: &str, parent| rigview::animation::Node { name: name.into(), parent, ..Default::default() };
+    let nodes = vec![node("", None), node("camera", Some(0)), node("hips", Some(0)), node("knee", Some(2))];
+    let model = Model::assemble(rigview::model::raw::RawModel { nodes, ..Default::default() }).unwrap();
+    assert_eq!(model.joints().iter().map(|&joint| model.skeleton().name(joint)).collect::<Vec<_>>(), ["hips", "knee"]);
+}
+
+#[test]
 fn centimetres_become_metres_and_a_take_starts_at_zero() {
     let model = load(&[]);
     arm::assert_bends(&model, 0, ARM);

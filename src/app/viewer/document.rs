@@ -11,6 +11,8 @@ use crate::skinning::Deformer;
 
 /// Each step keeps a copy of the model's clips, though not of its meshes.
 const MOST_STEPS: usize = 200;
+/// A model with many keys gets fewer steps, so that its history stays near a gigabyte.
+const MOST_KEYS: usize = 50_000_000;
 
 /// A state of the model, and where in which clip the user was when leaving it.
 #[derive(Clone)]
@@ -53,7 +55,9 @@ impl Document {
     /// Notes an edit. With no step `before` it, it is more of the last one, as during a drag.
     pub fn record(&mut self, before: Option<Step>, after: Arc<Model>) {
         self.undo.extend(before);
-        self.undo.drain(..self.undo.len().saturating_sub(MOST_STEPS));
+        let tracks = after.clips().iter().flat_map(|clip| &clip.nodes);
+        let keys: usize = tracks.map(|own| own.translation.len() + own.rotation.len() + own.scale.len()).sum();
+        self.undo.drain(..self.undo.len().saturating_sub((MOST_KEYS / keys.max(1)).clamp(3, MOST_STEPS)));
         self.redo.clear();
         self.current = after;
     }

@@ -1,20 +1,16 @@
-//! Opening, reloading and saving. The work runs as a job, and until that succeeds nothing on screen changes.
+//! Opening and reloading. The work runs as a job, and until that succeeds nothing on screen changes.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::document::Document;
 use super::job::Job;
 use super::watch::Watch;
 use super::{Focus, Viewer};
-use crate::app::commands::is_among;
 use crate::app::role::{self, Role, warn_of_findings};
 use crate::app::{Result, terminal};
-use crate::export::{self, GlbOptions};
 use crate::model::Model;
 use crate::skinning::{Deformer, Method};
-
-const SAVING: &str = "saving";
 
 /// Something that would lose unsaved edits.
 pub enum Departure {
@@ -107,42 +103,6 @@ impl Viewer {
         }
     }
 
-    /// Saves where the model was last saved, or with `ask`, or the first time, asks where.
-    pub(super) fn save(&mut self, ask: bool, then: Option<Departure>) {
-        let document = &self.documents[self.focus.actor];
-        let stem = document.path.file_stem().unwrap_or_default().to_string_lossy();
-        match document.saved_to.clone() {
-            Some(path) if !ask => self.write(path, then),
-            path => {
-                let path = path.unwrap_or_else(|| document.path.with_file_name(format!("{stem}-edited.glb")));
-                self.dialog = Some(Dialog::Save { path: path.to_string_lossy().into(), then });
-            }
-        }
-    }
-
-    /// Asks before it replaces a file that this model was not saved to before.
-    pub(super) fn save_to(&mut self, path: &Path, then: Option<Departure>) {
-        let path = if path.extension().is_none() { path.with_extension("glb") } else { path.into() };
-        if path.exists() && self.documents[self.focus.actor].saved_to.as_ref() != Some(&path) {
-            let is_source = self.documents.iter().any(|document| is_among(&path, &document.files));
-            self.dialog = Some(Dialog::Overwrite { path, is_source, then });
-        } else {
-            self.write(path, then);
-        }
-    }
-
-    pub(super) fn write(&mut self, path: PathBuf, then: Option<Departure>) {
-        let (actor, model) = (self.focus.actor, self.actor().deformer().model().clone());
-        self.start(SAVING, move |_| {
-            let warnings = export::glb(&path, &model, GlbOptions::default())?.warnings;
-            Ok(Outcome::Saved { actor, path, model, warnings, then })
-        });
-    }
-
-    pub(super) fn is_saving(&self) -> bool {
-        self.job.as_ref().is_some_and(|job| job.progress().doing == SAVING)
-    }
-
     pub(super) fn set_method(&mut self, method: Method) {
         let parts = |deformer: &Deformer| (deformer.model().clone(), deformer.cage().map(|_| deformer.rig().clone()));
         let models: Vec<_> = self.show.scene.actors.iter().map(|actor| parts(actor.deformer())).collect();
@@ -152,7 +112,7 @@ impl Viewer {
         });
     }
 
-    fn start(&mut self, doing: &str, work: impl FnOnce(role::Report) -> Result<Outcome> + Send + 'static) {
+    pub(super) fn start(&mut self, doing: &str, work: impl FnOnce(role::Report) -> Result<Outcome> + Send + 'static) {
         if self.job.is_some() {
             return self.tell("wait for the work under way");
         }
@@ -242,6 +202,7 @@ impl Viewer {
             self.documents[actor] = Document::new(role);
         }
         self.focus.joint = joint.and_then(|name| self.rig().skeleton().find(&name));
+        self.is_too_large = false;
         self.watch_files();
         self.tell("reloaded");
         Ok(())

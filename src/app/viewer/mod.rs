@@ -11,6 +11,7 @@ mod keys;
 mod panels;
 mod picking;
 mod playback;
+mod saving;
 #[cfg(test)]
 mod tests;
 mod viewport;
@@ -32,6 +33,7 @@ use super::args::SceneArgs;
 use super::role::Role;
 use super::show::Show;
 use crate::animation::{Clip, NodeId, Player};
+use crate::gpu::GpuError;
 use crate::model::Model;
 use crate::render::{FrameStats, Selection};
 use crate::scene::Actor;
@@ -94,6 +96,8 @@ struct Viewer {
     watch: Option<Watch>,
 
     stats: FrameStats,
+    /// Whether the device cannot hold even one instance of each model, so that only the interface is drawn.
+    is_too_large: bool,
     wants_screenshot: bool,
     wants_quit: bool,
 }
@@ -123,6 +127,7 @@ impl Viewer {
             dropped: Vec::new(),
             watch: None,
             stats: FrameStats::default(),
+            is_too_large: false,
             wants_screenshot: false,
             wants_quit: false,
             args,
@@ -168,6 +173,19 @@ impl Viewer {
     fn complain(&mut self, text: impl ToString) {
         super::terminal::warn(text.to_string());
         self.notice = Some(Notice { text: text.to_string(), is_error: true, since: Instant::now() });
+    }
+
+    /// Asks less of a device that could not hold the scene.
+    fn scale_back(&mut self, error: GpuError) {
+        let count = self.show.scene.actors.iter().map(|actor| actor.instances.len()).max().unwrap_or(0);
+        let remedy = if count > 1 {
+            self.set_instances(count / 4);
+            "now with fewer instances"
+        } else {
+            self.is_too_large = true;
+            "nothing can be drawn"
+        };
+        self.complain(format_args!("{error}; {remedy}"));
     }
 
     fn title(&self) -> String {

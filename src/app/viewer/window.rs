@@ -13,11 +13,13 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Window, WindowId};
 
 use super::files::Departure;
+use super::saving::free_name;
 use super::{Viewer, interface, watch};
 use crate::app::Result;
 use crate::export;
-use crate::gpu::{Gpu, Swapchain};
+use crate::gpu::{Gpu, GpuError, Swapchain};
 use crate::render::{Renderer, UiFrame};
+use crate::scene::Scene;
 
 /// After a stall, animation goes on from where it was rather than leaping.
 const LONGEST_STEP: Duration = Duration::from_millis(500);
@@ -29,6 +31,9 @@ pub fn run(viewer: Viewer) -> Result<()> {
     let frames = viewer.args.stage.frames.clone();
     let mut app = App { viewer, screen: None, frames, last_frame: None, result: Ok(()) };
     let ran = event_loop.run_app(&mut app);
+    if !app.viewer.wants_quit {
+        app.viewer.rescue_edits();
+    }
     export::discard_unfinished();
     app.result?;
     ran.map_err(|error| format!("the display failed: {error}").into())
@@ -100,10 +105,17 @@ impl Screen {
             pixels_per_point,
             scene_area,
         };
-        let (scene, options, size) = (&viewer.show.scene, &viewer.show.options, self.size());
+        let (nothing, options, size) = (Scene::default(), &viewer.show.options, self.size());
+        let scene = if viewer.is_too_large { &nothing } else { &viewer.show.scene };
         // Wayland then holds the next frame back for as long as the window cannot be seen.
         let window = &self.window;
-        self.renderer.present(&mut self.swapchain, size, scene, options, ui, || window.pre_present_notify())?;
+        match self.renderer.present(&mut self.swapchain, size, scene, options, ui, || window.pre_present_notify()) {
+            Err(error @ (GpuError::TooLarge(_) | GpuError::OutOfMemory)) if !viewer.is_too_large => {
+                viewer.scale_back(error);
+                window.request_redraw();
+            }
+            other => other?,
+        }
         viewer.stats = self.renderer.stats();
 
         if std::mem::take(&mut viewer.wants_screenshot) {
@@ -122,10 +134,9 @@ impl Screen {
     /// The scene without the interface, under the first free name in the current folder.
     fn screenshot(&mut self, viewer: &Viewer) -> Result<PathBuf> {
         let picture = self.renderer.picture(&viewer.show.scene, &viewer.show.options, viewer.view_size)?;
-        let mut names = (1..).map(|number: u64| PathBuf::from(format!("rigview-{number:04}.png")));
-        let path = names.find(|path| path.symlink_metadata().is_err()).unwrap_or_default();
+        let path = free_name("rigview", "png");
         export::png(&path, &picture)?;
-        Ok(std::path::absolute(&path).unwrap_or(path))
+        Ok(path)
     }
 }
 
@@ -154,16 +165,18 @@ impl ApplicationHandler for App {
     }
 
     fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let seconds = if event == WindowEvent::RedrawRequested { self.seconds_to_next_frame() } else { 0.0 };
+        let draws =
+            event == WindowEvent::RedrawRequested && self.screen.as_ref().is_some_and(|screen| !screen.is_hidden());
+        let seconds = if draws { self.seconds_to_next_frame() } else { 0.0 };
         let Some(screen) = self.screen.as_mut().filter(|_| self.result.is_ok()) else { return };
         match event {
-            WindowEvent::RedrawRequested if screen.is_hidden() => return,
+            WindowEvent::RedrawRequested if !draws => return,
             WindowEvent::RedrawRequested => {
                 let drawn = screen.draw(&mut self.viewer, seconds);
                 return self.keep(drawn);
             }
             WindowEvent::CloseRequested => self.viewer.depart(Departure::Quit),
-            WindowEvent::Destroyed => self.viewer.wants_quit = true,
+            WindowEvent::Destroyed => self.result = Err(GpuError::SurfaceLost.into()),
             WindowEvent::Occluded(occluded) => screen.occluded = occluded,
             _ => {}
         }

@@ -7,7 +7,6 @@ mod nodes;
 mod packing;
 mod skins;
 
-use super::helpers::helped_by;
 use super::raw::RawModel;
 use super::{Code, Finding, Mesh, Model, Place, limits, normals};
 use crate::animation::{HierarchyError, Pose, Skeleton};
@@ -75,7 +74,7 @@ impl Model {
             if skeleton.levels().len() < 2 {
                 return Err(ModelError::Empty);
             }
-            joints = skeleton.nodes().filter(|&node| helped_by(&skeleton, node).is_none()).collect();
+            joints = nodes::bare_joints(&skeleton);
         }
         nodes::check_names(&skeleton, &joints, &mut findings);
 

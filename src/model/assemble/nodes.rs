@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::Tally;
 use crate::animation::{Keyable, Node, NodeId, Skeleton};
 use crate::math::Transform;
+use crate::model::helpers::helped_by;
 use crate::model::raw::RawMorph;
 use crate::model::{Code, Finding, Place};
 
@@ -32,6 +33,17 @@ pub(super) fn default_weights(morphs: &[RawMorph], findings: &mut Vec<Finding>) 
         0.0
     };
     morphs.iter().map(weight).collect()
+}
+
+/// The joints of a file without skins: every node but the scene's own nameless root, and the cameras,
+/// lights and markers that stand alone beside the skeleton.
+pub(super) fn bare_joints(skeleton: &Skeleton) -> Vec<NodeId> {
+    let nodes = || skeleton.nodes().filter(|&node| helped_by(skeleton, node).is_none());
+    let parents: HashSet<NodeId> = nodes().filter_map(|node| skeleton.parent(node)).collect();
+    let is_scene = |node: NodeId| skeleton.parent(node).is_none() && skeleton.name(node).is_empty();
+    let stands_alone = |node: NodeId| !parents.contains(&node) && skeleton.parent(node).is_none_or(is_scene);
+    let joints: Vec<NodeId> = nodes().filter(|&node| !is_scene(node) && !stands_alone(node)).collect();
+    if joints.is_empty() { nodes().collect() } else { joints }
 }
 
 /// Joints of one name pose well, but clips from other files cannot tell them apart.

@@ -16,7 +16,7 @@ pub use self::morphs::MorphRange;
 pub use self::rig::RigTable;
 use super::interface::{SLOT_INFLUENCES, SLOT_MODEL, SLOT_PRECOMPUTED};
 use super::{RenderOptions, passes::posing};
-use crate::gpu::{Buffer, Commands, Layout, Resource, Result, Table, Uploader};
+use crate::gpu::{Buffer, Commands, GpuError, Layout, Resource, Result, Table, Uploader};
 use crate::scene::{Actor, Detail, Overlay, Part, Shape};
 use crate::skinning::{Instance, Technique};
 
@@ -32,6 +32,10 @@ pub struct GpuShape {
 
 impl GpuShape {
     pub fn new(uploader: &Uploader, shape: &Shape) -> Result<Self> {
+        let highest = uploader.device().adapter.limits.max_draw_indexed_index_value;
+        if shape.vertices.len() > highest as usize {
+            return Err(GpuError::TooLarge(format!("{} vertices, where the limit is {highest}", shape.vertices.len())));
+        }
         Ok(Self {
             vertices: uploader.buffer(&shape.vertices, BufferUsageFlags::VERTEX_BUFFER)?,
             indices: uploader.buffer(&shape.indices, BufferUsageFlags::INDEX_BUFFER)?,

@@ -94,7 +94,11 @@ impl Draw<'_> {
     fn selected_node(&self) -> u32 {
         let node = match (&self.context.options.weights, self.context.options.selection) {
             (Weights::Joint(name), _) => self.context.scene.actors[self.actor].joint_named(name),
-            (Weights::Selected, Some(selection)) => (selection.actor == self.actor).then_some(selection.node),
+            // A cage's joints are not the model's.
+            (Weights::Selected, Some(selection)) => {
+                let is_caged = self.context.scene.actors[self.actor].deformer().cage().is_some();
+                (selection.actor == self.actor && !is_caged).then_some(selection.node)
+            }
             _ => return NO_NODE,
         };
         node.map_or(NO_NODE - 1, |node| node.0)

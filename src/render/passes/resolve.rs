@@ -4,6 +4,7 @@ use super::Context;
 use crate::gpu::{Access, Area, Attachment, Image, Resource, Result};
 use crate::render::interface::{ResolveConstants, SLOT_IMAGE};
 use crate::render::pipelines::{Desc, Shader};
+use crate::render::targets::Output;
 
 pub fn record(context: &Context, lit: &Image, target: &Image, area: Area) -> Result<()> {
     let Context { commands, pipelines, .. } = context;
@@ -13,7 +14,10 @@ pub fn record(context: &Context, lit: &Image, target: &Image, area: Area) -> Res
         commands.viewport(area);
         pipelines.graphics(commands, Desc::new(Shader::Fullscreen, Shader::Resolve, target.format))?;
         context.bind([(SLOT_IMAGE, Resource::Image(lit, &context.fixtures.smooth))]);
-        commands.push_constants(&pipelines.layout, &ResolveConstants { quarter_pixel });
+        commands.push_constants(
+            &pipelines.layout,
+            &ResolveConstants { quarter_pixel, keeps_alpha: (context.targets.output == Output::Picture).into() },
+        );
         commands.draw(0..3, 0..1);
         Ok(())
     })

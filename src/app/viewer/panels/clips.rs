@@ -74,12 +74,21 @@ fn manage(viewer: &mut Viewer, ui: &mut Ui) {
         if let Some(stroke) = viewer.panels.stroke(&ui.add(length).on_hover_text("The clip's length")) {
             viewer.edit_clip(stroke, |clip| clip.duration = duration);
         }
-        let mut typed = viewer.panels.clip_name.take().unwrap_or(name);
+        let mut typed = viewer.panels.clip_name.clone().unwrap_or(name);
         let response =
             ui.add(TextEdit::singleline(&mut typed).id(egui::Id::unique("clip name")).desired_width(f32::INFINITY));
-        if response.lost_focus() && !ui.input(|input| input.key_pressed(egui::Key::Escape)) {
-            viewer.rename_clip(&typed);
+        if response.on_hover_text("The clip's name").changed() {
+            viewer.panels.clip_name = Some(typed);
         }
-        viewer.panels.clip_name = response.on_hover_text("The clip's name").has_focus().then_some(typed);
     });
+}
+
+/// Gives the clip the name that was typed, as soon as the user turns to anything else. It comes before
+/// all widgets, since the click that ends the typing may also choose another clip.
+pub fn finish_renaming(viewer: &mut Viewer, ui: &Ui) {
+    let has_focus = ui.memory(|memory| memory.has_focus(egui::Id::unique("clip name")));
+    let (cancelled, left) = ui.input(|input| (input.key_pressed(egui::Key::Escape), input.pointer.any_pressed()));
+    if let Some(typed) = viewer.panels.clip_name.take_if(|_| left || cancelled || !has_focus).filter(|_| !cancelled) {
+        viewer.rename_clip(&typed);
+    }
 }

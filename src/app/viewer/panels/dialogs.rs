@@ -38,10 +38,10 @@ fn ask(viewer: &mut Viewer, ui: &mut Ui, mut dialog: Dialog) -> Option<Dialog> {
                 Departure::Reload => "reloading",
                 Departure::Replace(..) => "opening another model",
             };
-            ui.label(format!(
-                "{} has unsaved edits. Save them before {then}?",
-                viewer.documents[viewer.focus.actor].name()
-            ));
+            for document in viewer.documents.iter().filter(|document| document.has_unsaved_edits()) {
+                ui.label(format!("{} has unsaved edits.", document.name()));
+            }
+            ui.label(format!("Save them before {then}?"));
             buttons(ui, &["Save edits", "Discard"])
         }
     };

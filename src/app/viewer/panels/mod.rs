@@ -67,6 +67,7 @@ impl State {
 }
 
 pub fn show(viewer: &mut Viewer, ui: &mut Ui) {
+    clips::finish_renaming(viewer, ui);
     if !viewer.panels.visible {
         return;
     }

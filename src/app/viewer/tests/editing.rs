@@ -102,6 +102,18 @@ fn clips_are_duplicated_renamed_and_removed() {
 }
 
 #[test]
+fn a_name_goes_to_the_clip_that_it_was_typed_for() {
+    let mut user = User::new("");
+    user.drag(&[user.rect_of("clip name").center()]);
+    user.click("Run");
+    assert!(user.viewer.first_unsaved().is_none());
+    user.drag(&[user.rect_of("clip name").center()]);
+    user.send([egui::Event::Text("ning".into())]);
+    user.click("Wave");
+    assert_eq!((user.clip_names(), user.playing()), (vec!["Walk", "Running", "Wave"], vec![Some(2); 3]));
+}
+
+#[test]
 fn one_drag_of_a_morph_slider_is_one_edit() {
     let mut user = User::new("");
     user.drop_file("tests/fixtures/poses/morph-then-skin.gltf");
