@@ -78,7 +78,9 @@ impl Show {
     }
 
     pub fn set_lamps(&mut self, count: usize) {
-        self.lamps = Lamps::new(count, self.scene.bounds());
+        let mut bounds = self.scene.bounds();
+        bounds.min.y = self.scene.ground.map_or(bounds.min.y, |ground| ground.centre.y.min(bounds.max.y));
+        self.lamps = Lamps::new(count, bounds);
         // Daylight would drown the lamps' colours.
         let (day, dim) = (crate::scene::Lighting::default(), if count > 0 { 0.72 } else { 1.0 });
         (self.scene.lighting.sun_color, self.scene.lighting.ambient) = (day.sun_color * dim, day.ambient * dim);

@@ -5,7 +5,7 @@ use crate::model::{Code, Finding, Mesh, Model, Place};
 /// What a model may use. By default there is no limit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Budget {
-    /// Joints in all skins together.
+    /// Joints in one skin.
     pub max_joints: Option<usize>,
     /// Joints that move one vertex.
     pub max_influences: Option<usize>,
@@ -13,17 +13,14 @@ pub struct Budget {
 
 impl Budget {
     pub(super) fn findings(self, model: &Model) -> impl Iterator<Item = Finding> {
-        let joints = self.max_joints.and_then(|most| too_many_joints(model, most));
-        joints
-            .into_iter()
-            .chain(model.meshes().iter().filter_map(move |mesh| too_many_influences(mesh, self.max_influences?)))
+        let joints = model.meshes().iter().filter_map(move |mesh| too_many_joints(mesh, self.max_joints?));
+        joints.chain(model.meshes().iter().filter_map(move |mesh| too_many_influences(mesh, self.max_influences?)))
     }
 }
 
-fn too_many_joints(model: &Model, most: usize) -> Option<Finding> {
-    let joints = model.joints().len();
-    let message = format!("it has {joints} joints, and the budget is {most}");
-    (joints > most).then(|| Finding::new(Code::TooManyJoints, Place::default(), message))
+fn too_many_joints(mesh: &Mesh, most: usize) -> Option<Finding> {
+    let message = format!("its skin has {} joints, and the budget is {most}", mesh.joint_count);
+    (mesh.joint_count > most).then(|| Finding::new(Code::TooManyJoints, Place::mesh(&mesh.name), message))
 }
 
 fn too_many_influences(mesh: &Mesh, most: usize) -> Option<Finding> {

@@ -45,7 +45,7 @@ pub enum Code {
     InconsistentData,
     /// The file uses a part of its format that is not read.
     UnsupportedFeature,
-    /// The model has more joints than a budget allows.
+    /// A skin has more joints than a budget allows.
     TooManyJoints,
     /// A vertex has more influences than a budget allows.
     TooManyInfluences,

@@ -77,4 +77,6 @@ pub struct Mesh {
     pub material: usize,
     /// The morph targets.
     pub targets: Vec<MorphTarget>,
+    /// How many joints its skin lists, with or without weights. Zero for a rigid mesh.
+    pub joint_count: usize,
 }

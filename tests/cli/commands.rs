@@ -41,6 +41,20 @@ fn each_option_of_a_scene_changes_the_picture_and_those_of_the_window_do_not() {
 }
 
 #[test]
+fn any_number_of_lights_reaches_the_ground() {
+    let sandbox = Sandbox::new();
+    // This tube bends down through its own floor.
+    std::fs::copy("tests/fixtures/poses/wide-slerp.gltf", sandbox.path("tube.gltf")).unwrap();
+    let coloured = |[r, g, b, _]: [u8; 4]| r.max(g).max(b) - r.min(g).min(b) > 25;
+    for lights in [10, 1000] {
+        assert!(
+            pixels::count(&sandbox.picture(&format!("tube.gltf bee.glb --lights {lights}")), coloured) > 700,
+            "{lights}"
+        );
+    }
+}
+
+#[test]
 fn a_model_too_small_to_see_is_enlarged_with_a_note() {
     let sandbox = Sandbox::new();
     let huge = rigs::box_cage(Bounds::around(Vec3::ZERO, Vec3::splat(500.0)));
@@ -105,6 +119,8 @@ fn export_gathers_clips_and_reports_the_error_of_dropped_influences() {
     let sandbox = Sandbox::new();
     sandbox.run("export bee.fbx --anim bee.glb --output all.glb");
     assert_eq!(sandbox.json("info all.glb")["clips"].as_array().unwrap().len(), 6);
+    sandbox.run("export bee.glb --max-joints 16 --output pieces.glb");
+    sandbox.run("check pieces.glb --max-joints 16");
     let report = sandbox.run("export arm.glb --max-influences 1 --output stiff.glb");
     let reported: f32 = report.split_whitespace().find_map(|word| word.parse().ok()).unwrap();
     let error = |clip| {

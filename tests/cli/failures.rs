@@ -27,6 +27,8 @@ fn each_failure_names_its_cause_and_writes_nothing() {
         ("render arm.glb -o nowhere/a.png", "cannot write nowhere/a.png"),
         ("render arm.glb -o a.xyz", "cannot write a.xyz"),
         ("pose arm.glb -o nowhere/a.obj", "cannot write nowhere/a.obj"),
+        ("pose arm.glb -o a.png", "writes .obj"),
+        ("export arm.glb -o a.gltf", "writes .glb"),
         ("export arm.glb -o ./arm.glb", "--overwrite-source"),
         ("export arm.glb --max-joints 1 -o a.glb", "triangle"),
         ("render arm.glb --device no-such-card -o a.png", "there are: "),

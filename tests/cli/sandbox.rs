@@ -86,7 +86,7 @@ pub fn without_driver(mut command: Command) -> Output {
 pub fn eventually(what: &str, mut has_happened: impl FnMut() -> bool) {
     let start = std::time::Instant::now();
     while !has_happened() {
-        assert!(start.elapsed().as_secs() < 120, "{what} never happened");
+        assert!(start.elapsed().as_secs() < 90, "{what} never happened");
         std::thread::sleep(std::time::Duration::from_millis(20));
     }
 }

@@ -72,8 +72,8 @@ fn edits_are_rescued_when_the_window_is_destroyed() {
     let mut screen = Screen::start(&sandbox, "arm.glb --resolution 640x480 --no-antialias");
     screen.focus();
     screen.wait_until("the panels", |picture| drawn(picture) > 600 * 480);
-    // The "New" button, under the list of three clips.
-    screen.xdotool("key space mousemove 415 183 click 1");
+    // The "Duplicate" button, under the list of clips.
+    screen.xdotool("key space mousemove 473 215 sleep 0.5 click 1");
     eventually("an edit", || screen.xdotool("getwindowname WINDOW").starts_with('*'));
     screen.xdotool("windowclose WINDOW");
     assert_eq!(screen.exit_status(), Some(1));

@@ -188,7 +188,7 @@ fn more_instances_than_one_dispatch_holds_are_posed_on_the_device() {
     // The instance that is posed last, being furthest, is made large enough to see.
     let far = scene.camera.target + (scene.camera.target - scene.camera.eye) * 3.0;
     scene.actors[0].instances[0].world_from_model =
-        Affine3A::from_translation(far) * Affine3A::from_scale(Vec3::splat(scene.camera.distance() * 0.3));
+        Affine3A::from_translation(far) * Affine3A::from_scale(Vec3::splat(scene.camera.distance() * 0.6));
     with_renderer(|renderer| {
         let [cpu, gpu] = [Posing::Cpu, Posing::Gpu].map(|posing| {
             let options = options(|options| {

@@ -72,6 +72,9 @@ pub struct BenchArgs {
 }
 
 pub fn run(args: &BenchArgs) -> Result<()> {
+    if args.output.is_some() && !matches!(args.work, Work::Frame) {
+        super::cli::wrong_call("only `bench frame` has a picture for --output");
+    }
     // Zero threads means one for each core.
     let pool = rayon::ThreadPoolBuilder::new().num_threads(args.threads.unwrap_or(0).into()).build()?;
     let mut figures = pool.install(|| match args.work {

@@ -28,6 +28,7 @@ pub struct ExportArgs {
 }
 
 pub fn run(args: &ExportArgs) -> Result<()> {
+    super::require_extension(&args.output, "glb")?;
     let loaded = role::load_one(&args.model, &args.import)?;
     role::warn_of_findings(&args.model, &loaded.model);
     if !args.overwrite_source {

@@ -17,6 +17,14 @@ pub fn is_among(output: &Path, sources: &[PathBuf]) -> bool {
         .is_ok_and(|output| sources.iter().any(|source| source.canonicalize().is_ok_and(|source| source == output)))
 }
 
+/// A name without an extension may be a pipe or a device, and passes.
+fn require_extension(output: &Path, extension: &str) -> Result<()> {
+    if output.extension().is_some_and(|own| !own.eq_ignore_ascii_case(extension)) {
+        return Err(format!("cannot write {}: this command writes .{extension} files", output.display()).into());
+    }
+    Ok(())
+}
+
 fn spare_sources(output: &Path, sources: &[PathBuf]) -> Result<()> {
     if is_among(output, sources) {
         return Err(format!(

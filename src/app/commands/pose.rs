@@ -27,6 +27,7 @@ pub struct PoseArgs {
 }
 
 pub fn run(args: &PoseArgs) -> Result<()> {
+    super::require_extension(&args.output, "obj")?;
     let role = Role::load_aloud(std::slice::from_ref(&args.model), &args.motion)?.pop().ok_or("there is no model")?;
     super::spare_sources(&args.output, &role.files)?;
     if role.deformer.model().meshes().is_empty() {

@@ -32,9 +32,12 @@ impl Viewer {
         pose
     }
 
-    /// None unless a joint is selected.
-    pub(super) fn joint_key_times(&self) -> Option<Vec<f32>> {
-        let joint = self.focus.joint?;
+    /// The keys that can be moved and deleted: the selected joint's or, with none selected, those of the morphs.
+    pub(super) fn selected_key_times(&self) -> Option<Vec<f32>> {
+        let Some(joint) = self.focus.joint else {
+            let morphs = self.clip().map(|clip| clip.morphs.clone()).filter(|morphs| !morphs.is_empty())?;
+            return Some(Clip { morphs, ..Clip::default() }.key_times());
+        };
         let nodes =
             self.clip().iter().flat_map(|clip| &clip.nodes).filter(|tracks| tracks.node == joint).cloned().collect();
         Some(Clip { nodes, ..Clip::default() }.key_times())
@@ -61,12 +64,17 @@ impl Viewer {
         }
     }
 
-    /// Moves the selected joint's keys at `from` to another time, or with none deletes them.
+    /// Moves the selected keys at `from` to another time, or with none deletes them.
     pub(super) fn move_keys(&mut self, from: f32, to: Option<f32>) {
         let has_key =
-            self.joint_key_times().is_some_and(|times| times.iter().any(|time| (time - from).abs() < SAME_TIME));
+            self.selected_key_times().is_some_and(|times| times.iter().any(|time| (time - from).abs() < SAME_TIME));
         if !has_key {
-            return self.tell("the selected joint has no key here");
+            return self.tell("no key is selected here");
+        }
+        if self.focus.joint.is_none() {
+            self.edit_clip(Stroke::New, |clip| {
+                clip.morphs.iter_mut().for_each(|track| move_key(&mut track.weight, from, to))
+            });
         }
         self.edit_joint(Stroke::New, |tracks, _| {
             move_key(&mut tracks.translation, from, to);
@@ -93,6 +101,7 @@ impl Viewer {
         let name = self.free_name(&original.as_ref().map_or("New clip".into(), |clip| format!("{} copy", clip.name)));
         let clip = Clip { name, ..original.unwrap_or(Clip { duration: NEW_CLIP_SECONDS, ..Clip::default() }) };
         if self.edit(Stroke::New, |clips| clips.push(clip)) {
+            self.panels.clip_search.clear();
             self.play_clip(Some(self.rig().clips().len() - 1));
         }
     }

@@ -4,6 +4,7 @@
 mod document;
 mod editing;
 mod files;
+mod fonts;
 mod gizmo;
 mod interface;
 mod job;
@@ -34,6 +35,7 @@ use super::role::Role;
 use super::show::Show;
 use crate::animation::{Clip, NodeId, Player};
 use crate::gpu::GpuError;
+use crate::math::Bounds;
 use crate::model::Model;
 use crate::render::{FrameStats, Selection};
 use crate::scene::Actor;
@@ -84,6 +86,8 @@ struct Viewer {
     view_size: UVec2,
     /// Until the user moves the camera, it keeps the scene in frame.
     keeps_frame: bool,
+    /// The scene as it was when last framed.
+    framed: Bounds,
     /// While the camera follows the focus: where that last was.
     following: Option<Vec3>,
 
@@ -110,6 +114,7 @@ impl Viewer {
         show.animate(0.0, args.motion.time);
         let mut viewer = Self {
             paths,
+            framed: show.scene.bounds(),
             show,
             documents: roles.into_iter().map(Document::new).collect(),
             focus: Focus::default(),

@@ -2,6 +2,7 @@
 
 use super::Viewer;
 use crate::animation::{Player, Wrap};
+use crate::app::lamps::golden;
 use crate::app::show::player;
 use crate::app::values::MOST_INSTANCES;
 use crate::skinning::Instance;
@@ -77,7 +78,7 @@ impl Viewer {
         self.resume();
         let (now, mut times) = (
             self.time(),
-            self.joint_key_times().filter(|times| !times.is_empty()).unwrap_or_else(|| self.key_times()).into_iter(),
+            self.selected_key_times().filter(|times| !times.is_empty()).unwrap_or_else(|| self.key_times()).into_iter(),
         );
         let next =
             if forwards { times.find(|&time| time > now + 1e-5) } else { times.rfind(|&time| time < now - 1e-5) };
@@ -211,8 +212,9 @@ impl Viewer {
                 player.play(next(player.clip, rig.clips().len()), fade);
                 let duration = player.clip.map_or(0.0, |clip| rig.clips()[clip].duration);
                 let staggered = player.wrap != Wrap::Once && index != focus.instance;
-                player.time = f64::from(if staggered { crate::app::lamps::golden(index + 1) * duration } else { 0.0 });
+                player.time = f64::from(if staggered { golden(index + 1) * duration } else { 0.0 });
             }
         }
+        self.keep_in_frame();
     }
 }

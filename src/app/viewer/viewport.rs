@@ -1,10 +1,11 @@
 //! The scene's part of the window: orbiting, panning, zooming, following and clicking.
 
-use egui::{PointerButton, Pos2, Rect, Sense, Ui};
+use egui::{Color32, Painter, PointerButton, Pos2, Rect, Sense, Shape, Ui};
 use glam::{Mat4, Vec2, Vec3, Vec3A};
 
 use super::picking::{self, Pick};
 use super::{Focus, Viewer};
+use crate::math::Bounds;
 use crate::scene::Camera;
 use crate::skinning::Poser;
 
@@ -45,7 +46,15 @@ impl Viewer {
     /// Moves the camera to see everything, and keeps it so until the user moves it.
     pub(super) fn frame(&mut self) {
         self.show.frame(self.view_size);
-        (self.keeps_frame, self.following) = (true, None);
+        (self.keeps_frame, self.following, self.framed) = (true, None, self.show.scene.bounds());
+    }
+
+    /// After a change of clip. The camera holds still unless the scene has outgrown its frame.
+    pub(super) fn keep_in_frame(&mut self) {
+        let room = self.framed.grown(self.framed.diagonal() * 0.04);
+        if self.keeps_frame && room.union(self.show.scene.bounds()) != room {
+            self.frame();
+        }
     }
 
     /// Starts by closing in on the focus.
@@ -54,7 +63,7 @@ impl Viewer {
             let (instance, centre) = (self.instance(), self.centre_of_focus());
             let vertices = self.actor().deformer().deformed(&self.actor().rig().palette(instance));
             let points = vertices.iter().map(|vertex| vertex.position).chain(self.joint_positions());
-            let bounds: crate::math::Bounds = points.collect();
+            let bounds: Bounds = points.collect();
             let aspect = self.view_size.x as f32 / self.view_size.y as f32;
             self.show.scene.camera.frame(&bounds.grown(bounds.diagonal() * 0.1).corners(), aspect);
             (self.following, self.keeps_frame) = (Some(centre), false);
@@ -69,6 +78,7 @@ impl Viewer {
         }
         let response = ui.interact(rect, egui::Id::unique("viewport"), Sense::CLICK | Sense::DRAG);
         let lens = Lens::new(self.show.scene.camera, rect);
+        self.mark_picked(&ui.painter_at(rect), &lens);
         if self.gizmo(&ui.painter_at(rect), &response, &lens) {
             return;
         }
@@ -91,6 +101,19 @@ impl Viewer {
             camera.zoom((-scroll * ZOOM_RATE).exp() / pinch);
         }
         self.keeps_frame &= *camera == lens.camera;
+    }
+
+    /// An arrow over the instance that was clicked, where there are others to tell it from.
+    fn mark_picked(&self, painter: &Painter, lens: &Lens) {
+        if self.focus.picked && self.panels.visible && (self.actor().instances.len() > 1 || self.documents.len() > 1) {
+            let top = self.centre_of_focus().with_y(self.actor().bounds_of(self.instance()).max.y);
+            let corners = lens
+                .project(top)
+                .map(|top| [(0.0, -5.0), (-7.0, -17.0), (7.0, -17.0)].map(|corner| top + corner.into()));
+            painter.extend(
+                corners.map(|corners| Shape::convex_polygon(corners.into(), Color32::WHITE, (1.0, Color32::BLACK))),
+            );
+        }
     }
 
     fn click(&mut self, pick: Option<Pick>) {

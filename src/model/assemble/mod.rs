@@ -57,6 +57,7 @@ impl Model {
                 normals::generate(&mut mesh);
             }
             meshes.push(Mesh {
+                joint_count: mesh.bindings.len(),
                 name: mesh.name,
                 vertices: mesh.vertices,
                 triangles: mesh.triangles,

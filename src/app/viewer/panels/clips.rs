@@ -27,12 +27,12 @@ pub fn show(viewer: &mut Viewer, ui: &mut Ui, height: f32) {
     let (rig, playing) = (viewer.rig().clone(), viewer.player().clip);
     ui.horizontal(|ui| match viewer.focus.picked {
         true => {
-            ui.label(format!("Clip of instance {}", viewer.focus.instance + 1));
+            ui.label(format!("Choose for instance {}", viewer.focus.instance + 1));
             viewer.focus.picked = !ui.small_button("All").on_hover_text("Choose for every instance").clicked();
         }
-        false => drop(ui.label("Clip of all instances").on_hover_text("Click an instance to give it its own")),
+        false => drop(ui.label("Choose for all instances").on_hover_text("Click an instance to give it its own")),
     });
-    let hint = format!("Search {} clips", rig.clips().len());
+    let hint = format!("Search clips ({})", rig.clips().len());
     ui.add(TextEdit::singleline(&mut viewer.panels.clip_search).hint_text(hint).desired_width(f32::INFINITY));
 
     let wanted = viewer.panels.clip_search.trim().to_lowercase();

@@ -88,9 +88,13 @@ fn path_question(
         field.state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(path.chars().count()))));
         field.state.store(ui.ctx(), field.response.id);
     }
-    if let Some(Ok(Some(chosen))) = Job::finished(&mut viewer.panels.chooser) {
-        *path = chosen.to_string_lossy().into();
-        return Some("OK");
+    match Job::finished(&mut viewer.panels.chooser) {
+        Some(Ok(Some(chosen))) => {
+            *path = chosen.to_string_lossy().into();
+            return Some("OK");
+        }
+        Some(_) => viewer.tell("no file was chosen; if no chooser opened, this desktop has none, so type the path"),
+        None => {}
     }
     if viewer.panels.chooser.is_some() {
         ui.ctx().request_repaint_after_secs(0.1);

@@ -83,7 +83,7 @@ fn count(ui: &mut Ui, name: &str, old: usize, range: std::ops::RangeInclusive<u3
     (count != old).then_some(count)
 }
 
-pub fn choices<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, choices: &[(T, &str)]) {
+fn choices<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, choices: &[(T, &str)]) {
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         choices.iter().for_each(|&(choice, name)| drop(ui.selectable_value(value, choice, name)));

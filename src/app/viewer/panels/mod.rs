@@ -19,6 +19,7 @@ pub use self::display::{VIEWS, method_name};
 use super::Viewer;
 use super::editing::Stroke;
 use super::files::Dialog;
+use super::fonts::Fonts;
 use super::gizmo::{Grab, Tool};
 use super::job::Job;
 use crate::animation::NodeId;
@@ -36,8 +37,9 @@ pub struct State {
     pub grab: Option<Grab>,
     /// Whether the tree is to scroll to the selected joint.
     pub reveal_joint: bool,
+    pub fonts: Fonts,
     folded: HashSet<(usize, NodeId)>,
-    clip_search: String,
+    pub clip_search: String,
     /// The clip that the list last scrolled to.
     clip_shown: Option<(usize, Option<usize>)>,
     /// The clip's name while it is being typed.
@@ -71,6 +73,8 @@ pub fn show(viewer: &mut Viewer, ui: &mut Ui) {
     if !viewer.panels.visible {
         return;
     }
+    let (name, model) = (viewer.documents[viewer.focus.actor].name(), viewer.rig().clone());
+    viewer.panels.fonts.cover(ui.ctx(), &name, &model);
     let width = ui.available_width();
     Panel::bottom("timeline").resizable(false).show(ui, |ui| timeline::show(viewer, ui));
     if width >= ROOM_FOR_TWO {

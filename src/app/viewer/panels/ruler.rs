@@ -41,7 +41,7 @@ pub fn show(viewer: &mut Viewer, ui: &mut Ui) {
     let scale =
         Scale { across: rect.x_range().shrink(MARGIN), duration: viewer.clip().map_or(0.0, |clip| clip.duration) };
     let (upper, lane) = rect.split_top_bottom_at_y(rect.bottom() - LANE);
-    let keys = viewer.joint_key_times();
+    let keys = viewer.selected_key_times();
 
     let pressed_at = ui.input(|input| input.pointer.press_origin()).or(response.interact_pointer_pos());
     let under = pressed_at.filter(|point| lane.contains(*point)).and_then(|point| {

@@ -2,7 +2,6 @@
 
 use egui::{Button, DragValue, Shape, Stroke, Ui, vec2};
 
-use super::display::choices;
 use super::ruler;
 use crate::animation::Wrap;
 use crate::app::viewer::Viewer;
@@ -88,7 +87,9 @@ fn manner(viewer: &mut Viewer, ui: &mut Ui) {
     );
     ui.toggle_value(&mut reverse, "Reverse");
     ui.separator();
-    choices(ui, &mut wrap, &[(Wrap::Loop, "Loop"), (Wrap::Once, "Once"), (Wrap::PingPong, "Ping-pong")]);
+    for (choice, name) in [(Wrap::Loop, "Loop"), (Wrap::Once, "Once"), (Wrap::PingPong, "Ping-pong")] {
+        ui.selectable_value(&mut wrap, choice, name);
+    }
     let speed = if reverse { -pace } else { pace };
     if (speed.to_bits(), wrap) != (player.speed.to_bits(), player.wrap) {
         viewer.set_manner(speed, wrap);

@@ -57,7 +57,7 @@ fn keys_are_typed_moved_and_deleted_and_show_on_every_instance() {
     user.drag(&[user.find("Turn") + vec2(55.0, 0.0)]);
     user.enter("30");
     assert!(local(&user).rotation.abs_diff_eq(Quat::from_rotation_x(30f32.to_radians()), 1e-5), "{:?}", local(&user));
-    assert_eq!(user.viewer.joint_key_times(), Some(vec![0.5]));
+    assert_eq!(user.viewer.selected_key_times(), Some(vec![0.5]));
     let actor = user.viewer.actor();
     let bones = |index: usize| {
         actor.rig().palette(&crate::skinning::Instance { player: actor.instances[index].player, ..Default::default() })
@@ -65,9 +65,9 @@ fn keys_are_typed_moved_and_deleted_and_show_on_every_instance() {
     assert_eq!(bones(0), bones(1));
 
     user.drag(&[0.5, 0.8, 1.2].map(|time| user.on_ruler(time, true)));
-    assert_eq!((user.viewer.joint_key_times(), user.viewer.time()), (Some(vec![1.2]), 1.2));
+    assert_eq!((user.viewer.selected_key_times(), user.viewer.time()), (Some(vec![1.2]), 1.2));
     user.press(Key::Delete);
-    assert_eq!(user.viewer.joint_key_times(), Some(vec![]));
+    assert_eq!(user.viewer.selected_key_times(), Some(vec![]));
 }
 
 #[test]
@@ -120,6 +120,10 @@ fn one_drag_of_a_morph_slider_is_one_edit() {
     let (slider, before) = (user.find("Morphs") + vec2(-10.0, 21.0), user.viewer.pose().morph_weights[0]);
     user.drag(&[0.0, 15.0, 30.0].map(|x| slider + vec2(x, 0.0)));
     assert!(user.viewer.pose().morph_weights[0] > before + 0.3);
+    let keys = user.viewer.selected_key_times().unwrap();
+    user.press(Key::Delete);
+    assert_eq!(user.viewer.selected_key_times().unwrap(), keys[1..]);
+    user.click("Undo");
     user.click("Undo");
     assert!(user.viewer.pose().morph_weights[0] == before && user.viewer.first_unsaved().is_none());
 }

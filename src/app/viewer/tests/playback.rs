@@ -39,7 +39,7 @@ fn time_runs_pauses_steps_reverses_and_wraps() {
 fn a_clicked_instance_fades_to_its_own_clip_and_the_list_can_be_searched() {
     let mut user = User::new("");
     user.drag(&[user.place_of(1, "Spine")]);
-    user.click("Search 3 clips");
+    user.click("Search clips (3)");
     user.enter("AV");
     assert!(!user.sees("Walk"));
     user.click("Wave");
