@@ -186,9 +186,11 @@ fn a_crowd_is_the_same_in_many_small_pages_and_posed_or_deformed_anywhere() {
 fn more_instances_than_one_dispatch_holds_are_posed_on_the_device() {
     let mut scene = crowd(rigs::random_rig(1, 2, 6, 3), Method::Linear, 70_000);
     // The instance that is posed last, being furthest, is made large enough to see.
-    let far = scene.camera.target + (scene.camera.target - scene.camera.eye) * 3.0;
-    scene.actors[0].instances[0].world_from_model =
-        Affine3A::from_translation(far) * Affine3A::from_scale(Vec3::splat(scene.camera.distance() * 0.6));
+    let far = scene.camera.target + (scene.camera.target - scene.camera.eye) * 5.0;
+    let own = scene.actors[0].bounds_of(&scene.actors[0].instances[0]);
+    let growth = Affine3A::from_scale(Vec3::splat(2.0 * scene.camera.distance() / own.diagonal()));
+    let place = &mut scene.actors[0].instances[0].world_from_model;
+    *place = Affine3A::from_translation(far) * growth * Affine3A::from_translation(-own.centre()) * *place;
     with_renderer(|renderer| {
         let [cpu, gpu] = [Posing::Cpu, Posing::Gpu].map(|posing| {
             let options = options(|options| {

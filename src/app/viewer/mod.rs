@@ -13,6 +13,7 @@ mod panels;
 mod picking;
 mod playback;
 mod saving;
+mod screen;
 #[cfg(test)]
 mod tests;
 mod viewport;

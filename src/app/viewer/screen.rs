@@ -1,0 +1,150 @@
+//! A window, with the device and the renderer that draw the viewer to it.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Instant;
+
+use egui::{Event, FullOutput, Pos2, RawInput, Rect, ViewportId};
+use glam::UVec2;
+use winit::dpi::{LogicalSize, PhysicalSize, Size};
+use winit::event::WindowEvent;
+use winit::event_loop::ActiveEventLoop;
+use winit::window::Window;
+
+use super::saving::free_name;
+use super::{Viewer, interface};
+use crate::app::Result;
+use crate::export;
+use crate::gpu::{Gpu, GpuError, Swapchain};
+use crate::render::{Renderer, UiFrame};
+use crate::scene::Scene;
+
+/// Fields drop in this order, each before what it was made from.
+pub struct Screen {
+    renderer: Renderer,
+    swapchain: Swapchain,
+    gpu: Gpu,
+    input: egui_winit::State,
+    window: Arc<Window>,
+    /// Kept from events: on X11, asking a window that another program has destroyed panics.
+    size: UVec2,
+    occluded: bool,
+    title: String,
+    opened: Instant,
+}
+
+impl Screen {
+    pub fn open(event_loop: &ActiveEventLoop, viewer: &Viewer) -> Result<Self> {
+        let (picture, title) = (&viewer.args.picture, viewer.title());
+        let size: Size = match picture.resolution {
+            Some(size) => PhysicalSize::new(size.x, size.y).into(),
+            None => LogicalSize::new(picture.size().x, picture.size().y).into(),
+        };
+        let window = event_loop.create_window(Window::default_attributes().with_title(&title).with_inner_size(size));
+        let window = Arc::new(window.map_err(|error| format!("cannot open a window: {error}"))?);
+        let (gpu, swapchain) = Swapchain::open(window.clone(), &viewer.args.device.gpu_options())?;
+        Ok(Self {
+            renderer: Renderer::new(&gpu)?,
+            swapchain,
+            gpu,
+            input: egui_winit::State::new(interface::context(), ViewportId::ROOT, &window, None, None, None),
+            size: <[u32; 2]>::from(window.inner_size()).into(),
+            window,
+            occluded: false,
+            title,
+            opened: Instant::now(),
+        })
+    }
+
+    pub fn close(self) -> Result<()> {
+        drop((self.renderer, self.swapchain));
+        Ok(self.gpu.close()?)
+    }
+
+    pub fn is_hidden(&self) -> bool {
+        self.occluded || self.size.min_element() == 0
+    }
+
+    /// Asks for a frame if there is `cause`, or if the interface wants one.
+    pub fn redraw_if(&self, cause: bool) {
+        if !self.is_hidden() && (cause || self.input.egui_ctx().has_requested_repaint()) {
+            self.window.request_redraw();
+        }
+    }
+
+    /// Keeps an event for the next frame.
+    pub fn take_in(&mut self, event: &WindowEvent) {
+        let known = self.input.egui_input().events.len();
+        let _ = self.input.on_window_event(&self.window, event);
+        match event {
+            WindowEvent::Resized(size) => self.size = UVec2::new(size.width, size.height),
+            WindowEvent::Occluded(occluded) => self.occluded = *occluded,
+            // egui marks a held key's repeats only after the viewer has taken its own keys out.
+            WindowEvent::KeyboardInput { event: key, .. } => {
+                for event in self.input.egui_input_mut().events.iter_mut().skip(known) {
+                    if let Event::Key { repeat, .. } = event {
+                        *repeat = key.repeat;
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+
+    pub fn draw(&mut self, viewer: &mut Viewer, seconds: f64) -> Result<()> {
+        let context = self.input.egui_ctx().clone();
+        let (output, scene_area) = viewer.interact(&context, self.take_input(), seconds);
+        let FullOutput { platform_output, textures_delta: textures, shapes, pixels_per_point, .. } = output;
+        self.input.handle_platform_output(&self.window, platform_output);
+        let ui = UiFrame {
+            primitives: context.tessellate(shapes, pixels_per_point),
+            textures,
+            pixels_per_point,
+            scene_area,
+        };
+
+        let nothing = Scene::default();
+        let scene = if viewer.is_too_large { &nothing } else { &viewer.show.scene };
+        // Wayland then holds the next frame back for as long as the window cannot be seen.
+        let notify = || self.window.pre_present_notify();
+        match self.renderer.present(&mut self.swapchain, self.size, scene, &viewer.show.options, ui, notify) {
+            Err(error @ (GpuError::TooLarge(_) | GpuError::OutOfMemory)) if !viewer.is_too_large => {
+                viewer.scale_back(error);
+                self.redraw_if(true);
+            }
+            other => other?,
+        }
+        viewer.stats = self.renderer.stats();
+
+        if std::mem::take(&mut viewer.wants_screenshot) {
+            match self.screenshot(viewer) {
+                Ok(path) => viewer.tell(format_args!("saved {}", path.display())),
+                Err(error) => viewer.complain(error),
+            }
+            self.redraw_if(true);
+        }
+        if self.title != viewer.title() {
+            self.title = viewer.title();
+            self.window.set_title(&self.title);
+        }
+        Ok(())
+    }
+
+    fn take_input(&mut self) -> RawInput {
+        let points = self.size.as_vec2() / egui_winit::pixels_per_point(self.input.egui_ctx(), &self.window);
+        let mut input = self.input.egui_input_mut().take();
+        input.time = Some(self.opened.elapsed().as_secs_f64());
+        input.screen_rect = Some(Rect::from_min_size(Pos2::ZERO, egui::vec2(points.x, points.y)));
+        input.viewports.entry(ViewportId::ROOT).or_default().native_pixels_per_point =
+            Some(self.window.scale_factor() as f32);
+        input
+    }
+
+    /// The scene without the interface.
+    fn screenshot(&mut self, viewer: &Viewer) -> Result<PathBuf> {
+        let picture = self.renderer.picture(&viewer.show.scene, &viewer.show.options, viewer.view_size)?;
+        let path = free_name("rigview", "png");
+        export::png(&path, &picture)?;
+        Ok(path)
+    }
+}
