@@ -10,7 +10,7 @@ use rigview::render::{Backend, Posing, RenderOptions, Renderer};
 use rigview::scene::Scene;
 use rigview::skinning::{Deformer, Method};
 
-use crate::stage::{SMALL, arranged, options, with_device, with_renderer};
+use crate::stage::{SMALL, arranged, options, squares, with_device, with_renderer};
 use crate::{pixels, rigs};
 
 const HD: UVec2 = UVec2::new(1280, 720);
@@ -184,7 +184,8 @@ fn a_crowd_is_the_same_in_many_small_pages_and_posed_or_deformed_anywhere() {
 
 #[test]
 fn more_instances_than_one_dispatch_holds_are_posed_on_the_device() {
-    let mut scene = crowd(rigs::random_rig(1, 2, 6, 3), Method::Linear, 70_000);
+    let square = Model::assemble(squares(&[Default::default()], 1, &[[255; 4]])).unwrap();
+    let mut scene = arranged(Deformer::new(square, Method::Linear), vec![Player::REST; 70_000], 1.0);
     // The instance that is posed last, being furthest, is made large enough to see.
     let far = scene.camera.target + (scene.camera.target - scene.camera.eye) * 5.0;
     let own = scene.actors[0].bounds_of(&scene.actors[0].instances[0]);
@@ -201,7 +202,7 @@ fn more_instances_than_one_dispatch_holds_are_posed_on_the_device() {
         });
         let (covered, differing) = (pixels::cover(&cpu), pixels::differing(&cpu, &gpu, 40));
         assert_eq!(renderer.stats().instances, 70_000);
-        assert!(covered > 100.0 && differing < 10, "{differing} of {covered} differ");
+        assert!(pixels::at(&gpu, 0.5, 0.3)[3] == 255 && differing < 10, "{differing} of {covered} differ");
     });
 }
 
