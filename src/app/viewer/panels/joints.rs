@@ -28,7 +28,7 @@ pub fn show(viewer: &mut Viewer, ui: &mut Ui, height: f32) {
         let Line { node, depth, has_children } = lines[index];
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
-            ui.add_space((depth as f32 * INDENT).min(ui.available_width() * 0.4));
+            ui.add_space((depth as f32 * INDENT).min(ui.available_width() * 0.25));
             let (_, arrow) = ui.allocate_exact_size(egui::Vec2::splat(11.0), Sense::CLICK);
             if has_children {
                 let folded = &mut viewer.panels.folded;
