@@ -6,17 +6,16 @@ use std::sync::{Arc, OnceLock};
 use glam::{Affine3A, Vec3};
 use rayon::prelude::*;
 
-use super::linear::{Bone, PackedMesh, Skinning};
+use super::linear::{PackedChunk, Skinning};
 use super::{Cage, CageError, DeformedVertex, Palette, SplitBone, blend, centres, morph};
 use crate::math::Simd;
 use crate::model::{Mesh, Model};
 
-/// Vertices that one core takes at a time.
-const CHUNK: usize = 2048;
+/// Vertices that one core takes at a time. More of them sort into better blocks, and share out worse.
+const CHUNK: usize = 4096;
 
 thread_local! {
-    // The palette in the forms that blending reads, kept so that a frame allocates nothing.
-    static BONES: Cell<Vec<Bone>> = const { Cell::new(Vec::new()) };
+    // The palette in the form that dual quaternions read, kept so that a frame allocates nothing.
     static SPLIT: Cell<Vec<SplitBone>> = const { Cell::new(Vec::new()) };
 }
 
@@ -54,8 +53,8 @@ pub(crate) enum Technique {
 pub struct Deformer {
     model: Arc<Model>,
     technique: Technique,
-    /// Made by the first linear skinning on the CPU.
-    packed: Arc<OnceLock<Vec<PackedMesh>>>,
+    /// Each mesh's chunks, made by the first linear skinning on the CPU.
+    packed: Arc<OnceLock<Vec<Vec<PackedChunk>>>>,
     simd: Simd,
 }
 
@@ -141,15 +140,14 @@ impl Deformer {
 
     fn skin_linearly(&self, palette: &Palette, out: &mut [DeformedVertex]) {
         let meshes = self.model.meshes();
-        let packed = self.packed.get_or_init(|| meshes.iter().map(PackedMesh::new).collect());
-        let mut bones = BONES.take();
-        bones.clear();
-        bones.extend(palette.bones.iter().map(Bone::new));
+        let pack = |Mesh { vertices, .. }: &Mesh| {
+            let chunk = |first: usize| PackedChunk::new(vertices, first..vertices.len().min(first + CHUNK));
+            (0..vertices.len()).step_by(CHUNK).map(chunk).collect()
+        };
+        let packed = self.packed.get_or_init(|| meshes.iter().map(pack).collect());
         self.in_chunks(out, |Chunk { mesh, first, out, .. }| {
-            let (packed, morph_weights) = (&packed[mesh], &palette.morph_weights);
-            self.simd.run(Skinning { mesh: &meshes[mesh], packed, bones: &bones, morph_weights, first, out });
+            self.simd.run(Skinning { mesh: &meshes[mesh], packed: &packed[mesh][first / CHUNK], palette, first, out });
         });
-        BONES.set(bones);
     }
 
     /// The methods that start from dual quaternions.

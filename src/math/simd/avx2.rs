@@ -91,6 +91,14 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
+    fn zip_quads(self, Self(other): Self) -> [Self; 2] {
+        avx2!([
+            Self(_mm256_permute2f128_ps::<0x20>(self.0, other)),
+            Self(_mm256_permute2f128_ps::<0x31>(self.0, other))
+        ])
+    }
+
+    #[inline(always)]
     fn if_less(self, limit: Self, less: Self, otherwise: Self) -> Self {
         Self(avx2!(_mm256_blendv_ps(otherwise.0, less.0, _mm256_cmp_ps::<_CMP_LT_OQ>(self.0, limit.0))))
     }

@@ -106,16 +106,11 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
-    fn interleave_quads([Self(a), Self(b), Self(c), Self(d)]: [Self; 4]) -> [Self; 4] {
+    fn zip_quads(self, Self(other): Self) -> [Self; 2] {
         avx512!({
-            let (ab_low, ab_high) = (_mm512_shuffle_f32x4::<0x44>(a, b), _mm512_shuffle_f32x4::<0xEE>(a, b));
-            let (cd_low, cd_high) = (_mm512_shuffle_f32x4::<0x44>(c, d), _mm512_shuffle_f32x4::<0xEE>(c, d));
-            [
-                Self(_mm512_shuffle_f32x4::<0x88>(ab_low, cd_low)),
-                Self(_mm512_shuffle_f32x4::<0xDD>(ab_low, cd_low)),
-                Self(_mm512_shuffle_f32x4::<0x88>(ab_high, cd_high)),
-                Self(_mm512_shuffle_f32x4::<0xDD>(ab_high, cd_high)),
-            ]
+            let low = _mm512_setr_epi32(0, 1, 2, 3, 16, 17, 18, 19, 4, 5, 6, 7, 20, 21, 22, 23);
+            let high = _mm512_add_epi32(low, _mm512_set1_epi32(8));
+            [Self(_mm512_permutex2var_ps(self.0, low, other)), Self(_mm512_permutex2var_ps(self.0, high, other))]
         })
     }
 

@@ -73,18 +73,8 @@ pub(crate) trait Lanes:
 
     fn sqrt(self) -> Self;
 
-    /// Laid end to end, the results hold the first quad of each of `values`, then the second, and so on.
-    #[inline(always)]
-    fn interleave_quads(values: [Self; 4]) -> [Self; 4] {
-        let mut results = values;
-        for (index, result) in results.iter_mut().enumerate() {
-            *result = Self::from_quads(|first| {
-                let place = (index * Self::WIDTH + first) / 4;
-                values[place % 4].quad(place / 4 * 4)
-            });
-        }
-        results
-    }
+    /// Laid end to end, the results hold the first quad of `self`, the first of `other`, and so on in turns.
+    fn zip_quads(self, other: Self) -> [Self; 2];
 
     /// One over the square root, of a normal number, to within a few units in the last place.
     #[inline(always)]

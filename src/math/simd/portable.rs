@@ -38,6 +38,11 @@ impl Lanes for Vec4 {
     }
 
     #[inline(always)]
+    fn zip_quads(self, other: Self) -> [Self; 2] {
+        [self, other]
+    }
+
+    #[inline(always)]
     fn if_less(self, limit: Self, less: Self, otherwise: Self) -> Self {
         Vec4::select(self.cmplt(limit), less, otherwise)
     }

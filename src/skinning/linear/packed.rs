@@ -1,83 +1,93 @@
-//! Vertices and bones, arranged for the kernel.
+//! Vertices, sorted into blocks that the same few bones move.
 
 use std::ops::Range;
 
-use glam::{Affine3A, Mat4, Vec3};
+use glam::Vec3;
 
-use crate::math::simd::MOST_LANES;
-use crate::model::Mesh;
+use crate::math::simd::{Lanes, MOST_LANES};
+use crate::model::Vertices;
 
 /// The number of vertices in a [`Block`].
 pub(super) const BLOCK: usize = MOST_LANES;
 
-/// A matrix by rows, in a cache line of its own.
+/// One number for each vertex of a block, in a cache line of its own.
+#[derive(Clone, Copy, Debug, Default)]
 #[repr(C, align(64))]
-pub(in crate::skinning) struct Bone(pub(super) [f32; 16]);
+pub(super) struct Column(pub [f32; BLOCK]);
 
-impl Bone {
-    pub fn new(matrix: &Affine3A) -> Self {
-        Self(Mat4::from(*matrix).transpose().to_cols_array())
+impl Column {
+    /// The register that starts at `lane`.
+    #[inline(always)]
+    pub fn at<L: Lanes>(&self, lane: usize) -> L {
+        L::load(&self.0[lane..])
     }
 }
 
-/// Neighbouring vertices, as a register for each coordinate.
+/// Vertices, as a register for each coordinate.
 #[derive(Clone, Debug, Default)]
-#[repr(C, align(64))]
 pub(super) struct Block {
-    pub positions: [[f32; BLOCK]; 3],
-    pub normals: [[f32; BLOCK]; 3],
-    /// As many as the vertex with the most influences has.
+    pub positions: [Column; 3],
+    pub normals: [Column; 3],
+    /// Which vertex of the chunk each lane holds. Spare lanes name none.
+    pub vertices: [u16; BLOCK],
+    /// Its share of the chunk's `bones` and `weights`.
     pub pulls: Range<usize>,
 }
 
 impl Block {
     pub fn add(&mut self, lane: usize, position: Vec3, normal: Vec3) {
         for axis in 0..3 {
-            self.positions[axis][lane] += position[axis];
-            self.normals[axis][lane] += normal[axis];
+            self.positions[axis].0[lane] += position[axis];
+            self.normals[axis].0[lane] += normal[axis];
         }
     }
 }
 
-/// One influence of each vertex of a block. A vertex that has run out repeats its first, at weight zero.
-#[derive(Clone, Debug)]
-#[repr(C, align(64))]
-pub(super) struct Pulls {
-    /// Where each bone is in the palette, in bytes.
-    pub offsets: [u32; BLOCK],
-    pub weights: [f32; BLOCK],
-}
-
-/// A mesh's vertices, arranged for the kernel.
+/// A run of a mesh's vertices, arranged for the kernel.
 #[derive(Debug, Default)]
-pub(in crate::skinning) struct PackedMesh {
+pub(in crate::skinning) struct PackedChunk {
     pub(super) blocks: Vec<Block>,
-    pub(super) pulls: Vec<Pulls>,
-    /// One more than the highest bone that it names.
-    pub(super) bone_count: usize,
+    /// For each block in turn, every bone that moves any of its vertices.
+    pub(super) bones: Vec<u32>,
+    /// How much that bone moves each of them.
+    pub(super) weights: Vec<Column>,
+    /// Each vertex's lane, counted through all blocks.
+    pub(super) lanes: Vec<u16>,
 }
 
-impl PackedMesh {
-    pub fn new(Mesh { vertices, .. }: &Mesh) -> Self {
-        let mut packed = Self::default();
-        for first in (0..vertices.len()).step_by(BLOCK) {
-            let members: [usize; BLOCK] = std::array::from_fn(|lane| (first + lane).min(vertices.len() - 1));
-            let lists = members.map(|vertex| vertices.influences.of(vertex));
-            let start = packed.pulls.len();
-            for rank in 0..lists.iter().map(|list| list.len()).max().unwrap_or(0) {
-                let bones = lists.map(|list| list.get(rank).unwrap_or(&list[0]).joint);
-                packed.bone_count = bones.iter().fold(packed.bone_count, |count, &bone| count.max(bone as usize + 1));
-                packed.pulls.push(Pulls {
-                    offsets: bones.map(|bone| bone * size_of::<Bone>() as u32),
-                    weights: lists.map(|list| list.get(rank).map_or(0.0, |pull| pull.weight)),
-                });
+impl PackedChunk {
+    /// `range` holds fewer than 65,536 vertices.
+    pub fn new(vertices: &Vertices, range: Range<usize>) -> Self {
+        let influences = |vertex: u16| vertices.influences.of(range.start + usize::from(vertex));
+        let mut order: Vec<u16> = (0..range.len() as u16).collect();
+        order.sort_by_cached_key(|&vertex| sorted(influences(vertex).iter().map(|pull| pull.joint)));
+
+        let mut packed = Self { lanes: vec![0; range.len()], ..Self::default() };
+        for members in order.chunks(BLOCK) {
+            let bones = sorted(members.iter().flat_map(|&vertex| influences(vertex)).map(|pull| pull.joint));
+            let pulls = packed.bones.len()..packed.bones.len() + bones.len();
+            packed.weights.resize(pulls.end, Column::default());
+            let mut block = Block { vertices: [u16::MAX; BLOCK], pulls, ..Block::default() };
+            for (lane, &vertex) in members.iter().enumerate() {
+                let index = range.start + usize::from(vertex);
+                block.vertices[lane] = vertex;
+                block.add(lane, vertices.positions[index], vertices.normals[index]);
+                packed.lanes[usize::from(vertex)] = (packed.blocks.len() * BLOCK + lane) as u16;
+                for pull in influences(vertex) {
+                    let rank = bones.partition_point(|&bone| bone < pull.joint);
+                    packed.weights[block.pulls.start + rank].0[lane] += pull.weight;
+                }
             }
-            let mut block = Block { pulls: start..packed.pulls.len(), ..Block::default() };
-            for (lane, vertex) in members.into_iter().enumerate() {
-                block.add(lane, vertices.positions[vertex], vertices.normals[vertex]);
-            }
+            packed.bones.extend(bones);
             packed.blocks.push(block);
         }
         packed
     }
+}
+
+fn sorted(bones: impl Iterator<Item = u32>) -> Vec<u32> {
+    let mut bones: Vec<u32> = bones.collect();
+    bones.sort_unstable();
+    bones.dedup();
+    bones
 }
