@@ -1,11 +1,12 @@
 //! Culling, levels of detail, posing on the device, and crowds that outgrow one binding.
 
+use std::f32::consts::{PI, TAU};
 use std::sync::Arc;
 
 use rigview::animation::{Interpolation, MorphTrack, Player, Track};
-use rigview::glam::{Affine3A, Quat, UVec2, Vec3};
+use rigview::glam::{Affine3A, Quat, UVec2, Vec2, Vec3};
 use rigview::model::raw::{Binding, RawMesh, RawModel};
-use rigview::model::{Image, Model};
+use rigview::model::{Image, Material, Model, Texture, Vertices};
 use rigview::render::{Backend, Posing, RenderOptions, Renderer};
 use rigview::scene::Scene;
 use rigview::skinning::{Deformer, Method};
@@ -94,6 +95,38 @@ fn a_flat_shaded_model_in_many_pieces_simplifies_too() {
     let mut scene = crowd(faceted, Method::Auto, 300);
     scene.camera.zoom(1.5);
     with_renderer(|renderer| assert_looks_the_same_for_less(renderer, &scene, 10));
+}
+
+/// A ball of green patches. They alternate between two islands of a texture, and red lies between the islands.
+fn patchwork_ball() -> Model {
+    const SIDE: u32 = 48;
+    let [green, red] = [[0, 255, 0, 255], [255, 0, 0, 255]];
+    let atlas: Vec<_> = (0..256).map(|x| if (126..130).contains(&x) { red } else { green }).collect();
+    let mut raw = squares(&[Material { base_color_map: Some(Texture::default()), ..Material::default() }], 256, &atlas);
+    let mut vertices = Vertices::default();
+    for (column, row) in (0..SIDE * SIDE).map(|cell| (cell % SIDE, cell / SIDE)) {
+        for (x, y) in [(0, 0), (0, 1), (1, 1), (0, 0), (1, 1), (1, 0)] {
+            let [around, down] = [(column + x) % SIDE, row + y].map(|step| step as f32 / SIDE as f32);
+            vertices.positions.push(Quat::from_rotation_y(around * TAU) * Quat::from_rotation_x(down * PI) * Vec3::Y);
+            vertices.uvs[0].push(Vec2::new(if (column / 8 + row / 8) % 2 == 0 { 0.47 } else { 0.53 }, 0.5));
+        }
+    }
+    let triangles = (0..SIDE * SIDE * 2).map(|index| [0, 1, 2].map(|corner| index * 3 + corner)).collect();
+    raw.meshes[0] = RawMesh { vertices, triangles, material: Some(0), flat_shaded: true, ..RawMesh::default() };
+    Model::assemble(raw).unwrap()
+}
+
+#[test]
+fn simplifying_never_stretches_a_triangle_between_two_islands_of_a_texture() {
+    let ball = patchwork_ball();
+    let triangles = ball.triangle_count() * 36;
+    let scene = arranged(Deformer::new(ball, Method::Linear), [Player::REST; 36], 16.0 / 9.0);
+    with_renderer(|renderer| {
+        let options = options(|options| (options.background, options.antialias) = (false, false));
+        let picture = renderer.picture(&scene, &options, HD).unwrap();
+        assert!(pixels::cover(&picture) > 50_000.0 && renderer.stats().triangles * 2 < triangles);
+        assert_eq!(pixels::count(&picture, |[red, green, _, alpha]| alpha == 255 && red > green), 0);
+    });
 }
 
 #[test]

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use glam::{Affine3A, Mat3A, Quat, Vec3};
-use meshopt::{SimplifyOptions, VertexDataAdapter};
+use glam::{Affine3A, Mat3A, Quat, Vec2, Vec3};
+use meshopt::{SimplifyOptions, SimplifyVertex, VertexDataAdapter};
 
 use super::catalogue::{Catalogue, compact};
 use super::portraits::Portrait;
@@ -31,6 +31,8 @@ pub(super) struct Source {
     /// Each vertex's motion, normal and texture coordinates. The motion is into a pose that turns every
     /// joint and applies every morph: where that is not linear, an elbow needs its vertices, straight as it may be.
     attributes: Vec<[f32; 8]>,
+    /// Each vertex's texture coordinates, or zero in a set that its material does not read.
+    texels: Vec<[Vec2; 2]>,
 }
 
 impl Source {
@@ -67,7 +69,8 @@ impl Source {
             welded: all.clone().map(|vertex| *known.entry(key(vertex)).or_insert(vertex as u32)).collect(),
             sound: catalogue.meshes.iter().map(|(vertices, _)| vertices.clone().all(is_sound)).collect(),
             portraits: Portrait::all(catalogue),
-            attributes: all.map(attributes).collect(),
+            attributes: all.clone().map(attributes).collect(),
+            texels: all.map(|vertex| texels(catalogue, vertex)).collect(),
             positions,
             from_mesh,
         }
@@ -91,7 +94,7 @@ impl Source {
             attributes.as_flattened(),
             &weights,
             size_of::<[f32; 8]>(),
-            &vec![false; used.len()],
+            &if keep_look { self.seams(&used) } else { vec![SimplifyVertex::None; used.len()] },
             0,
             error,
             options | SimplifyOptions::ErrorAbsolute,
@@ -100,6 +103,24 @@ impl Source {
         meshopt::optimize_vertex_cache_in_place(&mut simple, used.len());
         simple.into_iter().map(|index| used[index as usize] as u32).collect()
     }
+
+    /// Marks the places where a texture is cut. A triangle across one would show what lies between the islands.
+    fn seams(&self, vertices: &[usize]) -> Vec<SimplifyVertex> {
+        let place = |vertex: usize| self.positions[vertex].to_array().map(f32::to_bits);
+        let mut places = HashMap::new();
+        for &vertex in vertices {
+            let (first, is_cut) = places.entry(place(vertex)).or_insert((self.texels[vertex], false));
+            *is_cut |= *first != self.texels[vertex];
+        }
+        let mark = |&vertex| if places[&place(vertex)].1 { SimplifyVertex::Protect } else { SimplifyVertex::None };
+        vertices.iter().map(mark).collect()
+    }
+}
+
+fn texels(catalogue: &Catalogue, vertex: usize) -> [Vec2; 2] {
+    let maps = catalogue.model.materials()[catalogue.find(vertex).0.material].maps();
+    let uvs = catalogue.packed(vertex).uvs;
+    [0, 1].map(|set| if maps.iter().flatten().any(|map| map.uv_set == set) { uvs[set] } else { Vec2::ZERO })
 }
 
 /// For each node, whether a clip makes it several times as large as it is at rest, as with a hidden prop.
