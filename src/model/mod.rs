@@ -17,7 +17,7 @@ mod remap;
 
 use std::sync::Arc;
 
-use glam::Affine3A;
+use glam::{Affine3A, Vec3};
 
 pub use assemble::ModelError;
 pub use builder::{JointHandle, ModelBuilder};
@@ -28,6 +28,7 @@ pub use material::{AlphaMode, Image, Material, Texture, TextureWrap};
 pub use mesh::{Mesh, MorphTarget, Vertices};
 
 use crate::animation::{Clip, NodeId, Pose, Skeleton};
+use crate::math::Bounds;
 
 /// One entry of the bone palette. Two skins can bind one node differently, and so need two slots.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -74,6 +75,27 @@ impl Model {
     /// The bone palette, which [`Influence::joint`] indexes. It holds only slots that move a vertex.
     pub fn slots(&self) -> &[Slot] {
         &self.slots
+    }
+
+    /// For each slot, a box in mesh space round the vertices that it moves, while no morph's weight is
+    /// further from zero than in `strongest`.
+    pub(crate) fn slot_boxes(&self, strongest: &[f32]) -> Vec<Bounds> {
+        let mut boxes = vec![Bounds::EMPTY; self.slots.len()];
+        for Mesh { vertices, targets, .. } in self.meshes() {
+            let mut play = vec![Vec3::ZERO; vertices.len()];
+            for target in targets.iter().filter(|target| strongest[target.morph] > 0.0) {
+                for (&vertex, delta) in target.vertices.iter().zip(&target.positions) {
+                    play[vertex as usize] += delta.abs() * strongest[target.morph];
+                }
+            }
+            for ((&position, play), influences) in vertices.positions.iter().zip(play).zip(vertices.influences.iter()) {
+                for pull in influences {
+                    let moved = &mut boxes[pull.joint as usize];
+                    *moved = moved.union(Bounds::around(position, play));
+                }
+            }
+        }
+        boxes
     }
 
     /// The meshes, each with one material.

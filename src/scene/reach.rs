@@ -99,23 +99,7 @@ fn slot_boxes(model: &Model, clip: Option<&Clip>, times: &[f32]) -> Vec<Bounds> 
                 .fold(*most, |most, weight| most.max(weight.abs() * 1.1));
         }
     }
-    let mut boxes = vec![Bounds::EMPTY; model.slots().len()];
-    for mesh in model.meshes() {
-        let mut play = vec![Vec3::ZERO; mesh.vertices.len()];
-        for target in mesh.targets.iter().filter(|target| strongest[target.morph] > 0.0) {
-            for (&vertex, delta) in target.vertices.iter().zip(&target.positions) {
-                play[vertex as usize] += delta.abs() * strongest[target.morph];
-            }
-        }
-        for ((&position, play), influences) in
-            mesh.vertices.positions.iter().zip(play).zip(mesh.vertices.influences.iter())
-        {
-            for pull in influences {
-                boxes[pull.joint as usize] = boxes[pull.joint as usize].union(Bounds::around(position, play));
-            }
-        }
-    }
-    boxes
+    model.slot_boxes(&strongest)
 }
 
 /// At least as far as any point of `own` moves from one transform to the other.

@@ -31,25 +31,19 @@ impl Gauge {
     pub fn of_vertices(model: &Model) -> Self {
         let mut poser = Poser::default();
         let at_rest = &poser.play(model, &Player::REST, Affine3A::IDENTITY).bones;
-        let mut boxes = vec![Bounds::EMPTY; model.slots().len()];
+        let boxes = model.slot_boxes(&vec![1.0; model.morph_names().len()]);
         let mut morph_reach = vec![0.0; model.morph_names().len()];
         let mut whole = Bounds::EMPTY;
         for mesh in model.meshes() {
             let rest_from_mesh = |vertex: usize| blend::linear(at_rest, mesh.vertices.influences.of(vertex));
-            let mut play = vec![Vec3::ZERO; mesh.vertices.len()];
             for target in &mesh.targets {
                 for (&vertex, &delta) in target.vertices.iter().zip(&target.positions) {
-                    play[vertex as usize] += delta.abs();
                     let reach = rest_from_mesh(vertex as usize).transform_vector3(delta).length();
                     morph_reach[target.morph] = reach.max(morph_reach[target.morph]);
                 }
             }
             for (vertex, &position) in mesh.vertices.positions.iter().enumerate() {
                 whole = whole.union(rest_from_mesh(vertex).transform_point3(position).into());
-                for pull in mesh.vertices.influences.of(vertex) {
-                    let moved = &mut boxes[pull.joint as usize];
-                    *moved = moved.union(Bounds::around(position, play[vertex]));
-                }
             }
         }
         let diagonal = whole.diagonal();
