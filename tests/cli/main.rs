@@ -7,7 +7,12 @@ mod pixels;
 mod rigs;
 
 mod commands;
+#[cfg(target_os = "linux")]
+mod device_faults;
 mod failures;
+// Built on its own by `device_faults`, and named here so that rustfmt and clippy see it.
+#[cfg(target_os = "linux")]
+mod faulty_loader;
 mod films;
 mod sandbox;
 #[cfg(target_os = "linux")]

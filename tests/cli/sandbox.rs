@@ -1,17 +1,22 @@
 //! A scratch folder to run the program in.
 
+use std::collections::HashMap;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
 use rigview::glam::Vec3;
 use rigview::model::Image;
 
-pub struct Sandbox(tempfile::TempDir);
+pub struct Sandbox {
+    folder: tempfile::TempDir,
+    variables: HashMap<&'static str, OsString>,
+}
 
 impl Sandbox {
     /// It holds `bee.glb`, `bee.fbx`, and `arm.glb` with the clips "twist" and "bend" of one second.
     pub fn new() -> Self {
-        let sandbox = Self(tempfile::tempdir().unwrap());
+        let sandbox = Self { folder: tempfile::tempdir().unwrap(), variables: HashMap::new() };
         for extension in ["glb", "fbx"] {
             std::fs::copy(
                 Path::new("assets/insect").with_extension(extension),
@@ -24,13 +29,18 @@ impl Sandbox {
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
+    }
+
+    /// For every later run.
+    pub fn set_variable(&mut self, name: &'static str, value: impl Into<OsString>) {
+        self.variables.insert(name, value.into());
     }
 
     /// The program with these words as its arguments, and with no display.
     pub fn command(&self, words: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_rigview"));
-        command.args(words.split_whitespace()).current_dir(self.0.path());
+        command.args(words.split_whitespace()).current_dir(self.folder.path()).envs(&self.variables);
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
         command
     }
@@ -69,8 +79,13 @@ impl Sandbox {
 
     /// In order.
     pub fn files(&self) -> Vec<String> {
-        let mut names: Vec<_> =
-            self.0.path().read_dir().unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        let mut names: Vec<_> = self
+            .folder
+            .path()
+            .read_dir()
+            .unwrap()
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+            .collect();
         names.sort();
         names
     }
