@@ -59,8 +59,9 @@ fn a_model_too_small_to_see_is_enlarged_with_a_note() {
     let sandbox = Sandbox::new();
     let huge = rigs::box_cage(Bounds::around(Vec3::ZERO, Vec3::splat(500.0)));
     rigview::export::glb(sandbox.path("huge.glb"), &huge, Default::default()).unwrap();
-    let notes =
-        |models| sandbox.command(&format!("render {models} --resolution 16x16 -o a.png")).output().unwrap().stderr;
+    let notes = |models| {
+        sandbox.command(&format!("render {models} --validate --resolution 16x16 -o a.png")).output().unwrap().stderr
+    };
     assert!(String::from_utf8(notes("bee.glb huge.glb")).unwrap().contains("like size"));
     assert!(notes("bee.glb arm.glb").is_empty());
 }
@@ -139,6 +140,7 @@ fn each_benchmark_gives_its_figure() {
         "bench frame arm.glb --instances 20 --lights 4 --frames 0..3 --resolution 64x36 --validate --output frame.png",
     );
     assert!(frame["frame_ms"].as_f64().unwrap() > 0.0 && frame["frames"] == 3 && frame["instances_posed"] == 20);
+    assert!(!cfg!(target_os = "linux") || (10..4000).contains(&frame["peak_memory_mib"].as_u64().unwrap()));
     assert!(["shadows", "gbuffer", "lighting"].iter().all(|pass| frame["passes_ms"][pass].is_f64()), "{frame}");
     assert_eq!(pixels::open(&sandbox.path("frame.png")).width, 64);
     assert!(

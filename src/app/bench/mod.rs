@@ -83,6 +83,7 @@ pub fn run(args: &BenchArgs) -> Result<()> {
         Work::Skin => skin::run(args),
     })?;
     figures["threads"] = pool.current_num_threads().into();
+    figures["peak_memory_mib"] = peak_memory_mib().into();
     match figures.as_object() {
         Some(figures) if !args.json => terminal::print(as_text(figures, "")),
         _ => terminal::print_json(&figures),
@@ -100,6 +101,13 @@ fn time_rounds(args: &BenchArgs, mut round: impl FnMut(usize) -> Result<()>) -> 
         times.push(before.elapsed());
     }
     Ok(times)
+}
+
+/// The most that the process has held, where Linux's `/proc` tells. A real GPU's own memory is not in it.
+fn peak_memory_mib() -> Option<u64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let kib = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"))?;
+    Some(kib.trim().parse::<u64>().ok()? / 1024)
 }
 
 /// In seconds.
