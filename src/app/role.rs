@@ -35,9 +35,10 @@ impl Role {
         let importer = motion.import.importer.importer();
         let models =
             if paths.is_empty() { demo(&motion.import)? } else { importer.load_all(paths, &motion.import.anim)? };
-        let cage = motion.cage.as_ref().map(|path| importer.load(path).map(Arc::new)).transpose()?;
+        let cage = importer.load_all(motion.cage.as_slice(), &[])?.pop();
+        let (cage, cage_files) = cage.map(|cage| (Arc::new(cage.model), cage.files)).unzip();
         let role = |Loaded { path, model, mut files, .. }| {
-            files.extend(motion.cage.clone());
+            files.extend(cage_files.iter().flatten().cloned());
             let deformer = deformer(model.into(), cage.clone(), method, report).map_err(|error| {
                 format!(
                     "cannot deform {} by {}: {error}",

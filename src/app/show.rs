@@ -12,6 +12,7 @@ use crate::animation::{Controller, Interpolation, Player, Track, Wrap};
 use crate::model::Model;
 use crate::render::{RenderOptions, Weights};
 use crate::scene::{Actor, Camera, Scene};
+use crate::skinning::Instance;
 
 const DEMO_LAMPS: usize = 7;
 /// How long a film lasts when no clip says.
@@ -65,6 +66,23 @@ impl Show {
         if self.resized {
             terminal::note("one model would be too small to see beside another, so all are shown at a like size");
         }
+    }
+
+    /// Makes each clip come round a whole number of times in a period. Whether that changed any speed.
+    pub fn close_the_loop(&mut self) -> bool {
+        let mut changed = false;
+        for actor in &mut self.scene.actors {
+            let rig = actor.deformer().rig().clone();
+            for Instance { player, .. } in &mut actor.instances {
+                let rounds = cycle(&rig, player).map_or(1.0, |seconds| self.period / seconds);
+                let stretch = (rounds.round() / rounds) as f32;
+                if player.wrap != Wrap::Once && (stretch - 1.0).abs() > 1e-6 {
+                    player.speed *= stretch;
+                    changed = true;
+                }
+            }
+        }
+        changed
     }
 
     /// Lays out the instances and the lamps anew.
@@ -177,16 +195,17 @@ pub fn player(rig: &Model, index: usize, args: &SceneArgs) -> Player {
     }
 }
 
+/// The time that a player's clip takes to come round, if it moves.
+fn cycle(rig: &Model, player: &Player) -> Option<f64> {
+    let duration = f64::from(rig.clips().get(player.clip?)?.duration);
+    let ways = if player.wrap == Wrap::PingPong { 2.0 } else { 1.0 };
+    Some(duration * ways / f64::from(player.speed.abs())).filter(|seconds| seconds.is_normal())
+}
+
 /// The time that the longest clip shown takes to come round.
 fn film_length(scene: &Scene) -> f64 {
-    let cycle = |actor: &Actor, player: &Player| {
-        let duration = f64::from(actor.deformer().rig().clips().get(player.clip?)?.duration);
-        let ways = if player.wrap == Wrap::PingPong { 2.0 } else { 1.0 };
-        Some(duration * ways / f64::from(player.speed.abs())).filter(|seconds| seconds.is_normal())
-    };
-    let cycles = scene
-        .actors
-        .iter()
-        .flat_map(|actor| actor.instances.iter().filter_map(|instance| cycle(actor, &instance.player)));
+    let cycles = scene.actors.iter().flat_map(|actor| {
+        actor.instances.iter().filter_map(|instance| cycle(actor.deformer().rig(), &instance.player))
+    });
     cycles.reduce(f64::max).unwrap_or(STILL_SECONDS)
 }

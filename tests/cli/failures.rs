@@ -2,10 +2,12 @@
 
 use std::process::Output;
 
+use rigview::model::Image;
+
 use crate::sandbox::{Sandbox, without_driver};
 
 #[track_caller]
-fn assert_fails(output: &Output, cause: &str) {
+pub fn assert_fails(output: &Output, cause: &str) {
     let message = String::from_utf8_lossy(&output.stderr);
     assert!(message.starts_with("error: ") && message.contains(cause) && message.lines().count() == 1, "{message}");
     assert_eq!(output.status.code(), Some(1));
@@ -28,6 +30,7 @@ fn each_failure_names_its_cause_and_writes_nothing() {
         ("render arm.glb -o a.xyz", "cannot write a.xyz"),
         ("pose arm.glb -o nowhere/a.obj", "cannot write nowhere/a.obj"),
         ("pose arm.glb -o a.png", "writes .obj"),
+        ("bench frame arm.glb -o arm.glb", "writes .png"),
         ("export arm.glb -o a.gltf", "writes .glb"),
         ("export arm.glb -o ./arm.glb", "--overwrite-source"),
         ("export arm.glb --max-joints 1 -o a.glb", "triangle"),
@@ -38,6 +41,26 @@ fn each_failure_names_its_cause_and_writes_nothing() {
         assert_eq!(sandbox.files(), files, "{words}");
     }
     assert_eq!(std::fs::read(sandbox.path("arm.glb")).unwrap(), arm);
+}
+
+#[test]
+fn no_picture_replaces_a_texture_of_the_model_or_of_its_cage() {
+    let sandbox = Sandbox::new();
+    let tetrahedron =
+        "v 9 9 9\nv 9 -9 -9\nv -9 9 -9\nv -9 -9 9\nvt 0 0\nf 1/1 2/1 3/1\nf 1/1 4/1 2/1\nf 1/1 3/1 4/1\nf 2/1 4/1 3/1";
+    std::fs::write(sandbox.path("tent.obj"), format!("mtllib tent.mtl\nusemtl cloth\n{tetrahedron}\n")).unwrap();
+    std::fs::write(sandbox.path("tent.mtl"), "newmtl cloth\nmap_Kd cloth_0.png\n").unwrap();
+    let cloth = Image { width: 1, height: 1, rgba: vec![200; 4] };
+    rigview::export::png(sandbox.path("cloth_0.png"), &cloth).unwrap();
+    for words in [
+        "render tent.obj -o cloth_0.png",
+        "render tent.obj -o cloth_%d.png",
+        "render arm.glb --cage tent.obj -o cloth_0.png",
+        "bench frame tent.obj -o cloth_0.png",
+    ] {
+        assert_fails(&sandbox.command(&format!("{words} --validate")).output().unwrap(), "being read");
+        assert_eq!(crate::pixels::open(&sandbox.path("cloth_0.png")).width, 1, "{words}");
+    }
 }
 
 #[test]
@@ -67,14 +90,15 @@ fn without_a_driver_only_pose_goes_on_and_only_if_the_gpu_was_not_asked_for() {
 
 #[test]
 fn a_crowd_too_large_for_memory_is_refused() {
-    let output = Sandbox::new().command("render bee.glb --instances 100000 --backend cpu -o a.png").output().unwrap();
+    let output =
+        Sandbox::new().command("render bee.glb --instances 100000 --backend cpu --validate -o a.png").output().unwrap();
     assert_fails(&output, "too large");
 }
 
 #[cfg(target_os = "linux")]
 #[test]
 fn a_full_disk_is_named() {
-    assert_fails(&Sandbox::new().command("pose arm.glb -o /dev/full").output().unwrap(), "space");
+    assert_fails(&Sandbox::new().command("pose arm.glb --validate -o /dev/full").output().unwrap(), "space");
 }
 
 #[cfg(unix)]
@@ -84,7 +108,7 @@ fn an_interrupt_leaves_no_part_of_a_film() {
     let files = sandbox.files();
     for film in ["a.gif", "a.mp4"] {
         let mut child = sandbox
-            .command(&format!("render arm.glb --resolution 64x64 --frames 0..1000000 -o {film}"))
+            .command(&format!("render arm.glb --validate --resolution 64x64 --frames 0..1000000 -o {film}"))
             .spawn()
             .unwrap();
         crate::sandbox::eventually("a temporary file", || sandbox.files() != files);

@@ -7,7 +7,8 @@ use image::AnimationDecoder;
 use crate::pixels;
 use crate::sandbox::Sandbox;
 
-const BUSY: &str = "bee.glb --turntable --lights 5 --instances 10 --time 0.2 --resolution 96x54 --frame-rate 4";
+const BUSY: &str =
+    "bee.glb --turntable --lights 5 --instances 10 --time 0.2 --resolution 96x54 --frame-rate 4 --validate";
 
 #[test]
 fn two_halves_make_the_same_sequence_as_one_whole() {
@@ -34,13 +35,27 @@ fn a_film_of_one_clip_ends_where_it_began_and_a_frame_is_the_still_of_its_time()
 }
 
 #[test]
+fn a_film_with_a_clip_loops_even_when_another_model_plays_a_shorter_one() {
+    let sandbox = Sandbox::new();
+    let mut hasty = crate::rigs::arm();
+    hasty.clips_mut().iter_mut().for_each(|clip| clip.duration = 0.8);
+    rigview::export::glb(sandbox.path("hasty.glb"), &hasty, Default::default()).unwrap();
+    sandbox.run(
+        "render bee.glb hasty.glb --clip Idle --time 0.3 --frame-rate 1 --frames 0..4 --resolution 320x180 --validate -o %d.png",
+    );
+    let frame = |number: usize| pixels::open(&sandbox.path(&format!("{number}.png")));
+    assert!(pixels::differing(&frame(0), &frame(3), 30) < 5);
+    assert!(pixels::differing(&frame(0), &frame(2), 30) > 100);
+}
+
+#[test]
 fn a_gif_and_an_mp4_decode_to_the_length_of_the_clip() {
     let sandbox = Sandbox::new();
-    sandbox.run("render arm.glb --frame-rate 10 --resolution 65x37 --no-background -o a.gif");
+    sandbox.run("render arm.glb --validate --frame-rate 10 --resolution 65x37 --no-background -o a.gif");
     let gif = std::io::Cursor::new(std::fs::read(sandbox.path("a.gif")).unwrap());
     assert_eq!(image::codecs::gif::GifDecoder::new(gif).unwrap().into_frames().count(), 10);
 
-    sandbox.run("render arm.glb --frame-rate 10 --speed 0.5 --resolution 65x37 -o a.mp4");
+    sandbox.run("render arm.glb --validate --frame-rate 10 --speed 0.5 --resolution 65x37 -o a.mp4");
     let count = "-v error -count_frames -show_entries stream=nb_read_frames -of csv=p=0";
     let probe = Command::new("ffprobe").args(count.split(' ')).arg(sandbox.path("a.mp4")).output().unwrap();
     assert_eq!(String::from_utf8_lossy(&probe.stdout).trim(), "20");

@@ -9,6 +9,7 @@ use serde_json::{Map, Value, json};
 use super::{BenchArgs, median, rounded, time_rounds};
 use crate::app::Result;
 use crate::app::args::SceneArgs;
+use crate::app::commands::{require_extension, spare_sources};
 use crate::app::lamps::rainbow;
 use crate::app::role::Role;
 use crate::app::show::player;
@@ -22,6 +23,10 @@ const INSTANCES: usize = 1000;
 pub fn run(bench: &BenchArgs) -> Result<Value> {
     let args = &bench.scene;
     let role = Role::load_aloud(bench.model.as_slice(), &args.motion)?.swap_remove(0);
+    if let Some(path) = &bench.output {
+        require_extension(path, "png")?;
+        spare_sources(path, &role.files)?;
+    }
     let mut scene = crowd(Actor::new(role.deformer), args);
     let (options, size) = (RenderOptions { antialias: false, ..args.render_options() }, args.picture.size());
     let gpu = Gpu::new(&args.device.gpu_options())?;

@@ -18,14 +18,14 @@ pub fn is_among(output: &Path, sources: &[PathBuf]) -> bool {
 }
 
 /// A name without an extension may be a pipe or a device, and passes.
-fn require_extension(output: &Path, extension: &str) -> Result<()> {
+pub fn require_extension(output: &Path, extension: &str) -> Result<()> {
     if output.extension().is_some_and(|own| !own.eq_ignore_ascii_case(extension)) {
         return Err(format!("cannot write {}: this command writes .{extension} files", output.display()).into());
     }
     Ok(())
 }
 
-fn spare_sources(output: &Path, sources: &[PathBuf]) -> Result<()> {
+pub fn spare_sources(output: &Path, sources: &[PathBuf]) -> Result<()> {
     if is_among(output, sources) {
         return Err(format!(
             "cannot write {}: it is one of the files being read; choose another name",

@@ -32,9 +32,11 @@ pub fn run(RenderArgs { models, output, scene: args }: &RenderArgs) -> Result<()
         cli::wrong_call("several frames need an output such as name_%04d.png, name.gif or name.mp4");
     }
     let roles = Role::load_aloud(models, &args.motion)?;
-    roles.iter().try_for_each(|role| super::spare_sources(output, &role.files))?;
     let mut show = Show::new(&roles, args, models.is_empty())?;
     show.note_sizes();
+    if is_sequence && args.motion.clip.is_some() && show.close_the_loop() {
+        terminal::note("the clips differ in length, so the shorter ones change speed to loop with the longest");
+    }
     let length = if is_sequence { (show.period * rate).round().max(1.0) } else { 1.0 };
     if length > MOST_FRAMES && args.stage.frames.is_none() {
         return Err(format!("the film would have {length} frames; choose some with --frames").into());
@@ -50,6 +52,7 @@ pub fn run(RenderArgs { models, output, scene: args }: &RenderArgs) -> Result<()
     let (start, bar) = (Start::new(&show, args), terminal::Bar::new());
     for number in frames.clone() {
         bar.show("rendering", (number - frames.start) as usize, (frames.end - frames.start) as usize);
+        roles.iter().try_for_each(|role| super::spare_sources(&film.path_of(number), &role.files))?;
         start.seek(&mut show, number as f64 / rate);
         film.push(number, &renderer.picture(&show.scene, &show.options, args.picture.size())?)?;
     }

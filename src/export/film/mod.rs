@@ -72,6 +72,14 @@ impl Film {
         self.append(image).map_err(|cause| cause.at(&self.path))
     }
 
+    /// The file that a frame goes into.
+    pub fn path_of(&self, number: u64) -> PathBuf {
+        match &self.format {
+            Format::Numbered(names) => names.path(number),
+            _ => self.path.clone(),
+        }
+    }
+
     /// Completes the file. A film that is dropped instead leaves none.
     pub fn finish(self) -> Result<(), ExportError> {
         let result = match self.format {
