@@ -37,7 +37,7 @@
 //! | --- | --- |
 //! | `assimp` | Every other format, through a statically linked Assimp |
 //! | `vulkan` | `gpu` and `render` |
-//! | `window` | The viewer and the command line |
+//! | `window` | The viewer and the command line; the program needs `assimp` too |
 
 #![warn(missing_docs, clippy::undocumented_unsafe_blocks)]
 
