@@ -1,5 +1,6 @@
 //! The command line and the window. Only [`main`] is public.
 
+mod allocator;
 mod args;
 mod bench;
 mod cli;
@@ -26,6 +27,7 @@ pub fn main() -> ExitCode {
     if let Some(status) = crate::import::serve_child() {
         return status;
     }
+    allocator::keep_freed_memory();
     let cli = Cli::parse();
     // Without the handler a signal still ends the program, only less tidily.
     ctrlc::set_handler(interrupted).ok();

@@ -37,6 +37,8 @@ pub(super) const LEVELS: [f32; 13] =
 const FIRST_STAND_IN: usize = 5;
 /// What the simplifier is allowed on each try, as a share of the level's error.
 const TRIES: [f32; 12] = [1.6, 1.25, 1.0, 0.8, 0.63, 0.5, 0.4, 0.31, 0.23, 0.16, 0.1, 0.0];
+/// Halvings of the step between the last try that failed and the first that matched.
+const HALVINGS: usize = 3;
 
 pub(crate) struct Detail {
     catalogue: Catalogue,
@@ -93,7 +95,7 @@ impl Detail {
     fn simplified(&self, source: &Source, level: usize) -> Option<Shape> {
         let error = LEVELS[level];
         let groups = self.groups(|mesh| level >= FIRST_STAND_IN && self.is_plain(mesh) && source.sound[mesh]);
-        let (lists, fit) = TRIES.into_iter().find_map(|share| {
+        let (lists, fit) = coarsest(|share| {
             let lists: Vec<_> =
                 groups.iter().map(|group| self.triangles(source, group, level, error * share)).collect();
             let fit = Fit::new(&self.catalogue, source, &lists.concat(), error);
@@ -183,4 +185,19 @@ impl Detail {
             &indices,
         );
     }
+}
+
+/// What `attempt` gives for the largest share of the error that it is found to accept.
+fn coarsest<T>(attempt: impl Fn(f32) -> Option<T>) -> Option<T> {
+    let (index, mut best) = TRIES.iter().enumerate().find_map(|(index, &share)| Some((index, attempt(share)?)))?;
+    let Some(&(mut failed)) = TRIES[..index].last() else { return Some(best) };
+    let mut matched = TRIES[index];
+    for _ in 0..HALVINGS {
+        let share = matched.midpoint(failed);
+        match attempt(share) {
+            Some(coarser) => (matched, best) = (share, coarser),
+            None => failed = share,
+        }
+    }
+    Some(best)
 }
