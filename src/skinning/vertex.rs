@@ -7,7 +7,7 @@ use crate::math::transform_normal;
 
 /// A vertex in world space.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
-#[repr(C)]
+#[repr(C, align(32))] // So that none lies across two cache lines.
 pub struct DeformedVertex {
     /// Where it is.
     pub position: Vec3,

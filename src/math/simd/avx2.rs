@@ -90,6 +90,13 @@ impl Lanes for Avx2 {
         Self(avx2!(_mm256_sqrt_ps(self.0)))
     }
 
+    /// An estimate of 12 bits, and one Newton step.
+    #[inline(always)]
+    fn recip_sqrt(self) -> Self {
+        let estimate = Self(avx2!(_mm256_rsqrt_ps(self.0)));
+        (self * estimate).mul_add(estimate, Self::splat(-3.0)) * (estimate * Self::splat(-0.5))
+    }
+
     #[inline(always)]
     fn zip_quads(self, Self(other): Self) -> [Self; 2] {
         avx2!([

@@ -7,6 +7,7 @@ mod packed;
 
 use std::cell::Cell;
 
+use bytemuck::Zeroable;
 use glam::Affine3A;
 
 pub(super) use self::packed::PackedChunk;
@@ -17,6 +18,9 @@ use crate::model::Mesh;
 
 /// A 3x4 matrix for each vertex of a block, by rows.
 type Matrices = [[Column; 4]; 3];
+
+/// A position and its handedness; then a normal, and the factor that gives it unit length.
+type Moved<L> = [[L; 4]; 2];
 
 thread_local! {
     static MORPHED: Cell<Vec<Block>> = const { Cell::new(Vec::new()) };
@@ -46,16 +50,23 @@ impl Kernel for Skinning<'_> {
             blocks = &morphed;
         }
 
-        let mut matrices = Matrices::default();
+        // Each block is stored after the next is blended, so that the processor need not wait for its normals.
+        let (mut matrices, mut waiting) = (Matrices::default(), [Moved::<L>::zeroed(); BLOCK / 4]);
+        let mut places = &[u16::MAX; BLOCK];
         for block in blocks {
             let pulls = || packed.bones[block.pulls.clone()].iter().zip(&packed.weights[block.pulls.clone()]);
             // A row at a time, so that the sums fit in sixteen registers.
             for (axis, row) in matrices.iter_mut().enumerate() {
                 blend_row::<L>(bones, pulls(), axis, row);
             }
-            for lane in (0..BLOCK).step_by(L::WIDTH) {
-                store(transform::<L>(&matrices, block, lane), &block.vertices[lane..], out);
+            for index in 0..BLOCK / L::WIDTH {
+                store(waiting[index], &places[index * L::WIDTH..], out);
+                waiting[index] = transform(&matrices, block, index * L::WIDTH);
             }
+            places = &block.vertices;
+        }
+        for index in 0..BLOCK / L::WIDTH {
+            store(waiting[index], &places[index * L::WIDTH..], out);
         }
         MORPHED.set(morphed);
     }
@@ -73,8 +84,8 @@ fn blend_row<'a, L: Lanes>(
     for (&bone, weights) in pulls {
         let elements: &[[f32; 4]; 4] = bytemuck::cast_ref(&bones[bone as usize]);
         for (sums, column) in sums.iter_mut().zip(elements) {
-            for (sum, &weight) in sums.iter_mut().zip(bytemuck::cast_slice::<f32, L>(&weights.0)) {
-                *sum = L::splat(column[axis]).mul_add(weight, *sum);
+            for (sum, lane) in sums.iter_mut().zip((0..BLOCK).step_by(L::WIDTH)) {
+                *sum = L::splat(column[axis]).mul_add(weights.at(lane), *sum);
             }
         }
     }
@@ -83,9 +94,9 @@ fn blend_row<'a, L: Lanes>(
     }
 }
 
-/// As [`DeformedVertex::moved`]: a position and handedness, then a normal.
+/// As [`DeformedVertex::moved`].
 #[inline(always)]
-fn transform<L: Lanes>(matrices: &Matrices, block: &Block, lane: usize) -> [[L; 4]; 2] {
+fn transform<L: Lanes>(matrices: &Matrices, block: &Block, lane: usize) -> Moved<L> {
     let (zero, minus) = (L::zeroed(), L::splat(-1.0));
     let (mut position, mut normal, mut rows) = ([zero; 3], [zero; 3], [[zero; 3]; 3]);
     for (axis, [x, y, z, _]) in matrices.iter().enumerate() {
@@ -98,24 +109,26 @@ fn transform<L: Lanes>(matrices: &Matrices, block: &Block, lane: usize) -> [[L; 
     let turned = [wide::dot(across, normal), wide::dot(shared, rows[2]), wide::dot(shared, rows[1]) * minus];
     let handedness = wide::dot(across, rows[0]).if_less(zero, minus, L::splat(1.0));
     let square = wide::dot(turned, turned);
-    let scale = handedness * square.recip_sqrt();
+    let least = L::splat(f32::MIN_POSITIVE);
+    let scale = least.if_less(square, handedness * square.recip_sqrt(), L::splat(1.0));
 
-    let (mut moved, mut unit) = ([handedness; 4], [zero; 4]);
+    let (mut moved, mut direction) = ([handedness; 4], [scale; 4]);
     for (axis, [x, y, z]) in rows.into_iter().enumerate() {
         let shift = matrices[axis][3].at(lane);
         moved[axis] = x.mul_add(position[0], y.mul_add(position[1], z.mul_add(position[2], shift)));
-        unit[axis] = L::splat(f32::MIN_POSITIVE).if_less(square, turned[axis] * scale, normal[axis]);
+        direction[axis] = least.if_less(square, turned[axis], normal[axis]);
     }
-    [moved, unit]
+    [moved, direction]
 }
 
 /// Writes each lane to the place in `out` that `vertices` gives it.
 #[inline(always)]
-fn store<L: Lanes>([moved, unit]: [[L; 4]; 2], vertices: &[u16], out: &mut [DeformedVertex]) {
+fn store<L: Lanes>([moved, [x, y, z, scale]]: Moved<L>, vertices: &[u16], out: &mut [DeformedVertex]) {
+    let unit = [x * scale, y * scale, z * scale, L::zeroed()];
     for (first, (moved, unit)) in L::transpose(moved).into_iter().zip(L::transpose(unit)).enumerate() {
-        for (quad, vertex) in bytemuck::cast_slice(&moved.zip_quads(unit)).iter().enumerate() {
+        for (quad, vertex) in bytemuck::cast_slice::<L, [f32; 8]>(&moved.zip_quads(unit)).iter().enumerate() {
             if let Some(out) = out.get_mut(usize::from(vertices[4 * quad + first])) {
-                *out = *vertex;
+                *out = bytemuck::cast(*vertex);
             }
         }
     }
