@@ -12,7 +12,7 @@ use super::portraits::Portrait;
 use super::source::Source;
 
 /// The mean distance between the silhouettes that is allowed, as a share of the error. The furthest is several times that.
-const MEAN_ERROR: f32 = 0.22;
+const MEAN_ERROR: f32 = 0.19;
 /// The most of the model's cover that may be misplaced, however small it is on screen.
 const MOST_MISPLACED: f32 = 0.45;
 /// How far the cover may be off over all portraits, and in each of them on average.
