@@ -27,8 +27,11 @@ pub fn main() -> ExitCode {
     if let Some(status) = crate::import::serve_child() {
         return status;
     }
-    allocator::keep_freed_memory();
     let cli = Cli::parse();
+    // Not in the window, where what is kept adds up over hours of reloading.
+    if matches!(cli.command, Some(Command::Render(_) | Command::Bench(_))) {
+        allocator::keep_freed_memory();
+    }
     // Without the handler a signal still ends the program, only less tidily.
     ctrlc::set_handler(interrupted).ok();
     match run(cli) {
