@@ -28,7 +28,7 @@ pub fn main() -> ExitCode {
         return status;
     }
     let cli = Cli::parse();
-    // Not in the window, where what is kept adds up over hours of reloading.
+    // Not in the window, where what is kept adds up as models are reloaded.
     if matches!(cli.command, Some(Command::Render(_) | Command::Bench(_))) {
         allocator::keep_freed_memory();
     }

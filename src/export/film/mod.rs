@@ -66,8 +66,8 @@ impl Film {
 
     /// Adds the next frame, which must be as large as the first. Only numbered pictures use `number`.
     pub fn push(&mut self, number: u64, image: &Image) -> Result<(), ExportError> {
-        if let Format::Numbered(names) = &self.format {
-            return png(names.path(number), image);
+        if let Format::Numbered(_) = self.format {
+            return png(self.path_of(number), image);
         }
         self.append(image).map_err(|cause| cause.at(&self.path))
     }

@@ -6,7 +6,7 @@ use std::ops::{Add, Div, Mul, Sub};
 use bytemuck::{Pod, Zeroable};
 use glam::Vec4;
 
-use super::{Kernel, Lanes};
+use super::{Kernel, Lanes, refine_recip_sqrt};
 
 #[target_feature(enable = "avx2,fma")]
 pub(super) fn run(kernel: impl Kernel) {
@@ -93,8 +93,7 @@ impl Lanes for Avx2 {
     /// An estimate of 12 bits, and one Newton step.
     #[inline(always)]
     fn recip_sqrt(self) -> Self {
-        let estimate = Self(avx2!(_mm256_rsqrt_ps(self.0)));
-        (self * estimate).mul_add(estimate, Self::splat(-3.0)) * (estimate * Self::splat(-0.5))
+        refine_recip_sqrt(self, Self(avx2!(_mm256_rsqrt_ps(self.0))))
     }
 
     #[inline(always)]

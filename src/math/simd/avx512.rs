@@ -6,7 +6,7 @@ use std::ops::{Add, Div, Mul, Sub};
 use bytemuck::{Pod, Zeroable};
 use glam::Vec4;
 
-use super::{Kernel, Lanes};
+use super::{Kernel, Lanes, refine_recip_sqrt};
 
 #[target_feature(enable = "avx512f")]
 pub(super) fn run(kernel: impl Kernel) {
@@ -101,8 +101,7 @@ impl Lanes for Avx512 {
     /// An estimate of 14 bits and one Newton step take a third as long as a root and a division.
     #[inline(always)]
     fn recip_sqrt(self) -> Self {
-        let estimate = Self(avx512!(_mm512_rsqrt14_ps(self.0)));
-        (self * estimate).mul_add(estimate, Self::splat(-3.0)) * (estimate * Self::splat(-0.5))
+        refine_recip_sqrt(self, Self(avx512!(_mm512_rsqrt14_ps(self.0))))
     }
 
     #[inline(always)]

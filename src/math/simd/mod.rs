@@ -98,6 +98,13 @@ pub(crate) trait Lanes:
     }
 }
 
+/// One Newton step towards one over the root of `value`, which doubles the good bits of `estimate`.
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+fn refine_recip_sqrt<L: Lanes>(value: L, estimate: L) -> L {
+    (value * estimate).mul_add(estimate, L::splat(-3.0)) * (estimate * L::splat(-0.5))
+}
+
 /// Starts fetching memory that is about to be written. Uncached device memory is left alone.
 #[inline(always)]
 pub(crate) fn prefetch<T>(items: &[T]) {

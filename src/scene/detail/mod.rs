@@ -190,8 +190,10 @@ impl Detail {
 /// What `attempt` gives for the largest share of the error that it is found to accept.
 fn coarsest<T>(attempt: impl Fn(f32) -> Option<T>) -> Option<T> {
     let (index, mut best) = TRIES.iter().enumerate().find_map(|(index, &share)| Some((index, attempt(share)?)))?;
-    let Some(&(mut failed)) = TRIES[..index].last() else { return Some(best) };
-    let mut matched = TRIES[index];
+    if index == 0 {
+        return Some(best);
+    }
+    let (mut failed, mut matched) = (TRIES[index - 1], TRIES[index]);
     for _ in 0..HALVINGS {
         let share = matched.midpoint(failed);
         match attempt(share) {
