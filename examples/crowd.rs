@@ -17,7 +17,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let clips = model.clips().len();
     let player = |index: usize| Player { clip: index.checked_rem(clips), time: index as f64 * 0.37, ..Player::REST };
     let mut actor = Actor::new(Deformer::new(model, Method::Auto));
-    actor.cast((0..2000).map(player));
+    actor.set_players((0..2000).map(player));
 
     let mut scene = Scene::default();
     scene.actors.push(actor);

@@ -3,11 +3,11 @@
 layout(location = 0) in vec3 in_position;
 layout(location = 1) in uint in_source;
 layout(location = 2) in vec3 in_normal;
-layout(location = 3) in float in_dual_share;
+layout(location = 3) in float in_dual_quaternion_weight;
 layout(location = 4) in vec4 in_uvs;
 layout(location = 5) in vec4 in_color;
 layout(location = 6) in uint in_more_influences;
 
-Vertex this_vertex() {
-    return Vertex(uint(gl_VertexIndex), in_position, in_source, in_normal, in_dual_share, in_more_influences);
+Vertex input_vertex() {
+    return Vertex(uint(gl_VertexIndex), in_position, in_source, in_normal, in_dual_quaternion_weight, in_more_influences);
 }

@@ -25,7 +25,7 @@ layout(binding = SLOT_GLOBALS) uniform Globals {
     float grid_step; // 0 for a plain square of ground
     vec3 ground_centre;
     float ground_radius; // 0 for no ground
-    vec3 cells_corner;
+    vec3 light_grid_corner;
     float cells_per_metre;
     uvec3 cell_counts;
     uint first_cell;

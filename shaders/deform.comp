@@ -11,13 +11,13 @@ TABLE(SLOT_INPUT, vertices);
 layout(binding = SLOT_OUTPUT, std430) writeonly buffer Output { vec4 results[]; };
 
 void main() {
-    uint place = gl_GlobalInvocationID.x;
-    if (place >= draw.vertex_count) return;
-    uint index = draw.first_vertex + place;
-    uvec4 position = FETCH(vertices, 4 * place);
-    vec4 normal = FETCH_FLOATS(vertices, 4 * place + 1);
-    uint more_influences = FETCH(vertices, 4 * place + 3).z;
+    uint in_batch = gl_GlobalInvocationID.x;
+    if (in_batch >= draw.vertex_count) return;
+    uint index = draw.first_vertex + in_batch;
+    uvec4 position = FETCH(vertices, 4 * in_batch);
+    vec4 normal = FETCH_FLOATS(vertices, 4 * in_batch + 1);
+    uint more_influences = FETCH(vertices, 4 * in_batch + 3).z;
     Deformed deformed = deform(Vertex(index, uintBitsToFloat(position.xyz), position.w, normal.xyz, normal.w, more_influences), 0);
-    results[2 * place] = vec4(deformed.position, deformed.handedness);
-    results[2 * place + 1] = vec4(deformed.normal, 0);
+    results[2 * in_batch] = vec4(deformed.position, deformed.handedness);
+    results[2 * in_batch + 1] = vec4(deformed.normal, 0);
 }

@@ -26,7 +26,7 @@ struct Vertex {
     vec3 position;
     uint source; // its index in the full model, of which this may be a simpler copy
     vec3 normal;
-    float dual_share;
+    float dual_quaternion_weight;
     uint more_influences;
 };
 
@@ -37,22 +37,22 @@ struct Deformed {
 };
 
 // Walks a vertex's influences, heaviest first. The list ends when its weights are used up.
-struct Pulls {
+struct InfluenceIterator {
     uvec4 four;
     uint more;
     uint weight_left;
 };
 
-Pulls pulls_of(Vertex vertex) {
-    return Pulls(FETCH(influences, vertex.index), vertex.more_influences, FULL_WEIGHT);
+InfluenceIterator influences_of(Vertex vertex) {
+    return InfluenceIterator(FETCH(influences, vertex.index), vertex.more_influences, FULL_WEIGHT);
 }
 
-float next_pull(inout Pulls pulls, out uint slot) {
-    if (HAS(MANY_INFLUENCES) && pulls.four.x == 0) pulls.four = FETCH(influences, pulls.more++);
-    uint weight = pulls.four.x & FULL_WEIGHT;
-    slot = pulls.four.x >> 16;
-    pulls.four = uvec4(pulls.four.yzw, 0);
-    pulls.weight_left -= weight;
+float next_influence(inout InfluenceIterator iterator, out uint slot) {
+    if (HAS(MANY_INFLUENCES) && iterator.four.x == 0) iterator.four = FETCH(influences, iterator.more++);
+    uint weight = iterator.four.x & FULL_WEIGHT;
+    slot = iterator.four.x >> 16;
+    iterator.four = uvec4(iterator.four.yzw, 0);
+    iterator.weight_left -= weight;
     return float(weight) * (1.0 / float(FULL_WEIGHT));
 }
 
@@ -64,12 +64,12 @@ mat3x4 rows_at(uint texel) {
 mat3x4 blend_linear(Vertex vertex, uint base) {
     const uint stride = VARIANT == LINEAR ? LINEAR_BONE : SPLIT_BONE;
     mat3x4 sum = mat3x4(0);
-    Pulls pulls = pulls_of(vertex);
+    InfluenceIterator iterator = influences_of(vertex);
     do {
         uint slot;
-        float weight = next_pull(pulls, slot);
+        float weight = next_influence(iterator, slot);
         sum += weight * rows_at(base + slot * stride);
-    } while (pulls.weight_left > 0);
+    } while (iterator.weight_left > 0);
     return sum;
 }
 
@@ -81,18 +81,18 @@ vec3 rotate(vec4 q, vec3 v) {
 mat3x4 blend_dual_quaternions(Vertex vertex, uint base) {
     vec4 real = vec4(0), dual = vec4(0);
     mat3 stretch = mat3(0);
-    Pulls pulls = pulls_of(vertex);
-    vec4 heaviest = FETCH_FLOATS(bones, base + (pulls.four.x >> 16) * SPLIT_BONE + 3);
+    InfluenceIterator iterator = influences_of(vertex);
+    vec4 heaviest = FETCH_FLOATS(bones, base + (iterator.four.x >> 16) * SPLIT_BONE + 3);
     do {
         uint slot;
-        float weight = next_pull(pulls, slot);
+        float weight = next_influence(iterator, slot);
         uint texel = base + slot * SPLIT_BONE + 3;
         vec4 rotation = FETCH_FLOATS(bones, texel);
         float aligned = dot(rotation, heaviest) < 0.0 ? -weight : weight;
         real += aligned * rotation;
         dual += aligned * FETCH_FLOATS(bones, texel + 1);
         stretch += weight * mat3(rows_at(texel + 2));
-    } while (pulls.weight_left > 0);
+    } while (iterator.weight_left > 0);
 
     float scale = inversesqrt(dot(real, real));
     real *= scale;
@@ -115,7 +115,7 @@ void morph(inout Vertex vertex, uint instance) {
 }
 
 // The normal goes by the cofactors, which suit any scale, and exist where the inverse does not.
-Deformed moved(vec3 position, vec3 normal, mat3 rows) {
+Deformed with_normal(vec3 position, vec3 normal, mat3 rows) {
     mat3 cofactors = mat3(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));
     float handedness = dot(cofactors[0], rows[0]) < 0.0 ? -1.0 : 1.0;
     return Deformed(position, unit_or(normal * cofactors * handedness, normal), handedness);
@@ -132,7 +132,7 @@ Deformed follow_cage(Vertex vertex, uint base) {
         position += offset * coordinate.w;
         rows += outerProduct(coordinate.xyz, offset);
     }
-    return moved(position, vertex.normal, rows);
+    return with_normal(position, vertex.normal, rows);
 }
 
 Deformed deform(Vertex vertex, uint instance) {
@@ -147,7 +147,7 @@ Deformed deform(Vertex vertex, uint instance) {
     mat3x4 rows = VARIANT == DUAL_QUATERNION ? blend_dual_quaternions(vertex, base) : blend_linear(vertex, base);
     vec3 position = vec4(vertex.position, 1) * rows;
     if (VARIANT == MIXED) {
-        rows += (blend_dual_quaternions(vertex, base) - rows) * vertex.dual_share;
+        rows += (blend_dual_quaternions(vertex, base) - rows) * vertex.dual_quaternion_weight;
         position = vec4(vertex.position, 1) * rows;
     } else if (VARIANT == CENTRES) {
         vec3 centre = FETCH_FLOATS(precomputed, vertex.source).xyz;
@@ -155,5 +155,5 @@ Deformed deform(Vertex vertex, uint instance) {
         rows = blend_dual_quaternions(vertex, base);
         position += (vertex.position - centre) * mat3(rows);
     }
-    return moved(position, vertex.normal, mat3(rows));
+    return with_normal(position, vertex.normal, mat3(rows));
 }

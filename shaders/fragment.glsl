@@ -9,11 +9,11 @@ layout(location = 1) in vec4 color;
 layout(location = 2) in vec4 uvs;
 layout(location = 3) in vec3 from_eye;
 
-// The size of a stand-in's grid, and then its voxels. Its `uvs` are its place in the grid.
+// The size of a proxy mesh's grid, and then its voxels. Its `uvs` are its position in the grid.
 TABLE(SLOT_INPUT, voxels);
 
 // Tangents come from how position and coordinates change across the screen, so they follow any deformation.
-vec3 bumped(vec3 normal) {
+vec3 mapped_normal(vec3 normal) {
     vec2 uv = MAP_UV(2, uvs), uv_x = dFdx(uv), uv_y = dFdy(uv);
     vec3 along_x = dFdx(from_eye), along_y = dFdy(from_eye);
     float side = uv_x.x * uv_y.y - uv_x.y * uv_y.x < 0.0 ? -1.0 : 1.0;
@@ -22,8 +22,8 @@ vec3 bumped(vec3 normal) {
     tangent = unit_or(tangent - normal * dot(normal, tangent), vec3(0));
     vec3 bitangent = cross(normal, tangent);
     if (dot(bitangent, image_up) < 0.0) bitangent = -bitangent;
-    vec3 bump = texture(normal_map, uv).xyz * 2.0 - 1.0;
-    return unit_or(mat3(tangent, bitangent, normal) * vec3(bump.xy * material.normal_scale, bump.z), normal);
+    vec3 tangent_normal = texture(normal_map, uv).xyz * 2.0 - 1.0;
+    return unit_or(mat3(tangent, bitangent, normal) * vec3(tangent_normal.xy * material.normal_scale, tangent_normal.z), normal);
 }
 
 void read_voxel(inout Surface s) {
@@ -38,19 +38,19 @@ void read_voxel(inout Surface s) {
 }
 
 // `alpha` is negative on a side that is not drawn. Nothing here discards, as that would spoil derivatives.
-Surface this_surface(out float alpha) {
+Surface fragment_surface(out float alpha) {
     vec4 base = base_color(color, uvs);
     Surface s = plain_surface(HAS(UNLIT) ? KIND_UNLIT : KIND_LIT, base.rgb, unit_or(normal_and_handedness.xyz, vec3(0, 1, 0)));
     s.metallic = material.metallic;
     s.roughness = material.roughness;
     s.emissive = material.emissive;
-    if (HAS(BAKED)) read_voxel(s);
+    if (HAS(VOXEL_SURFACE)) read_voxel(s);
     if (HAS(METALLIC_ROUGHNESS_MAP)) {
-        vec4 finish = texture(metallic_roughness_map, MAP_UV(1, uvs));
-        s.roughness *= finish.g;
-        s.metallic *= finish.b;
+        vec4 metallic_roughness = texture(metallic_roughness_map, MAP_UV(1, uvs));
+        s.roughness *= metallic_roughness.g;
+        s.metallic *= metallic_roughness.b;
     }
-    if (HAS(NORMAL_MAP)) s.normal = bumped(s.normal);
+    if (HAS(NORMAL_MAP)) s.normal = mapped_normal(s.normal);
     if (HAS(OCCLUSION_MAP)) s.occlusion = mix(1.0, texture(occlusion_map, MAP_UV(3, uvs)).r, material.occlusion_strength);
     if (HAS(EMISSIVE_MAP)) s.emissive *= texture(emissive_map, MAP_UV(4, uvs)).rgb;
     if (HAS(SHOW_WEIGHTS)) s = plain_surface(KIND_LIT, color.a < -0.5 ? color.rgb : heat(color.a), s.normal);

@@ -15,7 +15,7 @@ layout(push_constant) uniform JointConstants {
 // Each joint's world transform.
 TABLE(SLOT_BONES, bones);
 // Each joint's parent among the joints, or itself, and its radius.
-TABLE(SLOT_MODEL, links);
+TABLE(SLOT_MODEL, spheres);
 
 // Where the fragment is on a unit sphere, seen from the camera. On a bone, y stays 0.
 layout(location = 0) out vec3 across_and_width;
@@ -27,7 +27,7 @@ vec4 sphere(uint joint) {
     uint texel = draw.base + gl_InstanceIndex * draw.stride + joint * LINEAR_BONE;
     vec3 centre = vec3(FETCH_FLOATS(bones, texel).w, FETCH_FLOATS(bones, texel + 1).w, FETCH_FLOATS(bones, texel + 2).w);
     float pixel = dot(centre - globals.eye, globals.forward) * globals.pixel_size;
-    return vec4(centre, max(FETCH_FLOATS(links, joint).y * draw.scale, 1.5 * pixel));
+    return vec4(centre, max(FETCH_FLOATS(spheres, joint).y * draw.scale, 1.5 * pixel));
 }
 
 void main() {
@@ -37,7 +37,7 @@ void main() {
     vec4 own = sphere(joint);
     vec3 position;
     if (draw.draws_bones != 0) {
-        vec4 parent = sphere(FETCH(links, joint).x);
+        vec4 parent = sphere(FETCH(spheres, joint).x);
         float width = corner.y < 0.0 ? 0.75 * min(parent.w, 2.0 * own.w) : 0.3 * own.w;
         side = unit_or(cross(own.xyz - parent.xyz, own.xyz - globals.eye), vec3(0));
         position = (corner.y < 0.0 ? parent.xyz : own.xyz) + side * (corner.x * width);

@@ -1,6 +1,6 @@
 #version 450
 // Poses one instance in each group: samples its baked clip, walks the hierarchy a level at a time,
-// and writes its share of the bone buffer. src/skinning/baked does the same on the CPU.
+// and writes its part of the bone buffer. src/skinning/baked does the same on the CPU.
 
 #include "common.glsl"
 #include "split.glsl"
@@ -8,9 +8,8 @@
 layout(local_size_x = POSE_GROUP_SIZE) in;
 
 layout(push_constant) uniform PoseConstants {
-    // The instances of this dispatch, counted in the cues and in the chunk of bones.
-    uint first_cue;
-    uint first_instance;
+    // Where the first instance of this dispatch is, among the inputs and in the bone buffer.
+    uint first_input;
     uint bone_base;
     uint bone_stride;
     uint morph_base;
@@ -26,9 +25,10 @@ layout(push_constant) uniform PoseConstants {
     uint width;
 } pose;
 
-// For each instance: its place; its clip and time, and those that it fades from; the fade's weight.
-TABLE(SLOT_INPUT, cues);
-// See RigTable.
+// For each instance: its transform; its clip and time, and those that it fades from; the fade's weight, and
+// where its supplied pose is, or 0. Then the supplied poses, each ready for the bone buffer.
+TABLE(SLOT_INPUT, inputs);
+// See ClipTable.
 TABLE(SLOT_MODEL, rig);
 layout(binding = SLOT_OUTPUT, std430) writeonly buffer Output { uvec4 results[]; };
 layout(binding = SLOT_SCRATCH, std430) coherent buffer Scratch { mat3x4 worlds[]; };
@@ -39,7 +39,7 @@ struct Cursor {
     float fraction;
 };
 
-Cursor playing, leaving;
+Cursor playing, fading;
 float fade;
 
 // A clip is its row count, each row's time, and then the rows.
@@ -59,13 +59,13 @@ vec4 read(Cursor cursor, uint column) {
 }
 
 vec4 vector_at(uint column) {
-    return fade > 0.0 ? mix(read(playing, column), read(leaving, column), fade) : read(playing, column);
+    return fade > 0.0 ? mix(read(playing, column), read(fading, column), fade) : read(playing, column);
 }
 
 vec4 rotation_at(uint column) {
     vec4 from = normalize(read(playing, column));
     if (fade == 0.0) return from;
-    vec4 to = normalize(read(leaving, column));
+    vec4 to = normalize(read(fading, column));
     if (dot(from, to) < 0.0) to = -to;
     float angle = acos(min(dot(from, to), 1.0));
     return normalize(angle < 0.05 ? mix(from, to, fade) : from * sin(angle * (1.0 - fade)) + to * sin(angle * fade));
@@ -78,9 +78,9 @@ mat3x4 compose(mat3x4 outer, mat3x4 inner) {
 
 mat3x4 local_transform(uint node, uvec3 columns) {
     vec3 translation = (columns.x == NO_NODE ? FETCH_FLOATS(rig, 4 * node) : vector_at(columns.x)).xyz;
-    mat3 turn = matrix_of(columns.y == NO_NODE ? FETCH_FLOATS(rig, 4 * node + 1) : rotation_at(columns.y));
+    mat3 rotation = matrix_of(columns.y == NO_NODE ? FETCH_FLOATS(rig, 4 * node + 1) : rotation_at(columns.y));
     vec3 scale = (columns.z == NO_NODE ? FETCH_FLOATS(rig, 4 * node + 2) : vector_at(columns.z)).xyz;
-    return transpose(mat4x3(turn[0] * scale.x, turn[1] * scale.y, turn[2] * scale.z, translation));
+    return transpose(mat4x3(rotation[0] * scale.x, rotation[1] * scale.y, rotation[2] * scale.z, translation));
 }
 
 void write_bone(uint texel, mat3x4 rows) {
@@ -104,20 +104,36 @@ void list_active_morphs(uint list) {
     results[list] = uvec4(0);
 }
 
+void copy_texels(uint from, uint to, uint count) {
+    for (uint texel = gl_LocalInvocationID.x; texel < count; texel += POSE_GROUP_SIZE) {
+        results[to + texel] = FETCH(inputs, from + texel);
+    }
+}
+
 void main() {
     uint thread = gl_LocalInvocationID.x, group = gl_WorkGroupID.x;
-    uint cue = (pose.first_cue + group) * CUE_TEXELS, instance = pose.first_instance + group, own = group * pose.node_count;
-    mat3x4 place = mat3x4(FETCH_FLOATS(cues, cue), FETCH_FLOATS(cues, cue + 1), FETCH_FLOATS(cues, cue + 2));
-    uvec4 moments = FETCH(cues, cue + 3);
-    fade = FETCH_FLOATS(cues, cue + 4).x;
-    playing = locate(moments.x, uintBitsToFloat(moments.y));
-    leaving = fade > 0.0 ? locate(moments.z, uintBitsToFloat(moments.w)) : playing;
+    uint at = (pose.first_input + group) * POSE_INPUT_TEXELS, first_world = group * pose.node_count;
+    uint bone_base = pose.bone_base + group * pose.bone_stride, morph_base = pose.morph_base + group * pose.morph_stride;
+
+    // The whole group leaves together, so no barrier below waits for it.
+    uint supplied = FETCH(inputs, at + 4).y;
+    if (supplied != 0) {
+        copy_texels(supplied, bone_base, pose.bone_stride);
+        copy_texels(supplied + pose.bone_stride, morph_base, pose.morph_stride);
+        return;
+    }
+
+    mat3x4 world_from_model = mat3x4(FETCH_FLOATS(inputs, at), FETCH_FLOATS(inputs, at + 1), FETCH_FLOATS(inputs, at + 2));
+    uvec4 clips = FETCH(inputs, at + 3);
+    fade = FETCH_FLOATS(inputs, at + 4).x;
+    playing = locate(clips.x, uintBitsToFloat(clips.y));
+    fading = fade > 0.0 ? locate(clips.z, uintBitsToFloat(clips.w)) : playing;
 
     for (uint level = 0; level < pose.level_count; level++) {
         uvec2 nodes = FETCH(rig, pose.levels + level).xy;
         for (uint node = nodes.x + thread; node < nodes.y; node += POSE_GROUP_SIZE) {
-            uvec4 links = FETCH(rig, 4 * node + 3);
-            worlds[own + node] = compose(links.w == NO_NODE ? place : worlds[own + links.w], local_transform(node, links.xyz));
+            uvec4 columns_and_parent = FETCH(rig, 4 * node + 3);
+            worlds[first_world + node] = compose(columns_and_parent.w == NO_NODE ? world_from_model : worlds[first_world + columns_and_parent.w], local_transform(node, columns_and_parent.xyz));
         }
         memoryBarrierBuffer();
         barrier();
@@ -126,8 +142,8 @@ void main() {
     for (uint bone = thread; bone < pose.bone_count; bone += POSE_GROUP_SIZE) {
         uint entry = pose.bones + 4 * bone;
         mat3x4 bind = mat3x4(FETCH_FLOATS(rig, entry), FETCH_FLOATS(rig, entry + 1), FETCH_FLOATS(rig, entry + 2));
-        uint texel = pose.bone_base + instance * pose.bone_stride + bone * (VARIANT == LINEAR ? LINEAR_BONE : SPLIT_BONE);
-        write_bone(texel, compose(worlds[own + FETCH(rig, entry + 3).x], bind));
+        uint texel = bone_base + bone * (VARIANT == LINEAR ? LINEAR_BONE : SPLIT_BONE);
+        write_bone(texel, compose(worlds[first_world + FETCH(rig, entry + 3).x], bind));
     }
-    if (thread == 0 && pose.morph_stride > 0) list_active_morphs(pose.morph_base + instance * pose.morph_stride);
+    if (thread == 0 && pose.morph_stride > 0) list_active_morphs(morph_base);
 }

@@ -6,5 +6,5 @@
 #include "attributes.glsl"
 
 void main() {
-    gl_Position = globals.shadow_from_world * vec4(deform(this_vertex(), gl_InstanceIndex).position, 1);
+    gl_Position = globals.shadow_from_world * vec4(deform(input_vertex(), gl_InstanceIndex).position, 1);
 }

@@ -9,7 +9,7 @@ layout(location = 0) out vec4 color;
 layout(location = 1) out vec4 uvs;
 
 void main() {
-    gl_Position = globals.shadow_from_world * vec4(deform(this_vertex(), gl_InstanceIndex).position, 1);
+    gl_Position = globals.shadow_from_world * vec4(deform(input_vertex(), gl_InstanceIndex).position, 1);
     color = in_color;
     uvs = in_uvs;
 }

@@ -16,21 +16,21 @@ invariant gl_Position;
 // The joints' colours by weight, and in alpha the selected joint's weight, or -1 if there is none.
 vec4 weight_color(Vertex vertex) {
     vec4 sum = vec4(0, 0, 0, draw.selected_node == NO_NODE ? -1 : 0);
-    Pulls pulls = pulls_of(vertex);
+    InfluenceIterator iterator = influences_of(vertex);
     do {
         uint slot;
-        float weight = next_pull(pulls, slot);
+        float weight = next_influence(iterator, slot);
         uint node = FETCH(model, slot).x;
         sum += weight * vec4(distinct_color(node), node == draw.selected_node);
-    } while (pulls.weight_left > 0);
+    } while (iterator.weight_left > 0);
     return sum;
 }
 
 void main() {
-    Deformed deformed = deform(this_vertex(), gl_InstanceIndex);
+    Deformed deformed = deform(input_vertex(), gl_InstanceIndex);
     gl_Position = globals.clip_from_world * vec4(deformed.position, 1);
     normal_and_handedness = vec4(deformed.normal, deformed.handedness);
-    color = HAS(SHOW_WEIGHTS) ? weight_color(this_vertex()) : in_color;
+    color = HAS(SHOW_WEIGHTS) ? weight_color(input_vertex()) : in_color;
     uvs = in_uvs;
     from_eye = deformed.position - globals.eye;
 }

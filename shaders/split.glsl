@@ -5,16 +5,16 @@ mat3 matrix_of(vec4 q) {
     return mat3(q.w * q.w - dot(q.xyz, q.xyz)) + 2.0 * (outerProduct(q.xyz, q.xyz) + q.w * skew);
 }
 
-// Each column of the 4x4 matrix below is the quaternion times one of its own components. The longest is surest.
+// Each column of the 4x4 matrix below is the quaternion times one of its own components. The longest is the most precise.
 vec4 quaternion_of(mat3 m) {
     vec3 diagonal = vec3(m[0][0], m[1][1], m[2][2]), axis = vec3(m[1][2] - m[2][1], m[2][0] - m[0][2], m[0][1] - m[1][0]);
     float trace = diagonal.x + diagonal.y + diagonal.z;
     mat3 products = m + transpose(m) + mat3(1.0 - trace);
     vec4 best = vec4(axis, 1.0 + trace);
-    float surest = best.w;
+    float best_square = best.w;
     for (int i = 0; i < 3; i++) {
-        if (products[i][i] > surest) {
-            surest = products[i][i];
+        if (products[i][i] > best_square) {
+            best_square = products[i][i];
             best = vec4(products[i], axis[i]);
         }
     }

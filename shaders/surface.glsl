@@ -41,9 +41,9 @@ uint kind_of(uvec4 texel) {
 
 Surface unpack_surface(uvec4 texel) {
     vec4 color = unpackUnorm4x8(texel.x);
-    vec2 n = unpackSnorm2x16(texel.y), finish = unpackUnorm2x16(texel.z);
+    vec2 n = unpackSnorm2x16(texel.y), metallic_roughness = unpackUnorm2x16(texel.z);
     float z = 1.0 - abs(n.x) - abs(n.y);
     vec3 emissive = vec3(texel.www >> uvec3(0, 10, 20) & 1023u) * (8.0 / 1023.0);
     vec3 normal = normalize(vec3(z < 0.0 ? fold(n) : n, z));
-    return Surface(kind_of(texel), color.rgb * color.rgb, color.a, normal, finish.x, finish.y, emissive * emissive);
+    return Surface(kind_of(texel), color.rgb * color.rgb, color.a, normal, metallic_roughness.x, metallic_roughness.y, emissive * emissive);
 }

@@ -10,7 +10,7 @@ layout(location = 0) out vec4 result;
 
 void main() {
     float alpha;
-    Surface surface = this_surface(alpha);
+    Surface surface = fragment_surface(alpha);
     bool under_overlay = kind_of(texelFetch(gbuffer, ivec2(gl_FragCoord.xy), 0)) == KIND_OVERLAY;
     if (alpha <= 0.0 || alpha >= material.cutoff || under_overlay) discard;
     vec3 shaded = HAS(UNLIT) ? surface.albedo : tone_map(shade(surface, from_eye));

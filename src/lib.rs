@@ -26,6 +26,7 @@
 //! | [`model`] | Meshes, skins and materials, checked; a builder |
 //! | [`skinning`] | Posing crowds and deforming meshes on the CPU |
 //! | [`import`], [`export`], [`check`] | Files in, files out, and their faults |
+//! | [`lod`] | Levels of detail |
 //! | [`scene`] | Instances, lights and the camera |
 //! | `gpu`, `render` | The Vulkan device and the renderer |
 //!
@@ -50,6 +51,7 @@ pub mod export;
 #[cfg(feature = "vulkan")]
 pub mod gpu;
 pub mod import;
+pub mod lod;
 pub mod math;
 pub mod model;
 #[cfg(feature = "vulkan")]

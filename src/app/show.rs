@@ -41,7 +41,7 @@ impl Show {
                 if args.motion.rest || chosen_clip(rig, &args.motion).is_some() { 1 } else { rig.clips().len() };
             let count = args.stage.instances.map_or(clips.clamp(1, 3), |count| count as usize);
             let mut actor = Actor::new(role.deformer.clone());
-            actor.cast((0..count).map(|index| player(rig, index, args)));
+            actor.set_players((0..count).map(|index| player(rig, index, args)));
             scene.actors.push(actor);
         }
         let mut show = Self {

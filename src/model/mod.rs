@@ -148,6 +148,11 @@ impl Model {
         Arc::ptr_eq(&self.meshes, &other.meshes)
     }
 
+    /// Whether one is a clone of the other that still has the same nodes and slots, so that a pose suits both.
+    pub(crate) fn shares_skin_with(&self, other: &Self) -> bool {
+        self.shares_meshes_with(other) && self.slots == other.slots && self.skeleton.len() == other.skeleton.len()
+    }
+
     /// The number of vertices in all meshes.
     pub fn vertex_count(&self) -> usize {
         self.meshes.iter().map(|mesh| mesh.vertices.len()).sum()

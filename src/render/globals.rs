@@ -5,10 +5,11 @@ use std::sync::Arc;
 use ash::vk;
 use glam::{UVec2, Vec2, Vec3};
 
-use super::RenderOptions;
-use super::interface::{Globals, SHADOW_SIDE, SLOT_GLOBALS, SLOT_LIGHTS};
+use super::options::RenderOptions;
+use super::plan::FramePlan;
+use super::shader_interface::{Globals, SLOT_GLOBALS, SLOT_LIGHTS};
 use crate::gpu::{Buffer, Commands, Device, Layout, Memory, Resource, Result, Table};
-use crate::scene::{FramePlan, Scene};
+use crate::scene::Scene;
 
 /// One frame's copy.
 pub struct FrameGlobals {
@@ -42,14 +43,14 @@ impl FrameGlobals {
         let depths = plan.bounds.corners().map(|corner| (camera.eye - corner).dot(axes.z_axis));
         self.uniforms.write(&[Globals {
             clip_from_world: plan.clip_from_world,
-            shadow_from_world: plan.sun.map(|sun| sun.shadow_from_world).unwrap_or_default(),
+            shadow_from_world: plan.shadow.map(|shadow| shadow.shadow_from_world).unwrap_or_default(),
             eye: camera.eye,
             near: camera.near(),
             forward: -axes.z_axis,
-            pixel_size: 2.0 * camera.slope() / size.y as f32,
-            right: axes.x_axis * camera.slope() * size.x as f32 / size.y as f32,
-            shadow_texel: plan.sun.map_or(0.0, |sun| sun.width / SHADOW_SIDE as f32),
-            down: -axes.y_axis * camera.slope(),
+            pixel_size: 2.0 * camera.tan_half_fov() / size.y as f32,
+            right: axes.x_axis * camera.tan_half_fov() * size.x as f32 / size.y as f32,
+            shadow_texel: plan.shadow_texel_size(),
+            down: -axes.y_axis * camera.tan_half_fov(),
             background_alpha: options.background.into(),
             to_sun: scene.lighting.to_sun.normalize_or(Vec3::Y),
             ambient: scene.lighting.ambient,
@@ -57,7 +58,7 @@ impl FrameGlobals {
             grid_step: ground.and_then(|ground| ground.grid).unwrap_or(0.0),
             ground_centre: ground.map_or(Vec3::ZERO, |ground| ground.centre),
             ground_radius: ground.map_or(0.0, |ground| ground.radius),
-            cells_corner: lights.corner,
+            light_grid_corner: lights.corner,
             cells_per_metre: lights.cells_per_metre,
             cell_counts: lights.counts,
             first_cell: lights.first_cell,

@@ -9,7 +9,7 @@
 //! use rigview::skinning::{Deformer, Method};
 //!
 //! let mut actor = Actor::new(Deformer::new(rigview::import::load("assets/insect.glb")?, Method::Auto));
-//! actor.cast([Player::new(0)]);
+//! actor.set_players([Player::new(0)]);
 //! let mut scene = Scene::default();
 //! scene.actors.push(actor);
 //! scene.arrange(None);
@@ -21,17 +21,18 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod actor_draw;
 mod assets;
 mod bones;
 mod globals;
-mod interface;
 mod options;
-mod pages;
-mod painter;
 mod passes;
 mod pipelines;
+mod plan;
 mod readback;
 mod renderer;
+mod scene_renderer;
+mod shader_interface;
 mod targets;
 
 pub use options::{Backend, Posing, RenderOptions, Selection, View, Weights};

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use ash::vk;
 
-use super::interface::SLOTS;
+use super::shader_interface::SLOTS;
 use crate::gpu::{Blend, Commands, Depth, Device, GraphicsDesc, Layout, Pipeline, Result, TableAccess, VertexLayout};
 
 macro_rules! shaders {
@@ -34,23 +34,23 @@ shaders! {
     Deform = "deform.comp",
     Fullscreen = "fullscreen.vert",
     Gbuffer = "gbuffer.frag",
-    JointQuads = "joints.vert",
-    Joints = "joints.frag",
+    JointsVertex = "joints.vert",
+    JointsFragment = "joints.frag",
     Lighting = "lighting.frag",
     Pose = "pose.comp",
     Resolve = "resolve.frag",
     Shadow = "shadow.vert",
-    ShadowCutout = "shadow_cutout.vert",
-    ShadowHoles = "shadow_cutout.frag",
+    ShadowCutoutVertex = "shadow_cutout.vert",
+    ShadowCutoutFragment = "shadow_cutout.frag",
     Skinned = "skinned.vert",
     Transparent = "transparent.frag",
-    UiPlace = "ui.vert",
-    UiPaint = "ui.frag",
+    UiVertex = "ui.vert",
+    UiFragment = "ui.frag",
 }
 
-pub type Desc = GraphicsDesc<Shader>;
+pub type PipelineDesc = GraphicsDesc<Shader>;
 
-impl Desc {
+impl PipelineDesc {
     /// Draws into one colour attachment, with no vertex buffer, depth or blending.
     pub fn new(vertex: Shader, fragment: Shader, color: vk::Format) -> Self {
         Self {
@@ -68,22 +68,22 @@ impl Desc {
 
 #[derive(PartialEq, Eq, Hash)]
 enum Key {
-    Graphics(Desc),
+    Graphics(PipelineDesc),
     Compute(Shader, [u32; 2]),
 }
 
 pub struct Pipelines {
-    made: RefCell<HashMap<Key, Pipeline>>,
+    cache: RefCell<HashMap<Key, Pipeline>>,
     pub layout: Layout,
     device: Arc<Device>,
 }
 
 impl Pipelines {
     pub fn new(device: &Arc<Device>) -> Result<Self> {
-        Ok(Self { made: RefCell::default(), layout: Layout::new(device, &SLOTS)?, device: device.clone() })
+        Ok(Self { cache: RefCell::default(), layout: Layout::new(device, &SLOTS)?, device: device.clone() })
     }
 
-    pub fn graphics(&self, commands: &Commands, desc: Desc) -> Result<()> {
+    pub fn graphics(&self, commands: &Commands, desc: PipelineDesc) -> Result<()> {
         self.bind(commands, Key::Graphics(desc))
     }
 
@@ -93,16 +93,16 @@ impl Pipelines {
 
     fn bind(&self, commands: &Commands, key: Key) -> Result<()> {
         let code = |shader: Shader| shader.code(self.device.tables);
-        match self.made.borrow_mut().entry(key) {
+        match self.cache.borrow_mut().entry(key) {
             Entry::Occupied(known) => commands.pipeline(known.get()),
-            Entry::Vacant(place) => {
-                let pipeline = match place.key() {
+            Entry::Vacant(entry) => {
+                let pipeline = match entry.key() {
                     Key::Graphics(desc) => Pipeline::graphics(&self.device, &self.layout, desc, code)?,
                     Key::Compute(shader, constants) => {
                         Pipeline::compute(&self.device, &self.layout, code(*shader), *constants)?
                     }
                 };
-                commands.pipeline(place.insert(pipeline));
+                commands.pipeline(entry.insert(pipeline));
             }
         }
         Ok(())

@@ -1,4 +1,4 @@
-//! The one renderer, and the places that it can draw to.
+//! The public renderer, which draws to a picture or a window.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -6,10 +6,12 @@ use std::time::Duration;
 use ash::vk;
 use glam::UVec2;
 
-use super::RenderOptions;
-use super::painter::Painter;
+use super::options::RenderOptions;
 #[cfg(feature = "window")]
 use super::passes::ui::{UiFrame, UiPass};
+use super::plan::ActorPlan;
+use super::readback::read_vertices;
+use super::scene_renderer::SceneRenderer;
 use super::targets::{Output, PICTURE_FORMAT};
 use crate::gpu::{Area, Buffer, Device, Frames, Gpu, GpuError, Image, Memory};
 use crate::model;
@@ -24,6 +26,8 @@ pub struct FrameStats {
     pub instances: usize,
     /// Those sent to the camera's passes.
     pub triangles: usize,
+    /// The models on the device. Actors of one model, or of clones of it, share one.
+    pub models: usize,
     /// The device's time for each pass, of the latest frame to finish. Empty if it has no timestamps.
     pub passes: Vec<(&'static str, Duration)>,
 }
@@ -31,7 +35,7 @@ pub struct FrameStats {
 /// Draws scenes. It keeps what it uploads for as long as it is given the same actors.
 pub struct Renderer {
     frames: Frames,
-    painter: Painter,
+    scene_renderer: SceneRenderer,
     offscreen: Option<Image>,
     #[cfg(feature = "window")]
     ui: UiPass,
@@ -44,7 +48,7 @@ impl Renderer {
         let device = gpu.device();
         Ok(Self {
             frames: Frames::new(device)?,
-            painter: Painter::new(device)?,
+            scene_renderer: SceneRenderer::new(device)?,
             offscreen: None,
             #[cfg(feature = "window")]
             ui: UiPass::default(),
@@ -73,20 +77,45 @@ impl Renderer {
         instance: &Instance,
         options: &RenderOptions,
     ) -> Result<Vec<DeformedVertex>, GpuError> {
-        let frame = self.frames.begin()?;
-        let deformed = frame.commands.compute(|| self.painter.deform(frame, actor, instance, options));
-        self.painter.plan.actors.clear();
-        deformed
+        let plan = ActorPlan::of_instances(std::slice::from_ref(instance));
+        read_vertices(&mut self.scene_renderer, self.frames.begin()?, actor, plan, 0, options)
+    }
+
+    /// As [`deform`](Self::deform), for the actor's own instance at this index. It is posed among all the
+    /// others as in a frame, and so by its supplied pose if it has one.
+    ///
+    /// # Panics
+    ///
+    /// If there is no such instance.
+    pub fn deform_instance(
+        &mut self,
+        actor: &Actor,
+        instance: usize,
+        options: &RenderOptions,
+    ) -> Result<Vec<DeformedVertex>, GpuError> {
+        assert!(instance < actor.instances.len(), "the actor has no instance {instance}");
+        read_vertices(
+            &mut self.scene_renderer,
+            self.frames.begin()?,
+            actor,
+            ActorPlan::unculled(actor),
+            instance,
+            options,
+        )
     }
 
     /// What the latest frame took.
     pub fn stats(&self) -> FrameStats {
-        let mut stats = FrameStats { passes: self.frames.timings.clone(), ..FrameStats::default() };
-        for (plan, assets) in self.painter.plan.actors.iter().zip(&self.painter.assets) {
-            stats.instances += plan.instances.len();
-            for batch in plan.batches.iter().filter(|batch| batch.in_view) {
-                let parts = assets.shapes.get(&batch.level).into_iter().flat_map(|shape| &shape.parts);
-                stats.triangles += batch.instances.len() * parts.map(|part| part.indices.len() / 3).sum::<usize>();
+        let SceneRenderer { plan, assets, .. } = &self.scene_renderer;
+        let mut stats =
+            FrameStats { passes: self.frames.timings.clone(), models: assets.models().len(), ..FrameStats::default() };
+        for (index, plan) in plan.actors.iter().enumerate() {
+            let (model, _) = assets.of(index);
+            for batch in &plan.batches {
+                stats.instances += batch.instances.len();
+                if let Some(mesh) = model.meshes.get(&batch.level).filter(|_| batch.in_view) {
+                    stats.triangles += batch.instances.len() * mesh.triangle_count();
+                }
             }
         }
         stats
@@ -104,15 +133,15 @@ impl Renderer {
         mut ui: UiFrame,
         about_to_present: impl FnOnce(),
     ) -> Result<(), GpuError> {
-        self.ui.update_textures(&self.painter.uploader, &mut ui.textures)?;
+        self.ui.update_textures(&self.scene_renderer.uploader, &mut ui.textures)?;
         let frame = self.frames.begin()?;
-        self.painter.prepare(frame, scene, options, ui.scene_area.size, Output::Window)?;
+        self.scene_renderer.prepare(frame, scene, options, ui.scene_area.size, Output::Window)?;
         swapchain.present(frame, size, |image| {
             // During a resize, the image can be of another size than the interface was laid out for.
             let corner = ui.scene_area.corner.min(image.size - 1);
             let area = Area { corner, size: ui.scene_area.size.clamp(UVec2::ONE, image.size - corner) };
-            self.painter.record(frame, scene, options, image, area)?;
-            self.ui.record(&self.painter, frame, &ui, image)?;
+            self.scene_renderer.record(frame, scene, options, image, area)?;
+            self.ui.record(&self.scene_renderer, frame, &ui, image)?;
             frame.mark("interface");
             about_to_present();
             Ok(())
@@ -131,8 +160,8 @@ impl Renderer {
             None => self.offscreen.insert(Image::target(&self.device, size, PICTURE_FORMAT)?),
         };
         let frame = self.frames.begin()?;
-        self.painter.prepare(frame, scene, options, size, Output::Picture)?;
-        self.painter.record(frame, scene, options, image, Area::whole(size))?;
+        self.scene_renderer.prepare(frame, scene, options, size, Output::Picture)?;
+        self.scene_renderer.record(frame, scene, options, image, Area::whole(size))?;
         if let Some(pixels) = pixels {
             frame.commands.download(image, pixels);
         }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use ash::vk;
 use glam::UVec2;
 
-use super::RenderOptions;
-use super::interface::SHADOW_SIDE;
+use super::options::RenderOptions;
+use super::shader_interface::SHADOW_SIDE;
 use crate::gpu::{DEPTH_FORMAT, Device, Image, Result, Sampler, SamplerDesc};
 
 /// `shaders/surface.glsl` packs a surface into this.
@@ -26,7 +26,7 @@ pub enum Output {
 
 impl Output {
     /// The most that anti-aliasing may take.
-    fn most_samples(self) -> f32 {
+    fn max_samples(self) -> f32 {
         match self {
             // Only memory counts: a sample takes 24 bytes, and no allocation may pass 1 GiB.
             Self::Picture => 60e6,
@@ -54,13 +54,13 @@ impl Targets {
         options: &RenderOptions,
         output: Output,
     ) -> Result<()> {
-        let by_count = (output.most_samples() / picture.as_vec2().element_product()).sqrt();
+        let by_count = (output.max_samples() / picture.as_vec2().element_product()).sqrt();
         let by_side = Image::longest_side(device) as f32 / picture.max_element() as f32;
-        let size = (picture.as_vec2() * if options.antialias { by_count.min(by_side).clamp(1.0, 2.0) } else { 1.0 })
-            .as_uvec2();
+        let scale = if options.antialias { by_count.min(by_side).clamp(1.0, 2.0) } else { 1.0 };
+        let size = (picture.as_vec2() * scale).as_uvec2();
         let direct = size == picture && output == Output::Picture && options.background;
-        if !slot.as_ref().is_some_and(|old| (old.gbuffer.size, old.output, old.lit.is_none()) == (size, output, direct))
-        {
+        let fits = |old: &Self| old.gbuffer.size == size && old.output == output && old.lit.is_none() == direct;
+        if !slot.as_ref().is_some_and(fits) {
             device.wait_idle()?;
             *slot = None;
             *slot = Some(Self {
@@ -75,20 +75,20 @@ impl Targets {
 }
 
 /// What stays the same whatever the size of the picture.
-pub struct Fixtures {
+pub struct StaticResources {
     pub shadow_map: Image,
-    pub exact: Sampler,
-    pub smooth: Sampler,
-    pub compare: Sampler,
+    pub nearest_sampler: Sampler,
+    pub linear_sampler: Sampler,
+    pub shadow_sampler: Sampler,
 }
 
-impl Fixtures {
+impl StaticResources {
     pub fn new(device: &Arc<Device>) -> Result<Self> {
         Ok(Self {
             shadow_map: Image::target(device, UVec2::splat(SHADOW_SIDE), DEPTH_FORMAT)?,
-            exact: Sampler::new(device, SamplerDesc::Exact)?,
-            smooth: Sampler::new(device, SamplerDesc::Smooth)?,
-            compare: Sampler::new(device, SamplerDesc::Shadow)?,
+            nearest_sampler: Sampler::new(device, SamplerDesc::Exact)?,
+            linear_sampler: Sampler::new(device, SamplerDesc::Smooth)?,
+            shadow_sampler: Sampler::new(device, SamplerDesc::Shadow)?,
         })
     }
 }

@@ -2,58 +2,63 @@
 
 use std::sync::{Arc, OnceLock};
 
-use glam::Affine3A;
+use glam::{Affine3A, Vec3};
 
 use super::extent::Extent;
-#[cfg(feature = "vulkan")]
-use super::{Detail, Overlay, reach::Reach};
-use crate::animation::{NodeId, Player};
+use super::joint_spheres::{JointSphere, joint_spheres};
+use super::supplied_pose::{SlotBounds, SuppliedPose};
+use crate::animation::{NodeId, PerClip, Player, Pose};
 use crate::math::Bounds;
-use crate::skinning::{BakedRig, Deformer, Instance};
+use crate::model::Model;
+use crate::skinning::{BakedRig, Deformer, Instance, Palette, Poser};
+
+/// More instances than this are framed by the box round them all.
+const MAX_OUTLINED_INSTANCES: usize = 400;
 
 /// One model, the way it deforms, and its instances.
+///
+/// An instance shows what its [`Player`] plays, unless it has been given a pose with [`set_pose`](Self::set_pose).
+/// Actors of one model, or of clones of it, share its meshes and textures on the device.
 pub struct Actor {
-    /// Each has its own player and place.
+    /// Each has its own player and transform.
     pub instances: Vec<Instance>,
+    /// By instance, as far as the last that has one.
+    poses: Vec<Option<Box<SuppliedPose>>>,
     deformer: Deformer,
-    rig: Arc<BakedRig>,
+    baked_rig: Arc<BakedRig>,
+    /// The model that levels of detail are built from. It outlasts an edit of keys.
+    lod_source: Arc<Model>,
     extents: PerClip<Extent>,
-    #[cfg(feature = "vulkan")]
-    drawing: Drawing,
-}
-
-/// What only drawing needs. Each part is worked out when it is first asked for.
-#[cfg(feature = "vulkan")]
-struct Drawing {
-    detail: OnceLock<Arc<Detail>>,
-    reaches: PerClip<Reach>,
-    overlay: OnceLock<Arc<Overlay>>,
-    may_mirror: OnceLock<bool>,
+    slot_bounds: OnceLock<SlotBounds>,
+    joint_spheres: OnceLock<Vec<JointSphere>>,
 }
 
 impl Actor {
     /// An actor with no instances yet.
     pub fn new(deformer: Deformer) -> Self {
-        let clips = deformer.rig().clips().len();
         Self {
             instances: Vec::new(),
-            rig: Arc::new(BakedRig::new(deformer.rig().clone())),
-            extents: PerClip::new(clips),
-            #[cfg(feature = "vulkan")]
-            drawing: Drawing {
-                detail: OnceLock::new(),
-                reaches: PerClip::new(clips),
-                overlay: OnceLock::new(),
-                may_mirror: OnceLock::new(),
-            },
+            poses: Vec::new(),
+            baked_rig: Arc::new(BakedRig::new(deformer.rig().clone())),
+            lod_source: deformer.model().clone(),
+            extents: PerClip::new(deformer.rig().clips().len()),
+            slot_bounds: OnceLock::new(),
+            joint_spheres: OnceLock::new(),
             deformer,
         }
     }
 
-    /// Replaces the instances with one for each player, all at the origin.
+    /// Replaces the instances with one for each player, all at the origin and without supplied poses.
+    pub fn set_players(&mut self, players: impl IntoIterator<Item = Player>) {
+        let instance = |player| Instance { player, world_from_model: Affine3A::IDENTITY };
+        self.instances = players.into_iter().map(instance).collect();
+        self.poses.clear();
+    }
+
+    /// The old name of [`set_players`](Self::set_players).
+    #[deprecated(note = "renamed to `set_players`")]
     pub fn cast(&mut self, players: impl IntoIterator<Item = Player>) {
-        self.instances =
-            players.into_iter().map(|player| Instance { player, world_from_model: Affine3A::IDENTITY }).collect();
+        self.set_players(players);
     }
 
     /// The model, and how it deforms.
@@ -61,21 +66,79 @@ impl Actor {
         &self.deformer
     }
 
-    /// Changes the skinning method or the clips, or the whole model. The instances stay.
+    /// Changes the skinning method or the clips, or the whole model. The instances stay. So do supplied
+    /// poses, if the new model is a clone of the old with the same nodes.
     pub fn set_deformer(&mut self, deformer: Deformer) {
         let old = std::mem::replace(self, Self::new(deformer));
-        #[cfg(feature = "vulkan")]
-        {
-            // Levels of detail outlast an edit of keys, but not new clips or new nodes.
-            let (old_model, model) = (old.deformer.model(), self.deformer.model());
-            if model.shares_meshes_with(old_model)
-                && model.slots() == old_model.slots()
-                && model.clips().len() <= old_model.clips().len()
-            {
-                self.drawing.detail = old.drawing.detail;
-            }
-        }
         self.instances = old.instances;
+
+        let (old_model, model) = (old.deformer.model(), self.deformer.model());
+        if model.shares_skin_with(old_model) && model.clips().len() <= old_model.clips().len() {
+            self.lod_source = old.lod_source;
+        }
+        if self.baked_rig.model().shares_skin_with(old.baked_rig.model()) {
+            self.poses = old.poses;
+            self.slot_bounds = old.slot_bounds;
+        }
+    }
+
+    /// Has the instance at this index show `pose` in place of what its player plays, until
+    /// [`clear_pose`](Self::clear_pose). Its player runs on, and its transform still places it.
+    /// Only the first call for an instance allocates.
+    ///
+    /// ```
+    /// # use rigview::{animation::Player, scene::Actor, skinning::{Deformer, Method}};
+    /// let model = rigview::import::load("assets/humanoid.glb")?;
+    /// let mut pose = model.rest_pose().clone();
+    /// pose.locals[0].translation.y += 10.0;
+    ///
+    /// let mut actor = Actor::new(Deformer::new(model, Method::Auto));
+    /// actor.set_players([Player::new(0); 3]);
+    /// actor.set_pose(1, &pose);
+    /// assert!(actor.instance_bounds(1).max.y > 10.0 && actor.instance_bounds(0).max.y < 3.0);
+    /// # Ok::<(), rigview::import::ImportError>(())
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// If there is no such instance, or the pose has another number of nodes or morph weights than the
+    /// rest pose of the model that drives the actor: the cage, if it has one.
+    pub fn set_pose(&mut self, instance: usize, pose: &Pose) {
+        let model = self.baked_rig.model();
+        let counts = |pose: &Pose| (pose.locals.len(), pose.morph_weights.len());
+        assert!(instance < self.instances.len(), "the actor has no instance {instance}");
+        assert_eq!(counts(pose), counts(model.rest_pose()), "a pose needs the model's nodes and morph weights");
+        if self.poses.len() <= instance {
+            self.poses.resize_with(instance + 1, || None);
+        }
+        let slot_bounds = self.slot_bounds.get_or_init(|| SlotBounds::new(model));
+        self.poses[instance].get_or_insert_default().set(model, slot_bounds, pose);
+    }
+
+    /// Has the instance at this index follow its player again.
+    pub fn clear_pose(&mut self, instance: usize) {
+        if let Some(pose) = self.poses.get_mut(instance) {
+            *pose = None;
+        }
+    }
+
+    /// The pose that the instance at this index was given, if any.
+    pub fn pose(&self, instance: usize) -> Option<&Pose> {
+        self.supplied_pose(instance).map(|supplied| supplied.poser().pose())
+    }
+
+    /// Poses the instance at this index as it is drawn: by its supplied pose, or else by its player.
+    /// Afterwards `poser` also has its pose and its nodes' world transforms.
+    ///
+    /// # Panics
+    ///
+    /// If there is no such instance.
+    pub fn sample<'a>(&self, instance: usize, poser: &'a mut Poser) -> &'a Palette {
+        let Instance { player, world_from_model } = &self.instances[instance];
+        match self.pose(instance) {
+            Some(pose) => poser.apply(self.baked_rig.model(), pose, *world_from_model),
+            None => poser.play(self.baked_rig.model(), player, *world_from_model),
+        }
     }
 
     /// The joint with this name among those that the model's skins bind.
@@ -84,9 +147,26 @@ impl Actor {
         model.joints().iter().copied().find(|&joint| model.skeleton().name(joint) == name)
     }
 
-    /// What poses the instances.
+    /// Whether the joint overlay shows. A model without meshes shows it whether or not it is `wanted`.
+    pub fn shows_joints(&self, wanted: bool) -> bool {
+        (wanted || self.deformer.model().meshes().is_empty()) && !self.baked_rig.model().joints().is_empty()
+    }
+
+    /// The overlay's sphere for each joint of the model that drives the actor.
+    pub fn joint_spheres(&self) -> &[JointSphere] {
+        let diagonal = self.extent(None).pose_size.length();
+        self.joint_spheres.get_or_init(|| joint_spheres(self.baked_rig.model(), diagonal))
+    }
+
+    /// What poses the instances that follow their players.
+    pub fn baked_rig(&self) -> &Arc<BakedRig> {
+        &self.baked_rig
+    }
+
+    /// The old name of [`baked_rig`](Self::baked_rig).
+    #[deprecated(note = "renamed to `baked_rig`")]
     pub fn rig(&self) -> &Arc<BakedRig> {
-        &self.rig
+        self.baked_rig()
     }
 
     /// The space that an instance fills in the course of its clip, as seen at a few moments of it.
@@ -94,73 +174,50 @@ impl Actor {
         self.extent(instance.player.clip).whole.transformed(&instance.world_from_model)
     }
 
+    /// The space that the instance at this index fills: in its supplied pose, or else as [`bounds_of`](Self::bounds_of).
+    ///
+    /// # Panics
+    ///
+    /// If there is no such instance.
+    pub fn instance_bounds(&self, instance: usize) -> Bounds {
+        match self.supplied_pose(instance) {
+            Some(supplied) => supplied.bounds.transformed(&self.instances[instance].world_from_model),
+            None => self.bounds_of(&self.instances[instance]),
+        }
+    }
+
     pub(super) fn bounds(&self) -> Bounds {
-        self.instances.iter().map(|instance| self.bounds_of(instance)).collect()
+        (0..self.instances.len()).map(|instance| self.instance_bounds(instance)).collect()
     }
 
-    pub(super) fn extent(&self, clip: Option<usize>) -> &Extent {
-        self.extents.get(clip, |clip| Extent::new(&self.deformer, clip))
-    }
-}
-
-#[cfg(feature = "vulkan")]
-impl Actor {
-    pub(crate) fn detail(&self) -> &Arc<Detail> {
-        made_once(&self.drawing.detail, || Arc::new(Detail::new(self.deformer.model().clone())))
-    }
-
-    pub(crate) fn overlay(&self) -> &Arc<Overlay> {
-        self.drawing
-            .overlay
-            .get_or_init(|| Arc::new(Overlay::new(self.deformer.rig(), self.extent(None).pose_size.length())))
-    }
-
-    /// A model without meshes shows its joints whether or not they are `wanted`.
-    pub(crate) fn shows_joints(&self, wanted: bool) -> bool {
-        (wanted || self.deformer.model().meshes().is_empty()) && !self.deformer.rig().joints().is_empty()
+    /// Points in world space that a picture must hold to show every instance.
+    pub(super) fn outline(&self) -> Vec<Vec3> {
+        let corners = |bounds: Bounds| if bounds.is_empty() { Vec::new() } else { bounds.corners().to_vec() };
+        if self.instances.len() > MAX_OUTLINED_INSTANCES {
+            return corners(self.bounds());
+        }
+        let mut points = Vec::new();
+        for (index, instance) in self.instances.iter().enumerate() {
+            let outline = match self.supplied_pose(index) {
+                Some(supplied) => &corners(supplied.bounds),
+                None => &self.extent(instance.player.clip).outline,
+            };
+            points.extend(outline.iter().map(|&point| instance.world_from_model.transform_point3(point)));
+        }
+        points
     }
 
-    /// Whether some pose can turn triangles inside out.
-    pub(crate) fn may_mirror(&self) -> bool {
-        *self.drawing.may_mirror.get_or_init(|| {
-            let rig = self.deformer.rig();
-            let keys = rig.clips().iter().flat_map(|clip| &clip.nodes).flat_map(|tracks| tracks.scale.values());
-            self.deformer.cage().is_some()
-                || rig.slots().iter().any(|slot| slot.node_from_mesh.matrix3.determinant() < 0.0)
-                || rig
-                    .skeleton()
-                    .rest()
-                    .iter()
-                    .map(|rest| &rest.scale)
-                    .chain(keys)
-                    .any(|scale| scale.min_element() < 0.0)
-        })
+    pub(crate) fn extent(&self, clip: Option<usize>) -> &Extent {
+        self.extents.get_or_init(clip, |clip| Extent::new(&self.deformer, clip))
     }
 
-    pub(super) fn reach(&self, clip: Option<usize>) -> &Reach {
-        self.drawing.reaches.get(clip, |clip| Reach::new(&self.deformer, clip))
-    }
-}
-
-/// A value for the rest pose and for each clip.
-struct PerClip<T>(Vec<OnceLock<T>>);
-
-impl<T> PerClip<T> {
-    fn new(clips: usize) -> Self {
-        Self((0..=clips).map(|_| OnceLock::new()).collect())
+    #[inline]
+    pub(crate) fn supplied_pose(&self, instance: usize) -> Option<&SuppliedPose> {
+        self.poses.get(instance)?.as_deref()
     }
 
-    /// A clip that does not exist shows as the rest pose.
-    fn get(&self, clip: Option<usize>, make: impl FnOnce(Option<usize>) -> T) -> &T {
-        let clip = clip.filter(|&clip| clip < self.0.len() - 1);
-        made_once(&self.0[clip.map_or(0, |clip| clip + 1)], || make(clip))
+    /// The model to build this actor's levels of detail from: its own, as it was before any edits of keys.
+    pub fn lod_source(&self) -> &Arc<Model> {
+        &self.lod_source
     }
-}
-
-/// Makes the value outside the lock: `make` may wait on the thread pool, which may bring this thread back here.
-fn made_once<T>(cell: &OnceLock<T>, make: impl FnOnce() -> T) -> &T {
-    cell.get().unwrap_or_else(|| {
-        let value = make();
-        cell.get_or_init(|| value)
-    })
 }

@@ -51,7 +51,7 @@ impl Camera {
 
     /// The direction from the eye through a point of the picture, which runs from -1 to 1 rightwards and downwards.
     pub fn ray(&self, point: Vec2, aspect: f32) -> Vec3 {
-        self.axes() * (point * Vec2::new(aspect, -1.0) * self.slope()).extend(-1.0)
+        self.axes() * (point * Vec2::new(aspect, -1.0) * self.tan_half_fov()).extend(-1.0)
     }
 
     /// Swings round the target, to the right and upwards, by angles in radians. It stops short of the poles.
@@ -64,7 +64,7 @@ impl Camera {
 
     /// Slides right and up, in heights of the picture at the target.
     pub fn pan(&mut self, heights: Vec2) {
-        self.shift(self.axes() * (heights * 2.0 * self.slope() * self.distance()).extend(0.0));
+        self.shift(self.axes() * (heights * 2.0 * self.tan_half_fov() * self.distance()).extend(0.0));
     }
 
     /// Moves eye and target together.
@@ -83,7 +83,7 @@ impl Camera {
     pub fn frame(&mut self, points: &[Vec3], aspect: f32) {
         let Some(&origin) = points.first() else { return };
         let axes = self.axes();
-        let slopes = Vec2::new(aspect, 1.0) * self.slope() * FILL;
+        let slopes = Vec2::new(aspect, 1.0) * self.tan_half_fov() * FILL;
         // Each side of the view is pushed in until it touches a point. Opposite sides meet at the eye.
         let (mut high, mut low) = (Vec3::NEG_INFINITY, Vec3::INFINITY);
         for point in points.iter().map(|&point| axes.transpose() * (point - origin)) {
@@ -97,7 +97,7 @@ impl Camera {
     }
 
     /// Half the picture's height at a depth of 1.
-    pub(crate) fn slope(&self) -> f32 {
+    pub(crate) fn tan_half_fov(&self) -> f32 {
         (self.fov_y / 2.0).tan()
     }
 }

@@ -1,4 +1,4 @@
-//! How much room a clip takes, for framing and laying out. It is tight, and may miss a brief flourish.
+//! The sampled bounds of a clip, for framing and layout. They are tight, and may miss a brief motion.
 
 use glam::{Affine3A, Vec3};
 
@@ -11,7 +11,7 @@ const BUDGET: usize = 500_000;
 /// Towards the faces, edges and corners of a cube.
 const DIRECTIONS: usize = 27;
 
-pub(super) struct Extent {
+pub(crate) struct Extent {
     /// All that the clip passes through.
     pub whole: Bounds,
     /// The points of that which lie furthest in each direction. They frame better than a box's empty corners.
@@ -41,7 +41,7 @@ impl Extent {
             points.retain(|point| point.abs().cmplt(Vec3::splat(1e15)).all());
             poses.push(points.iter().copied().collect::<Bounds>());
             points.append(&mut outline);
-            outline = furthest(&points);
+            outline = extreme_points(&points);
         }
         poses.sort_by(|a, b| a.min.y.total_cmp(&b.min.y));
         Self {
@@ -53,14 +53,19 @@ impl Extent {
     }
 }
 
-fn furthest(points: &[Vec3]) -> Vec<Vec3> {
+/// The support points: for each direction, the one that lies furthest along it.
+fn extreme_points(points: &[Vec3]) -> Vec<Vec3> {
     let Some(&first) = points.first() else { return Vec::new() };
-    let along = |direction: Vec3| {
-        let best = (first.dot(direction), first);
-        points
-            .iter()
-            .fold(best, |best, &point| if point.dot(direction) > best.0 { (point.dot(direction), point) } else { best })
-            .1
+    let furthest_along = |direction: Vec3| {
+        let (mut furthest, mut distance) = (first, first.dot(direction));
+        for &point in points {
+            if point.dot(direction) > distance {
+                (furthest, distance) = (point, point.dot(direction));
+            }
+        }
+        furthest
     };
-    (0..DIRECTIONS).map(|index| along(Vec3::from([1, 3, 9].map(|place| (index / place % 3) as f32 - 1.0)))).collect()
+    // An index's three digits in base 3 say whether each coordinate is -1, 0 or 1.
+    let direction = |index: usize| Vec3::from([index, index / 3, index / 9].map(|digit| (digit % 3) as f32 - 1.0));
+    (0..DIRECTIONS).map(direction).map(furthest_along).collect()
 }

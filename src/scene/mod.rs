@@ -7,7 +7,7 @@
 //!
 //! let model = rigview::import::load("assets/humanoid.glb")?;
 //! let mut actor = Actor::new(Deformer::new(model, Method::Auto));
-//! actor.cast((0..3).map(Player::new));
+//! actor.set_players((0..3).map(Player::new));
 //!
 //! let mut scene = Scene::default();
 //! scene.actors.push(actor);
@@ -22,40 +22,17 @@ mod actor;
 mod arrange;
 mod camera;
 mod extent;
+mod joint_spheres;
 mod light;
-
-#[cfg(feature = "vulkan")]
-mod detail;
-#[cfg(feature = "vulkan")]
-mod light_grid;
-#[cfg(feature = "vulkan")]
-mod overlay;
-#[cfg(feature = "vulkan")]
-mod plan;
-#[cfg(feature = "vulkan")]
-mod reach;
-#[cfg(feature = "vulkan")]
-mod shape;
-#[cfg(feature = "vulkan")]
-mod volume;
+mod supplied_pose;
 
 use glam::Vec3;
 
-#[cfg(feature = "vulkan")]
-pub(crate) use self::{
-    detail::Detail,
-    light_grid::LightGrid,
-    overlay::Overlay,
-    plan::{Batch, FramePlan, PlanOptions},
-    shape::{PackedVertex, Part, Shape},
-};
 use crate::math::Bounds;
 pub use actor::Actor;
 pub use camera::Camera;
+pub use joint_spheres::JointSphere;
 pub use light::{Lighting, PointLight};
-
-/// More instances than this are framed by the box round them all.
-const CROWD: usize = 400;
 
 /// A level floor. It takes light and shadow, and never hides what sinks through it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -91,26 +68,14 @@ impl Scene {
             .for_each(|instance| instance.player.advance(seconds));
     }
 
-    /// The space that the instances fill in the course of their clips.
+    /// The space that the instances fill in the course of their clips, or in the poses that they were given.
     pub fn bounds(&self) -> Bounds {
         self.actors.iter().map(Actor::bounds).collect()
     }
 
     /// Moves the camera, without turning it, until all instances fill a picture of this shape.
     pub fn frame(&mut self, aspect: f32) {
-        let mut points = Vec::new();
-        for actor in &self.actors {
-            if actor.instances.len() > CROWD {
-                points.extend(
-                    Some(actor.bounds()).filter(|bounds| !bounds.is_empty()).into_iter().flat_map(Bounds::corners),
-                );
-                continue;
-            }
-            for instance in &actor.instances {
-                let outline = &actor.extent(instance.player.clip).outline;
-                points.extend(outline.iter().map(|&point| instance.world_from_model.transform_point3(point)));
-            }
-        }
+        let points: Vec<Vec3> = self.actors.iter().flat_map(Actor::outline).collect();
         self.camera.frame(&points, aspect);
     }
 }

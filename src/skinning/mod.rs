@@ -29,7 +29,6 @@ mod vertex;
 
 pub use baked::{BakedRig, Instance};
 pub(crate) use blend::SplitBone;
-#[cfg(feature = "vulkan")]
 pub(crate) use blend::linear as blend_linear;
 pub use cage::{Cage, CageError};
 #[cfg(feature = "vulkan")]

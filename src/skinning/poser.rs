@@ -45,6 +45,11 @@ impl Poser {
         &self.pose
     }
 
+    /// The palette of the pose last used.
+    pub fn palette(&self) -> &Palette {
+        &self.palette
+    }
+
     /// Each node's world transform in the pose last used.
     pub fn world(&self) -> &[Affine3A] {
         &self.world

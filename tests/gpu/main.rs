@@ -12,3 +12,4 @@ mod lighting;
 mod materials;
 mod overlay;
 mod stage;
+mod supplied_poses;

@@ -41,7 +41,7 @@ pub fn options(change: impl FnOnce(&mut RenderOptions)) -> RenderOptions {
 pub fn arranged(deformer: Deformer, players: impl IntoIterator<Item = Player>, aspect: f32) -> Scene {
     let mut scene = Scene::default();
     scene.actors.push(Actor::new(deformer));
-    scene.actors[0].cast(players);
+    scene.actors[0].set_players(players);
     scene.arrange(None);
     scene.frame(aspect);
     scene
@@ -74,7 +74,7 @@ pub fn squares(materials: &[Material], width: u32, pixels: &[[u8; 4]]) -> RawMod
 pub fn head_on(raw: RawModel) -> Scene {
     let mut scene = Scene::default();
     scene.actors.push(Actor::new(Deformer::new(Model::assemble(raw).unwrap(), Method::Auto)));
-    scene.actors[0].cast([Player::REST]);
+    scene.actors[0].set_players([Player::REST]);
     scene.camera = Camera { eye: Vec3::Z * 10.0, target: Vec3::ZERO, fov_y: 2.0 * 0.1f32.atan() };
     scene.lighting.to_sun = Vec3::Z;
     scene

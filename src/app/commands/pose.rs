@@ -44,7 +44,7 @@ pub fn run(args: &PoseArgs) -> Result<()> {
             gpu.close()?;
             vertices
         }
-        None => actor.deformer().deformed(&actor.rig().palette(&instance)),
+        None => actor.deformer().deformed(&actor.baked_rig().palette(&instance)),
     };
     Ok(export::obj(&args.output, actor.deformer().model(), &vertices)?)
 }

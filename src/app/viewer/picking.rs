@@ -62,7 +62,7 @@ fn nearest_joint(actor: &Actor, instance: &Instance, lens: &Lens, point: Pos2) -
     let (rig, mut poser) = (actor.deformer().rig(), Poser::default());
     poser.play(rig, &instance.player, instance.world_from_model);
     // Close up, a sphere is wider than the reach.
-    let distances = rig.joints().iter().zip(&actor.overlay().links).filter_map(|(&joint, link)| {
+    let distances = rig.joints().iter().zip(actor.joint_spheres()).filter_map(|(&joint, link)| {
         let place = poser.world()[joint.index()].translation.into();
         let radius = link.radius * instance.world_from_model.matrix3.y_axis.length() / lens.metres_per_point(place);
         Some((lens.project(place)?.distance(point), joint)).filter(|(distance, _)| *distance <= radius.max(JOINT_REACH))
@@ -72,7 +72,7 @@ fn nearest_joint(actor: &Actor, instance: &Instance, lens: &Lens, point: Pos2) -
 
 /// How far along the ray it first meets a triangle (Möller and Trumbore).
 fn hits_skin(actor: &Actor, instance: &Instance, eye: Vec3, ray: Vec3) -> Option<f32> {
-    let vertices = actor.deformer().deformed(&actor.rig().palette(instance));
+    let vertices = actor.deformer().deformed(&actor.baked_rig().palette(instance));
     let (mut base, mut nearest) = (0, f32::INFINITY);
     for mesh in actor.deformer().model().meshes() {
         for triangle in &mesh.triangles {

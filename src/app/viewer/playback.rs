@@ -168,7 +168,9 @@ impl Viewer {
         for actor in &mut self.show.scene.actors {
             let (rig, old) = (actor.deformer().rig().clone(), std::mem::take(&mut actor.instances));
             let new = |index| Player { speed: lead.speed, wrap: lead.wrap, ..player(&rig, index, &self.args) };
-            actor.cast((0..count).map(|index| old.get(index).map_or_else(|| new(index), |instance| instance.player)));
+            actor.set_players(
+                (0..count).map(|index| old.get(index).map_or_else(|| new(index), |instance| instance.player)),
+            );
         }
         self.settle_focus();
         self.show.arrange();

@@ -38,7 +38,7 @@ impl Lens {
 
     /// The length that one point on screen covers at `place`.
     pub fn metres_per_point(&self, place: Vec3) -> f32 {
-        (self.clip_from_world * place.extend(1.0)).w * 2.0 * self.camera.slope() / self.rect.height()
+        (self.clip_from_world * place.extend(1.0)).w * 2.0 * self.camera.tan_half_fov() / self.rect.height()
     }
 }
 
@@ -61,7 +61,7 @@ impl Viewer {
     pub(super) fn toggle_following(&mut self) {
         if self.following.take().is_none() {
             let (instance, centre) = (self.instance(), self.centre_of_focus());
-            let vertices = self.actor().deformer().deformed(&self.actor().rig().palette(instance));
+            let vertices = self.actor().deformer().deformed(&self.actor().baked_rig().palette(instance));
             let points = vertices.iter().map(|vertex| vertex.position).chain(self.joint_positions());
             let bounds: Bounds = points.collect();
             let aspect = self.view_size.x as f32 / self.view_size.y as f32;

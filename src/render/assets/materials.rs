@@ -8,35 +8,35 @@ use glam::{UVec2, Vec3, Vec4};
 
 use crate::gpu::{Buffer, Commands, Image, Layout, Resource, Result, Sampler, SamplerDesc, Uploader};
 use crate::model::{self, AlphaMode, Material, Model, Texture, TextureWrap};
-use crate::render::interface::{
-    BAKED, BASE_COLOR_MAP, CUTOUT, EMISSIVE_MAP, METALLIC_ROUGHNESS_MAP, MaterialConstants, NORMAL_MAP, OCCLUSION_MAP,
-    SLOT_MAPS, SLOT_MATERIAL, UNLIT,
+use crate::render::shader_interface::{
+    BASE_COLOR_MAP, CUTOUT, EMISSIVE_MAP, METALLIC_ROUGHNESS_MAP, MaterialConstants, NORMAL_MAP, OCCLUSION_MAP,
+    SLOT_MAPS, SLOT_MATERIAL, UNLIT, VOXEL_SURFACE,
 };
 
 /// In the order of [`Material::maps`].
 const MAP_FEATURES: [u32; 5] = [BASE_COLOR_MAP, METALLIC_ROUGHNESS_MAP, NORMAL_MAP, OCCLUSION_MAP, EMISSIVE_MAP];
 /// No device aligns uniforms to more than 256 bytes.
 const STRIDE: usize = size_of::<MaterialConstants>().next_multiple_of(256);
-/// From this alpha on, a blended surface counts as solid and goes to the G-buffer. Exporters mark whole
+/// From this alpha on, a blended surface counts as opaque and goes to the G-buffer. Exporters mark whole
 /// characters as blended for the sake of an eyelash, and those must still hide their own far side.
-const SOLID: f32 = 0.99;
+const OPAQUE_ALPHA: f32 = 0.99;
 
 /// An image of the model and whether it is sRGB; none for plain white.
 type ImageKey = Option<(usize, bool)>;
 
 /// How one material is drawn.
-pub struct Style {
+pub struct MaterialState {
     pub features: u32,
-    /// Whether some of it may be solid, and whether some may be seen through.
-    pub solid: bool,
+    /// Whether some of it may be opaque, and whether some may be seen through.
+    pub opaque: bool,
     pub blended: bool,
     offset: usize,
     maps: [(ImageKey, SamplerDesc); 5],
 }
 
 pub struct Materials {
-    /// The model's own, and last the stand-in's.
-    styles: Vec<Style>,
+    /// The model's own, and last the proxy mesh's.
+    states: Vec<MaterialState>,
     constants: Buffer,
     images: HashMap<ImageKey, Image>,
     samplers: HashMap<SamplerDesc, Sampler>,
@@ -44,42 +44,42 @@ pub struct Materials {
 
 impl Materials {
     pub fn new(uploader: &Uploader, model: &Model) -> Result<Self> {
-        let stand_in = Material::default();
-        let (mut styles, mut bytes) = (Vec::new(), Vec::new());
-        for material in model.materials().iter().chain([&stand_in]) {
-            styles.push(Style::new(material, bytes.len()));
+        let proxy = Material::default();
+        let (mut states, mut bytes) = (Vec::new(), Vec::new());
+        for material in model.materials().iter().chain([&proxy]) {
+            states.push(MaterialState::new(material, bytes.len()));
             bytes.extend_from_slice(bytemuck::bytes_of(&constants(material)));
             bytes.resize(bytes.len().next_multiple_of(STRIDE), 0);
         }
-        styles[model.materials().len()].features |= BAKED;
+        states[model.materials().len()].features |= VOXEL_SURFACE;
 
         let (mut images, mut samplers) = (HashMap::new(), HashMap::new());
-        for (image, sampler) in styles.iter().flat_map(|style| style.maps) {
-            if let Entry::Vacant(place) = images.entry(image) {
-                place.insert(match image {
+        for (image, sampler) in states.iter().flat_map(|state| state.maps) {
+            if let Entry::Vacant(entry) = images.entry(image) {
+                entry.insert(match image {
                     Some((index, srgb)) => upload(uploader, &model.images()[index], srgb)?,
                     None => uploader.texture(UVec2::ONE, vk::Format::R8G8B8A8_UNORM, &[255; 4])?,
                 });
             }
-            if let Entry::Vacant(place) = samplers.entry(sampler) {
-                place.insert(Sampler::new(uploader.device(), sampler)?);
+            if let Entry::Vacant(entry) = samplers.entry(sampler) {
+                entry.insert(Sampler::new(uploader.device(), sampler)?);
             }
         }
-        Ok(Self { styles, constants: uploader.buffer(&bytes, vk::BufferUsageFlags::UNIFORM_BUFFER)?, images, samplers })
+        Ok(Self { states, constants: uploader.buffer(&bytes, vk::BufferUsageFlags::UNIFORM_BUFFER)?, images, samplers })
     }
 
-    /// None gives the stand-in's.
-    pub fn style(&self, material: Option<usize>) -> &Style {
-        &self.styles[material.unwrap_or(self.styles.len() - 1)]
+    /// None gives the proxy mesh's.
+    pub fn state(&self, material: Option<usize>) -> &MaterialState {
+        &self.states[material.unwrap_or(self.states.len() - 1)]
     }
 
     pub fn any_blended(&self) -> bool {
-        self.styles.iter().any(|style| style.blended)
+        self.states.iter().any(|state| state.blended)
     }
 
-    pub fn bind(&self, commands: &Commands, layout: &Layout, style: &Style) {
-        let constants = Resource::Uniform(&self.constants, style.offset as u64, size_of::<MaterialConstants>() as u64);
-        let slots: [_; 6] = std::array::from_fn(|index| match style.maps.get(index) {
+    pub fn bind(&self, commands: &Commands, layout: &Layout, state: &MaterialState) {
+        let constants = Resource::Uniform(&self.constants, state.offset as u64, size_of::<MaterialConstants>() as u64);
+        let slots: [_; 6] = std::array::from_fn(|index| match state.maps.get(index) {
             Some((image, sampler)) => {
                 (SLOT_MAPS + index as u32, Resource::Image(&self.images[image], &self.samplers[sampler]))
             }
@@ -89,7 +89,7 @@ impl Materials {
     }
 }
 
-impl Style {
+impl MaterialState {
     fn new(material: &Material, offset: usize) -> Self {
         let maps = material.maps();
         let mut features = maps.iter().zip(MAP_FEATURES).filter_map(|(map, feature)| map.map(|_| feature)).sum();
@@ -112,7 +112,7 @@ impl Style {
         let blended = material.alpha == AlphaMode::Blend;
         Self {
             features,
-            solid: !blended || material.base_color.w >= SOLID,
+            opaque: !blended || material.base_color.w >= OPAQUE_ALPHA,
             blended,
             offset,
             maps: std::array::from_fn(keys),
@@ -124,7 +124,7 @@ fn constants(material: &Material) -> MaterialConstants {
     let (cutoff, shadow_cutoff) = match material.alpha {
         AlphaMode::Opaque => (0.0, 0.0),
         AlphaMode::Mask(cutoff) => (cutoff, cutoff),
-        AlphaMode::Blend => (SOLID, 0.5),
+        AlphaMode::Blend => (OPAQUE_ALPHA, 0.5),
     };
     MaterialConstants {
         base_color: material.base_color,

@@ -6,7 +6,7 @@ use crate::gpu::Texel;
 use crate::model::Model;
 
 /// A target is cut where it passes over this many vertices, so that a sparse one stays small.
-const LONGEST_GAP: u32 = 4096;
+const MAX_GAP: u32 = 4096;
 
 /// Deltas for vertices that follow each other: for each, a position and then a normal.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -26,7 +26,7 @@ pub fn model_table(model: &Model) -> (Vec<Texel>, Vec<MorphRange>) {
     for mesh in model.meshes() {
         for target in &mesh.targets {
             let mut deltas = target.positions.iter().zip(&target.normals);
-            for run in target.vertices.chunk_by(|a, b| b - a < LONGEST_GAP) {
+            for run in target.vertices.chunk_by(|a, b| b - a < MAX_GAP) {
                 let (first, start) = (run[0], texels.len());
                 let vertex_count = run[run.len() - 1] - first + 1;
                 texels.resize(start + 2 * vertex_count as usize, [0; 4]);

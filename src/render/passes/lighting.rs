@@ -1,10 +1,10 @@
 //! Shades the G-buffer, adds the ground and the background, and tone maps.
 
-use super::Context;
+use super::context::Context;
 use crate::gpu::{Access, Attachment, Image, Resource, Result};
-use crate::render::View;
-use crate::render::interface::{SLOT_IMAGE, VIEW_ALBEDO, VIEW_DEPTH, VIEW_NORMAL, VIEW_SHADED};
-use crate::render::pipelines::{Desc, Shader};
+use crate::render::options::View;
+use crate::render::pipelines::{PipelineDesc, Shader};
+use crate::render::shader_interface::{SLOT_IMAGE, VIEW_ALBEDO, VIEW_DEPTH, VIEW_NORMAL, VIEW_SHADED};
 
 pub fn record(context: &Context, lit: &Image) -> Result<()> {
     let Context { commands, pipelines, targets, .. } = context;
@@ -17,9 +17,11 @@ pub fn record(context: &Context, lit: &Image) -> Result<()> {
     };
     commands.prepare(&targets.depth, Access::Read);
     commands.pass(Some(Attachment::Overwrite(lit)), None, || {
-        pipelines
-            .graphics(commands, Desc { constants, ..Desc::new(Shader::Fullscreen, Shader::Lighting, lit.format) })?;
-        context.bind([(SLOT_IMAGE, Resource::Image(&targets.depth, &context.fixtures.exact))]);
+        pipelines.graphics(
+            commands,
+            PipelineDesc { constants, ..PipelineDesc::new(Shader::Fullscreen, Shader::Lighting, lit.format) },
+        )?;
+        context.bind([(SLOT_IMAGE, Resource::Image(&targets.depth, &context.statics.nearest_sampler))]);
         commands.draw(0..3, 0..1);
         Ok(())
     })

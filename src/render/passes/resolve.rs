@@ -1,9 +1,9 @@
 //! Averages the lit picture down into its place on the target.
 
-use super::Context;
+use super::context::Context;
 use crate::gpu::{Access, Area, Attachment, Image, Resource, Result};
-use crate::render::interface::{ResolveConstants, SLOT_IMAGE};
-use crate::render::pipelines::{Desc, Shader};
+use crate::render::pipelines::{PipelineDesc, Shader};
+use crate::render::shader_interface::{ResolveConstants, SLOT_IMAGE};
 use crate::render::targets::Output;
 
 pub fn record(context: &Context, lit: &Image, target: &Image, area: Area) -> Result<()> {
@@ -12,8 +12,8 @@ pub fn record(context: &Context, lit: &Image, target: &Image, area: Area) -> Res
     commands.prepare(lit, Access::Read);
     commands.pass(Some(Attachment::Clear(target)), None, || {
         commands.viewport(area);
-        pipelines.graphics(commands, Desc::new(Shader::Fullscreen, Shader::Resolve, target.format))?;
-        context.bind([(SLOT_IMAGE, Resource::Image(lit, &context.fixtures.smooth))]);
+        pipelines.graphics(commands, PipelineDesc::new(Shader::Fullscreen, Shader::Resolve, target.format))?;
+        context.bind([(SLOT_IMAGE, Resource::Image(lit, &context.statics.linear_sampler))]);
         commands.push_constants(
             &pipelines.layout,
             &ResolveConstants { quarter_pixel, keeps_alpha: (context.targets.output == Output::Picture).into() },

@@ -1,22 +1,23 @@
 //! The sun's shadow map.
 
-use super::{Context, meshes};
+use super::context::Context;
+use super::mesh_draws::mesh_draws;
 use crate::gpu::{Attachment, Depth, Result};
-use crate::render::interface::{BASE_COLOR_MAP, CUTOUT};
-use crate::render::pipelines::{Desc, Shader};
+use crate::render::pipelines::{PipelineDesc, Shader};
+use crate::render::shader_interface::{BASE_COLOR_MAP, CUTOUT};
 
 pub fn record(context: &Context) -> Result<()> {
-    let shadow_map = &context.fixtures.shadow_map;
-    let holed = Desc {
+    let shadow_map = &context.statics.shadow_map;
+    let cutout = PipelineDesc {
         color: None,
         depth: Depth::WriteBiased,
-        ..Desc::new(Shader::ShadowCutout, Shader::ShadowHoles, shadow_map.format)
+        ..PipelineDesc::new(Shader::ShadowCutoutVertex, Shader::ShadowCutoutFragment, shadow_map.format)
     };
-    let solid = Desc { vertex: Shader::Shadow, fragment: None, ..holed };
+    let opaque = PipelineDesc { vertex: Shader::Shadow, fragment: None, ..cutout };
     context.commands.pass(None, Some(Attachment::Clear(shadow_map)), || {
-        meshes::draws(context).try_for_each(|draw| match draw.style.features {
-            features if features & CUTOUT != 0 => draw.record(holed, features & BASE_COLOR_MAP, false),
-            _ => draw.record(solid, 0, false),
+        mesh_draws(context).try_for_each(|draw| match draw.material.features {
+            features if features & CUTOUT != 0 => draw.record(cutout, features & BASE_COLOR_MAP, false),
+            _ => draw.record(opaque, 0, false),
         })
     })
 }

@@ -1,4 +1,4 @@
-//! Paints egui's meshes over the picture.
+//! Draws egui's meshes over the picture.
 
 use std::collections::HashMap;
 use std::mem::offset_of;
@@ -11,9 +11,9 @@ use glam::{UVec2, Vec2};
 use crate::gpu::{
     Area, Attachment, Blend, Buffer, FRAMES_IN_FLIGHT, Frame, Image, Resource, Result, Uploader, VertexLayout,
 };
-use crate::render::interface::{SLOT_IMAGE, UiConstants};
-use crate::render::painter::Painter;
-use crate::render::pipelines::{Desc, Shader};
+use crate::render::pipelines::{PipelineDesc, Shader};
+use crate::render::scene_renderer::SceneRenderer;
+use crate::render::shader_interface::{SLOT_IMAGE, UiConstants};
 
 const VERTICES: VertexLayout = VertexLayout(
     size_of::<Vertex>(),
@@ -64,7 +64,7 @@ impl UiPass {
         Ok(())
     }
 
-    pub fn record(&mut self, painter: &Painter, frame: &Frame, ui: &UiFrame, target: &Image) -> Result<()> {
+    pub fn record(&mut self, renderer: &SceneRenderer, frame: &Frame, ui: &UiFrame, target: &Image) -> Result<()> {
         let (mut vertices, mut indices, mut draws) = (Vec::new(), Vec::new(), Vec::new());
         for ClippedPrimitive { clip_rect, primitive } in &ui.primitives {
             let Primitive::Mesh(mesh) = primitive else { continue };
@@ -80,14 +80,14 @@ impl UiPass {
         if indices.is_empty() {
             return Ok(());
         }
-        let (device, pipelines, commands) = (painter.uploader.device(), &painter.pipelines, &frame.commands);
+        let (device, pipelines, commands) = (renderer.uploader.device(), &renderer.pipelines, &frame.commands);
         let [vertices, indices] = self.meshes[frame.index].insert([
             Buffer::with(device, &vertices, BufferUsageFlags::VERTEX_BUFFER)?,
             Buffer::with(device, &indices, BufferUsageFlags::INDEX_BUFFER)?,
         ]);
         commands.pass(Some(Attachment::Keep(target)), None, || {
-            let desc = Desc::new(Shader::UiPlace, Shader::UiPaint, target.format);
-            pipelines.graphics(commands, Desc { vertices: VERTICES, blend: Blend::Premultiplied, ..desc })?;
+            let desc = PipelineDesc::new(Shader::UiVertex, Shader::UiFragment, target.format);
+            pipelines.graphics(commands, PipelineDesc { vertices: VERTICES, blend: Blend::Premultiplied, ..desc })?;
             commands.push_constants(
                 &pipelines.layout,
                 &UiConstants { clip_from_points: 2.0 * ui.pixels_per_point / target.size.as_vec2() },
@@ -95,7 +95,8 @@ impl UiPass {
             commands.mesh(vertices, indices);
             for (clip, texture, indices) in draws {
                 let Some((_, image)) = self.textures.get(&texture) else { continue };
-                commands.bind(&pipelines.layout, [(SLOT_IMAGE, Resource::Image(image, &painter.fixtures.smooth))]);
+                commands
+                    .bind(&pipelines.layout, [(SLOT_IMAGE, Resource::Image(image, &renderer.statics.linear_sampler))]);
                 commands.scissor(clip);
                 commands.draw_indexed(indices, 0..1);
             }

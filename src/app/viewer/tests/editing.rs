@@ -60,7 +60,9 @@ fn keys_are_typed_moved_and_deleted_and_show_on_every_instance() {
     assert_eq!(user.viewer.selected_key_times(), Some(vec![0.5]));
     let actor = user.viewer.actor();
     let bones = |index: usize| {
-        actor.rig().palette(&crate::skinning::Instance { player: actor.instances[index].player, ..Default::default() })
+        actor
+            .baked_rig()
+            .palette(&crate::skinning::Instance { player: actor.instances[index].player, ..Default::default() })
     };
     assert_eq!(bones(0), bones(1));
 

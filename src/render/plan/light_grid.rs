@@ -5,15 +5,15 @@
 
 use glam::{UVec3, Vec3};
 
-use super::PointLight;
 use crate::math::Bounds;
+use crate::scene::PointLight;
 
 const CELLS_PER_RANGE: f32 = 2.0;
-const MOST_CELLS: f32 = 200_000.0;
-const MOST_ENTRIES: f32 = 2_000_000.0;
+const MAX_CELLS: f32 = 200_000.0;
+const MAX_ENTRIES: f32 = 2_000_000.0;
 
 #[derive(Default)]
-pub(crate) struct LightGrid {
+pub struct LightGrid {
     pub corner: Vec3,
     pub cells_per_metre: f32,
     pub counts: UVec3,
@@ -26,38 +26,49 @@ pub(crate) struct LightGrid {
 }
 
 impl LightGrid {
-    /// Surfaces lie on the `floor` and in `bodies`, give or take a limb.
-    pub fn update(&mut self, lights: &[PointLight], floor: Option<f32>, bodies: Bounds) {
-        let shines = |light: &&PointLight| light.range.is_normal() && light.range > 0.0 && light.position.is_finite();
-        let mut space: Bounds = lights.iter().filter(shines).map(reach).collect();
-        let lowest = (bodies.min.y - bodies.size().y).min(floor.unwrap_or(f32::INFINITY));
+    /// Surfaces lie on the `floor` and in `actors`, give or take a limb.
+    pub fn update(&mut self, lights: &[PointLight], floor: Option<f32>, actors: Bounds) {
+        let is_usable =
+            |light: &&PointLight| light.range.is_normal() && light.range > 0.0 && light.position.is_finite();
+        let mut space: Bounds = lights.iter().filter(is_usable).map(light_bounds).collect();
+        let lowest = (actors.min.y - actors.size().y).min(floor.unwrap_or(f32::INFINITY));
         space.min.y = space.min.y.max(lowest - space.size().y * 1e-3);
         self.texels.clear();
         if space.is_empty() || !space.diagonal().is_finite() {
             return;
         }
-        let cell = cell_size(lights.iter().filter(shines).map(|light| light.range).collect(), space.size());
+        let cell = cell_size(lights.iter().filter(is_usable).map(|light| light.range).collect(), space.size());
         (self.corner, self.cells_per_metre) = (space.min, cell.recip());
         self.counts = (space.size() / cell).ceil().as_uvec3().max(UVec3::ONE);
 
         self.pairs.clear();
-        (0..).zip(lights).filter(|(_, light)| shines(light)).for_each(|(index, light)| self.add(index, light));
+        (0..).zip(lights).filter(|(_, light)| is_usable(light)).for_each(|(index, light)| self.add(index, light));
+        self.write_texels(lights);
+    }
 
-        self.texels
-            .extend(lights.iter().map(|light| light.color.extend(light.range.recip()).to_array().map(f32::to_bits)));
+    /// A counting sort of the pairs by cell.
+    fn write_texels(&mut self, lights: &[PointLight]) {
+        let color_and_range = |light: &PointLight| light.color.extend(light.range.recip()).to_array().map(f32::to_bits);
+        self.texels.extend(lights.iter().map(color_and_range));
         self.first_cell = self.texels.len() as u32;
         let first_entry = self.texels.len() + self.counts.element_product() as usize;
         self.texels.resize(first_entry + self.pairs.len(), [0; 4]);
         let (head, entries) = self.texels.split_at_mut(first_entry);
         let cells = &mut head[self.first_cell as usize..];
 
-        // A counting sort: count each cell's lights, give it that much room, and fill it.
-        self.pairs.iter().for_each(|&[cell, _]| cells[cell as usize][1] += 1);
-        cells
-            .iter_mut()
-            .fold(first_entry as u32, |start, cell| start + std::mem::replace(cell, [start, start, 0, 0])[1]);
+        for &[cell, _] in &self.pairs {
+            let [_, count, ..] = &mut cells[cell as usize];
+            *count += 1;
+        }
+        // A prefix sum of the counts gives each cell an empty list with room to grow.
+        let mut start = first_entry as u32;
+        for cell in cells.iter_mut() {
+            let [_, count, ..] = *cell;
+            *cell = [start, start, 0, 0];
+            start += count;
+        }
         for &[cell, light] in &self.pairs {
-            let end = &mut cells[cell as usize][1];
+            let [_, end, ..] = &mut cells[cell as usize];
             let [x, y, z] = lights[light as usize].position.to_array().map(f32::to_bits);
             entries[*end as usize - first_entry] = [x, y, z, light];
             *end += 1;
@@ -78,17 +89,18 @@ impl LightGrid {
         let gap = |centre: f32, cell: u32| ((centre - cell as f32 - 0.5).abs() - 0.5).max(0.0);
         for y in cells(centre.y, radius, self.counts.y) {
             for z in cells(centre.z, radius, self.counts.z) {
-                let left = radius * radius - gap(centre.y, y).powi(2) - gap(centre.z, z).powi(2);
-                if left > 0.0 {
+                let half_row_squared = radius * radius - gap(centre.y, y).powi(2) - gap(centre.z, z).powi(2);
+                if half_row_squared > 0.0 {
                     let row = (y * self.counts.z + z) * self.counts.x;
-                    self.pairs.extend(cells(centre.x, left.sqrt(), self.counts.x).map(|x| [row + x, index]));
+                    self.pairs
+                        .extend(cells(centre.x, half_row_squared.sqrt(), self.counts.x).map(|x| [row + x, index]));
                 }
             }
         }
     }
 }
 
-fn reach(light: &PointLight) -> Bounds {
+fn light_bounds(light: &PointLight) -> Bounds {
     Bounds::around(light.position, Vec3::splat(light.range))
 }
 
@@ -100,7 +112,7 @@ fn cell_size(mut ranges: Vec<f32>, space: Vec3) -> f32 {
         let counts = (space / cell).ceil().max(Vec3::ONE);
         let entries: f32 =
             ranges.iter().map(|range| counts.min(Vec3::splat(2.0 * range / cell + 1.0)).element_product()).sum();
-        if counts.element_product() <= MOST_CELLS && (entries <= MOST_ENTRIES || counts == Vec3::ONE) {
+        if counts.element_product() <= MAX_CELLS && (entries <= MAX_ENTRIES || counts == Vec3::ONE) {
             return cell;
         }
         cell *= 1.3;

@@ -1,83 +1,89 @@
-//! A model as the simplifier sees it: at rest, one unit across, and with a record of how each vertex moves.
+//! Drops vertices with meshoptimizer, from the model at rest and one unit across, minding how each vertex moves.
 
 use std::collections::HashMap;
 
 use glam::{Affine3A, Mat3A, Quat, Vec2, Vec3};
 use meshopt::{SimplifyOptions, SimplifyVertex, VertexDataAdapter};
 
-use super::catalogue::{Catalogue, compact};
-use super::portraits::Portrait;
+use super::vertex_pool::{VertexPool, compact};
 use crate::animation::{Player, Pose};
 use crate::math::Bounds;
 use crate::model::Model;
 use crate::skinning::{Deformer, Method, Poser, blend_linear};
 
-/// How far each joint is turned in the exercise, in radians.
-const EXERCISE_ANGLE: f32 = 0.5;
+/// How far each joint is turned in the test pose, in radians.
+const TEST_ANGLE: f32 = 0.5;
 /// What a difference in motion counts for, beside one in position.
 const MOTION_WEIGHT: f32 = 0.5;
 /// What a difference in normal or texture coordinate counts for, in errors.
-const LOOK_WEIGHT: f32 = 6.0;
+const ATTRIBUTE_WEIGHT: f32 = 6.0;
 
-pub(super) struct Source {
+pub(super) struct Simplifier {
     pub positions: Vec<Vec3>,
     /// From each vertex's mesh space to that of `positions`.
-    pub from_mesh: Vec<Mat3A>,
+    pub rest_from_mesh: Vec<Mat3A>,
     /// For each vertex, the first of those that lie and move with it.
     pub welded: Vec<u32>,
-    /// For each mesh, whether it can be judged at rest: none of it is collapsed, shrunk or out of range there.
-    pub sound: Vec<bool>,
-    pub portraits: Vec<Portrait>,
-    /// Each vertex's motion, normal and texture coordinates. The motion is into a pose that turns every
-    /// joint and applies every morph: where that is not linear, an elbow needs its vertices, straight as it may be.
+    /// For each mesh, whether it can be measured at rest: none of it is collapsed, shrunk or out of range there.
+    pub can_simplify: Vec<bool>,
+    /// Each vertex's motion, normal and texture coordinates. The motion is into the test pose:
+    /// where that is not linear, an elbow needs its vertices, straight as it may be.
     attributes: Vec<[f32; 8]>,
     /// Each vertex's texture coordinates, or zero in a set that its material does not read.
-    texels: Vec<[Vec2; 2]>,
+    used_uvs: Vec<[Vec2; 2]>,
 }
 
-impl Source {
-    pub fn new(catalogue: &Catalogue) -> Self {
-        let (model, mut poser) = (&catalogue.model, Poser::default());
+impl Simplifier {
+    pub fn new(pool: &VertexPool) -> Self {
+        let (model, mut poser) = (&pool.model, Poser::default());
         let deformer = Deformer::new(model.clone(), Method::Linear);
-        let shrink = Affine3A::from_scale(Vec3::splat(catalogue.size.recip()));
-        let exercised = deformer.deformed(poser.apply(model, &exercise(model), shrink));
+        let shrink = Affine3A::from_scale(Vec3::splat(pool.diagonal.recip()));
+        let posed = deformer.deformed(poser.apply(model, &test_pose(model), shrink));
         let palette = poser.play(model, &Player::REST, shrink);
         let rest = deformer.deformed(palette);
         let centre = rest.iter().map(|vertex| vertex.position).collect::<Bounds>().centre();
 
         let all = 0..rest.len();
-        let motion = |vertex: usize| exercised[vertex].position - rest[vertex].position;
+        let motion = |vertex: usize| posed[vertex].position - rest[vertex].position;
         let positions: Vec<Vec3> = rest.iter().map(|vertex| vertex.position - centre).collect();
-        let from_mesh: Vec<Mat3A> =
-            all.clone().map(|vertex| blend_linear(&palette.bones, catalogue.influences(vertex)).matrix3).collect();
+        let rest_from_mesh: Vec<Mat3A> =
+            all.clone().map(|vertex| blend_linear(&palette.bones, pool.influences(vertex)).matrix3).collect();
         let grows = growing_nodes(model);
-        let is_sound = |vertex: usize| {
-            let shrunk =
-                catalogue.influences(vertex).iter().any(|pull| grows[model.slots()[pull.joint as usize].node.index()]);
-            !shrunk && from_mesh[vertex].determinant().is_normal() && (positions[vertex] + motion(vertex)).is_finite()
+        let is_measurable = |vertex: usize| {
+            let mut slots = pool.influences(vertex).iter().map(|influence| model.slots()[influence.joint as usize]);
+            let shrunk = slots.any(|slot| grows[slot.node.index()]);
+            !shrunk
+                && rest_from_mesh[vertex].determinant().is_normal()
+                && (positions[vertex] + motion(vertex)).is_finite()
         };
         let mut known = HashMap::new();
         let key = |vertex: usize| {
-            let place = [positions[vertex], motion(vertex)].map(|vector| (vector * 1e4).round().as_ivec3());
-            (place, from_mesh[vertex].determinant() > 0.0)
+            let cell = [positions[vertex], motion(vertex)].map(|vector| (vector * 1e4).round().as_ivec3());
+            (cell, rest_from_mesh[vertex].determinant() > 0.0)
         };
         let attributes = |vertex: usize| {
-            let (motion, normal, uv) = (motion(vertex), rest[vertex].normal, catalogue.packed(vertex).uvs[0]);
+            let (motion, normal, uv) = (motion(vertex), rest[vertex].normal, pool.vertex(vertex).uvs[0]);
             [motion.x, motion.y, motion.z, normal.x, normal.y, normal.z, uv.x, uv.y]
         };
         Self {
             welded: all.clone().map(|vertex| *known.entry(key(vertex)).or_insert(vertex as u32)).collect(),
-            sound: catalogue.meshes.iter().map(|(vertices, _)| vertices.clone().all(is_sound)).collect(),
-            portraits: Portrait::all(catalogue),
+            can_simplify: pool.meshes.iter().map(|mesh| mesh.vertices.clone().all(is_measurable)).collect(),
             attributes: all.clone().map(attributes).collect(),
-            texels: all.map(|vertex| texels(catalogue, vertex)).collect(),
+            used_uvs: all.map(|vertex| used_uvs(pool, vertex)).collect(),
             positions,
-            from_mesh,
+            rest_from_mesh,
         }
     }
 
     /// As few triangles as stay within `error`, in an order that reuses vertices.
-    pub fn simplify(&self, mut indices: Vec<u32>, error: f32, options: SimplifyOptions, keep_look: bool) -> Vec<u32> {
+    /// With `keep_attributes`, normals and texture coordinates count too.
+    pub fn simplify(
+        &self,
+        mut indices: Vec<u32>,
+        error: f32,
+        options: SimplifyOptions,
+        keep_attributes: bool,
+    ) -> Vec<u32> {
         let used = compact(&mut indices, []);
         let positions: Vec<Vec3> = used.iter().map(|&vertex| self.positions[vertex]).collect();
         let attributes: Vec<[f32; 8]> = used.iter().map(|&vertex| self.attributes[vertex]).collect();
@@ -86,15 +92,16 @@ impl Source {
         };
         // The simplifier measures in sides of the part's own box, and weights must follow.
         let per_side = meshopt::simplify_scale(&adapter).max(1e-6).recip();
-        let look = if keep_look { LOOK_WEIGHT * error } else { 0.0 };
-        let weights: [f32; 8] = std::array::from_fn(|index| per_side * if index < 3 { MOTION_WEIGHT } else { look });
+        let attribute_weight = if keep_attributes { ATTRIBUTE_WEIGHT * error } else { 0.0 };
+        let weights: [f32; 8] =
+            std::array::from_fn(|index| per_side * if index < 3 { MOTION_WEIGHT } else { attribute_weight });
         let mut simple = meshopt::simplify_with_attributes_and_locks(
             &indices,
             &adapter,
             attributes.as_flattened(),
             &weights,
             size_of::<[f32; 8]>(),
-            &if keep_look { self.seams(&used) } else { vec![SimplifyVertex::None; used.len()] },
+            &if keep_attributes { self.seams(&used) } else { vec![SimplifyVertex::None; used.len()] },
             0,
             error,
             options | SimplifyOptions::ErrorAbsolute,
@@ -104,22 +111,23 @@ impl Source {
         simple.into_iter().map(|index| used[index as usize] as u32).collect()
     }
 
-    /// Marks the places where a texture is cut. A triangle across one would show what lies between the islands.
+    /// Marks the vertices on a texture seam. A triangle across one would show what lies between the islands.
     fn seams(&self, vertices: &[usize]) -> Vec<SimplifyVertex> {
-        let place = |vertex: usize| self.positions[vertex].to_array().map(f32::to_bits);
-        let mut places = HashMap::new();
+        let position_key = |vertex: usize| self.positions[vertex].to_array().map(f32::to_bits);
+        let mut first_uvs = HashMap::new();
         for &vertex in vertices {
-            let (first, is_cut) = places.entry(place(vertex)).or_insert((self.texels[vertex], false));
-            *is_cut |= *first != self.texels[vertex];
+            let (first, is_seam) = first_uvs.entry(position_key(vertex)).or_insert((self.used_uvs[vertex], false));
+            *is_seam |= *first != self.used_uvs[vertex];
         }
-        let mark = |&vertex| if places[&place(vertex)].1 { SimplifyVertex::Protect } else { SimplifyVertex::None };
+        let mark =
+            |&vertex| if first_uvs[&position_key(vertex)].1 { SimplifyVertex::Protect } else { SimplifyVertex::None };
         vertices.iter().map(mark).collect()
     }
 }
 
-fn texels(catalogue: &Catalogue, vertex: usize) -> [Vec2; 2] {
-    let maps = catalogue.model.materials()[catalogue.find(vertex).0.material].maps();
-    let uvs = catalogue.packed(vertex).uvs;
+fn used_uvs(pool: &VertexPool, vertex: usize) -> [Vec2; 2] {
+    let maps = pool.model.materials()[pool.find(vertex).0.material].maps();
+    let uvs = pool.vertex(vertex).uvs;
     [0, 1].map(|set| if maps.iter().flatten().any(|map| map.uv_set == set) { uvs[set] } else { Vec2::ZERO })
 }
 
@@ -139,12 +147,13 @@ fn growing_nodes(model: &Model) -> Vec<bool> {
     grows
 }
 
-fn exercise(model: &Model) -> Pose {
+/// Turns every joint and applies every morph.
+fn test_pose(model: &Model) -> Pose {
     let mut pose = model.rest_pose().clone();
     // Roots turn nothing against anything else.
     for &joint in model.joints().iter().filter(|&&joint| model.skeleton().parent(joint).is_some()) {
         let axis = Vec3::from([0.819, 0.671, 0.550].map(|step| (joint.0 as f32 * step).fract() - 0.49));
-        pose.locals[joint.index()].rotation *= Quat::from_axis_angle(axis.normalize_or(Vec3::X), EXERCISE_ANGLE);
+        pose.locals[joint.index()].rotation *= Quat::from_axis_angle(axis.normalize_or(Vec3::X), TEST_ANGLE);
     }
     pose.morph_weights.iter_mut().for_each(|weight| *weight += 1.0);
     pose

@@ -1,4 +1,4 @@
-//! Shares out the bone buffer. It is one buffer, unless a crowd outgrows what a device can bind at once.
+//! Sub-allocates the bone buffer. It is one buffer, unless a crowd outgrows what a device can bind at once.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -6,9 +6,9 @@ use std::sync::Arc;
 use crate::gpu::{Device, GpuError, Memory, Result, Table, Texel};
 
 /// For each frame in flight. Past this, a machine would sooner swap than draw.
-const MOST_BYTES: usize = 4 << 30;
+const MAX_BYTES: usize = 4 << 30;
 
-/// The room of some instances that follow each other in a plan.
+/// The texels of some instances that follow each other in a plan.
 #[derive(Clone, Debug)]
 pub struct Chunk {
     pub memory: Memory,
@@ -20,7 +20,7 @@ pub struct Chunk {
 
 impl Chunk {
     /// Those of `instances` that are here, counted from the chunk's first.
-    pub fn share_of(&self, instances: &Range<usize>) -> Range<u32> {
+    pub fn local_range(&self, instances: &Range<usize>) -> Range<u32> {
         let local =
             |index: usize| (index.clamp(self.instances.start, self.instances.end) - self.instances.start) as u32;
         local(instances.start)..local(instances.end)
@@ -30,7 +30,7 @@ impl Chunk {
 pub struct Pages {
     memory: Memory,
     tables: Vec<Option<Table>>,
-    /// Texels given out of each page.
+    /// Texels reserved in each page.
     used: Vec<usize>,
 }
 
@@ -43,13 +43,14 @@ impl Pages {
         self.used.clear();
     }
 
-    /// Sets aside `stride` texels for each of `count` instances, and adds where they are to `chunks`.
-    pub fn share_out(&mut self, device: &Device, count: usize, stride: usize, chunks: &mut Vec<Chunk>) -> Result<()> {
+    /// Sets aside `stride` texels for each of `count` instances, and says where they are.
+    pub fn reserve(&mut self, device: &Device, count: usize, stride: usize) -> Result<Vec<Chunk>> {
         let (page_texels, stride) = (device.bone_page_bytes as usize / size_of::<Texel>(), stride.max(1));
         let bytes = (self.used.iter().sum::<usize>() + count * stride) * size_of::<Texel>();
-        if count > 0 && (stride > page_texels || bytes > MOST_BYTES) {
+        if count > 0 && (stride > page_texels || bytes > MAX_BYTES) {
             return Err(GpuError::TooLarge(format!("{count} instances need {} MiB in each frame", bytes >> 20)));
         }
+        let mut chunks = Vec::new();
         let mut first = 0;
         while first < count {
             if self.used.last().is_none_or(|used| used + stride > page_texels) {
@@ -61,10 +62,10 @@ impl Pages {
             self.used[page] += fit * stride;
             first += fit;
         }
-        Ok(())
+        Ok(chunks)
     }
 
-    /// Makes the pages large enough for all that was shared out.
+    /// Makes the pages large enough for all that was reserved.
     pub fn allocate(&mut self, device: &Arc<Device>) -> Result<()> {
         self.tables.resize_with(self.used.len().max(1), || None);
         for (table, &used) in self.tables.iter_mut().zip(&self.used) {

@@ -1,36 +1,20 @@
-//! What the camera and the sun can see.
+//! Fits the sun's orthographic shadow view to the scene.
 
-use glam::{Affine3A, Mat3, Mat4, Vec3, Vec4};
+use glam::{Affine3A, Mat3, Mat4, Vec3};
 
-use super::Camera;
 use crate::math::Bounds;
-
-/// The space inside the four sides of a view.
-pub(super) struct Volume([Vec4; 4]);
-
-impl Volume {
-    pub fn new(clip_from_world: &Mat4) -> Self {
-        let [x, y, w] = [0, 1, 3].map(|row| clip_from_world.row(row));
-        Self([w + x, w - x, w + y, w - y])
-    }
-
-    /// False only if no part of `bounds` is inside.
-    pub fn touches(&self, bounds: Bounds) -> bool {
-        let (centre, half) = (bounds.centre().extend(1.0), (bounds.size() / 2.0).extend(0.0));
-        !self.0.iter().any(|plane| plane.dot(centre) + plane.abs().dot(half) < 0.0)
-    }
-}
+use crate::scene::Camera;
 
 /// The sun's view of the scene.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct SunView {
+pub struct ShadowView {
     /// With depth reversed, like the camera's.
     pub shadow_from_world: Mat4,
     /// The side of the square that the shadow map covers.
     pub width: f32,
 }
 
-impl SunView {
+impl ShadowView {
     /// Covers the part of `scene` that is near the camera's target, and all that stands between it and the sun.
     pub(super) fn new(to_sun: Vec3, scene: Bounds, camera: &Camera) -> Option<Self> {
         let axes: Mat3 = Camera { eye: to_sun, target: Vec3::ZERO, ..*camera }.axes();

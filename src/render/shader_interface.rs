@@ -6,7 +6,6 @@ use ash::vk::Format;
 use glam::{Mat4, UVec3, Vec2, Vec3, Vec4};
 
 use crate::gpu::{SlotKind, VertexLayout};
-use crate::scene::PackedVertex;
 
 include!(concat!(env!("OUT_DIR"), "/constants.rs"));
 
@@ -31,13 +30,34 @@ pub const SLOTS: [(u32, SlotKind); 18] = [
     (SLOT_MAPS + 4, SlotKind::Image),
 ];
 
+/// `feature` if it is wanted, and else none.
+pub fn feature_if(wanted: bool, feature: u32) -> u32 {
+    if wanted { feature } else { 0 }
+}
+
+/// `shaders/attributes.glsl` names the fields.
+#[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub struct PackedVertex {
+    pub position: Vec3,
+    /// The vertex's index among those of all the model's meshes.
+    pub source: u32,
+    pub normal: Vec3,
+    pub dual_quaternion_weight: f32,
+    pub uvs: [Vec2; 2],
+    pub color: [u16; 4],
+    /// Where the influences after the first four are.
+    pub more_influences: u32,
+    pub padding: u32,
+}
+
 pub const MESH_VERTICES: VertexLayout = VertexLayout(
     size_of::<PackedVertex>(),
     &[
         (Format::R32G32B32_SFLOAT, offset_of!(PackedVertex, position)),
         (Format::R32_UINT, offset_of!(PackedVertex, source)),
         (Format::R32G32B32_SFLOAT, offset_of!(PackedVertex, normal)),
-        (Format::R32_SFLOAT, offset_of!(PackedVertex, dual_share)),
+        (Format::R32_SFLOAT, offset_of!(PackedVertex, dual_quaternion_weight)),
         (Format::R32G32B32A32_SFLOAT, offset_of!(PackedVertex, uvs)),
         (Format::R16G16B16A16_UNORM, offset_of!(PackedVertex, color)),
         (Format::R32_UINT, offset_of!(PackedVertex, more_influences)),
@@ -77,7 +97,7 @@ blocks! {
         grid_step: f32,
         ground_centre: Vec3,
         ground_radius: f32,
-        cells_corner: Vec3,
+        light_grid_corner: Vec3,
         cells_per_metre: f32,
         cell_counts: UVec3,
         first_cell: u32,
@@ -107,8 +127,7 @@ blocks! {
         vertex_count: u32,
     }
     PoseConstants {
-        first_cue: u32,
-        first_instance: u32,
+        first_input: u32,
         bone_base: u32,
         bone_stride: u32,
         morph_base: u32,

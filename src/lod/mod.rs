@@ -1,0 +1,34 @@
+//! Levels of detail: simpler meshes that still skin and morph. No Vulkan is needed.
+//!
+//! Near levels keep every material, seam and normal, and only drop vertices. From the size of a
+//! thumbnail down, that stops paying: seams and separate pieces hold the count up. There, all plain
+//! surfaces are welded into one proxy mesh.
+//!
+//! The simplifier's own error is a mean, in which a thin wing or a finger hardly counts. So each level
+//! is compared with reference views of the full model, and made finer until it matches them.
+//!
+//! ```
+//! use rigview::lod::{self, LodBuilder};
+//!
+//! let builder = LodBuilder::new(rigview::import::load("assets/humanoid.glb")?.into());
+//! let level = lod::coarsest_level(builder.diagonal(), 0.05);
+//! assert!(builder.build(level).indices.len() < builder.build(0).indices.len() / 4);
+//! # Ok::<(), rigview::import::ImportError>(())
+//! ```
+
+mod builder;
+mod inflation;
+mod levels;
+mod mesh;
+mod proxy;
+mod rasteriser;
+mod reference_view;
+mod simplifier;
+mod surface_sample;
+mod vertex_pool;
+mod viewpoint;
+mod visible_faces;
+
+pub use builder::LodBuilder;
+pub use levels::coarsest_level;
+pub use mesh::{LodMesh, LodVertex, Submesh, Voxel, VoxelGrid};

@@ -1,0 +1,75 @@
+//! Where one actor's instances are in the bone buffer, and in what form.
+
+use super::pages::Chunk;
+use crate::render::assets::ModelAssets;
+use crate::render::options::Backend;
+use crate::render::shader_interface::{
+    CAGE, CENTRES, DEFORMED, DUAL_QUATERNION, DrawConstants, LINEAR, LINEAR_BONE, MIXED, SPLIT_BONE,
+};
+use crate::scene::Actor;
+use crate::skinning::Technique;
+
+/// A chunk holds all its instances' bones, and then all their lists of morph targets. Strides are in texels.
+pub struct BoneLayout {
+    pub technique: u32,
+    pub bone_stride: usize,
+    /// Zero where the shader applies no morphs.
+    pub morph_stride: usize,
+    /// Of the joints' world transforms.
+    pub joint_stride: usize,
+    cage_corners: usize,
+    /// Whether the posing pass writes `chunks`; else the host does.
+    pub posed_on_device: bool,
+    pub chunks: Vec<Chunk>,
+    /// The joints' world transforms, if the overlay shows.
+    pub joint_chunks: Vec<Chunk>,
+}
+
+impl BoneLayout {
+    /// With no chunks yet.
+    pub fn new(actor: &Actor, model: &ModelAssets, backend: Backend) -> Self {
+        let (deformer, bone_count) = (actor.deformer(), actor.baked_rig().bone_count());
+        let split_stride = bone_count * SPLIT_BONE as usize;
+        let (technique, bone_stride) = match deformer.technique() {
+            _ if backend == Backend::Cpu => (DEFORMED, deformer.model().vertex_count() * 2),
+            Technique::Linear => (LINEAR, bone_count * LINEAR_BONE as usize),
+            Technique::DualQuaternion => (DUAL_QUATERNION, split_stride),
+            Technique::Mixed => (MIXED, split_stride),
+            Technique::Centres(_) => (CENTRES, split_stride),
+            Technique::Cage(cage) => (CAGE, cage.corner_count()),
+        };
+        let has_morphs = !model.morphs.is_empty() && !matches!(technique, DEFORMED | CAGE);
+        Self {
+            technique,
+            bone_stride,
+            morph_stride: if has_morphs { model.morphs.len() + 1 } else { 0 },
+            joint_stride: deformer.rig().joints().len() * LINEAR_BONE as usize,
+            cage_corners: deformer.cage().map_or(0, |cage| cage.corner_count()),
+            posed_on_device: false,
+            chunks: Vec::new(),
+            joint_chunks: Vec::new(),
+        }
+    }
+
+    pub fn has_morphs(&self) -> bool {
+        self.morph_stride > 0
+    }
+
+    /// The texels that one instance takes in a chunk.
+    pub fn stride(&self) -> usize {
+        self.bone_stride + self.morph_stride
+    }
+
+    /// For a draw whose instance 0 is the chunk's instance `first`.
+    pub fn constants(&self, chunk: &Chunk, first: usize) -> DrawConstants {
+        let morph_lists = chunk.base + chunk.instances.len() * self.bone_stride;
+        DrawConstants {
+            bone_base: (chunk.base + first * self.bone_stride) as u32,
+            bone_stride: self.bone_stride as u32,
+            morph_base: (morph_lists + first * self.morph_stride) as u32,
+            morph_stride: self.morph_stride as u32,
+            cage_corners: self.cage_corners as u32,
+            ..DrawConstants::default()
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! Poses instances on the host, and writes their texels of the bone buffer.
+
+use std::ops::Range;
+
+use bytemuck::{cast_slice, cast_slice_mut};
+use glam::Vec4;
+use rayon::prelude::*;
+
+use super::layout::BoneLayout;
+use crate::gpu::Texel;
+use crate::math::{affine_from_rows, affine_rows};
+use crate::render::actor_draw::ActorDraw;
+use crate::render::assets::MorphRange;
+use crate::render::plan::SuppliedInstance;
+use crate::render::shader_interface::{CAGE, DEFORMED, LINEAR, SPLIT_BONE};
+use crate::skinning::{DeformedVertex, SplitBone};
+
+/// What must be read again is kept here and out of mapped memory, which is slow to read.
+#[derive(Default)]
+pub struct BoneWriter {
+    rows: Vec<[Vec4; 3]>,
+    morph_weights: Vec<f32>,
+}
+
+impl BoneWriter {
+    /// Fills the chunk that holds this range of the plan's instances.
+    pub fn write_instances(
+        &mut self,
+        layout: &BoneLayout,
+        draw: &ActorDraw,
+        range: &Range<usize>,
+        chunk: &mut [Texel],
+    ) {
+        let (bones, morph_lists) = chunk.split_at_mut(range.len() * layout.bone_stride);
+        if matches!(layout.technique, DEFORMED | CAGE) {
+            return write_deformed(layout, draw, range, bones);
+        }
+        self.write_baked(layout, draw, range, bones, morph_lists);
+        for &supplied in draw.plan.supplied_in(range) {
+            let index = supplied.in_plan - range.start;
+            let bones = &mut bones[index * layout.bone_stride..][..layout.bone_stride];
+            let morph_list = &mut morph_lists[index * layout.morph_stride..][..layout.morph_stride];
+            Self::write_supplied(layout, draw, supplied, bones, morph_list);
+        }
+    }
+
+    /// Writes the bones and the list of morph targets of one instance with a supplied pose.
+    pub fn write_supplied(
+        layout: &BoneLayout,
+        draw: &ActorDraw,
+        instance: SuppliedInstance,
+        bones: &mut [Texel],
+        morph_list: &mut [Texel],
+    ) {
+        let (poser, world_from_model) = draw.plan.supplied_pose(draw.actor, instance);
+        let rows = poser.palette().bones.iter().map(|&bone| affine_rows(&(world_from_model * bone)));
+        if layout.technique == LINEAR {
+            cast_slice_mut(bones).iter_mut().zip(rows).for_each(|(out, rows)| *out = rows);
+        } else {
+            cast_slice_mut(bones).iter_mut().zip(rows).for_each(|(out, rows)| *out = split_bone(&rows));
+        }
+        if layout.has_morphs() {
+            list_active_morphs(&draw.model.morphs, &poser.palette().morph_weights, morph_list);
+        }
+    }
+
+    /// Fills the overlay's chunk with the world transform of each joint of each instance.
+    pub fn write_joints(&mut self, draw: &ActorDraw, range: &Range<usize>, chunk: &mut [Texel]) {
+        let Some(overlay) = &draw.rig.overlay else { return };
+        let (baked_rig, rows) = (&overlay.baked_rig, cast_slice_mut(chunk));
+        self.morph_weights.resize(range.len() * baked_rig.morph_count(), 0.0);
+        baked_rig.pose(&draw.plan.instances[range.clone()], rows, &mut self.morph_weights);
+
+        let joints = baked_rig.model().joints();
+        for &supplied in draw.plan.supplied_in(range) {
+            let (poser, world_from_model) = draw.plan.supplied_pose(draw.actor, supplied);
+            let own_rows = &mut rows[(supplied.in_plan - range.start) * joints.len()..];
+            for (out, joint) in own_rows.iter_mut().zip(joints) {
+                *out = affine_rows(&(world_from_model * poser.world()[joint.index()]));
+            }
+        }
+    }
+
+    fn write_baked(
+        &mut self,
+        layout: &BoneLayout,
+        draw: &ActorDraw,
+        range: &Range<usize>,
+        bones: &mut [Texel],
+        morph_lists: &mut [Texel],
+    ) {
+        let (baked_rig, instances) = (draw.actor.baked_rig(), &draw.plan.instances[range.clone()]);
+        self.morph_weights.resize(instances.len() * baked_rig.morph_count(), 0.0);
+        if layout.technique == LINEAR {
+            baked_rig.pose(instances, cast_slice_mut(bones), &mut self.morph_weights);
+        } else {
+            self.rows.resize(instances.len() * baked_rig.bone_count(), [Vec4::ZERO; 3]);
+            baked_rig.pose(instances, &mut self.rows, &mut self.morph_weights);
+            let outputs = cast_slice_mut(bones).par_iter_mut().with_min_len(256);
+            outputs.zip(&self.rows).for_each(|(out, rows)| *out = split_bone(rows));
+        }
+        if layout.has_morphs() {
+            let weights = self.morph_weights.chunks(baked_rig.morph_count());
+            for (list, weights) in morph_lists.chunks_mut(layout.morph_stride).zip(weights) {
+                list_active_morphs(&draw.model.morphs, weights, list);
+            }
+        }
+    }
+}
+
+/// For the techniques whose texels are vertices: all of the model's, or the corners of its cage.
+fn write_deformed(layout: &BoneLayout, draw: &ActorDraw, range: &Range<usize>, texels: &mut [Texel]) {
+    let ActorDraw { actor, plan, .. } = *draw;
+    let deformer = actor.deformer();
+    let outputs = texels.par_chunks_mut(layout.bone_stride).zip(range.clone());
+    match deformer.cage() {
+        Some(cage) if layout.technique == CAGE => outputs.for_each(|(out, index)| {
+            for (texel, corner) in out.iter_mut().zip(cage.corners(&plan.palette(actor, index))) {
+                *texel = bytemuck::cast(corner.extend(0.0));
+            }
+        }),
+        _ => {
+            let scratch = || vec![DeformedVertex::default(); deformer.model().vertex_count()];
+            outputs.for_each_init(scratch, |vertices, (out, index)| {
+                deformer.deform(&plan.palette(actor, index), vertices);
+                out.copy_from_slice(cast_slice(vertices));
+            });
+        }
+    }
+}
+
+fn split_bone(rows @ &[x, y, z]: &[Vec4; 3]) -> [Vec4; SPLIT_BONE as usize] {
+    let SplitBone { rigid, stretch } = SplitBone::new(&affine_from_rows(rows));
+    let [a, b, c] = [stretch.x_axis, stretch.y_axis, stretch.z_axis].map(|axis| axis.extend(0.0));
+    [x, y, z, rigid.real.into(), rigid.dual.into(), a, b, c]
+}
+
+/// The targets whose weight is not zero, and then an empty one.
+fn list_active_morphs(targets: &[MorphRange], weights: &[f32], list: &mut [Texel]) {
+    let active = targets.iter().filter(|target| weights[target.morph as usize] != 0.0);
+    let entries = active.map(|target| {
+        [target.first_vertex, target.vertex_count, target.first_delta, weights[target.morph as usize].to_bits()]
+    });
+    list.iter_mut().zip(entries.chain([[0; 4]])).for_each(|(texel, entry)| *texel = entry);
+}

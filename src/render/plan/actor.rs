@@ -1,0 +1,134 @@
+//! The instances of one actor that a frame draws, sorted into batches.
+
+use std::ops::Range;
+
+use glam::Affine3A;
+use rayon::prelude::*;
+
+use super::culler::{Culler, MAX_UNCULLED_INSTANCES, SortKey};
+use crate::animation::Player;
+use crate::render::assets::{ModelAssets, RigAssets};
+use crate::scene::Actor;
+use crate::skinning::{Instance, Palette, Poser};
+
+/// Instances that are drawn together.
+pub struct Batch {
+    pub level: usize,
+    /// False for those of which only the shadow shows.
+    pub in_view: bool,
+    pub instances: Range<usize>,
+}
+
+/// A drawn instance that has a supplied pose.
+#[derive(Clone, Copy)]
+pub struct SuppliedInstance {
+    /// Its index in [`ActorPlan::instances`].
+    pub in_plan: usize,
+    pub in_actor: usize,
+}
+
+#[derive(Default)]
+pub struct ActorPlan {
+    /// Those that are drawn, batch after batch. An instance's index here is its index in the bone buffer.
+    /// One with a supplied pose plays the rest pose here, so that no clip is baked for it.
+    pub instances: Vec<Instance>,
+    /// In the order of `instances`.
+    pub supplied: Vec<SuppliedInstance>,
+    /// Finest first.
+    pub batches: Vec<Batch>,
+    /// Whether some instance's transform or supplied pose turns triangles inside out.
+    pub mirrored: bool,
+    /// For each of `instances`, its key and its index in the actor.
+    order: Vec<(SortKey, u32)>,
+}
+
+impl ActorPlan {
+    /// These instances as their players pose them, in no batch.
+    pub fn of_instances(instances: &[Instance]) -> Self {
+        Self { instances: instances.into(), ..Self::default() }
+    }
+
+    /// Every instance of the actor in its own order, in no batch.
+    pub fn unculled(actor: &Actor) -> Self {
+        let mut plan = Self::default();
+        (0..actor.instances.len()).for_each(|index| plan.push(actor, index));
+        plan
+    }
+
+    pub(super) fn update(&mut self, actor: &Actor, model: &ModelAssets, rig: &RigAssets, culler: &Culler) {
+        let (diagonal, bounds) = (model.lod_builder.diagonal(), &rig.bounds);
+        if actor.instances.len() > MAX_UNCULLED_INSTANCES {
+            // Each clip is measured here, once, rather than by all cores at a time below.
+            for (index, instance) in actor.instances.iter().enumerate() {
+                if actor.supplied_pose(index).is_none() {
+                    bounds.of_clip(instance.player.clip);
+                }
+            }
+        }
+        let mut order = std::mem::take(&mut self.order);
+        let indices = (0..actor.instances.len()).into_par_iter().with_min_len(1024);
+        indices
+            .map(|index| (culler.sort_key(actor, bounds, diagonal, index), index as u32))
+            .collect_into_vec(&mut order);
+        order.retain(|(key, _)| !key.culled);
+        order.par_sort_unstable();
+
+        self.instances.clear();
+        self.supplied.clear();
+        self.mirrored = false;
+        order.iter().for_each(|&(_, index)| self.push(actor, index as usize));
+
+        self.batches.clear();
+        let mut start = 0;
+        for batch in order.chunk_by(|(a, _), (b, _)| (a.level, a.shadow_only) == (b.level, b.shadow_only)) {
+            let (SortKey { level, shadow_only, .. }, _) = batch[0];
+            self.batches.push(Batch {
+                level: level.into(),
+                in_view: !shadow_only,
+                instances: start..start + batch.len(),
+            });
+            start += batch.len();
+        }
+        self.order = order;
+    }
+
+    /// Where the actor's instance of this index is in `instances`, unless it is culled.
+    pub fn position_of(&self, instance: usize) -> Option<usize> {
+        self.order.iter().position(|&(_, index)| index as usize == instance)
+    }
+
+    /// Those of `supplied` that lie in this range of `instances`.
+    pub fn supplied_in(&self, instances: &Range<usize>) -> &[SuppliedInstance] {
+        let first_from = |index: usize| self.supplied.partition_point(|supplied| supplied.in_plan < index);
+        &self.supplied[first_from(instances.start)..first_from(instances.end)]
+    }
+
+    /// The poser that holds a supplied pose in model space, and the transform that places it.
+    pub fn supplied_pose<'a>(&self, actor: &'a Actor, instance: SuppliedInstance) -> (&'a Poser, Affine3A) {
+        let pose = actor.supplied_pose(instance.in_actor).expect("the plan was made of this actor");
+        (pose.poser(), self.instances[instance.in_plan].world_from_model)
+    }
+
+    /// The world-space palette of one of `instances`.
+    pub fn palette(&self, actor: &Actor, index: usize) -> Palette {
+        let Some(&supplied) = self.supplied_in(&(index..index + 1)).first() else {
+            return actor.baked_rig().palette(&self.instances[index]);
+        };
+        let (poser, world_from_model) = self.supplied_pose(actor, supplied);
+        let mut palette = poser.palette().clone();
+        palette.bones.iter_mut().for_each(|bone| *bone = world_from_model * *bone);
+        palette
+    }
+
+    #[inline]
+    fn push(&mut self, actor: &Actor, index: usize) {
+        let mut instance = actor.instances[index];
+        self.mirrored |= instance.world_from_model.matrix3.determinant() < 0.0;
+        if let Some(pose) = actor.supplied_pose(index) {
+            self.mirrored |= pose.poser().palette().bones.iter().any(|bone| bone.matrix3.determinant() < 0.0);
+            self.supplied.push(SuppliedInstance { in_plan: self.instances.len(), in_actor: index });
+            instance.player = Player::REST;
+        }
+        self.instances.push(instance);
+    }
+}

@@ -1,0 +1,144 @@
+//! One frame of a scene: plans it, uploads what it reads, and records its passes in order.
+
+use std::sync::Arc;
+
+use glam::UVec2;
+
+use super::actor_draw::ActorDraw;
+use super::assets::Assets;
+use super::bones::{BoneBuffer, BoneLayout};
+use super::globals::FrameGlobals;
+use super::options::{RenderOptions, View};
+use super::passes::posing::{self, PosingPass};
+use super::passes::{self, Context};
+use super::pipelines::Pipelines;
+use super::plan::FramePlan;
+use super::targets::{Output, StaticResources, Targets};
+use crate::gpu::{Area, Device, FRAMES_IN_FLIGHT, Frame, Image, Result, Uploader};
+use crate::scene::{Actor, Scene};
+
+pub struct SceneRenderer {
+    pub plan: FramePlan,
+    pub assets: Assets,
+    /// For each frame in flight.
+    pub bones: Vec<BoneBuffer>,
+    posing: Vec<PosingPass>,
+    globals: Vec<FrameGlobals>,
+    targets: Option<Targets>,
+    pub statics: StaticResources,
+    pub pipelines: Pipelines,
+    pub uploader: Uploader,
+}
+
+impl SceneRenderer {
+    pub fn new(device: &Arc<Device>) -> Result<Self> {
+        Ok(Self {
+            plan: FramePlan::default(),
+            assets: Assets::default(),
+            bones: (0..FRAMES_IN_FLIGHT).map(|_| BoneBuffer::new()).collect(),
+            posing: (0..FRAMES_IN_FLIGHT).map(|_| PosingPass::default()).collect(),
+            globals: (0..FRAMES_IN_FLIGHT).map(|_| FrameGlobals::new(device)).collect::<Result<_>>()?,
+            targets: None,
+            statics: StaticResources::new(device)?,
+            pipelines: Pipelines::new(device)?,
+            uploader: Uploader::new(device)?,
+        })
+    }
+
+    /// Plans a frame of this size, and brings all that it reads to the device. A scene that is too
+    /// large fails here, before anything is drawn.
+    pub fn prepare(
+        &mut self,
+        frame: &Frame,
+        scene: &Scene,
+        options: &RenderOptions,
+        size: UVec2,
+        output: Output,
+    ) -> Result<()> {
+        self.update_assets(&scene.actors)?;
+        self.plan.update(scene, &self.assets, options, size);
+        for (index, plan) in self.plan.actors.iter().enumerate() {
+            let (model, _) = self.assets.of_mut(index);
+            model.load_levels(&self.uploader, plan.batches.iter().map(|batch| batch.level))?;
+        }
+        if self.pose(frame, &scene.actors, options)? {
+            frame.mark("posing");
+        }
+        let device = self.uploader.device();
+        self.globals[frame.index].write(device, scene, &self.plan, options, size)?;
+        Targets::fit(&mut self.targets, device, size, options, output)
+    }
+
+    /// A failure leaves no plan, since the old one is of other actors than the assets are.
+    pub fn update_assets(&mut self, actors: &[Actor]) -> Result<()> {
+        self.assets.update(&self.uploader, actors).inspect_err(|_| self.plan.actors.clear())
+    }
+
+    /// Fills the frame's bone buffer with the planned instances, and says whether that took the posing pass.
+    pub fn pose(&mut self, frame: &Frame, actors: &[Actor], options: &RenderOptions) -> Result<bool> {
+        let (device, bones) = (self.uploader.device(), &mut self.bones[frame.index]);
+        bones.layouts.clear();
+        for (index, (actor, plan)) in actors.iter().zip(&self.plan.actors).enumerate() {
+            let (model, rig) = self.assets.of_mut(index);
+            let mut layout = BoneLayout::new(actor, model, options.backend);
+            if posing::is_wanted(device, actor, plan, &layout, options) {
+                layout.posed_on_device = rig.load_clips(&self.uploader, actor, &model.morphs, &plan.instances)?;
+            }
+            if actor.shows_joints(options.joints) {
+                rig.load_overlay(&self.uploader, actor)?;
+            }
+            bones.layouts.push(layout);
+        }
+        let draws = ActorDraw::all(actors, &self.assets, &self.plan.actors);
+        bones.write(device, &draws, options)?;
+        let posing = &mut self.posing[frame.index];
+        frame.commands.compute(|| posing.record(device, &frame.commands, &self.pipelines, bones, &draws))
+    }
+
+    /// Records the frame that was prepared, into `area` of `target`.
+    pub fn record(
+        &self,
+        frame: &Frame,
+        scene: &Scene,
+        options: &RenderOptions,
+        target: &Image,
+        area: Area,
+    ) -> Result<()> {
+        let Some(targets) = &self.targets else { return Ok(()) };
+        let context = &Context {
+            commands: &frame.commands,
+            pipelines: &self.pipelines,
+            camera: &scene.camera,
+            plan: &self.plan,
+            options,
+            draws: &ActorDraw::all(&scene.actors, &self.assets, &self.plan.actors),
+            bones: &self.bones[frame.index],
+            targets,
+            statics: &self.statics,
+        };
+        self.globals[frame.index].bind(&frame.commands, &self.pipelines.layout);
+
+        let lit = targets.lit.as_ref().unwrap_or(target);
+        if self.plan.shadow.is_some() {
+            passes::shadows::record(context)?;
+            frame.mark("shadows");
+        }
+        passes::gbuffer::record(context)?;
+        frame.mark("gbuffer");
+        if context.bones.layouts.iter().any(|layout| !layout.joint_chunks.is_empty()) {
+            passes::joints::record(context)?;
+            frame.mark("joints");
+        }
+        passes::lighting::record(context, lit)?;
+        frame.mark("lighting");
+        if options.view == View::Shaded && self.assets.models().iter().any(|model| model.materials.any_blended()) {
+            passes::transparent::record(context, lit)?;
+            frame.mark("transparent");
+        }
+        if targets.lit.is_some() {
+            passes::resolve::record(context, lit, target, area)?;
+            frame.mark("resolve");
+        }
+        Ok(())
+    }
+}
