@@ -79,7 +79,7 @@ impl Swapchain {
         Ok((Gpu { device }, swapchain))
     }
 
-    /// Has `draw` record into the next image, then submits the frame and shows the image.
+    /// Has `draw` record into the next image, then submits the frame and shows the image, even if `draw` fails.
     /// Does nothing while a window of this size has no image to give.
     pub fn present(&mut self, frame: &Frame, size: UVec2, draw: impl FnOnce(&Image) -> Result<()>) -> Result<()> {
         if self.made_for != Some(size) && !self.remake(size)? {
@@ -98,7 +98,8 @@ impl Swapchain {
             };
         let (image, drawn) = &self.images[index as usize];
         image.access.set(Access::Present);
-        draw(image)?;
+        // Only a submit waits on the semaphore, and only presenting gives the image back, so a failure waits for both.
+        let recorded = draw(image);
         frame.commands.prepare(image, Access::Present);
         let at = |semaphore, stage| [vk::SemaphoreSubmitInfo::default().semaphore(semaphore).stage_mask(stage)];
         let waits = at(acquired, vk::PipelineStageFlags2::COLOR_ATTACHMENT_OUTPUT);
@@ -113,7 +114,7 @@ impl Swapchain {
             other => other?,
         };
         self.made_for.take_if(|_| stale);
-        Ok(())
+        recorded
     }
 
     /// False for a minimised window, which has no area.

@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use crate::failures::assert_fails;
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, eventually};
 use crate::screen::Screen;
 
 const FAULTS: [(&str, &str); 2] = [("device", "device was lost"), ("memory", "out of memory")];
@@ -49,4 +49,17 @@ fn the_window_closes_with_status_1() {
         sandbox.set_variable("GOOD_CALLS", good_calls);
         assert_eq!(Screen::start(&sandbox, "arm.glb --no-ui --resolution 64x48").exit_status(), Some(1), "{fault}");
     }
+}
+
+#[test]
+fn running_out_of_memory_in_the_ui_pass_leaves_no_image_acquired() {
+    let mut sandbox = with_faulty_loader();
+    sandbox.set_variable("FAULT", "acquired");
+    sandbox.set_variable("GOOD_CALLS", "0");
+    sandbox.set_variable("STRUCK", sandbox.path("struck"));
+    let mut screen = Screen::start(&sandbox, "arm.glb --resolution 640x480");
+    screen.focus();
+    eventually("the fault", || sandbox.path("struck").exists());
+    screen.xdotool("key Escape");
+    assert_eq!(screen.exit_status(), Some(0));
 }
