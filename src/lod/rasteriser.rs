@@ -1,4 +1,3 @@
-<<<<<<< Updated upstream
 //! A small software rasteriser with a depth test.
 
 use std::iter::Sum;
@@ -36,43 +35,6 @@ impl Fragment {
 
 /// The X and Y of `points` are in pixels, and their Z grows towards the viewer.
 pub(super) fn rasterise(points: &[Vec3], indices: &[u32]) -> Fragments {
-=======
-//! A small software rasteriser.
-
-use glam::{Vec2, Vec3};
-
-/// Pixels along each side.
-pub(super) const SIDE: usize = 96;
-
-/// What one pixel sees.
-#[derive(Clone, Copy)]
-pub(super) struct Hit {
-    /// Counted in triangles.
-    pub triangle: u32,
-    /// How much of each corner.
-    pub shares: Vec3,
-    /// Whether its corners run clockwise.
-    pub clockwise: bool,
-    nearness: f32,
-}
-
-impl Hit {
-    pub fn corners(&self, indices: &[u32]) -> [usize; 3] {
-        indices.as_chunks::<3>().0[self.triangle as usize].map(|corner| corner as usize)
-    }
-
-    pub fn blend<T: std::ops::Mul<f32, Output = T> + std::iter::Sum>(
-        &self,
-        indices: &[u32],
-        value: impl Fn(usize) -> T,
-    ) -> T {
-        self.corners(indices).into_iter().zip(self.shares.to_array()).map(|(corner, share)| value(corner) * share).sum()
-    }
-}
-
-/// Every pixel, for points whose X and Y are in pixels, and whose Z grows towards the viewer.
-pub(super) fn draw(points: &[Vec3], indices: &[u32]) -> Vec<Option<Hit>> {
->>>>>>> Stashed changes
     let mut pixels = vec![None; SIDE * SIDE];
     for (triangle, corners) in (0..).zip(indices.as_chunks::<3>().0) {
         fill(&mut pixels, triangle, corners.map(|corner| points[corner as usize]));
@@ -80,20 +42,14 @@ pub(super) fn draw(points: &[Vec3], indices: &[u32]) -> Vec<Option<Hit>> {
     pixels
 }
 
-<<<<<<< Updated upstream
 fn fill(pixels: &mut [Option<Fragment>], triangle: u32, corners: [Vec3; 3]) {
     let [a, b, c] = corners.map(Vec3::truncate);
     let depths = Vec3::from(corners.map(|corner| corner.z));
-=======
-fn fill(pixels: &mut [Option<Hit>], triangle: u32, corners: [Vec3; 3]) {
-    let [a, b, c] = corners.map(Vec3::truncate);
->>>>>>> Stashed changes
     let area = (b - a).perp_dot(c - a);
     let (low, high) = (a.min(b).min(c).ceil(), a.max(b).max(c).floor() + 1.0);
     for y in low.y as usize..(high.y as usize).min(SIDE) {
         for x in low.x as usize..(high.x as usize).min(SIDE) {
             let point = Vec2::new(x as f32, y as f32);
-<<<<<<< Updated upstream
             let edge = |from: Vec2, to: Vec2| (from - point).perp_dot(to - point);
             let barycentrics = Vec3::new(edge(b, c), edge(c, a), edge(a, b)) / area;
             let depth = barycentrics.dot(depths);
@@ -101,15 +57,6 @@ fn fill(pixels: &mut [Option<Hit>], triangle: u32, corners: [Vec3; 3]) {
             let inside = barycentrics.cmpge(Vec3::ZERO).all() && depth.is_finite();
             if inside && pixel.is_none_or(|nearest| nearest.depth < depth) {
                 *pixel = Some(Fragment { triangle, barycentrics, clockwise: area < 0.0, depth });
-=======
-            let shares =
-                Vec3::from([[b, c], [c, a], [a, b]].map(|[from, to]| (from - point).perp_dot(to - point))) / area;
-            let nearness = shares.dot(Vec3::from(corners.map(|corner| corner.z)));
-            let pixel = &mut pixels[y * SIDE + x];
-            if shares.cmpge(Vec3::ZERO).all() && nearness.is_finite() && pixel.is_none_or(|hit| hit.nearness < nearness)
-            {
-                *pixel = Some(Hit { triangle, shares, clockwise: area < 0.0, nearness });
->>>>>>> Stashed changes
             }
         }
     }

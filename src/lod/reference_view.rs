@@ -1,4 +1,3 @@
-<<<<<<< Updated upstream
 //! Images of the full model from all sides and in many poses, which simpler meshes are compared with.
 
 use super::rasteriser::{Fragment, SIDE, rasterise};
@@ -32,42 +31,6 @@ impl ReferenceView {
 
     /// The number of pixels that the model covers.
     pub fn coverage(&self) -> usize {
-=======
-//! Pictures of the full model from all sides and in many poses, which simpler shapes are held against.
-
-use super::canvas::{self, Hit, SIDE};
-use super::catalogue::Catalogue;
-use super::look::Look;
-use super::viewpoint::Viewpoint;
-use crate::math::transform_normal;
-
-const COUNT: usize = 24;
-/// Crowds are seen from above more than from below.
-const LOWEST: f32 = -0.5;
-
-pub(super) struct Portrait {
-    pub viewpoint: Viewpoint,
-    /// With normals on the canvas, towards the viewer.
-    pub pixels: Vec<Option<Look>>,
-}
-
-impl Portrait {
-    pub fn all(catalogue: &Catalogue) -> Vec<Self> {
-        let triangles: Vec<u32> = (0..catalogue.meshes.len()).flat_map(|mesh| catalogue.triangles(mesh)).collect();
-        let vertices: Vec<usize> = (0..catalogue.vertex_count()).collect();
-        let portrait = |number| {
-            let (viewpoint, points) = Viewpoint::new(catalogue, number, COUNT, LOWEST, &vertices);
-            let hits = canvas::draw(&points, &triangles);
-            Self {
-                pixels: hits.iter().map(|hit| hit.map(|hit| look(catalogue, &viewpoint, &triangles, &hit))).collect(),
-                viewpoint,
-            }
-        };
-        (0..COUNT).map(portrait).collect()
-    }
-
-    pub fn cover(&self) -> usize {
->>>>>>> Stashed changes
         self.pixels.iter().flatten().count()
     }
 
@@ -81,7 +44,6 @@ impl Portrait {
     }
 }
 
-<<<<<<< Updated upstream
 fn sample(pool: &VertexPool, viewpoint: &Viewpoint, indices: &[u32], fragment: &Fragment) -> SurfaceSample {
     let corner = fragment.vertices(indices)[0];
     let (mesh, index_in_mesh) = pool.find(corner);
@@ -92,12 +54,4 @@ fn sample(pool: &VertexPool, viewpoint: &Viewpoint, indices: &[u32], fragment: &
     let (normal, mirrored) = transform_normal(&viewpoint.screen_from_mesh(pool, corner).matrix3, sample.normal.into());
     let is_back_face = fragment.clockwise != mirrored;
     SurfaceSample { normal: if is_back_face { -normal } else { normal }.into(), ..sample }
-=======
-fn look(catalogue: &Catalogue, viewpoint: &Viewpoint, triangles: &[u32], hit: &Hit) -> Look {
-    let corner = hit.corners(triangles)[0];
-    let (mesh, index) = catalogue.find(corner);
-    let look = Look::of(&catalogue.model, mesh, |value| hit.blend(triangles, |vertex| value(vertex + index - corner)));
-    let (normal, mirrored) = transform_normal(&viewpoint.matrix(catalogue, corner).matrix3, look.normal.into());
-    Look { normal: if hit.clockwise != mirrored { -normal } else { normal }.into(), ..look }
->>>>>>> Stashed changes
 }

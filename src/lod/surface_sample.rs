@@ -1,14 +1,9 @@
-<<<<<<< Updated upstream
 //! A material's values at a point of a surface, sampled on the CPU.
-=======
-//! What a surface looks like at a point, worked out on the CPU.
->>>>>>> Stashed changes
 
 use glam::{Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use crate::model::{Mesh, Model, Texture, TextureWrap};
 
-<<<<<<< Updated upstream
 /// One sample, or the sum of `weight` of them.
 #[derive(Clone, Copy, Default)]
 pub(super) struct SurfaceSample {
@@ -38,39 +33,10 @@ impl SurfaceSample {
             normal: interpolate(&|vertex| vertices.normals[vertex].extend(0.0)).xyz(),
             metallic: material.metallic * metallic_roughness.z,
             roughness: material.roughness * metallic_roughness.y,
-=======
-/// A weighted sum.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Look {
-    /// The square root of the base colour, so that a mean is what the eye would make of the parts.
-    pub color: Vec3,
-    pub normal: Vec3,
-    /// Metalness and roughness.
-    pub finish: Vec2,
-    pub weight: f32,
-}
-
-impl Look {
-    /// `blend` mixes a value of the mesh's vertices for the point in question.
-    pub fn of(model: &Model, mesh: &Mesh, blend: impl Fn(&dyn Fn(usize) -> Vec4) -> Vec4) -> Self {
-        let (material, vertices) = (&model.materials()[mesh.material], &mesh.vertices);
-        let uv = |set: usize| {
-            blend(&|vertex| vertices.uvs[set].get(vertex).map_or(Vec4::ZERO, |uv| uv.extend(0.0).extend(0.0))).xy()
-        };
-        let sample = |map: Option<Texture>| map.map_or(Vec4::ONE, |map| texel(model, &map, uv(map.uv_set)));
-        let tint = material.base_color * blend(&|vertex| vertices.colors.get(vertex).copied().unwrap_or(Vec4::ONE));
-        let linear = |srgb: f32| if srgb < 0.04045 { srgb / 12.92 } else { ((srgb + 0.055) / 1.055).powf(2.4) };
-        let finish = sample(material.metallic_roughness_map);
-        Self {
-            color: (tint * sample(material.base_color_map).map(linear)).xyz().max(Vec3::ZERO).map(f32::sqrt),
-            normal: blend(&|vertex| vertices.normals[vertex].extend(0.0)).xyz(),
-            finish: Vec2::new(material.metallic * finish.z, material.roughness * finish.y),
->>>>>>> Stashed changes
             weight: 1.0,
         }
     }
 
-<<<<<<< Updated upstream
     pub fn add(&mut self, other: &Self) {
         self.color += other.color;
         self.normal += other.normal;
@@ -84,16 +50,6 @@ fn linear_from_srgb(srgb: f32) -> f32 {
     if srgb < 0.04045 { srgb / 12.92 } else { ((srgb + 0.055) / 1.055).powf(2.4) }
 }
 
-=======
-    pub fn add(&mut self, other: &Self, weight: f32) {
-        self.color += other.color * weight;
-        self.normal += other.normal * weight;
-        self.finish += other.finish * weight;
-        self.weight += other.weight * weight;
-    }
-}
-
->>>>>>> Stashed changes
 fn texel(model: &Model, map: &Texture, uv: Vec2) -> Vec4 {
     let (image, uv) = (&model.images()[map.image], map.transform.transform_point2(uv));
     let [x, y] = [(0, image.width), (1, image.height)].map(|(axis, side)| {

@@ -1,37 +1,21 @@
-<<<<<<< Updated upstream
 //! One pose of a model, seen from one side and fitted to the rasteriser's screen.
 
 use glam::{Affine3A, Mat3, Vec2, Vec3, Vec3Swizzles};
 
 use super::rasteriser::SIDE;
 use super::vertex_pool::VertexPool;
-=======
-//! One pose of a model, seen from one side and fitted to the canvas.
-
-use glam::{Affine3A, Mat3, Vec2, Vec3, Vec3Swizzles};
-
-use super::canvas::SIDE;
-use super::catalogue::Catalogue;
->>>>>>> Stashed changes
 use crate::animation::Player;
 use crate::math::Bounds;
 use crate::skinning::{Poser, blend_linear};
 
 pub(super) struct Viewpoint {
-<<<<<<< Updated upstream
     /// For each slot, from mesh space to the screen.
     bones: Vec<Affine3A>,
     /// Pixels in the model's diagonal.
-=======
-    /// For each slot, from mesh space to the canvas.
-    bones: Vec<Affine3A>,
-    /// Canvas pixels in the model's diagonal.
->>>>>>> Stashed changes
     pub scale: f32,
 }
 
 impl Viewpoint {
-<<<<<<< Updated upstream
     /// One of `count` that are spread over all clips, and over all directions down to the height `min_height`,
     /// which is -1 for straight from below. With it, where `vertices` are on the screen.
     pub fn new(
@@ -74,47 +58,5 @@ impl Viewpoint {
     pub fn project(&self, pool: &VertexPool, vertex: usize) -> Vec3 {
         let (mesh, index) = pool.find(vertex);
         self.screen_from_mesh(pool, vertex).transform_point3(mesh.vertices.positions[index])
-=======
-    /// One of `count` that are spread over all clips, and over all directions down to the height `lowest`,
-    /// which is -1 for straight from below. With it, where `vertices` are on the canvas.
-    pub fn new(
-        catalogue: &Catalogue,
-        number: usize,
-        count: usize,
-        lowest: f32,
-        vertices: &[usize],
-    ) -> (Self, Vec<Vec3>) {
-        let (model, step) = (&catalogue.model, number as f32);
-        let clip = ((step * 0.754_878).fract() * model.clips().len() as f32) as usize;
-        let player = model
-            .clips()
-            .get(clip)
-            .map_or(Player::REST, |own| Player::once_at(clip, (own.duration * (step * 0.569_84 + 0.3).fract()).into()));
-        // A Fibonacci spiral.
-        let height = lowest + (1.0 - lowest) * (step + 0.5) / count as f32;
-        let back = (Vec2::from_angle(step * 2.399_963 + 0.4) * (1.0 - height * height).sqrt()).extend(height).xzy();
-        let right = back.any_orthonormal_vector();
-        let turn = Affine3A::from_mat3(Mat3::from_cols(right, back.cross(right), back).transpose());
-        let mut viewpoint = Self { bones: Poser::default().play(model, &player, turn).bones.clone(), scale: 0.0 };
-
-        let mut points: Vec<Vec3> = vertices.iter().map(|&vertex| viewpoint.place(catalogue, vertex)).collect();
-        let bounds: Bounds = points.iter().copied().collect();
-        let zoom = SIDE as f32 / (1.2 * bounds.size().xy().max_element()).max(0.1 * catalogue.size);
-        let to_canvas = Affine3A::from_translation(SIDE as f32 / 2.0 - bounds.centre() * zoom)
-            * Affine3A::from_scale(Vec3::splat(zoom));
-        points.iter_mut().for_each(|point| *point = to_canvas.transform_point3(*point));
-        viewpoint.bones.iter_mut().for_each(|bone| *bone = to_canvas * *bone);
-        (Self { scale: zoom * catalogue.size, ..viewpoint }, points)
-    }
-
-    /// From a vertex's mesh space to the canvas.
-    pub fn matrix(&self, catalogue: &Catalogue, vertex: usize) -> Affine3A {
-        blend_linear(&self.bones, catalogue.influences(vertex))
-    }
-
-    pub fn place(&self, catalogue: &Catalogue, vertex: usize) -> Vec3 {
-        let (mesh, index) = catalogue.find(vertex);
-        self.matrix(catalogue, vertex).transform_point3(mesh.vertices.positions[index])
->>>>>>> Stashed changes
     }
 }

@@ -2,7 +2,6 @@
 
 use ash::vk::CullModeFlags;
 
-<<<<<<< Updated upstream
 use super::context::Context;
 use crate::gpu::{Resource, Result};
 use crate::lod::Submesh;
@@ -36,39 +35,10 @@ pub fn mesh_draws<'a>(context: &'a Context) -> impl DoubleEndedIterator<Item = M
                 batch,
                 material: model.materials.state(submesh.material),
             })
-=======
-use super::{Context, feature_if};
-use crate::gpu::{Resource, Result};
-use crate::render::Weights;
-use crate::render::assets::Style;
-use crate::render::interface::{
-    DrawConstants, MANY_INFLUENCES, MESH_VERTICES, MORPHS, NO_NODE, ONE_SIDED_MIRROR, SHOW_WEIGHTS, SLOT_BONES,
-    SLOT_INPUT,
-};
-use crate::render::pipelines::Desc;
-use crate::scene::{Batch, Part};
-
-/// One part of one batch, which a pass may draw or pass over.
-pub struct Draw<'a> {
-    context: &'a Context<'a>,
-    actor: usize,
-    part: &'a Part,
-    pub batch: &'a Batch,
-    pub style: &'a Style,
-}
-
-/// Actor by actor, and finest level first.
-pub fn draws<'a>(context: &'a Context) -> impl DoubleEndedIterator<Item = Draw<'a>> {
-    context.plan.actors.iter().zip(context.assets).enumerate().flat_map(move |(actor, (plan, assets))| {
-        plan.batches.iter().flat_map(move |batch| {
-            let parts = assets.shapes[&batch.level].parts.iter();
-            parts.map(move |part| Draw { context, actor, part, batch, style: assets.materials.style(part.material) })
->>>>>>> Stashed changes
         })
     })
 }
 
-<<<<<<< Updated upstream
 impl MeshDraw<'_> {
     /// Whether an instance's transform or a joint can turn the triangles inside out.
     fn may_mirror(&self) -> bool {
@@ -84,39 +54,18 @@ impl MeshDraw<'_> {
 
     pub fn is_double_sided(&self) -> bool {
         self.submesh.double_sided
-=======
-impl Draw<'_> {
-    /// Whether a placement or a joint can turn the triangles inside out.
-    fn may_mirror(&self) -> bool {
-        self.context.plan.actors[self.actor].mirrored || self.context.scene.actors[self.actor].may_mirror()
-    }
-
-    /// From the camera to the middle of the part, on the batch's nearest instance at rest.
-    pub fn distance(&self) -> f32 {
-        let nearest = &self.context.plan.actors[self.actor].instances[self.batch.instances.start];
-        nearest.world_from_model.transform_point3(self.part.centre).distance(self.context.scene.camera.eye)
-    }
-
-    pub fn is_double_sided(&self) -> bool {
-        self.part.double_sided
->>>>>>> Stashed changes
     }
 
     /// The features and culling with which the camera sees it.
     pub fn appearance(&self) -> (u32, CullModeFlags) {
         let (one_sided, may_mirror) = (!self.is_double_sided(), self.may_mirror());
         let weights = feature_if(self.context.options.weights != Weights::Hidden, SHOW_WEIGHTS);
-<<<<<<< Updated upstream
         let features = self.material.features | weights | feature_if(one_sided && may_mirror, ONE_SIDED_MIRROR);
-=======
-        let features = self.style.features | weights | feature_if(one_sided && may_mirror, ONE_SIDED_MIRROR);
->>>>>>> Stashed changes
         (features, if one_sided && !may_mirror { CullModeFlags::BACK } else { CullModeFlags::NONE })
     }
 
     /// Records it with the pipeline `desc`, to which it adds what deforming needs.
     /// `far_first` draws one instance at a time, against the plan's order.
-<<<<<<< Updated upstream
     pub fn record(&self, desc: PipelineDesc, features: u32, far_first: bool) -> Result<()> {
         let Context { commands, pipelines, bones, .. } = self.context;
         let (draw, layout) = (&self.context.draws[self.actor], &bones.layouts[self.actor]);
@@ -136,35 +85,11 @@ impl Draw<'_> {
         for step in 0..layout.chunks.len() {
             let chunk = &layout.chunks[if far_first { layout.chunks.len() - 1 - step } else { step }];
             let instances = chunk.local_range(&self.batch.instances);
-=======
-    pub fn record(&self, desc: Desc, features: u32, far_first: bool) -> Result<()> {
-        let Context { commands, pipelines, bones, .. } = self.context;
-        let (assets, placement) = (&self.context.assets[self.actor], &bones.placements[self.actor]);
-        let shape = &assets.shapes[&self.batch.level];
-        let features = features
-            | feature_if(placement.has_morphs(), MORPHS)
-            | feature_if(shape.has_many_influences, MANY_INFLUENCES);
-        pipelines
-            .graphics(commands, Desc { constants: [placement.technique, features], vertices: MESH_VERTICES, ..desc })?;
-        commands.mesh(&shape.vertices, &shape.indices);
-        assets.bind(commands, &pipelines.layout, shape);
-        self.context.bind([(SLOT_INPUT, Resource::Table(&shape.voxels))]);
-        assets.materials.bind(commands, &pipelines.layout, self.style);
-
-        let (indices, selected_node) = (&self.part.indices, self.selected_node());
-        for step in 0..placement.chunks.len() {
-            let chunk = &placement.chunks[if far_first { placement.chunks.len() - 1 - step } else { step }];
-            let instances = chunk.share_of(&self.batch.instances);
->>>>>>> Stashed changes
             if instances.is_empty() {
                 continue;
             }
             self.context.bind([(SLOT_BONES, Resource::Table(bones.table(chunk)))]);
-<<<<<<< Updated upstream
             commands.push_constants(&pipelines.layout, &DrawConstants { selected_node, ..layout.constants(chunk, 0) });
-=======
-            commands.push_constants(&pipelines.layout, &DrawConstants { selected_node, ..placement.constants(chunk) });
->>>>>>> Stashed changes
             if far_first {
                 instances.rev().for_each(|instance| commands.draw_indexed(indices.clone(), instance..instance + 1));
             } else {
@@ -176,20 +101,12 @@ impl Draw<'_> {
 
     /// The node whose weights make the heat map. A model that lacks it gets one that moves nothing.
     fn selected_node(&self) -> u32 {
-<<<<<<< Updated upstream
         let actor = self.context.draws[self.actor].actor;
         let node = match (&self.context.options.weights, self.context.options.selection) {
             (Weights::Joint(name), _) => actor.joint_named(name),
             // A cage's joints are not the model's.
             (Weights::Selected, Some(selection)) => {
                 let is_caged = actor.deformer().cage().is_some();
-=======
-        let node = match (&self.context.options.weights, self.context.options.selection) {
-            (Weights::Joint(name), _) => self.context.scene.actors[self.actor].joint_named(name),
-            // A cage's joints are not the model's.
-            (Weights::Selected, Some(selection)) => {
-                let is_caged = self.context.scene.actors[self.actor].deformer().cage().is_some();
->>>>>>> Stashed changes
                 (selection.actor == self.actor && !is_caged).then_some(selection.node)
             }
             _ => return NO_NODE,
