@@ -19,7 +19,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let player = model.clips().first().map_or(Player::REST, |clip| Player::once_at(0, f64::from(clip.duration) / 2.0));
     let deformer = Deformer::new(model, Method::DualQuaternion);
     let mut poser = Poser::default();
-    let vertices = deformer.deformed(poser.play(deformer.rig(), &player, Affine3A::IDENTITY));
+    let vertices = deformer.deformed(poser.play(deformer.posed_model(), &player, Affine3A::IDENTITY));
     export::obj(&output, deformer.model(), &vertices)?;
 
     let size = vertices.iter().map(|vertex| vertex.position).collect::<Bounds>().size();

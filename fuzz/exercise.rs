@@ -22,5 +22,5 @@ pub fn exercise(model: Model) {
     }
     let player = if model.clips().is_empty() { Player::REST } else { Player::once_at(0, 0.5) };
     let deformer = Deformer::new(model, Method::Auto);
-    deformer.deformed(Poser::default().play(deformer.rig(), &player, Affine3A::IDENTITY));
+    deformer.deformed(Poser::default().play(deformer.posed_model(), &player, Affine3A::IDENTITY));
 }

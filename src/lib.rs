@@ -10,7 +10,7 @@
 //! let deformer = Deformer::new(model, Method::Auto);
 //!
 //! let mut poser = Poser::default();
-//! let palette = poser.play(deformer.rig(), &Player::once_at(walk, 0.5), Affine3A::IDENTITY);
+//! let palette = poser.play(deformer.posed_model(), &Player::once_at(walk, 0.5), Affine3A::IDENTITY);
 //! let height = deformer.deformed(palette).iter().map(|vertex| vertex.position.y).fold(0.0, f32::max);
 //! assert!((1.6..1.8).contains(&height));
 //! # Ok::<(), Box<dyn std::error::Error>>(())

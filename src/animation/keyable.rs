@@ -13,7 +13,14 @@ pub trait Keyable: Copy + Add<Output = Self> + Mul<f32, Output = Self> {
         self * (1.0 - t) + other * t
     }
 
-    /// Makes a valid value of a weighted sum, such as a point on a cubic curve.
+    /// Makes a valid value of a weighted sum, such as a point on a cubic curve. A quaternion gets unit length.
+    fn normalized(self) -> Self {
+        #[expect(deprecated, reason = "an implementation may override only the former name")]
+        self.settled()
+    }
+
+    /// The former name of [`normalized`](Self::normalized), whose default calls this.
+    #[deprecated(note = "renamed to `normalized`")]
     fn settled(self) -> Self {
         self
     }
@@ -31,11 +38,15 @@ impl Keyable for Vec4 {}
 
 impl Keyable for Quat {
     fn interpolate(self, other: Self, t: f32) -> Self {
-        self.slerp(other, t).settled()
+        self.slerp(other, t).normalized()
+    }
+
+    fn normalized(self) -> Self {
+        Vec4::from(self).try_normalize().map_or(Self::IDENTITY, Self::from_vec4)
     }
 
     fn settled(self) -> Self {
-        Vec4::from(self).try_normalize().map_or(Self::IDENTITY, Self::from_vec4)
+        self.normalized()
     }
 
     fn aligned_with(self, other: Self) -> Self {

@@ -21,13 +21,13 @@ impl Pose {
 
     /// Moves towards `other`: a `weight` of 0 keeps this pose, and 1 gives the other.
     ///
-    /// With a mask, each node moves by `weight` times its share in the mask, and morph weights,
+    /// With a mask, each node moves by `weight` times its weight in the mask, and morph weights,
     /// which belong to no node, stay as they are.
     pub fn blend(&mut self, other: &Self, weight: f32, mask: Option<&JointMask>) {
         for (index, (local, target)) in self.locals.iter_mut().zip(&other.locals).enumerate() {
-            let share = mask.map_or(1.0, |mask| mask.share(NodeId(index as u32)));
-            if share != 0.0 {
-                *local = local.lerp(*target, weight * share);
+            let node_weight = mask.map_or(1.0, |mask| mask.weight(NodeId(index as u32)));
+            if node_weight != 0.0 {
+                *local = local.lerp(*target, weight * node_weight);
             }
         }
         if mask.is_none() {
@@ -41,7 +41,7 @@ impl Pose {
 /// How much each node takes part in a blend, from 0 to 1. By default none does.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct JointMask {
-    shares: Vec<f32>,
+    weights: Vec<f32>,
 }
 
 impl JointMask {
@@ -49,20 +49,26 @@ impl JointMask {
     pub fn subtree(skeleton: &Skeleton, root: NodeId) -> Self {
         let mut mask = Self::default();
         for node in skeleton.nodes() {
-            let inherited = skeleton.parent(node).map_or(0.0, |parent| mask.share(parent));
-            mask.shares.push(if node == root { 1.0 } else { inherited });
+            let inherited = skeleton.parent(node).map_or(0.0, |parent| mask.weight(parent));
+            mask.weights.push(if node == root { 1.0 } else { inherited });
         }
         mask
     }
 
-    /// The node's share.
-    pub fn share(&self, node: NodeId) -> f32 {
-        self.shares.get(node.index()).copied().unwrap_or(0.0)
+    /// How much the node takes part.
+    pub fn weight(&self, node: NodeId) -> f32 {
+        self.weights.get(node.index()).copied().unwrap_or(0.0)
     }
 
-    /// Sets one node's share.
-    pub fn set(&mut self, node: NodeId, share: f32) {
-        self.shares.resize(self.shares.len().max(node.index() + 1), 0.0);
-        self.shares[node.index()] = share;
+    /// The former name of [`weight`](Self::weight).
+    #[deprecated(note = "renamed to `weight`")]
+    pub fn share(&self, node: NodeId) -> f32 {
+        self.weight(node)
+    }
+
+    /// Sets one node's weight.
+    pub fn set(&mut self, node: NodeId, weight: f32) {
+        self.weights.resize(self.weights.len().max(node.index() + 1), 0.0);
+        self.weights[node.index()] = weight;
     }
 }

@@ -23,7 +23,7 @@ pub struct Key<T> {
     pub time: f32,
     /// What the track gives at that time.
     pub value: T,
-    /// The change for each second on arriving and on leaving, used by cubic tracks.
+    /// The in-tangent and the out-tangent of a cubic track, as changes for each second.
     /// Without them the curve takes its slope from the neighbouring keys.
     pub tangents: Option<[T; 2]>,
 }
@@ -158,7 +158,7 @@ impl<T: Keyable> Track<T> {
         Some(match self.interpolation {
             Interpolation::Step => self.values[previous],
             Interpolation::Linear => self.values[previous].interpolate(self.values[next], t),
-            Interpolation::Cubic => self.hermite(previous).at(t).settled(),
+            Interpolation::Cubic => self.hermite(previous).at(t).normalized(),
         })
     }
 
@@ -173,16 +173,16 @@ impl<T: Keyable> Track<T> {
     /// The curve of a cubic track from this key to the next.
     pub(crate) fn hermite(&self, index: usize) -> Hermite<T> {
         let (from, to) = (self.key(index), self.key(index + 1));
-        let leaving = from.tangents.map_or_else(|| self.slope(index, from.value), |[_, leaving]| leaving);
+        let out_tangent = from.tangents.map_or_else(|| self.slope(index, from.value), |[_, out_tangent]| out_tangent);
         // Authored tangents belong to the value as it was written, so only a key without them is aligned.
-        let (end, arriving) = match to.tangents {
-            Some([arriving, _]) => (to.value, arriving),
+        let (end, in_tangent) = match to.tangents {
+            Some([in_tangent, _]) => (to.value, in_tangent),
             None => {
                 let end = to.value.aligned_with(from.value);
                 (end, self.slope(index + 1, end))
             }
         };
-        Hermite { from: from.value, leaving, arriving, to: end, seconds: to.time - from.time }
+        Hermite { from: from.value, out_tangent, in_tangent, to: end, seconds: to.time - from.time }
     }
 
     /// The slope of the line through the keys on either side of one whose value is `value`.

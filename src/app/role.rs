@@ -102,7 +102,7 @@ pub fn listed<'a>(names: impl Iterator<Item = &'a str>) -> String {
 }
 
 fn require_clip(roles: &[Role], motion: &MotionArgs) -> Result<()> {
-    let rigs = || roles.iter().map(|role| role.deformer.rig());
+    let rigs = || roles.iter().map(|role| role.deformer.posed_model());
     match &motion.clip {
         Some(wanted) if rigs().all(|rig| rig.find_clip(wanted).is_none()) => {
             let names = rigs().flat_map(|rig| rig.clips()).map(|clip| clip.name.as_str());

@@ -36,7 +36,7 @@ impl Show {
     pub fn new(roles: &[Role], args: &SceneArgs, is_demo: bool) -> Result<Self> {
         let mut scene = Scene::default();
         for role in roles {
-            let rig = role.deformer.rig();
+            let rig = role.deformer.posed_model();
             let clips =
                 if args.motion.rest || chosen_clip(rig, &args.motion).is_some() { 1 } else { rig.clips().len() };
             let count = args.stage.instances.map_or(clips.clamp(1, 3), |count| count as usize);
@@ -72,7 +72,7 @@ impl Show {
     pub fn close_the_loop(&mut self) -> bool {
         let mut changed = false;
         for actor in &mut self.scene.actors {
-            let rig = actor.deformer().rig().clone();
+            let rig = actor.deformer().posed_model().clone();
             for Instance { player, .. } in &mut actor.instances {
                 let rounds = cycle(&rig, player).map_or(1.0, |seconds| self.period / seconds);
                 let stretch = (rounds.round() / rounds) as f32;
@@ -205,7 +205,7 @@ fn cycle(rig: &Model, player: &Player) -> Option<f64> {
 /// The time that the longest clip shown takes to come round.
 fn film_length(scene: &Scene) -> f64 {
     let cycles = scene.actors.iter().flat_map(|actor| {
-        actor.instances.iter().filter_map(|instance| cycle(actor.deformer().rig(), &instance.player))
+        actor.instances.iter().filter_map(|instance| cycle(actor.deformer().posed_model(), &instance.player))
     });
     cycles.reduce(f64::max).unwrap_or(STILL_SECONDS)
 }

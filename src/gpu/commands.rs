@@ -122,7 +122,7 @@ impl Commands {
     }
 
     /// Readies an image for its next use.
-    pub fn prepare(&self, image: &Image, next: Access) {
+    pub fn transition(&self, image: &Image, next: Access) {
         let last = image.access.replace(next);
         if (last, next) != (Access::Read, Access::Read) {
             self.image_barrier(image, 0..image.levels, last.image_barrier(next));
@@ -203,13 +203,13 @@ impl Commands {
         unsafe { self.device.raw.cmd_set_scissor(self.raw, 0, &[area.rect()]) }
     }
 
-    pub fn pipeline(&self, pipeline: &Pipeline) {
+    pub fn bind_pipeline(&self, pipeline: &Pipeline) {
         // SAFETY: recording is under way.
         unsafe { self.device.raw.cmd_bind_pipeline(self.raw, pipeline.bind_point, *pipeline.raw) }
     }
 
     /// Indices have 32 bits.
-    pub fn mesh(&self, vertices: &Buffer, indices: &Buffer) {
+    pub fn bind_mesh(&self, vertices: &Buffer, indices: &Buffer) {
         // SAFETY: recording is under way.
         unsafe {
             self.device.raw.cmd_bind_vertex_buffers(self.raw, 0, &[*vertices.raw], &[0]);
@@ -245,7 +245,7 @@ impl Commands {
     /// Copies an image of four bytes to a pixel, for the host to read after `wait`.
     pub fn download(&self, image: &Image, buffer: &Buffer) {
         assert!(buffer.size() >= image.size.as_u64vec2().element_product() * 4, "the buffer must hold the image");
-        self.prepare(image, Access::CopySource);
+        self.transition(image, Access::CopySource);
         let region =
             vk::BufferImageCopy::default().image_subresource(color_level(0)).image_extent(extent(image.size).into());
         // SAFETY: recording is under way outside a pass, and the buffer is large enough.

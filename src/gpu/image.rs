@@ -38,7 +38,7 @@ impl Image {
     }
 
     /// The longest side that an image may have.
-    pub fn longest_side(device: &Device) -> u32 {
+    pub fn max_dimension(device: &Device) -> u32 {
         let limits = &device.adapter.limits;
         limits.max_image_dimension2_d.min(limits.max_framebuffer_width).min(limits.max_framebuffer_height)
     }
@@ -50,7 +50,7 @@ impl Image {
         levels: u32,
         usage: vk::ImageUsageFlags,
     ) -> Result<Self> {
-        let limit = Self::longest_side(device);
+        let limit = Self::max_dimension(device);
         if size.min_element() == 0 || size.max_element() > limit {
             return Err(GpuError::TooLarge(format!(
                 "an image of {}x{}, where each side takes 1 to {limit}",

@@ -10,9 +10,9 @@ use super::{Device, Result};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum SamplerDesc {
     /// For `texelFetch`, on formats that cannot be filtered.
-    Exact,
+    Nearest,
     /// Bilinear, and clamped to the edge.
-    Smooth,
+    Linear,
     /// Compares reversed depths; outside the map, all is lit.
     Shadow,
     /// Trilinear and anisotropic.
@@ -24,16 +24,16 @@ pub struct Sampler(pub(super) Owned<vk::Sampler>);
 impl Sampler {
     pub fn new(device: &Arc<Device>, desc: SamplerDesc) -> Result<Self> {
         let wrapped = |[u, v]: [_; 2]| vk::SamplerCreateInfo::default().address_mode_u(u).address_mode_v(v);
-        let smooth = |wrap| wrapped(wrap).mag_filter(vk::Filter::LINEAR).min_filter(vk::Filter::LINEAR);
+        let linear = |wrap| wrapped(wrap).mag_filter(vk::Filter::LINEAR).min_filter(vk::Filter::LINEAR);
         let clamp = [vk::SamplerAddressMode::CLAMP_TO_EDGE; 2];
         let info = match desc {
-            SamplerDesc::Exact => wrapped(clamp),
-            SamplerDesc::Smooth => smooth(clamp),
-            SamplerDesc::Shadow => smooth([vk::SamplerAddressMode::CLAMP_TO_BORDER; 2])
+            SamplerDesc::Nearest => wrapped(clamp),
+            SamplerDesc::Linear => linear(clamp),
+            SamplerDesc::Shadow => linear([vk::SamplerAddressMode::CLAMP_TO_BORDER; 2])
                 .border_color(vk::BorderColor::FLOAT_OPAQUE_BLACK)
                 .compare_enable(true)
                 .compare_op(vk::CompareOp::GREATER_OR_EQUAL),
-            SamplerDesc::Material { wrap, nearest } => smooth(wrap)
+            SamplerDesc::Material { wrap, nearest } => linear(wrap)
                 .mag_filter(if nearest { vk::Filter::NEAREST } else { vk::Filter::LINEAR })
                 .mipmap_mode(vk::SamplerMipmapMode::LINEAR)
                 .max_lod(vk::LOD_CLAMP_NONE)

@@ -100,7 +100,7 @@ impl Swapchain {
         image.access.set(Access::Present);
         // Only a submit waits on the semaphore, and only presenting gives the image back, so a failure waits for both.
         let recorded = draw(image);
-        frame.commands.prepare(image, Access::Present);
+        frame.commands.transition(image, Access::Present);
         let at = |semaphore, stage| [vk::SemaphoreSubmitInfo::default().semaphore(semaphore).stage_mask(stage)];
         let waits = at(acquired, vk::PipelineStageFlags2::COLOR_ATTACHMENT_OUTPUT);
         frame.commands.submit_between(&waits, &at(**drawn, vk::PipelineStageFlags2::ALL_COMMANDS))?;

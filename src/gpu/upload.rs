@@ -44,7 +44,7 @@ impl Uploader {
         let Commands { raw, device, .. } = &self.commands;
         let (source, target) = (Access::CopySource, Access::CopyTarget);
         self.staged(pixels, |staging| {
-            self.commands.prepare(&image, target);
+            self.commands.transition(&image, target);
             let region =
                 vk::BufferImageCopy::default().image_subresource(color_level(0)).image_extent(extent(size).into());
             // SAFETY: recording is under way, and the staging buffer holds every pixel.
@@ -68,7 +68,7 @@ impl Uploader {
                 }
             }
             image.access.set(source);
-            self.commands.prepare(&image, Access::Read);
+            self.commands.transition(&image, Access::Read);
         })?;
         Ok(image)
     }

@@ -94,7 +94,7 @@ impl Pipelines {
     fn bind(&self, commands: &Commands, key: Key) -> Result<()> {
         let code = |shader: Shader| shader.code(self.device.tables);
         match self.cache.borrow_mut().entry(key) {
-            Entry::Occupied(known) => commands.pipeline(known.get()),
+            Entry::Occupied(known) => commands.bind_pipeline(known.get()),
             Entry::Vacant(entry) => {
                 let pipeline = match entry.key() {
                     Key::Graphics(desc) => Pipeline::graphics(&self.device, &self.layout, desc, code)?,
@@ -102,7 +102,7 @@ impl Pipelines {
                         Pipeline::compute(&self.device, &self.layout, code(*shader), *constants)?
                     }
                 };
-                commands.pipeline(entry.insert(pipeline));
+                commands.bind_pipeline(entry.insert(pipeline));
             }
         }
         Ok(())

@@ -55,7 +55,7 @@ impl Targets {
         output: Output,
     ) -> Result<()> {
         let by_count = (output.max_samples() / picture.as_vec2().element_product()).sqrt();
-        let by_side = Image::longest_side(device) as f32 / picture.max_element() as f32;
+        let by_side = Image::max_dimension(device) as f32 / picture.max_element() as f32;
         let scale = if options.antialias { by_count.min(by_side).clamp(1.0, 2.0) } else { 1.0 };
         let size = (picture.as_vec2() * scale).as_uvec2();
         let direct = size == picture && output == Output::Picture && options.background;
@@ -86,8 +86,8 @@ impl StaticResources {
     pub fn new(device: &Arc<Device>) -> Result<Self> {
         Ok(Self {
             shadow_map: Image::target(device, UVec2::splat(SHADOW_SIDE), DEPTH_FORMAT)?,
-            nearest_sampler: Sampler::new(device, SamplerDesc::Exact)?,
-            linear_sampler: Sampler::new(device, SamplerDesc::Smooth)?,
+            nearest_sampler: Sampler::new(device, SamplerDesc::Nearest)?,
+            linear_sampler: Sampler::new(device, SamplerDesc::Linear)?,
             shadow_sampler: Sampler::new(device, SamplerDesc::Shadow)?,
         })
     }

@@ -39,9 +39,9 @@ impl Actor {
         Self {
             instances: Vec::new(),
             poses: Vec::new(),
-            baked_rig: Arc::new(BakedRig::new(deformer.rig().clone())),
+            baked_rig: Arc::new(BakedRig::new(deformer.posed_model().clone())),
             lod_source: deformer.model().clone(),
-            extents: PerClip::new(deformer.rig().clips().len()),
+            extents: PerClip::new(deformer.posed_model().clips().len()),
             slot_bounds: OnceLock::new(),
             joint_spheres: OnceLock::new(),
             deformer,

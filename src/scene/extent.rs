@@ -24,7 +24,7 @@ pub(crate) struct Extent {
 
 impl Extent {
     pub fn new(deformer: &Deformer, clip: Option<usize>) -> Self {
-        let (rig, count) = (deformer.rig(), deformer.model().vertex_count());
+        let (rig, count) = (deformer.posed_model(), deformer.model().vertex_count());
         let duration = clip.map_or(0.0, |clip| f64::from(rig.clips()[clip].duration));
         let steps = if duration > 0.0 { (BUDGET / count.max(1)).clamp(4, 48) } else { 0 };
         let (mut vertices, mut poser) = (vec![DeformedVertex::default(); count], Poser::default());

@@ -101,9 +101,16 @@ impl Deformer {
         &self.model
     }
 
-    /// The model whose skeleton and clips drive them: the cage, if there is one.
+    /// The model to pose, whose skeleton and clips drive the meshes: the cage if there is one, and
+    /// else [`model`](Self::model).
+    pub fn posed_model(&self) -> &Arc<Model> {
+        self.cage().map_or(&self.model, |cage| cage.deformer().posed_model())
+    }
+
+    /// The former name of [`posed_model`](Self::posed_model).
+    #[deprecated(note = "renamed to `posed_model`")]
     pub fn rig(&self) -> &Arc<Model> {
-        self.cage().map_or(&self.model, |cage| cage.deformer().rig())
+        self.posed_model()
     }
 
     /// The cage, if there is one.
@@ -116,7 +123,7 @@ impl Deformer {
         &self.technique
     }
 
-    /// The vertices of all meshes, end to end, for a palette of [`rig`](Self::rig).
+    /// The vertices of all meshes, end to end, for a palette of [`posed_model`](Self::posed_model).
     pub fn deformed(&self, palette: &Palette) -> Vec<DeformedVertex> {
         let mut vertices = vec![DeformedVertex::default(); self.model.vertex_count()];
         self.deform(palette, &mut vertices);
@@ -128,7 +135,7 @@ impl Deformer {
     ///
     /// # Panics
     ///
-    /// If `out` is not as long as [`Model::vertex_count`], or the palette lacks bones of the rig.
+    /// If `out` is not as long as [`Model::vertex_count`], or the palette lacks bones of the posed model.
     pub fn deform(&self, palette: &Palette, out: &mut [DeformedVertex]) {
         assert_eq!(out.len(), self.model.vertex_count(), "the output must hold every vertex");
         match &self.technique {

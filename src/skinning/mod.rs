@@ -11,7 +11,7 @@
 //!
 //! let deformer = Deformer::new(model, Method::DualQuaternion);
 //! let mut poser = Poser::default();
-//! let palette = poser.play(deformer.rig(), &Player::once_at(0, 0.25), Affine3A::IDENTITY);
+//! let palette = poser.play(deformer.posed_model(), &Player::once_at(0, 0.25), Affine3A::IDENTITY);
 //! let vertices = deformer.deformed(palette);
 //! assert_eq!(vertices.len(), deformer.model().vertex_count());
 //! # Ok::<(), rigview::import::ImportError>(())

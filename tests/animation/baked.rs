@@ -62,7 +62,7 @@ fn pose(rig: &BakedRig, instances: &[Instance]) -> Vec<Palette> {
 #[track_caller]
 fn assert_within_bound(model: Model) -> usize {
     let deformer = Deformer::new(model, Method::Linear);
-    let (model, mut poser) = (deformer.rig(), Poser::default());
+    let (model, mut poser) = (deformer.posed_model(), Poser::default());
     let diagonal =
         deformed(&deformer, Player::REST).iter().map(|vertex| vertex.position).collect::<Bounds>().diagonal();
     let instances = [crowd(model, 403), around_keys(model)].concat();

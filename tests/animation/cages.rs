@@ -33,7 +33,7 @@ fn box_with(change: impl FnOnce(&mut Vec<[u32; 3]>)) -> Model {
 fn assert_follows_an_affine_map(model: &Model) {
     let deformer = caged(model.clone(), box_cage(ROOMY)).unwrap();
     for player in [Player::REST, Player::once_at(0, 1.0)] {
-        let map = Poser::default().play(deformer.rig(), &player, Affine3A::IDENTITY).bones[0];
+        let map = Poser::default().play(deformer.posed_model(), &player, Affine3A::IDENTITY).bones[0];
         let rest = &model.meshes()[0].vertices;
         for (index, vertex) in deformed(&deformer, player).iter().enumerate() {
             assert_near(vertex.position, map.transform_point3(rest.positions[index]), 1e-4);

@@ -23,7 +23,7 @@ const METHODS: [Method; 3] = [Method::Linear, Method::DualQuaternion, Method::Ce
 
 /// The vertices that `player` shows, posed from the keys.
 fn deformed(deformer: &Deformer, player: Player) -> Vec<DeformedVertex> {
-    deformer.deformed(Poser::default().play(deformer.rig(), &player, Affine3A::IDENTITY))
+    deformer.deformed(Poser::default().play(deformer.posed_model(), &player, Affine3A::IDENTITY))
 }
 
 /// One joint at the origin, which carries a triangle with a corner on each axis.

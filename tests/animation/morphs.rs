@@ -34,7 +34,7 @@ fn hundreds_of_morphs_add_up_from_default_and_keyed_weights() {
     }
     builder.clip("sink the last", [Channel::Weight(300, ramp(0.0, -4.0).into())]);
     let deformer = Deformer::new(builder.build().unwrap(), Method::Linear);
-    let rig = BakedRig::new(deformer.rig().clone());
+    let rig = BakedRig::new(deformer.posed_model().clone());
     for (player, height) in [(Player::REST, 150.5), (Player::once_at(0, 0.5), 148.0)] {
         assert_eq!(deformed(&deformer, player)[0].position.z, height);
         assert_eq!(deformer.deformed(&rig.palette(&Instance { player, ..Instance::default() }))[0].position.z, height);

@@ -83,7 +83,7 @@ fn a_mask_limits_a_blend_to_its_joints() {
     let model = arm();
     let [elbow, wrist] = ["elbow", "wrist"].map(|name| model.skeleton().find(name).unwrap());
     let mut mask = JointMask::subtree(model.skeleton(), elbow);
-    assert_eq!(mask.share(wrist), 1.0);
+    assert_eq!(mask.weight(wrist), 1.0);
     mask.set(wrist, 0.5);
 
     let turned = Transform { rotation: Quat::from_rotation_z(2.0), ..Transform::IDENTITY };

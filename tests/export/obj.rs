@@ -19,7 +19,8 @@ fn lines(scale: Vec3) -> Vec<String> {
         builder.mesh(name, vertices, vec![[0, 1, 2]], Material::default());
     }
     let deformer = Deformer::new(builder.build().unwrap(), Method::Linear);
-    let vertices = deformer.deformed(Poser::default().play(deformer.rig(), &Player::REST, Affine3A::from_scale(scale)));
+    let vertices =
+        deformer.deformed(Poser::default().play(deformer.posed_model(), &Player::REST, Affine3A::from_scale(scale)));
     let file = tempfile::NamedTempFile::new().unwrap();
     export::obj(file.path(), deformer.model(), &vertices).unwrap();
     std::fs::read_to_string(file.path()).unwrap().lines().map(Into::into).collect()

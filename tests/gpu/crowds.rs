@@ -19,7 +19,7 @@ const HD: UVec2 = UVec2::new(1280, 720);
 /// Each instance on its own clip, at its own time.
 fn crowd(model: impl Into<Arc<Model>>, method: Method, count: usize) -> Scene {
     let deformer = Deformer::new(model, method);
-    let clips = deformer.rig().clips().len();
+    let clips = deformer.posed_model().clips().len();
     arranged(
         deformer,
         (0..count).map(|index| Player { time: index as f64 * 0.618, ..Player::new(index % clips) }),

@@ -27,7 +27,11 @@ fn every_way(renderer: &mut Renderer, actor: &Actor, instance: &Instance) -> Vec
     };
     let mut results = ROUTES.map(route).to_vec();
     let deformer = actor.deformer();
-    results.push(deformer.deformed(Poser::default().play(deformer.rig(), &instance.player, instance.world_from_model)));
+    results.push(deformer.deformed(Poser::default().play(
+        deformer.posed_model(),
+        &instance.player,
+        instance.world_from_model,
+    )));
     results
 }
 

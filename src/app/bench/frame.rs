@@ -62,7 +62,7 @@ pub fn run(bench: &BenchArgs) -> Result<Value> {
 
 fn crowd(mut actor: Actor, args: &SceneArgs) -> Scene {
     let count = args.stage.instances.map_or(INSTANCES, |count| count as usize);
-    let rig = actor.deformer().rig().clone();
+    let rig = actor.deformer().posed_model().clone();
     actor.set_players((0..count).map(|index| player(&rig, index, args)));
     let spacing = args.stage.spacing.unwrap_or_else(|| actor.bounds_of(&actor.instances[0]).size().max_element());
     let width = spacing * side(count) as f32;

@@ -18,7 +18,7 @@ const RANDOM_SECONDS: f64 = 3600.0;
 pub fn run(bench: &BenchArgs) -> Result<Value> {
     let args = &bench.scene;
     let role = Role::load_aloud(bench.model.as_slice(), &args.motion)?.swap_remove(0);
-    let model = role.deformer.rig();
+    let model = role.deformer.posed_model();
     let make = if model.meshes().is_empty() { BakedRig::of_joints } else { BakedRig::new };
     let rig = make(model.clone()).with_simd(bench.simd.into());
     let count = args.stage.instances.map_or(INSTANCES, |count| count as usize);

@@ -23,8 +23,8 @@ pub fn run(bench: &BenchArgs) -> Result<Value> {
         None => Deformer::new(spring()?, args.motion.skinning.into()),
     };
     let deformer = deformer.with_simd(bench.simd.into());
-    let instance = Instance { player: player(deformer.rig(), 0, args), ..Instance::default() };
-    let palette = BakedRig::new(deformer.rig().clone()).palette(&instance);
+    let instance = Instance { player: player(deformer.posed_model(), 0, args), ..Instance::default() };
+    let palette = BakedRig::new(deformer.posed_model().clone()).palette(&instance);
     let mut vertices = deformer.deformed(&palette);
     if vertices.is_empty() {
         return Err("the model has no vertices to skin".into());

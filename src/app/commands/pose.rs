@@ -33,7 +33,7 @@ pub fn run(args: &PoseArgs) -> Result<()> {
     if role.deformer.model().meshes().is_empty() {
         return Err(format!("{} has a skeleton but no mesh to pose", args.model.display()).into());
     }
-    let clip = chosen_clip(role.deformer.rig(), &args.motion).unwrap_or(0);
+    let clip = chosen_clip(role.deformer.posed_model(), &args.motion).unwrap_or(0);
     let player = if args.motion.rest { Player::REST } else { Player::once_at(clip, args.motion.time) };
     let (actor, instance) = (Actor::new(role.deformer), Instance { player, ..Instance::default() });
 

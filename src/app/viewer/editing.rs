@@ -150,7 +150,8 @@ impl Viewer {
 
     /// Puts another state of a model on stage. Instances keep their clips by name, as far as it has them.
     pub(super) fn replace_deformer(&mut self, actor: usize, deformer: Deformer) {
-        let (old, new) = (self.show.scene.actors[actor].deformer().rig().clone(), deformer.rig().clone());
+        let (old, new) =
+            (self.show.scene.actors[actor].deformer().posed_model().clone(), deformer.posed_model().clone());
         let actor = &mut self.show.scene.actors[actor];
         let same = |index: usize| {
             let name = &old.clips().get(index)?.name;

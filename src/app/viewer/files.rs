@@ -104,7 +104,8 @@ impl Viewer {
     }
 
     pub(super) fn set_method(&mut self, method: Method) {
-        let parts = |deformer: &Deformer| (deformer.model().clone(), deformer.cage().map(|_| deformer.rig().clone()));
+        let parts =
+            |deformer: &Deformer| (deformer.model().clone(), deformer.cage().map(|_| deformer.posed_model().clone()));
         let models: Vec<_> = self.show.scene.actors.iter().map(|actor| parts(actor.deformer())).collect();
         self.start("changing the skinning method", move |report| {
             let deformers = models.into_iter().map(|(model, cage)| role::deformer(model, cage, method, report));
@@ -194,9 +195,9 @@ impl Viewer {
         let joint = self.focus.joint.map(|joint| self.rig().skeleton().name(joint).to_owned());
         for (actor, role) in roles.into_iter().enumerate() {
             warn_of_findings(&role.path, role.deformer.model());
-            let had_clips = !self.show.scene.actors[actor].deformer().rig().clips().is_empty();
+            let had_clips = !self.show.scene.actors[actor].deformer().posed_model().clips().is_empty();
             self.replace_deformer(actor, role.deformer.clone());
-            if !had_clips && !role.deformer.rig().clips().is_empty() && !self.args.motion.rest {
+            if !had_clips && !role.deformer.posed_model().clips().is_empty() && !self.args.motion.rest {
                 self.show.scene.actors[actor].instances.iter_mut().for_each(|instance| instance.player.clip = Some(0));
             }
             self.documents[actor] = Document::new(role);

@@ -156,7 +156,7 @@ impl Viewer {
 
     /// The model whose joints and clips move the focus.
     fn rig(&self) -> &std::sync::Arc<Model> {
-        self.actor().deformer().rig()
+        self.actor().deformer().posed_model()
     }
 
     fn clip(&self) -> Option<&Clip> {

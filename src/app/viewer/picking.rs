@@ -59,7 +59,7 @@ fn enters(bounds: Bounds, eye: Vec3, ray: Vec3) -> Option<f32> {
 }
 
 fn nearest_joint(actor: &Actor, instance: &Instance, lens: &Lens, point: Pos2) -> Option<(f32, NodeId)> {
-    let (rig, mut poser) = (actor.deformer().rig(), Poser::default());
+    let (rig, mut poser) = (actor.deformer().posed_model(), Poser::default());
     poser.play(rig, &instance.player, instance.world_from_model);
     // Close up, a sphere is wider than the reach.
     let distances = rig.joints().iter().zip(actor.joint_spheres()).filter_map(|(&joint, link)| {

@@ -105,7 +105,7 @@ impl Viewer {
     pub(super) fn set_manner(&mut self, speed: f32, wrap: Wrap) {
         self.resume();
         for actor in &mut self.show.scene.actors {
-            let rig = actor.deformer().rig().clone();
+            let rig = actor.deformer().posed_model().clone();
             for Instance { player, .. } in &mut actor.instances {
                 // The pose stays as it is under the new way of wrapping.
                 if let Some(clip) = player.clip.and_then(|clip| rig.clips().get(clip)).filter(|_| wrap != player.wrap) {
@@ -166,7 +166,7 @@ impl Viewer {
         self.resume();
         let (count, lead) = (count.clamp(1, MOST_INSTANCES as usize), self.player());
         for actor in &mut self.show.scene.actors {
-            let (rig, old) = (actor.deformer().rig().clone(), std::mem::take(&mut actor.instances));
+            let (rig, old) = (actor.deformer().posed_model().clone(), std::mem::take(&mut actor.instances));
             let new = |index| Player { speed: lead.speed, wrap: lead.wrap, ..player(&rig, index, &self.args) };
             actor.set_players(
                 (0..count).map(|index| old.get(index).map_or_else(|| new(index), |instance| instance.player)),
@@ -191,7 +191,7 @@ impl Viewer {
     /// A clip that plays once stops at its ends, so that reversing it has an effect at once.
     fn shift_time(&mut self, shift: impl Fn(&mut Player)) {
         for actor in &mut self.show.scene.actors {
-            let rig = actor.deformer().rig().clone();
+            let rig = actor.deformer().posed_model().clone();
             for Instance { player, .. } in &mut actor.instances {
                 shift(player);
                 if let Some(clip) =
@@ -208,7 +208,7 @@ impl Viewer {
         // No time passes in a pause, so a fade would never end.
         let (fade, focus) = (if self.paused { 0.0 } else { FADE_SECONDS }, self.focus);
         let actor = &mut self.show.scene.actors[actor];
-        let rig = actor.deformer().rig().clone();
+        let rig = actor.deformer().posed_model().clone();
         for (index, Instance { player, .. }) in actor.instances.iter_mut().enumerate() {
             if !focus.picked || index == focus.instance {
                 player.play(next(player.clip, rig.clips().len()), fade);

@@ -46,7 +46,7 @@ impl Timeline {
     /// For each time, the track's value; for a cubic, its arriving slope, value and leaving slope.
     /// An empty track gives `rest`.
     pub fn values<T: Keyable>(&self, track: &Track<T>, rest: T, as_vec4: fn(T) -> Vec4) -> Vec<Vec4> {
-        let value = |time| track.sample(time).unwrap_or(rest).settled();
+        let value = |time| track.sample(time).unwrap_or(rest).normalized();
         if self.interpolation != Interpolation::Cubic {
             return self.times.iter().map(|&time| as_vec4(value(time))).collect();
         }
@@ -59,7 +59,7 @@ impl Timeline {
             let side = if as_vec4(from.aligned_with(last)) == as_vec4(from) { 1.0 } else { -1.0 };
             // Where settling scales a value, it scales its slope.
             let length = |value: T| as_vec4(value).length().max(f32::MIN_POSITIVE);
-            let scale = |value: T| side * (length(value.settled()) / length(value));
+            let scale = |value: T| side * (length(value.normalized()) / length(value));
             values.extend([last, leaving * scale(from), arriving * scale(to)].map(as_vec4));
             last = value(end).aligned_with(to * side);
         }
@@ -78,7 +78,7 @@ fn stretch<T: Keyable>(track: &Track<T>, start: f32, end: f32) -> Option<[(T, T)
         Interpolation::Linear => {
             let (from, to) = (track.values()[key], track.values()[key + 1]);
             let slope = (to + from * -1.0) * seconds.recip();
-            Hermite { from, leaving: slope, arriving: slope, to, seconds }
+            Hermite { from, out_tangent: slope, in_tangent: slope, to, seconds }
         }
     };
     Some([start, end].map(|time| (time - first) / seconds).map(|t| (curve.at(t), curve.slope(t))))

@@ -69,7 +69,7 @@ impl Checker<'_> {
         let keys = raw.times.iter().zip(raw.values).enumerate().filter_map(|(index, (&time, value))| {
             let tangents = raw.tangents.get(index).copied();
             if time.is_finite() && is_finite(value) && tangents.into_iter().flatten().all(is_finite) {
-                return Some(Key { time, value: value.settled(), tangents });
+                return Some(Key { time, value: value.normalized(), tangents });
             }
             self.fault(Code::NotFinite, time.is_finite().then_some(time), "a key is not finite");
             None

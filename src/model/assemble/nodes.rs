@@ -18,7 +18,7 @@ pub(super) fn repair(nodes: &mut [Node], findings: &mut Vec<Finding>) {
                 .add(Code::NotFinite, || (Place::default().at_joint(&node.name), "its transform is not finite".into()));
             node.transform = Transform::IDENTITY;
         }
-        node.transform.rotation = node.transform.rotation.settled();
+        node.transform.rotation = node.transform.rotation.normalized();
     }
     tally.report(findings);
 }

@@ -22,7 +22,7 @@ pub struct RigBounds {
 
 impl RigBounds {
     pub fn new(deformer: Deformer) -> Self {
-        Self { clips: PerClip::new(deformer.rig().clips().len()), deformer }
+        Self { clips: PerClip::new(deformer.posed_model().clips().len()), deformer }
     }
 
     pub fn of_clip(&self, clip: Option<usize>) -> &ClipBounds {
@@ -44,7 +44,7 @@ pub struct ClipBounds {
 
 impl ClipBounds {
     fn new(deformer: &Deformer, clip: Option<usize>) -> Self {
-        let rig = deformer.rig();
+        let rig = deformer.posed_model();
         let keys = clip.map(|clip| &rig.clips()[clip]);
         let duration = keys.map_or(0.0, |clip| clip.duration);
         let (times, complete) = sample_times(keys, BUDGET / rig.skeleton().len().max(1));

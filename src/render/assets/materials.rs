@@ -107,7 +107,7 @@ impl MaterialState {
                     SamplerDesc::Material { wrap: map.wrap.map(address_mode), nearest: map.nearest },
                 )
             }
-            None => (None, SamplerDesc::Exact),
+            None => (None, SamplerDesc::Nearest),
         };
         let blended = material.alpha == AlphaMode::Blend;
         Self {
@@ -160,7 +160,7 @@ fn address_mode(wrap: TextureWrap) -> vk::SamplerAddressMode {
 fn upload(uploader: &Uploader, image: &model::Image, srgb: bool) -> Result<Image> {
     let format = if srgb { vk::Format::R8G8B8A8_SRGB } else { vk::Format::R8G8B8A8_UNORM };
     let size = UVec2::new(image.width, image.height);
-    let fit = size.min(UVec2::splat(Image::longest_side(uploader.device())));
+    let fit = size.min(UVec2::splat(Image::max_dimension(uploader.device())));
     match image::ImageBuffer::<image::Rgba<u8>, _>::from_raw(size.x, size.y, &image.rgba[..]) {
         Some(pixels) if fit != size => {
             uploader.texture(fit, format, &image::imageops::thumbnail(&pixels, fit.x, fit.y))

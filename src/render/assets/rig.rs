@@ -86,7 +86,7 @@ impl RigAssets {
 }
 
 fn may_mirror(deformer: &Deformer) -> bool {
-    let model = deformer.rig();
+    let model = deformer.posed_model();
     let rest_scales = model.skeleton().rest().iter().map(|rest| &rest.scale);
     let keyed_scales = model.clips().iter().flat_map(|clip| &clip.nodes).flat_map(|tracks| tracks.scale.values());
     deformer.cage().is_some()

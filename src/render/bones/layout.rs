@@ -43,7 +43,7 @@ impl BoneLayout {
             technique,
             bone_stride,
             morph_stride: if has_morphs { model.morphs.len() + 1 } else { 0 },
-            joint_stride: deformer.rig().joints().len() * LINEAR_BONE as usize,
+            joint_stride: deformer.posed_model().joints().len() * LINEAR_BONE as usize,
             cage_corners: deformer.cage().map_or(0, |cage| cage.corner_count()),
             posed_on_device: false,
             chunks: Vec::new(),

@@ -31,8 +31,8 @@ impl Context<'_> {
     /// Readies what a pass that shades will read, and says which kinds of light there are.
     pub(super) fn prepare_shading(&self) -> u32 {
         let (gbuffer, statics) = (&self.targets.gbuffer, self.statics);
-        self.commands.prepare(gbuffer, Access::Read);
-        self.commands.prepare(&statics.shadow_map, Access::Read);
+        self.commands.transition(gbuffer, Access::Read);
+        self.commands.transition(&statics.shadow_map, Access::Read);
         self.bind([
             (SLOT_GBUFFER, Resource::Image(gbuffer, &statics.nearest_sampler)),
             (SLOT_SHADOW, Resource::Image(&statics.shadow_map, &statics.shadow_sampler)),

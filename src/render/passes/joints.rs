@@ -24,7 +24,7 @@ pub fn record(context: &Context) -> Result<()> {
 fn draw(context: &Context, index: usize, draws_bones: bool) {
     let (ActorDraw { actor, rig, plan, .. }, layout) = (context.draws[index], &context.bones.layouts[index]);
     let Some(overlay) = &rig.overlay else { return };
-    let joints = actor.deformer().rig().joints();
+    let joints = actor.deformer().posed_model().joints();
     let selection = context.options.selection.filter(|selection| selection.actor == index);
     let selected_joint = selection.and_then(|selection| joints.binary_search(&selection.node).ok());
     let selected = selection.and_then(|selection| plan.position_of(selection.instance));

@@ -15,7 +15,7 @@ pub fn record(context: &Context, lit: &Image) -> Result<()> {
         View::Normal => [VIEW_NORMAL, 0],
         View::Depth => [VIEW_DEPTH, 0],
     };
-    commands.prepare(&targets.depth, Access::Read);
+    commands.transition(&targets.depth, Access::Read);
     commands.pass(Some(Attachment::Overwrite(lit)), None, || {
         pipelines.graphics(
             commands,

@@ -76,7 +76,7 @@ impl MeshDraw<'_> {
             commands,
             PipelineDesc { constants: [layout.technique, features], vertices: MESH_VERTICES, ..desc },
         )?;
-        commands.mesh(&mesh.vertices, &mesh.indices);
+        commands.bind_mesh(&mesh.vertices, &mesh.indices);
         draw.bind_skin(commands, &pipelines.layout, mesh);
         self.context.bind([(SLOT_INPUT, Resource::Table(&mesh.voxels))]);
         draw.model.materials.bind(commands, &pipelines.layout, self.material);

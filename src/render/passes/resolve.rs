@@ -9,7 +9,7 @@ use crate::render::targets::Output;
 pub fn record(context: &Context, lit: &Image, target: &Image, area: Area) -> Result<()> {
     let Context { commands, pipelines, .. } = context;
     let quarter_pixel = if lit.size == area.size { glam::Vec2::ZERO } else { 0.25 / area.size.as_vec2() };
-    commands.prepare(lit, Access::Read);
+    commands.transition(lit, Access::Read);
     commands.pass(Some(Attachment::Clear(target)), None, || {
         commands.viewport(area);
         pipelines.graphics(commands, PipelineDesc::new(Shader::Fullscreen, Shader::Resolve, target.format))?;

@@ -92,7 +92,7 @@ impl UiPass {
                 &pipelines.layout,
                 &UiConstants { clip_from_points: 2.0 * ui.pixels_per_point / target.size.as_vec2() },
             );
-            commands.mesh(vertices, indices);
+            commands.bind_mesh(vertices, indices);
             for (clip, texture, indices) in draws {
                 let Some((_, image)) = self.textures.get(&texture) else { continue };
                 commands

@@ -116,7 +116,7 @@ impl BakedNode {
     /// Its transform relative to its parent, in the pose of `row`.
     pub(super) fn local(&self, row: &[Vec4]) -> Transform {
         let channel = |index: usize| row.get(self.columns[index] as usize).copied().unwrap_or(self.rest[index]);
-        let rotation = Quat::from_vec4(channel(1)).settled();
+        let rotation = Quat::from_vec4(channel(1)).normalized();
         Transform { translation: channel(0).truncate(), rotation, scale: channel(2).truncate() }
     }
 }

@@ -70,7 +70,7 @@ impl Cage {
         progress: Progress,
     ) -> Result<Self, CageError> {
         let mut poser = Poser::default();
-        let at_rest = deformer.deformed(poser.play(deformer.rig(), &Player::REST, Affine3A::IDENTITY));
+        let at_rest = deformer.deformed(poser.play(deformer.posed_model(), &Player::REST, Affine3A::IDENTITY));
         let surface = Surface::weld(deformer.model(), &at_rest)?;
         let (corners, vertices) = (surface.points.len(), model.vertex_count());
         if corners.saturating_mul(vertices) > MOST_COORDINATES {
