@@ -38,7 +38,7 @@ pub struct MorphTrack {
 pub struct Clip {
     /// What `--clip` calls it.
     pub name: String,
-    /// In seconds.
+    /// In seconds. A clip whose duration is negative or NaN stays at time 0.
     pub duration: f32,
     /// The nodes that it moves.
     pub nodes: Vec<NodeTracks>,

@@ -5,6 +5,7 @@
 
 mod clip;
 mod controller;
+mod fade;
 mod hermite;
 mod keyable;
 mod per_clip;
@@ -12,13 +13,16 @@ mod player;
 mod pose;
 mod skeleton;
 mod track;
+mod wrap;
 
 pub use clip::{Clip, MorphTrack, NodeTracks};
 pub use controller::Controller;
+pub use fade::Fade;
 pub(crate) use hermite::Hermite;
 pub use keyable::Keyable;
 pub(crate) use per_clip::PerClip;
-pub use player::{Fade, Player, Wrap};
+pub use player::Player;
 pub use pose::{JointMask, Pose};
 pub use skeleton::{HierarchyError, Node, NodeId, Skeleton};
 pub use track::{Interpolation, Key, Track};
+pub use wrap::Wrap;

@@ -1,57 +1,6 @@
 //! The playback state of one instance.
 
-use super::{Clip, Pose};
-
-/// What happens at the ends of a clip.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Wrap {
-    /// Starts again.
-    #[default]
-    Loop,
-    /// Holds the first or last frame.
-    Once,
-    /// Plays backwards to the start, then forwards again.
-    PingPong,
-}
-
-impl Wrap {
-    /// Brings any `time` into `0..=duration`.
-    #[inline]
-    pub fn apply(self, time: f64, duration: f32) -> f32 {
-        let duration = f64::from(duration);
-        if duration <= 0.0 {
-            return 0.0;
-        }
-        let within = |period: f64| (time - (time / period).floor() * period).clamp(0.0, period);
-        let wrapped = match self {
-            Self::Loop => within(duration),
-            Self::Once => time.clamp(0.0, duration),
-            Self::PingPong => duration - (within(2.0 * duration) - duration).abs(),
-        };
-        wrapped as f32
-    }
-}
-
-/// The clip that a [`Player`] is leaving. It plays on while it fades out.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Fade {
-    /// The old clip; none for the rest pose.
-    pub clip: Option<usize>,
-    /// The time in the old clip, before wrapping.
-    pub time: f64,
-    /// Seconds since the fade began.
-    pub elapsed: f32,
-    /// Seconds that the fade takes.
-    pub duration: f32,
-}
-
-impl Fade {
-    /// How much of the old clip is left: 1 at the start, easing to 0.
-    pub fn weight(&self) -> f32 {
-        let t = if self.elapsed < self.duration { (self.elapsed / self.duration).max(0.0) } else { 1.0 };
-        1.0 - t * t * (3.0 - 2.0 * t)
-    }
-}
+use super::{Clip, Fade, Pose, Wrap};
 
 /// Which clip one instance plays, and where it is in it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -83,38 +32,63 @@ impl Player {
     }
 
     /// Starts `clip`, cross-fading from what plays now over `fade_seconds`.
+    ///
+    /// The old clip keeps the wrap that it has now, so set the new clip's afterwards:
+    ///
+    /// ```
+    /// use rigview::animation::{Player, Wrap};
+    ///
+    /// let (walk, attack) = (0, 1);
+    /// let mut player = Player::new(walk);
+    /// player.play(Some(attack), 0.2);
+    /// player.wrap = Wrap::Once;
+    /// assert_eq!(player.fading_out(), Some(Player::new(walk)));
+    /// ```
     pub fn play(&mut self, clip: Option<usize>, fade_seconds: f32) {
         // In the middle of a fade, the clip that shows most is the one to leave.
-        let (old_clip, old_time) = match self.fade {
-            Some(fade) if fade.weight() > 0.5 => (fade.clip, fade.time),
-            _ => (self.clip, self.time),
-        };
-        let fade = Fade { clip: old_clip, time: old_time, elapsed: 0.0, duration: fade_seconds };
+        let old = self.fading_out().filter(|_| self.fade_weight() > 0.5).unwrap_or(*self);
+        let fade = Fade { clip: old.clip, time: old.time, elapsed: 0.0, duration: fade_seconds }.with_wrap(old.wrap);
         *self = Self { clip, time: 0.0, fade: (fade_seconds > 0.0).then_some(fade), ..*self };
     }
 
     /// Lets `seconds` pass.
     pub fn advance(&mut self, seconds: f64) {
-        let step = seconds * f64::from(self.speed);
-        self.time += step;
+        let clip_seconds = seconds * f64::from(self.speed);
+        self.time += clip_seconds;
         if let Some(fade) = &mut self.fade {
-            fade.time += step;
-            fade.elapsed += seconds.abs() as f32;
+            fade.advance(seconds, clip_seconds);
         }
         self.fade.take_if(|fade| fade.elapsed >= fade.duration);
+    }
+
+    /// During a fade, a player of the old clip alone, with that clip's own time and wrap.
+    #[inline]
+    pub fn fading_out(&self) -> Option<Self> {
+        let fade = self.fade.as_ref()?;
+        let wrap = fade.wrap().unwrap_or(self.wrap);
+        Some(Self { clip: fade.clip, time: fade.clip_time(), speed: self.speed, wrap, fade: None })
+    }
+
+    /// How much of the old clip shows; zero without a fade.
+    #[inline]
+    pub(crate) fn fade_weight(&self) -> f32 {
+        self.fade.map_or(0.0, |fade| fade.weight())
     }
 
     /// Sets `pose` to what the player shows. `scratch` holds the old clip during a fade.
     /// A clip that `clips` lacks shows as `rest`.
     pub fn sample(&self, clips: &[Clip], rest: &Pose, pose: &mut Pose, scratch: &mut Pose) {
-        let sample = |clip: Option<usize>, time, pose: &mut Pose| match clip.and_then(|clip| clips.get(clip)) {
-            Some(clip) => clip.sample(self.wrap.apply(time, clip.duration), rest, pose),
+        self.sample_own_clip(clips, rest, pose);
+        if let Some(old) = self.fading_out() {
+            old.sample_own_clip(clips, rest, scratch);
+            pose.blend(scratch, self.fade_weight(), None);
+        }
+    }
+
+    fn sample_own_clip(&self, clips: &[Clip], rest: &Pose, pose: &mut Pose) {
+        match self.clip.and_then(|clip| clips.get(clip)) {
+            Some(clip) => clip.sample(self.wrap.apply(self.time, clip.duration), rest, pose),
             None => pose.copy_from(rest),
-        };
-        sample(self.clip, self.time, pose);
-        if let Some(fade) = self.fade {
-            sample(fade.clip, fade.time, scratch);
-            pose.blend(scratch, fade.weight(), None);
         }
     }
 }

@@ -7,6 +7,8 @@ mod allocation;
 mod baked;
 mod builder;
 mod cages;
+mod durations;
+mod fades;
 mod methods;
 mod morphs;
 mod playback;

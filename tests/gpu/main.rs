@@ -11,5 +11,6 @@ mod deformation;
 mod lighting;
 mod materials;
 mod overlay;
+mod playback;
 mod stage;
 mod supplied_poses;

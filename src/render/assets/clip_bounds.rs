@@ -78,9 +78,9 @@ impl ClipBounds {
         result
     }
 
-    /// The bounds in model space for a player of this clip, which is at `time` before wrapping.
-    pub fn at(&self, player: &Player, time: f64) -> Bounds {
-        self.intervals[self.interval(player.wrap.apply(time, self.duration))]
+    /// The bounds in model space for a player of this clip, at its time.
+    pub fn at(&self, player: &Player) -> Bounds {
+        self.intervals[self.interval(player.wrap.apply(player.time, self.duration))]
     }
 
     fn interval(&self, time: f32) -> usize {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use ash::vk::BufferUsageFlags;
 
+use crate::animation::Player;
 use crate::gpu::{Access, Buffer, Commands, Device, Memory, Resource, Result, Table, Texel};
 use crate::math::affine_rows;
 use crate::render::actor_draw::ActorDraw;
@@ -139,10 +140,9 @@ fn write_inputs(draw: &ActorDraw, layout: &BoneLayout, clips: &ClipTable, texels
 /// `supplied` is where the texels of the instance's supplied pose start, or 0 if it has none.
 fn pose_input(clips: &ClipTable, instance: &Instance, supplied: usize) -> [Texel; POSE_INPUT_TEXELS as usize] {
     let Instance { player, world_from_model } = instance;
-    let locate = |clip, time| clips.locate(clip, |duration| player.wrap.apply(time, duration));
-    let playing = locate(player.clip, player.time);
-    let fading = player.fade.map_or(playing, |fade| locate(fade.clip, fade.time));
-    let fade_weight = player.fade.map_or(0.0, |fade| fade.weight());
+    let locate = |player: Player| clips.locate(player.clip, |duration| player.wrap.apply(player.time, duration));
+    let playing = locate(*player);
+    let fading = player.fading_out().map_or(playing, locate);
     let [x, y, z] = affine_rows(world_from_model).map(bytemuck::cast);
-    [x, y, z, bytemuck::cast([playing, fading]), [fade_weight.to_bits(), supplied as u32, 0, 0]]
+    [x, y, z, bytemuck::cast([playing, fading]), [player.fade_weight().to_bits(), supplied as u32, 0, 0]]
 }

@@ -82,9 +82,9 @@ fn instance_bounds(actor: &Actor, rig: &RigBounds, index: usize) -> InstanceBoun
     }
     let Instance { player, .. } = &actor.instances[index];
     let playing = rig.of_clip(player.clip);
-    let mut bounds = playing.at(player, player.time);
-    if let Some(fade) = player.fade {
-        bounds = bounds.union(rig.of_clip(fade.clip).at(player, fade.time));
+    let mut bounds = playing.at(player);
+    if let Some(old) = player.fading_out() {
+        bounds = bounds.union(rig.of_clip(old.clip).at(&old));
     }
     InstanceBounds {
         bounds,

@@ -72,11 +72,9 @@ impl<'a> Crowd<'a> {
             return self.pose_from(&new, world, staged);
         }
         let leaving = |lane: usize| -> Moment {
-            let player = &self.in_lane(lane).player;
-            player.fade.map_or(playing(lane), |fade| (fade.clip, fade.time, player.wrap))
+            self.in_lane(lane).player.fading_out().map_or(playing(lane), |old| (old.clip, old.time, old.wrap))
         };
-        let weights: [f32; MOST_LANES] =
-            std::array::from_fn(|lane| self.in_lane(lane).player.fade.map_or(0.0, |fade| fade.weight()));
+        let weights: [f32; MOST_LANES] = std::array::from_fn(|lane| self.in_lane(lane).player.fade_weight());
         let fade = CrossFade { new, old: Cursor::new(self.rig, old, leaving), weight: L::load(&weights) };
         self.pose_from(&fade, world, staged);
     }

@@ -4,7 +4,7 @@ use glam::Vec4;
 
 use super::gauge::Gauge;
 use super::layout::Layout;
-use crate::animation::{Clip, Pose};
+use crate::animation::{Clip, Pose, Wrap};
 
 /// Where a straight line strays most: from a cubic in the middle, and from a slerp on either side.
 const PROBES: [f32; 3] = [0.5, 0.21, 0.79];
@@ -34,9 +34,11 @@ impl Table {
     /// None if that takes more than `most_bytes`.
     pub(super) fn bake(layout: &Layout, gauge: &Gauge, rest: &Pose, clip: &Clip, most_bytes: usize) -> Option<Self> {
         let most_rows = most_bytes / (layout.width * size_of::<Vec4>() + size_of::<f32>());
+        // The latest time that a player can reach, short of the guard row.
+        let end = Wrap::Once.apply(f32::MAX.next_down().into(), clip.duration);
         let mut keys = clip.key_times();
-        keys.retain(|&time| time < clip.duration);
-        keys.push(clip.duration.min(f32::MAX.next_down()));
+        keys.retain(|&time| time < end);
+        keys.push(end);
         keys.retain(|&time| time > 0.0);
         if keys.len() >= most_rows {
             return None;

@@ -1,0 +1,88 @@
+//! The state of a cross-fade: the clip that fades out, and how much of it is left.
+
+use super::Wrap;
+
+/// The bits of [`Fade::time`] that hold the wrap.
+///
+/// The fields of `Fade` and `Player` are frozen, and [`Player::play`](super::Player::play) does not know
+/// the clip's duration, so it cannot wrap the time ahead. These bits are the only room left. The
+/// 33 bits of precision above them are more than the `f32` that a clip is sampled at.
+const TAG_MASK: u64 = (1 << 20) - 1;
+
+/// Arbitrary patterns. A round number or a widened `f32` never ends in one.
+fn tag(wrap: Wrap) -> u64 {
+    match wrap {
+        Wrap::Loop => 0x5_A3C1,
+        Wrap::Once => 0x5_A3C2,
+        Wrap::PingPong => 0x5_A3C3,
+    }
+}
+
+/// The clip that a [`Player`](super::Player) is leaving. It plays on while it fades out.
+///
+/// A fade that [`Player::play`](super::Player::play) began keeps the [`Wrap`] that its clip had then.
+/// One that is built from its fields, or whose `time` has been assigned to, takes the player's wrap
+/// unless [`with_wrap`](Self::with_wrap) gives it its own.
+///
+/// The wrap is stored in the lowest 20 bits of `time`, which changes that by less than one part in
+/// 2³², and `==` ignores those bits. Three in a million arbitrary times read as having a wrap;
+/// `with_wrap` rules that out.
+#[derive(Clone, Copy, Debug)]
+pub struct Fade {
+    /// The old clip; none for the rest pose.
+    pub clip: Option<usize>,
+    /// The time in the old clip, before wrapping.
+    pub time: f64,
+    /// Seconds since the fade began.
+    pub elapsed: f32,
+    /// Seconds that the fade takes.
+    pub duration: f32,
+}
+
+impl Fade {
+    /// How much of the old clip is left: 1 at the start, easing to 0.
+    pub fn weight(&self) -> f32 {
+        let t = if self.elapsed < self.duration { (self.elapsed / self.duration).max(0.0) } else { 1.0 };
+        1.0 - t * t * (3.0 - 2.0 * t)
+    }
+
+    /// What happens at the old clip's ends; none if the player's wrap decides.
+    #[inline]
+    pub fn wrap(&self) -> Option<Wrap> {
+        [Wrap::Loop, Wrap::Once, Wrap::PingPong].into_iter().find(|&wrap| tag(wrap) == self.time.to_bits() & TAG_MASK)
+    }
+
+    /// The same fade, in which the old clip wraps in this way. An infinite time is left as it is.
+    pub fn with_wrap(self, wrap: Wrap) -> Self {
+        // A bit set in an infinity would make it NaN.
+        if !self.time.is_finite() {
+            return self;
+        }
+        Self { time: f64::from_bits(self.truncated_time().to_bits() | tag(wrap)), ..self }
+    }
+
+    /// The time in the old clip, without the bits of the wrap.
+    #[inline]
+    pub(super) fn clip_time(&self) -> f64 {
+        if self.wrap().is_some() { self.truncated_time() } else { self.time }
+    }
+
+    /// Lets `seconds` pass for the fade, and `clip_seconds` for the old clip.
+    pub(super) fn advance(&mut self, seconds: f64, clip_seconds: f64) {
+        let later =
+            Self { time: self.clip_time() + clip_seconds, elapsed: self.elapsed + seconds.abs() as f32, ..*self };
+        *self = self.wrap().map_or(later, |wrap| later.with_wrap(wrap));
+    }
+
+    #[inline]
+    fn truncated_time(&self) -> f64 {
+        f64::from_bits(self.time.to_bits() & !TAG_MASK)
+    }
+}
+
+impl PartialEq for Fade {
+    fn eq(&self, other: &Self) -> bool {
+        let compared = |fade: &Self| (fade.clip, fade.truncated_time(), fade.elapsed, fade.duration);
+        compared(self) == compared(other)
+    }
+}
