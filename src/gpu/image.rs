@@ -73,12 +73,18 @@ impl Image {
             device.raw.bind_image_memory(*raw, backing.allocation.memory(), backing.allocation.offset())?;
             (raw, backing)
         };
-        let image = Self::borrowed(device, *raw, size, format, levels)?;
+        // SAFETY: it was just made so, and the result owns it.
+        let image = unsafe { Self::borrowed(device, *raw, size, format, levels)? };
         Ok(Self { _owner: Some((raw, backing)), ..image })
     }
 
-    /// Wraps an image that outlives the result.
-    pub(super) fn borrowed(
+    /// Wraps an image that something else owns.
+    ///
+    /// # Safety
+    ///
+    /// `raw` is an image of `device` that has memory, has this size, format and number of mip levels,
+    /// and outlives the result.
+    pub(super) unsafe fn borrowed(
         device: &Arc<Device>,
         raw: vk::Image,
         size: UVec2,
@@ -90,7 +96,7 @@ impl Image {
             .view_type(vk::ImageViewType::TYPE_2D)
             .format(format)
             .subresource_range(level_range(format, 0, levels));
-        // SAFETY: the image has memory, and this format and these levels.
+        // SAFETY: the caller's promise.
         let view = Owned::new(device, unsafe { device.raw.create_image_view(&info, None)? });
         Ok(Self { view, raw, _owner: None, size, format, levels, access: Cell::new(Access::Nothing) })
     }

@@ -166,7 +166,9 @@ impl Swapchain {
             self.api.get_swapchain_images(new)?
         };
         for image in images {
-            self.images.push((Image::borrowed(&self.device, image, size, format, 1)?, semaphore(&self.device)?));
+            // SAFETY: the swapchain was made with this size and format, and `images` is cleared before it is destroyed.
+            let image = unsafe { Image::borrowed(&self.device, image, size, format, 1)? };
+            self.images.push((image, semaphore(&self.device)?));
         }
         self.made_for = Some(wanted);
         Ok(true)

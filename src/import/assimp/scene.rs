@@ -95,18 +95,27 @@ impl<T> Deref for Part<'_, T> {
 }
 
 impl<'a, T> Part<'a, T> {
-    /// `pointer` and `count` must be fields of this part that describe one array.
-    fn array<Item>(self, pointer: *const Item, count: u32) -> &'a [Item] {
+    /// # Safety
+    ///
+    /// `pointer` is null, or points to `count` items that the scene owns.
+    unsafe fn array<Item>(self, pointer: *const Item, count: u32) -> &'a [Item] {
         if pointer.is_null() {
             return &[];
         }
-        // SAFETY: Assimp's arrays are null or as long as their counts say, and live as long as the scene.
+        // SAFETY: the caller's promise, and the scene lives for `'a`.
         unsafe { std::slice::from_raw_parts(pointer, count as usize) }
     }
 
     /// As [`array`](Self::array), for an array of pointers. It ends at the first that is null.
-    fn parts<Item>(self, pointers: *mut *mut Item, count: u32) -> Vec<Part<'a, Item>> {
-        self.array(pointers, count).iter().map_while(|&pointer| self.array(pointer, 1).first().map(Part)).collect()
+    ///
+    /// # Safety
+    ///
+    /// As for `array`, and each pointer in the array is null or points to an item that the scene owns.
+    unsafe fn parts<Item>(self, pointers: *mut *mut Item, count: u32) -> Vec<Part<'a, Item>> {
+        // SAFETY: the caller's promise.
+        unsafe {
+            self.array(pointers, count).iter().map_while(|&pointer| self.array(pointer, 1).first().map(Part)).collect()
+        }
     }
 }
 
@@ -115,7 +124,8 @@ macro_rules! accessors {
     ($($owner:ty { $($name:ident = $kind:ident($pointer:ident, $count:ident) -> $array:ty;)* })*) => {$(
         impl<'a> Part<'a, $owner> {$(
             pub fn $name(self) -> $array {
-                self.$kind(self.$pointer, self.$count)
+                // SAFETY: the list below pairs each array with the count that Assimp keeps for it.
+                unsafe { self.$kind(self.$pointer, self.$count) }
             }
         )*}
     )*};
@@ -161,32 +171,41 @@ accessors! {
 
 impl<'a> Part<'a, aiScene> {
     pub fn root_node(self) -> Option<Part<'a, aiNode>> {
-        self.array(self.mRootNode, 1).first().map(Part)
+        // SAFETY: the root is null or one node.
+        unsafe { self.array(self.mRootNode, 1) }.first().map(Part)
     }
 }
 
 impl<'a> Part<'a, aiMesh> {
     pub fn uvs(self, set: usize) -> &'a [aiVector3D] {
-        self.array(self.mTextureCoords[set], self.mNumVertices)
+        // SAFETY: a set is null or has an entry for each vertex.
+        unsafe { self.array(self.mTextureCoords[set], self.mNumVertices) }
     }
 
     pub fn colors(self) -> &'a [aiColor4D] {
-        self.array(self.mColors[0], self.mNumVertices)
+        // SAFETY: a set is null or has an entry for each vertex.
+        unsafe { self.array(self.mColors[0], self.mNumVertices) }
     }
 
     /// Points and lines are left out.
     pub fn triangles(self) -> Vec<[u32; 3]> {
-        let faces = self.array(self.mFaces, self.mNumFaces).iter();
-        faces.filter_map(|face| self.array(face.mIndices, face.mNumIndices).try_into().ok()).collect()
+        // SAFETY: each array is given with its own count.
+        unsafe {
+            let faces = self.array(self.mFaces, self.mNumFaces).iter();
+            faces.filter_map(|face| self.array(face.mIndices, face.mNumIndices).try_into().ok()).collect()
+        }
     }
 }
 
 impl<'a> Part<'a, aiMeshMorphAnim> {
     /// The time, target and weight of each key.
     pub fn keys(self) -> impl Iterator<Item = (f64, u32, f64)> {
-        self.array(self.mKeys, self.mNumKeys).iter().flat_map(move |key| {
+        // SAFETY: the array is given with its own count.
+        let keys = unsafe { self.array(self.mKeys, self.mNumKeys) };
+        keys.iter().flat_map(move |key| {
             let count = key.mNumValuesAndWeights;
-            let pairs = self.array(key.mValues, count).iter().zip(self.array(key.mWeights, count));
+            // SAFETY: both arrays have that count.
+            let pairs = unsafe { self.array(key.mValues, count).iter().zip(self.array(key.mWeights, count)) };
             pairs.map(|(&target, &weight)| (key.mTime, target, weight))
         })
     }
@@ -194,7 +213,8 @@ impl<'a> Part<'a, aiMeshMorphAnim> {
 
 impl<'a> Part<'a, aiMaterialProperty> {
     pub fn bytes(self) -> &'a [u8] {
-        self.array(self.mData.cast(), self.mDataLength)
+        // SAFETY: the length counts bytes.
+        unsafe { self.array(self.mData.cast(), self.mDataLength) }
     }
 }
 
@@ -202,7 +222,9 @@ impl<'a> Part<'a, aiTexture> {
     /// An image file if the height is zero; else BGRA pixels.
     pub fn bytes(self) -> &'a [u8] {
         let pixel_bytes = self.mWidth.checked_mul(self.mHeight).and_then(|pixels| pixels.checked_mul(4));
-        self.array(self.pcData.cast(), if self.mHeight == 0 { self.mWidth } else { pixel_bytes.unwrap_or(0) })
+        let length = if self.mHeight == 0 { self.mWidth } else { pixel_bytes.unwrap_or(0) };
+        // SAFETY: a file's length in bytes is kept as the width, and a pixel takes four bytes.
+        unsafe { self.array(self.pcData.cast(), length) }
     }
 }
 
