@@ -1,4 +1,4 @@
-//! The options that several commands share.
+//! The options that several commands share, and their conversion to the library's settings.
 
 use std::ops::Range;
 use std::path::PathBuf;
@@ -6,11 +6,14 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum, value_parser};
 use glam::{UVec2, Vec3};
 
-use super::values::{self, MOST_INSTANCES, MOST_LIGHTS};
+use super::error::Result;
+use super::loading::{self, LoadOptions, LoadedModel};
+use super::value_parsers::{self, MAX_INSTANCES, MAX_LIGHTS};
 use crate::animation::Wrap;
 use crate::gpu::GpuOptions;
 use crate::import::Importer;
 use crate::render::{Backend, Posing, RenderOptions, View, Weights};
+use crate::scene::{ClipChoice, SceneDescription};
 use crate::skinning::Method;
 
 /// Gives a library enum the names that the command line knows its values by.
@@ -69,7 +72,7 @@ pub struct MotionArgs {
     #[arg(long, value_name = "NAME|INDEX")]
     pub clip: Option<String>,
     /// The first instance's time from the clip's start; the others are at fixed offsets from it
-    #[arg(long, value_name = "SECONDS", default_value = "0", value_parser = values::number, allow_negative_numbers = true)]
+    #[arg(long, value_name = "SECONDS", default_value = "0", value_parser = value_parsers::number, allow_negative_numbers = true)]
     pub time: f64,
     /// Play no clip: use the file's own node transforms and morph weights
     #[arg(long, conflicts_with = "clip")]
@@ -85,6 +88,30 @@ pub struct MotionArgs {
     /// Deform by this animated model, whose closed mesh surrounds the target
     #[arg(long, value_name = "FILE")]
     pub cage: Option<PathBuf>,
+}
+
+impl MotionArgs {
+    pub fn load_options(&self) -> LoadOptions {
+        LoadOptions {
+            importer: self.import.importer.importer(),
+            clip_files: self.import.anim.clone(),
+            cage: self.cage.clone(),
+            method: self.skinning.into(),
+        }
+    }
+
+    pub fn clip_choice(&self) -> ClipChoice {
+        match &self.clip {
+            Some(name) => ClipChoice::Named(name.clone()),
+            None if self.rest => ClipChoice::Rest,
+            None => ClipChoice::InTurn,
+        }
+    }
+
+    /// Loads `paths` as these options ask, with progress and warnings on the terminal.
+    pub fn load(&self, paths: &[PathBuf]) -> Result<Vec<LoadedModel>> {
+        loading::load_for_command(paths, &self.load_options(), &self.clip_choice())
+    }
 }
 
 #[derive(Args, Clone, Debug)]
@@ -123,34 +150,34 @@ pub struct SceneArgs {
 #[command(next_help_heading = "Scene")]
 pub struct StageArgs {
     /// How many of each model [default: one for each clip, up to three]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(MOST_INSTANCES)))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(MAX_INSTANCES)))]
     pub instances: Option<u32>,
     /// The distance between neighbours [default: by the model's size]
-    #[arg(long, value_name = "METRES", value_parser = values::distance)]
+    #[arg(long, value_name = "METRES", value_parser = value_parsers::distance)]
     pub spacing: Option<f32>,
     /// How fast clips play; a negative speed plays backwards
-    #[arg(long, value_name = "X", default_value = "1", value_parser = values::number, allow_negative_numbers = true)]
+    #[arg(long, value_name = "X", default_value = "1", value_parser = value_parsers::number, allow_negative_numbers = true)]
     pub speed: f64,
     /// What happens at a clip's end
     #[arg(long, value_enum, default_value = "loop")]
     pub wrap: WrapName,
     /// How many moving point lights [default: none; some in the demo]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(0..=i64::from(MOST_LIGHTS)))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(0..=i64::from(MAX_LIGHTS)))]
     pub lights: Option<u32>,
-    /// Where the camera stands [default: where it sees everything]
-    #[arg(long, value_name = "X,Y,Z", value_parser = values::point, allow_hyphen_values = true)]
+    /// The camera's position [default: where it sees everything]
+    #[arg(long, value_name = "X,Y,Z", value_parser = value_parsers::point, allow_hyphen_values = true)]
     pub camera: Option<Vec3>,
     /// What the camera looks at
-    #[arg(long, value_name = "X,Y,Z", value_parser = values::point, allow_hyphen_values = true)]
+    #[arg(long, value_name = "X,Y,Z", value_parser = value_parsers::point, allow_hyphen_values = true)]
     pub target: Option<Vec3>,
     /// Circle the camera round the scene; a film makes one turn
     #[arg(long)]
     pub turntable: bool,
     /// Only these frames, without END; frame n shows --time + n / rate. A window then closes
-    #[arg(long, value_name = "FIRST..END", value_parser = values::frames)]
+    #[arg(long, value_name = "FIRST..END", value_parser = value_parsers::frames)]
     pub frames: Option<Range<u64>>,
-    /// Frames in a second, for films and for the timeline
-    #[arg(long, value_name = "N", default_value = "30", value_parser = values::frame_rate)]
+    /// Frames per second, for films and for the timeline
+    #[arg(long, value_name = "N", default_value = "30", value_parser = value_parsers::frame_rate)]
     pub frame_rate: f64,
     /// Reload the window's files when they change
     #[arg(long)]
@@ -166,11 +193,11 @@ pub struct PictureArgs {
     /// Colour the skin by all joints, or show one joint's weight as a heat map
     #[arg(long, value_name = "all|JOINT")]
     pub weights: Option<String>,
-    /// Which picture to make of the G-buffer
+    /// The shaded picture, or one channel of the G-buffer
     #[arg(long, value_enum, default_value = "shaded")]
     pub view: ViewName,
     /// The size in pixels [default: 1280x720]
-    #[arg(long, value_name = "WxH", value_parser = values::resolution)]
+    #[arg(long, value_name = "WxH", value_parser = value_parsers::resolution)]
     pub resolution: Option<UVec2>,
     /// Draw no shadows
     #[arg(long)]
@@ -196,6 +223,22 @@ impl PictureArgs {
 }
 
 impl SceneArgs {
+    pub fn description(&self) -> SceneDescription {
+        let Self { motion, stage, .. } = self;
+        SceneDescription {
+            clip: motion.clip_choice(),
+            time: motion.time,
+            speed: stage.speed as f32,
+            wrap: stage.wrap.into(),
+            instances: stage.instances.map(|count| count as usize),
+            spacing: stage.spacing,
+            lights: stage.lights.map(|count| count as usize),
+            eye: stage.camera,
+            target: stage.target,
+            turntable: stage.turntable,
+        }
+    }
+
     pub fn render_options(&self) -> RenderOptions {
         let picture = &self.picture;
         RenderOptions {

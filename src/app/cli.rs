@@ -1,4 +1,4 @@
-//! The commands.
+//! The command line's grammar: the subcommands and their help.
 
 use std::path::PathBuf;
 
@@ -17,7 +17,7 @@ Examples:
   rigview render hero.glb --clip Walk --output walk.gif
   rigview check models/ --strict             find broken rigs, as in CI
 
-Exit status: 0 on success, 1 on a failure, 2 on a wrong call.";
+Exit status: 0 on success, 1 on a failure, 2 on a usage error.";
 
 /// View, check and convert skeletal animation. With no command, opens a window.
 #[derive(Parser, Debug)]
@@ -66,11 +66,6 @@ pub fn completions(shell: Shell) -> String {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), "rigview", &mut script);
     String::from_utf8_lossy(&script).into_owned()
-}
-
-/// Ends the program as a wrong call, for a mistake that no single option shows.
-pub fn wrong_call(message: &str) -> ! {
-    clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, format!("{message}\n")).exit()
 }
 
 #[cfg(test)]

@@ -5,11 +5,13 @@ mod args;
 mod bench;
 mod cli;
 mod commands;
-mod lamps;
-mod role;
-mod show;
+mod demo_lights;
+mod error;
+mod loading;
+mod output_path;
+mod stage;
 mod terminal;
-mod values;
+mod value_parsers;
 mod viewer;
 
 use std::process::ExitCode;
@@ -17,10 +19,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use self::cli::{Cli, Command};
-
-/// An error's text is one line for a person, and names the cause.
-type Error = Box<dyn std::error::Error + Send + Sync>;
-type Result<T> = std::result::Result<T, Error>;
+use self::error::Result;
 
 /// Runs the `rigview` command with this process's arguments.
 pub fn main() -> ExitCode {
@@ -33,7 +32,7 @@ pub fn main() -> ExitCode {
         allocator::keep_freed_memory();
     }
     // Without the handler a signal still ends the program, only less tidily.
-    ctrlc::set_handler(interrupted).ok();
+    ctrlc::set_handler(exit_on_signal).ok();
     match run(cli) {
         Ok(status) => status,
         Err(error) => {
@@ -45,7 +44,7 @@ pub fn main() -> ExitCode {
 
 fn run(cli: Cli) -> Result<ExitCode> {
     match cli.command {
-        None => viewer::run(cli.models, cli.scene)?,
+        None => viewer::run(cli.models, &cli.scene)?,
         Some(Command::Render(args)) => commands::render::run(&args)?,
         Some(Command::Pose(args)) => commands::pose::run(&args)?,
         Some(Command::Info(args)) => commands::info::run(&args)?,
@@ -57,7 +56,7 @@ fn run(cli: Cli) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn interrupted() {
+fn exit_on_signal() {
     crate::export::discard_unfinished();
     crate::gpu::exit_at_once(130)
 }

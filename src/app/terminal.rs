@@ -1,16 +1,16 @@
-//! Results go to stdout; progress, warnings and errors to stderr. Text from files never drives the terminal.
+//! Terminal output: results on stdout; progress, warnings and errors on stderr, with control characters escaped.
 
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{ProgressFinish, ProgressStyle};
 
-use super::Result;
+use super::error::{Error, Result};
 use crate::gpu::GpuError;
 use crate::import::printable;
 
-/// A reader that has seen enough, as `head` does, is no failure.
+/// A closed pipe, as after `head`, is not an error.
 pub fn print(text: impl Display) -> Result<()> {
     let mut out = std::io::stdout().lock();
     match writeln!(out, "{}", text.to_string().trim_end_matches('\n')).and_then(|()| out.flush()) {
@@ -24,42 +24,42 @@ pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
 }
 
 pub fn note(text: impl Display) {
-    say("note", &text.to_string());
+    print_diagnostic("note", &text.to_string());
 }
 
 pub fn warn(text: impl Display) {
-    say("warning", &text.to_string());
+    print_diagnostic("warning", &text.to_string());
 }
 
-pub fn error(error: &super::Error) {
+pub fn error(error: &Error) {
     match error.downcast_ref() {
         Some(GpuError::Validation(messages)) => {
-            messages.iter().for_each(|message| say("error: Vulkan validation", message))
+            messages.iter().for_each(|message| print_diagnostic("error: Vulkan validation", message))
         }
-        _ => say("error", &error.to_string()),
+        _ => print_diagnostic("error", &error.to_string()),
     }
 }
 
-fn say(kind: &str, text: &str) {
-    // With stderr closed there is no one left to tell.
+fn print_diagnostic(kind: &str, text: &str) {
+    // If stderr is closed, there is nowhere to report that.
     writeln!(std::io::stderr(), "{kind}: {}", printable(text)).ok();
 }
 
-/// Shows only on a terminal, and leaves no trace.
-pub struct Bar(ProgressBar);
+/// Is drawn only on a terminal, and is cleared when dropped.
+pub struct ProgressBar(indicatif::ProgressBar);
 
-impl Bar {
+impl ProgressBar {
     pub fn new() -> Self {
-        Self(ProgressBar::no_length().with_finish(ProgressFinish::AndClear))
+        Self(indicatif::ProgressBar::no_length().with_finish(ProgressFinish::AndClear))
     }
 
-    /// A total of zero says only that work is going on.
-    pub fn show(&self, doing: &str, done: usize, total: usize) {
-        if self.0.length() != Some(total as u64) || self.0.message() != doing {
+    /// A total of zero shows a spinner.
+    pub fn show(&self, task: &str, done: usize, total: usize) {
+        if self.0.length() != Some(total as u64) || self.0.message() != task {
             let template = if total == 0 { "{spinner} {msg}" } else { "{msg} {wide_bar} {pos}/{len}, {eta} left" };
             self.0.set_style(ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()));
             self.0.set_length(total as u64);
-            self.0.set_message(printable(doing));
+            self.0.set_message(printable(task));
             self.0.enable_steady_tick(Duration::from_millis(120));
         }
         self.0.set_position(done as u64);

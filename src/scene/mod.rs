@@ -21,6 +21,7 @@
 mod actor;
 mod arrange;
 mod camera;
+pub(crate) mod description;
 mod extent;
 mod joint_spheres;
 mod light;
@@ -31,6 +32,7 @@ use glam::Vec3;
 use crate::math::Bounds;
 pub use actor::Actor;
 pub use camera::Camera;
+pub use description::{ClipChoice, SceneDescription};
 pub use joint_spheres::JointSphere;
 pub use light::{Lighting, PointLight};
 

@@ -8,7 +8,7 @@ use rigview::math::Bounds;
 use crate::sandbox::Sandbox;
 use crate::{pixels, rigs};
 
-fn furthest_apart(a: &[Vec3], b: &[Vec3]) -> f32 {
+fn max_distance(a: &[Vec3], b: &[Vec3]) -> f32 {
     assert_eq!(a.len(), b.len());
     a.iter().zip(b).map(|(a, b)| a.distance(*b)).fold(0.0, f32::max)
 }
@@ -62,7 +62,7 @@ fn a_model_too_small_to_see_is_enlarged_with_a_note() {
     let notes = |models| {
         sandbox.command(&format!("render {models} --validate --resolution 16x16 -o a.png")).output().unwrap().stderr
     };
-    assert!(String::from_utf8(notes("bee.glb huge.glb")).unwrap().contains("like size"));
+    assert!(String::from_utf8(notes("bee.glb huge.glb")).unwrap().contains("similar size"));
     assert!(notes("bee.glb arm.glb").is_empty());
 }
 
@@ -73,8 +73,8 @@ fn pose_holds_the_last_frame_and_is_the_same_on_either_back_end() {
     let tip = rest.iter().position(|point| point.x > 2.999).unwrap();
     let by_hand = Vec3::X + rigview::glam::Quat::from_rotation_z(100f32.to_radians()) * (rest[tip] - Vec3::X);
     assert!(bent[tip].abs_diff_eq(by_hand, 1e-4), "{}", bent[tip]);
-    assert!(furthest_apart(&bent, &sandbox.pose("arm.glb --clip 1 --time 7.3 --backend cpu")) < 1e-4);
-    assert!(furthest_apart(&bent, &sandbox.pose("arm.glb --clip 1 --time 1 --skinning dqs")) > 0.02);
+    assert!(max_distance(&bent, &sandbox.pose("arm.glb --clip 1 --time 7.3 --backend cpu")) < 1e-4);
+    assert!(max_distance(&bent, &sandbox.pose("arm.glb --clip 1 --time 1 --skinning dqs")) > 0.02);
 }
 
 #[test]
@@ -83,8 +83,8 @@ fn a_cage_drives_the_model_by_its_own_clips() {
     let cage = rigs::box_cage(Bounds::around(Vec3::Y * 0.3, Vec3::ONE));
     rigview::export::glb(sandbox.path("cage.glb"), &cage, Default::default()).unwrap();
     let rest = sandbox.pose("bee.glb --rest");
-    assert!(furthest_apart(&rest, &sandbox.pose("bee.glb --cage cage.glb --clip twist")) < 1e-4);
-    assert!(furthest_apart(&rest, &sandbox.pose("bee.glb --cage cage.glb --clip twist --time 1")) > 0.1);
+    assert!(max_distance(&rest, &sandbox.pose("bee.glb --cage cage.glb --clip twist")) < 1e-4);
+    assert!(max_distance(&rest, &sandbox.pose("bee.glb --cage cage.glb --clip twist --time 1")) > 0.1);
     assert!(pixels::cover(&sandbox.picture("bee.glb --cage cage.glb --joints --instances 12 --no-background")) > 200.0);
 }
 
@@ -106,7 +106,7 @@ fn info_says_what_a_file_holds() {
 #[test]
 fn check_fails_on_errors_and_with_strict_on_warnings() {
     let sandbox = Sandbox::new();
-    let status = |words| sandbox.command(words).output().unwrap().status.code();
+    let status = |args| sandbox.command(args).output().unwrap().status.code();
     assert_eq!(status("check . --strict"), Some(0));
     assert_eq!(status("check . --max-joints 2 --strict"), Some(1));
     std::fs::write(sandbox.path("empty.glb"), "").unwrap();
@@ -125,7 +125,7 @@ fn export_gathers_clips_and_reports_the_error_of_dropped_influences() {
     let report = sandbox.run("export arm.glb --max-influences 1 --output stiff.glb");
     let reported: f32 = report.split_whitespace().find_map(|word| word.parse().ok()).unwrap();
     let error = |clip| {
-        furthest_apart(
+        max_distance(
             &sandbox.pose(&format!("arm.glb --clip {clip} --time 1")),
             &sandbox.pose(&format!("stiff.glb --clip {clip} --time 1")),
         )
@@ -156,10 +156,10 @@ fn each_benchmark_gives_its_figure() {
 fn completions_know_the_options_and_a_closed_pipe_ends_output_quietly() {
     let sandbox = Sandbox::new();
     assert!(sandbox.run("completions bash").contains("--no-antialias"));
-    for words in ["completions zsh", "info bee.glb", "check .", "--help"] {
+    for args in ["completions zsh", "info bee.glb", "check .", "--help"] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
-        let output = sandbox.command(words).stdout(writer).stderr(Stdio::piped()).output().unwrap();
-        assert!(output.status.success() && output.stderr.is_empty(), "{words}: {output:?}");
+        let output = sandbox.command(args).stdout(writer).stderr(Stdio::piped()).output().unwrap();
+        assert!(output.status.success() && output.stderr.is_empty(), "{args}: {output:?}");
     }
 }

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use crate::failures::assert_fails;
 use crate::sandbox::{Sandbox, eventually};
-use crate::screen::Screen;
+use crate::xvfb::XvfbSession;
 
 const FAULTS: [(&str, &str); 2] = [("device", "device was lost"), ("memory", "out of memory")];
 
@@ -29,8 +29,8 @@ fn a_film_names_the_fault_and_leaves_no_file() {
         sandbox.set_variable("FAULT", fault);
         for good_calls in 0.. {
             sandbox.set_variable("GOOD_CALLS", good_calls.to_string());
-            let words = "render arm.glb --resolution 64x36 --frames 0..2 --validate -o a.mp4";
-            let output = sandbox.command(words).output().unwrap();
+            let args = "render arm.glb --resolution 64x36 --frames 0..2 --validate -o a.mp4";
+            let output = sandbox.command(args).output().unwrap();
             if good_calls > 0 && output.status.success() {
                 break;
             }
@@ -47,7 +47,11 @@ fn the_window_closes_with_status_1() {
     for (fault, good_calls) in [("device", "0"), ("device", "30"), ("memory", "0")] {
         sandbox.set_variable("FAULT", fault);
         sandbox.set_variable("GOOD_CALLS", good_calls);
-        assert_eq!(Screen::start(&sandbox, "arm.glb --no-ui --resolution 64x48").exit_status(), Some(1), "{fault}");
+        assert_eq!(
+            XvfbSession::start(&sandbox, "arm.glb --no-ui --resolution 64x48").exit_status(),
+            Some(1),
+            "{fault}"
+        );
     }
 }
 
@@ -57,7 +61,7 @@ fn running_out_of_memory_in_the_ui_pass_leaves_no_image_acquired() {
     sandbox.set_variable("FAULT", "acquired");
     sandbox.set_variable("GOOD_CALLS", "0");
     sandbox.set_variable("STRUCK", sandbox.path("struck"));
-    let mut screen = Screen::start(&sandbox, "arm.glb --resolution 640x480");
+    let mut screen = XvfbSession::start(&sandbox, "arm.glb --resolution 640x480");
     screen.focus();
     eventually("the fault", || sandbox.path("struck").exists());
     screen.xdotool("key Escape");

@@ -1,4 +1,4 @@
-//! Bad input and bad luck: one clear line, the right status, and no file left behind.
+//! Bad input, and failures of the system: one clear line, the right status, and no file left behind.
 
 use std::process::Output;
 
@@ -18,7 +18,7 @@ fn each_failure_names_its_cause_and_writes_nothing() {
     let sandbox = Sandbox::new();
     std::fs::write(sandbox.path("page.glb"), "<!DOCTYPE html><html></html>").unwrap();
     let (files, arm) = (sandbox.files(), std::fs::read(sandbox.path("arm.glb")).unwrap());
-    for (words, cause) in [
+    for (args, cause) in [
         ("render gone.glb -o a.png", "cannot read gone.glb: no such file"),
         ("gone.glb", "cannot read gone.glb"),
         ("info page.glb", "HTML"),
@@ -37,8 +37,8 @@ fn each_failure_names_its_cause_and_writes_nothing() {
         ("render arm.glb --device no-such-card -o a.png", "there are: "),
         ("arm.glb", "rigview render"),
     ] {
-        assert_fails(&sandbox.command(words).output().unwrap(), cause);
-        assert_eq!(sandbox.files(), files, "{words}");
+        assert_fails(&sandbox.command(args).output().unwrap(), cause);
+        assert_eq!(sandbox.files(), files, "{args}");
     }
     assert_eq!(std::fs::read(sandbox.path("arm.glb")).unwrap(), arm);
 }
@@ -52,36 +52,36 @@ fn no_picture_replaces_a_texture_of_the_model_or_of_its_cage() {
     std::fs::write(sandbox.path("tent.mtl"), "newmtl cloth\nmap_Kd cloth_0.png\n").unwrap();
     let cloth = Image { width: 1, height: 1, rgba: vec![200; 4] };
     rigview::export::png(sandbox.path("cloth_0.png"), &cloth).unwrap();
-    for words in [
+    for args in [
         "render tent.obj -o cloth_0.png",
         "render tent.obj -o cloth_%d.png",
         "render arm.glb --cage tent.obj -o cloth_0.png",
         "bench frame tent.obj -o cloth_0.png",
     ] {
-        assert_fails(&sandbox.command(&format!("{words} --validate")).output().unwrap(), "being read");
-        assert_eq!(crate::pixels::open(&sandbox.path("cloth_0.png")).width, 1, "{words}");
+        assert_fails(&sandbox.command(&format!("{args} --validate")).output().unwrap(), "being read");
+        assert_eq!(crate::pixels::open(&sandbox.path("cloth_0.png")).width, 1, "{args}");
     }
 }
 
 #[test]
-fn a_wrong_call_has_status_2() {
+fn a_usage_error_has_status_2() {
     let sandbox = Sandbox::new();
     let options = "--instances=0 --instances=1000001 --lights=65537 --resolution=0x5 --resolution=16385x1 --resolution=9000x9000 \
         --resolution=big --time=nan --speed=inf --spacing=-1 --camera=1,2 --frames=5..5 --frames=0..2 --frame-rate=0 --skinning=x --nonsense";
-    for words in options
+    for args in options
         .split_whitespace()
         .map(|option| format!("render arm.glb -o a.png {option}"))
         .chain(["pose arm.glb".into(), "check".into()])
     {
-        assert_eq!(sandbox.command(&words).output().unwrap().status.code(), Some(2), "{words}");
+        assert_eq!(sandbox.command(&args).output().unwrap().status.code(), Some(2), "{args}");
     }
 }
 
 #[test]
 fn without_a_driver_only_pose_goes_on_and_only_if_the_gpu_was_not_asked_for() {
     let sandbox = Sandbox::new();
-    for words in ["render arm.glb -o a.png", "pose arm.glb --backend gpu -o a.obj", "bench frame"] {
-        assert_fails(&without_driver(sandbox.command(words)), "no Vulkan driver");
+    for args in ["render arm.glb -o a.png", "pose arm.glb --backend gpu -o a.obj", "bench frame"] {
+        assert_fails(&without_driver(sandbox.command(args)), "no Vulkan driver");
     }
     let output = without_driver(sandbox.command("pose arm.glb -o a.obj"));
     assert!(output.status.success() && String::from_utf8_lossy(&output.stderr).starts_with("warning: "), "{output:?}");

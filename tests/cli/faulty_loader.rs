@@ -36,14 +36,14 @@ unsafe fn real<F: Copy>(name: &CStr) -> F {
     unsafe { std::mem::transmute_copy(&dlsym(dlopen(path.as_ptr(), RTLD_NOW), name.as_ptr())) }
 }
 
-fn strikes(fault: &str) -> bool {
+fn should_fail(fault: &str) -> bool {
     static CALLS: AtomicUsize = AtomicUsize::new(0);
     let setting = |name| std::env::var(name).unwrap();
     setting("FAULT") == fault && CALLS.fetch_add(1, Ordering::Relaxed) >= setting("GOOD_CALLS").parse().unwrap()
 }
 
 unsafe extern "system" fn allocate(device: Pointer, info: Pointer, callbacks: Pointer, memory: Pointer) -> i32 {
-    if strikes("memory") {
+    if should_fail("memory") {
         return ERROR_OUT_OF_DEVICE_MEMORY;
     }
     // SAFETY: this passes on a call to the same function.
@@ -51,7 +51,7 @@ unsafe extern "system" fn allocate(device: Pointer, info: Pointer, callbacks: Po
 }
 
 unsafe extern "system" fn submit(queue: Pointer, count: u32, submissions: Pointer, fence: u64) -> i32 {
-    if strikes("device") {
+    if should_fail("device") {
         return ERROR_DEVICE_LOST;
     }
     // SAFETY: this passes on a call to the same function.
@@ -60,7 +60,7 @@ unsafe extern "system" fn submit(queue: Pointer, count: u32, submissions: Pointe
 
 unsafe extern "system" fn create_buffer(device: Pointer, info: Pointer, callbacks: Pointer, buffer: Pointer) -> i32 {
     let strike = || std::env::var("STRUCK").is_ok_and(|path| std::fs::File::create_new(path).is_ok());
-    if IMAGE_ACQUIRED.load(Ordering::Relaxed) && strikes("acquired") && strike() {
+    if IMAGE_ACQUIRED.load(Ordering::Relaxed) && should_fail("acquired") && strike() {
         return ERROR_OUT_OF_DEVICE_MEMORY;
     }
     // SAFETY: this passes on a call to the same function.

@@ -1,4 +1,4 @@
-//! Sequences of frames.
+//! `rigview render` to image sequences, GIF and MP4.
 
 use std::process::Command;
 
@@ -7,15 +7,15 @@ use image::AnimationDecoder;
 use crate::pixels;
 use crate::sandbox::Sandbox;
 
-const BUSY: &str =
+const ANIMATED_SCENE: &str =
     "bee.glb --turntable --lights 5 --instances 10 --time 0.2 --resolution 96x54 --frame-rate 4 --validate";
 
 #[test]
 fn two_halves_make_the_same_sequence_as_one_whole() {
     let sandbox = Sandbox::new();
-    sandbox.run(&format!("render {BUSY} -o whole_%04d.png"));
-    sandbox.run(&format!("render {BUSY} --frames 5..12 -o half_%04d.png"));
-    sandbox.run(&format!("render {BUSY} --frames 0..5 -o half_%04d.png"));
+    sandbox.run(&format!("render {ANIMATED_SCENE} -o whole_%04d.png"));
+    sandbox.run(&format!("render {ANIMATED_SCENE} --frames 5..12 -o half_%04d.png"));
+    sandbox.run(&format!("render {ANIMATED_SCENE} --frames 0..5 -o half_%04d.png"));
     // The bee's longest clip lasts three seconds.
     assert_eq!(sandbox.files().iter().filter(|name| name.starts_with("whole")).count(), 12);
     let read = |name: &str, number: usize| std::fs::read(sandbox.path(&format!("{name}_{number:04}.png"))).unwrap();
@@ -37,11 +37,11 @@ fn a_film_of_one_clip_ends_where_it_began_and_a_frame_is_the_still_of_its_time()
 #[test]
 fn a_film_with_a_clip_loops_even_when_another_model_plays_a_shorter_one() {
     let sandbox = Sandbox::new();
-    let mut hasty = crate::rigs::arm();
-    hasty.clips_mut().iter_mut().for_each(|clip| clip.duration = 0.8);
-    rigview::export::glb(sandbox.path("hasty.glb"), &hasty, Default::default()).unwrap();
+    let mut short = crate::rigs::arm();
+    short.clips_mut().iter_mut().for_each(|clip| clip.duration = 0.8);
+    rigview::export::glb(sandbox.path("short.glb"), &short, Default::default()).unwrap();
     sandbox.run(
-        "render bee.glb hasty.glb --clip Idle --time 0.3 --frame-rate 1 --frames 0..4 --resolution 320x180 --validate -o %d.png",
+        "render bee.glb short.glb --clip Idle --time 0.3 --frame-rate 1 --frames 0..4 --resolution 320x180 --validate -o %d.png",
     );
     let frame = |number: usize| pixels::open(&sandbox.path(&format!("{number}.png")));
     assert!(pixels::differing(&frame(0), &frame(3), 30) < 5);

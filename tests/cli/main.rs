@@ -16,6 +16,6 @@ mod faulty_loader;
 mod films;
 mod sandbox;
 #[cfg(target_os = "linux")]
-mod screen;
-#[cfg(target_os = "linux")]
 mod window;
+#[cfg(target_os = "linux")]
+mod xvfb;

@@ -37,36 +37,36 @@ impl Sandbox {
         self.variables.insert(name, value.into());
     }
 
-    /// The program with these words as its arguments, and with no display.
-    pub fn command(&self, words: &str) -> Command {
+    /// The program with these arguments, split at white space, and with no display.
+    pub fn command(&self, args: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_rigview"));
-        command.args(words.split_whitespace()).current_dir(self.folder.path()).envs(&self.variables);
+        command.args(args.split_whitespace()).current_dir(self.folder.path()).envs(&self.variables);
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
         command
     }
 
     /// What a run that must succeed prints.
     #[track_caller]
-    pub fn run(&self, words: &str) -> String {
-        let output = self.command(words).output().unwrap();
-        assert!(output.status.success(), "{words}: {}", String::from_utf8_lossy(&output.stderr));
+    pub fn run(&self, args: &str) -> String {
+        let output = self.command(args).output().unwrap();
+        assert!(output.status.success(), "{args}: {}", String::from_utf8_lossy(&output.stderr));
         String::from_utf8(output.stdout).unwrap()
     }
 
     #[track_caller]
-    pub fn json(&self, words: &str) -> serde_json::Value {
-        serde_json::from_str(&self.run(&format!("{words} --json"))).unwrap()
+    pub fn json(&self, args: &str) -> serde_json::Value {
+        serde_json::from_str(&self.run(&format!("{args} --json"))).unwrap()
     }
 
     #[track_caller]
-    pub fn picture(&self, words: &str) -> Image {
-        self.run(&format!("render {words} --resolution 160x90 --validate --output picture.png"));
+    pub fn picture(&self, args: &str) -> Image {
+        self.run(&format!("render {args} --resolution 160x90 --validate --output picture.png"));
         crate::pixels::open(&self.path("picture.png"))
     }
 
     #[track_caller]
-    pub fn pose(&self, words: &str) -> Vec<Vec3> {
-        self.run(&format!("pose {words} --validate --output pose.obj"));
+    pub fn pose(&self, args: &str) -> Vec<Vec3> {
+        self.run(&format!("pose {args} --validate --output pose.obj"));
         let point =
             |line: &str| Vec3::from_slice(&line.split(' ').map(|word| word.parse().unwrap()).collect::<Vec<_>>());
         std::fs::read_to_string(self.path("pose.obj"))
@@ -96,7 +96,7 @@ pub fn without_driver(mut command: Command) -> Output {
     command.env("VK_ICD_FILENAMES", "none.json").env("VK_DRIVER_FILES", "none.json").output().unwrap()
 }
 
-/// Waits for what another process is to bring about. The limit only keeps a failure from hanging.
+/// Polls until another process has done something. The limit only keeps a failure from hanging.
 #[track_caller]
 pub fn eventually(what: &str, mut has_happened: impl FnMut() -> bool) {
     let start = std::time::Instant::now();

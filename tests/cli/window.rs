@@ -4,7 +4,7 @@ use rigview::model::Image;
 
 use crate::pixels::{self, is_bone, is_joint};
 use crate::sandbox::{Sandbox, eventually};
-use crate::screen::Screen;
+use crate::xvfb::XvfbSession;
 
 /// The screen is black outside the window, and nothing in the window is.
 fn drawn(picture: &Image) -> usize {
@@ -14,7 +14,7 @@ fn drawn(picture: &Image) -> usize {
 #[test]
 fn the_picture_moves_j_shows_and_hides_the_joints_and_the_window_resizes_and_quits() {
     let sandbox = Sandbox::new();
-    let mut screen = Screen::start(&sandbox, "arm.glb --no-ui --resolution 400x300");
+    let mut screen = XvfbSession::start(&sandbox, "arm.glb --no-ui --resolution 400x300");
     screen.focus();
     let first = screen.wait_until("a picture", |picture| drawn(picture) == 400 * 300);
     screen.wait_until("movement", |picture| pixels::differing(picture, &first, 30) > 200);
@@ -24,7 +24,7 @@ fn the_picture_moves_j_shows_and_hides_the_joints_and_the_window_resizes_and_qui
     screen.xdotool("key j");
     screen.wait_until("joints", |picture| overlay(picture) > 20);
     screen.xdotool("key j");
-    screen.wait_until("the joints' going", |picture| overlay(picture) == 0);
+    screen.wait_until("the joints hidden", |picture| overlay(picture) == 0);
 
     for [width, height] in [[600, 420], [150, 330]] {
         screen.xdotool(&format!("windowsize WINDOW {width} {height}"));
@@ -40,12 +40,12 @@ fn the_picture_moves_j_shows_and_hides_the_joints_and_the_window_resizes_and_qui
 #[test]
 fn the_timeline_shows_until_tab_hides_it_and_every_key_passes_validation() {
     let sandbox = Sandbox::new();
-    let mut screen = Screen::start(&sandbox, "arm.glb --resolution 640x480 --no-antialias");
+    let mut screen = XvfbSession::start(&sandbox, "arm.glb --resolution 640x480 --no-antialias");
     screen.focus();
     let has_timeline = |picture: &Image| pixels::at(picture, 0.003, 0.995)[..3] == [24, 27, 34];
     screen.wait_until("the timeline", has_timeline);
     screen.xdotool("key Tab");
-    screen.wait_until("the timeline's going", |picture| !has_timeline(picture));
+    screen.wait_until("the timeline hidden", |picture| !has_timeline(picture));
     screen.xdotool("key --delay 120 Tab F1 space Right Left Up Down shift+Right a a a w s m m g g g g plus minus c f t r k ctrl+z F1 F5 Escape");
     assert_eq!(screen.exit_status(), Some(0));
 }
@@ -53,13 +53,13 @@ fn the_timeline_shows_until_tab_hides_it_and_every_key_passes_validation() {
 #[test]
 fn with_frames_the_window_shows_them_and_closes() {
     let sandbox = Sandbox::new();
-    assert_eq!(Screen::start(&sandbox, "--resolution 200x120 --frames 0..4").exit_status(), Some(0));
+    assert_eq!(XvfbSession::start(&sandbox, "--resolution 200x120 --frames 0..4").exit_status(), Some(0));
 }
 
 #[test]
 fn a_crowd_too_large_for_the_device_is_no_fatal_error_in_the_window() {
     let sandbox = Sandbox::new();
-    let mut screen = Screen::start(
+    let mut screen = XvfbSession::start(
         &sandbox,
         "bee.glb --instances 20000 --backend cpu --camera 0,9e5,1 --no-shadows --resolution 64x48 --frames 0..1",
     );
@@ -69,7 +69,7 @@ fn a_crowd_too_large_for_the_device_is_no_fatal_error_in_the_window() {
 #[test]
 fn edits_are_rescued_when_the_window_is_destroyed() {
     let sandbox = Sandbox::new();
-    let mut screen = Screen::start(&sandbox, "arm.glb --resolution 640x480 --no-antialias");
+    let mut screen = XvfbSession::start(&sandbox, "arm.glb --resolution 640x480 --no-antialias");
     screen.focus();
     screen.wait_until("the panels", |picture| drawn(picture) > 600 * 480);
     // The "Duplicate" button, under the list of clips.

@@ -5,30 +5,30 @@ use std::hash::{BuildHasher, RandomState};
 use glam::{Affine3A, Vec3, Vec4};
 use serde_json::{Value, json};
 
-use super::{BenchArgs, median, rounded, time_rounds};
-use crate::app::Result;
-use crate::app::role::Role;
-use crate::app::show::player;
+use super::args::BenchArgs;
+use super::timing::{median_seconds, rounded, time_rounds};
+use crate::app::error::Result;
 use crate::skinning::{BakedRig, Instance};
 
-const INSTANCES: usize = 10_000;
+const DEFAULT_INSTANCES: usize = 10_000;
 /// Random times are spread over this many seconds, which is longer than any clip.
 const RANDOM_SECONDS: f64 = 3600.0;
 
 pub fn run(bench: &BenchArgs) -> Result<Value> {
     let args = &bench.scene;
-    let role = Role::load_aloud(bench.model.as_slice(), &args.motion)?.swap_remove(0);
-    let model = role.deformer.posed_model();
-    let make = if model.meshes().is_empty() { BakedRig::of_joints } else { BakedRig::new };
-    let rig = make(model.clone()).with_simd(bench.simd.into());
-    let count = args.stage.instances.map_or(INSTANCES, |count| count as usize);
+    let loaded = args.motion.load(bench.model.as_slice())?.swap_remove(0);
+    let model = loaded.deformer.posed_model();
+    let bake = if model.meshes().is_empty() { BakedRig::of_joints } else { BakedRig::new };
+    let rig = bake(model.clone()).with_simd(bench.simd.into());
+    let description = args.description();
+    let count = description.instances.unwrap_or(DEFAULT_INSTANCES);
     let instance = |index| Instance {
-        player: player(model, index, args),
+        player: description.player(model, index),
         world_from_model: Affine3A::from_translation(Vec3::X * index as f32),
     };
     let mut crowd: Vec<Instance> = (0..count).map(instance).collect();
-    let mut bones = filled(count * rig.bone_count(), [Vec4::ZERO; 3])?;
-    let mut morph_weights = filled(count * rig.morph_count(), 0.0)?;
+    let mut bones = try_filled_vec(count * rig.bone_count(), [Vec4::ZERO; 3])?;
+    let mut morph_weights = try_filled_vec(count * rig.morph_count(), 0.0)?;
 
     let random = RandomState::new();
     let times = time_rounds(bench, |round| {
@@ -42,7 +42,7 @@ pub fn run(bench: &BenchArgs) -> Result<Value> {
         rig.pose(&crowd, &mut bones, &mut morph_weights);
         Ok(())
     })?;
-    let (rounds, seconds) = (times.len(), median(times));
+    let (rounds, seconds) = (times.len(), median_seconds(times));
     Ok(json!({
         "instances": count,
         "joints": rig.bone_count(),
@@ -53,7 +53,7 @@ pub fn run(bench: &BenchArgs) -> Result<Value> {
     }))
 }
 
-fn filled<T: Clone>(count: usize, value: T) -> Result<Vec<T>> {
+fn try_filled_vec<T: Clone>(count: usize, value: T) -> Result<Vec<T>> {
     let mut items = Vec::new();
     items.try_reserve_exact(count).map_err(|_| "the crowd does not fit in memory; ask for fewer instances")?;
     items.resize(count, value);

@@ -3,14 +3,13 @@
 use glam::{Quat, Vec3};
 use serde_json::{Value, json};
 
-use super::{BenchArgs, median, rounded, time_rounds};
+use super::args::BenchArgs;
+use super::timing::{median_seconds, rounded, time_rounds};
 use crate::animation::{Interpolation, Track};
-use crate::app::Result;
-use crate::app::lamps::golden;
-use crate::app::role::Role;
-use crate::app::show::player;
+use crate::app::error::Result;
 use crate::math::Transform;
 use crate::model::{JointHandle, Material, Model, ModelBuilder, Vertices};
+use crate::scene::description::golden_ratio_sequence;
 use crate::skinning::{BakedRig, Deformer, Instance};
 
 const VERTICES: u32 = 20_000;
@@ -19,11 +18,11 @@ const JOINTS: usize = 67;
 pub fn run(bench: &BenchArgs) -> Result<Value> {
     let args = &bench.scene;
     let deformer = match bench.model {
-        Some(_) => Role::load_aloud(bench.model.as_slice(), &args.motion)?.swap_remove(0).deformer,
-        None => Deformer::new(spring()?, args.motion.skinning.into()),
+        Some(_) => args.motion.load(bench.model.as_slice())?.swap_remove(0).deformer,
+        None => Deformer::new(helix()?, args.motion.skinning.into()),
     };
     let deformer = deformer.with_simd(bench.simd.into());
-    let instance = Instance { player: player(deformer.posed_model(), 0, args), ..Instance::default() };
+    let instance = Instance { player: args.description().player(deformer.posed_model(), 0), ..Instance::default() };
     let palette = BakedRig::new(deformer.posed_model().clone()).palette(&instance);
     let mut vertices = deformer.deformed(&palette);
     if vertices.is_empty() {
@@ -34,7 +33,7 @@ pub fn run(bench: &BenchArgs) -> Result<Value> {
         deformer.deform(&palette, &mut vertices);
         Ok(())
     })?;
-    let (rounds, seconds) = (times.len(), median(times));
+    let (rounds, seconds) = (times.len(), median_seconds(times));
     Ok(json!({
         "vertices": vertices.len(),
         "max_influences": deformer.model().max_influences(),
@@ -44,8 +43,8 @@ pub fn run(bench: &BenchArgs) -> Result<Value> {
     }))
 }
 
-/// A helix on a bent chain of joints. Each vertex has four influences, and others than its neighbours.
-fn spring() -> Result<Model> {
+/// A helix on a bent chain of joints. Each vertex has four influences, which differ from its neighbours'.
+fn helix() -> Result<Model> {
     let mut builder = ModelBuilder::new();
     let mut joints: Vec<JointHandle> = Vec::new();
     for index in 0..JOINTS {
@@ -57,13 +56,13 @@ fn spring() -> Result<Model> {
         let normal = Quat::from_rotation_y(index as f32 / 10.0) * Vec3::X;
         vertices.positions.push(normal * 0.1 + Vec3::Y * index as f32 / VERTICES as f32);
         vertices.normals.push(normal);
-        let first = (golden(index) * JOINTS as f32) as usize;
+        let first = (golden_ratio_sequence(index) * JOINTS as f32) as usize;
         vertices
             .influences
             .push((first..).zip([0.4, 0.3, 0.2, 0.1]).map(|(at, weight)| joints[at % JOINTS].pull(weight)));
     }
     let strip = (2..VERTICES).map(|last| [last - 2, last - 1, last]).collect();
-    builder.mesh("spring", vertices, strip, Material::default());
+    builder.mesh("helix", vertices, strip, Material::default());
     let bend = Track::from_keys(Interpolation::Linear, [(0.0, Quat::from_rotation_z(0.02))]);
     builder.clip("bend", joints.iter().map(|joint| joint.rotation(bend.clone())));
     Ok(builder.build()?)

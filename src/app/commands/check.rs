@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::builder::RangedU64ValueParser;
-
 use crate::app::args::ImporterName;
-use crate::app::{Result, terminal};
+use crate::app::error::Result;
+use crate::app::terminal;
+use crate::app::value_parsers::at_least_one;
 use crate::check::{self, Budget};
 
 #[derive(clap::Args, Debug)]
@@ -31,16 +31,16 @@ pub struct CheckArgs {
     importer: ImporterName,
 }
 
-pub fn at_least_one() -> RangedU64ValueParser<usize> {
-    RangedU64ValueParser::new().range(1..)
-}
-
 pub fn run(args: &CheckArgs) -> Result<ExitCode> {
     let budget = Budget { max_joints: args.max_joints, max_influences: args.max_influences };
-    let bar = terminal::Bar::new();
+    let bar = terminal::ProgressBar::new();
     let report =
         check::paths(&args.importer.importer(), &args.paths, budget, &|done, total| bar.show("checking", done, total));
     drop(bar);
-    if args.json { terminal::print_json(&report) } else { terminal::print(&report) }?;
+    if args.json {
+        terminal::print_json(&report)?;
+    } else {
+        terminal::print(&report)?;
+    }
     Ok(if report.passed(args.strict) { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

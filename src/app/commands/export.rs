@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::check::at_least_one;
 use crate::app::args::ImportArgs;
-use crate::app::{Result, role, terminal};
+use crate::app::error::Result;
+use crate::app::value_parsers::at_least_one;
+use crate::app::{loading, output_path, terminal};
 use crate::export::{self, GlbOptions};
 
 #[derive(clap::Args, Debug)]
@@ -28,11 +29,11 @@ pub struct ExportArgs {
 }
 
 pub fn run(args: &ExportArgs) -> Result<()> {
-    super::require_extension(&args.output, "glb")?;
-    let loaded = role::load_one(&args.model, &args.import)?;
-    role::warn_of_findings(&args.model, &loaded.model);
+    output_path::require_extension(&args.output, "glb")?;
+    let loaded = loading::import_one(&args.model, &args.import.importer.importer(), &args.import.anim)?;
+    loading::warn_of_findings(&args.model, &loaded.model);
     if !args.overwrite_source {
-        super::spare_sources(&args.output, &loaded.files)
+        output_path::require_not_source(&args.output, &loaded.files)
             .map_err(|error| format!("{error}, or add --overwrite-source"))?;
     }
     let options = GlbOptions { max_joints: args.max_joints, max_influences: args.max_influences };

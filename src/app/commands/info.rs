@@ -8,7 +8,8 @@ use serde::Serialize;
 
 use crate::animation::Player;
 use crate::app::args::ImportArgs;
-use crate::app::{Result, role, terminal};
+use crate::app::error::Result;
+use crate::app::{loading, terminal};
 use crate::import::printable;
 use crate::model::Model;
 use crate::scene::Actor;
@@ -50,11 +51,11 @@ struct ClipInfo {
 }
 
 pub fn run(args: &InfoArgs) -> Result<()> {
-    let model = role::load_one(&args.model, &args.import)?.model;
+    let model = loading::import_one(&args.model, &args.import.importer.importer(), &args.import.anim)?.model;
     if args.json {
         return terminal::print_json(&Info::new(model));
     }
-    role::warn_of_findings(&args.model, &model);
+    loading::warn_of_findings(&args.model, &model);
     terminal::print(Info::new(model))
 }
 
@@ -99,9 +100,12 @@ impl fmt::Display for Info {
             ("morphs", self.morphs.len()),
             ("clips", self.clips.len()),
         ];
-        counts.iter().try_for_each(|(name, count)| writeln!(f, "{name:<15} {count}"))?;
-        let mut clips = self.clips.iter().enumerate();
-        clips
-            .try_for_each(|(index, clip)| writeln!(f, "{index:>5} {:>9.3} s  {}", clip.duration, printable(&clip.name)))
+        for (name, count) in counts {
+            writeln!(f, "{name:<15} {count}")?;
+        }
+        for (index, clip) in self.clips.iter().enumerate() {
+            writeln!(f, "{index:>5} {:>9.3} s  {}", clip.duration, printable(&clip.name))?;
+        }
+        Ok(())
     }
 }

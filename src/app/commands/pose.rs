@@ -4,9 +4,8 @@ use std::path::PathBuf;
 
 use crate::animation::Player;
 use crate::app::args::{BackendName, DeviceArgs, MotionArgs, PosingName};
-use crate::app::role::Role;
-use crate::app::show::chosen_clip;
-use crate::app::{Result, terminal};
+use crate::app::error::Result;
+use crate::app::{output_path, terminal};
 use crate::export;
 use crate::gpu::{Gpu, GpuError};
 use crate::render::{RenderOptions, Renderer};
@@ -27,15 +26,16 @@ pub struct PoseArgs {
 }
 
 pub fn run(args: &PoseArgs) -> Result<()> {
-    super::require_extension(&args.output, "obj")?;
-    let role = Role::load_aloud(std::slice::from_ref(&args.model), &args.motion)?.pop().ok_or("there is no model")?;
-    super::spare_sources(&args.output, &role.files)?;
-    if role.deformer.model().meshes().is_empty() {
+    output_path::require_extension(&args.output, "obj")?;
+    let loaded = args.motion.load(std::slice::from_ref(&args.model))?.pop().ok_or("there is no model")?;
+    output_path::require_not_source(&args.output, &loaded.source_files)?;
+    if loaded.deformer.model().meshes().is_empty() {
         return Err(format!("{} has a skeleton but no mesh to pose", args.model.display()).into());
     }
-    let clip = chosen_clip(role.deformer.posed_model(), &args.motion).unwrap_or(0);
+    let clip = args.motion.clip_choice().find_in(loaded.deformer.posed_model()).unwrap_or(0);
     let player = if args.motion.rest { Player::REST } else { Player::once_at(clip, args.motion.time) };
-    let (actor, instance) = (Actor::new(role.deformer), Instance { player, ..Instance::default() });
+    let actor = Actor::new(loaded.deformer);
+    let instance = Instance { player, ..Instance::default() };
 
     let vertices = match open_gpu(args)? {
         Some(gpu) => {
@@ -54,9 +54,9 @@ fn open_gpu(PoseArgs { motion, device, .. }: &PoseArgs) -> Result<Option<Gpu>> {
     if motion.backend == Some(BackendName::Cpu) {
         return Ok(None);
     }
-    let insisted = motion.backend.is_some() || device.device.is_some() || device.posing == PosingName::Gpu;
+    let gpu_requested = motion.backend.is_some() || device.device.is_some() || device.posing == PosingName::Gpu;
     match Gpu::new(&device.gpu_options()) {
-        Err(GpuError::NoDriver(_) | GpuError::Unsuitable(_)) if !insisted => {
+        Err(GpuError::NoDriver(_) | GpuError::Unsuitable(_)) if !gpu_requested => {
             terminal::warn("there is no usable Vulkan device, so the CPU deforms the mesh");
             Ok(None)
         }

@@ -3,16 +3,16 @@
 use std::path::PathBuf;
 
 use crate::app::args::SceneArgs;
-use crate::app::role::Role;
-use crate::app::show::{Show, Start};
-use crate::app::{Result, cli, terminal};
+use crate::app::error::{Result, exit_with_usage_error};
+use crate::app::stage::{InitialState, Stage};
+use crate::app::{output_path, terminal};
 use crate::export::Film;
 use crate::gpu::Gpu;
 use crate::render::Renderer;
 
 /// A longer film must be asked for with `--frames`: it is more likely a clip with a stray key.
-const MOST_FRAMES: f64 = 1e6;
-const FASTEST_GIF: f64 = 50.0;
+const MAX_FRAMES: f64 = 1e6;
+const MAX_GIF_RATE: f64 = 50.0;
 
 #[derive(clap::Args, Debug)]
 pub struct RenderArgs {
@@ -26,35 +26,39 @@ pub struct RenderArgs {
     scene: SceneArgs,
 }
 
-pub fn run(RenderArgs { models, output, scene: args }: &RenderArgs) -> Result<()> {
+pub fn run(RenderArgs { models: paths, output, scene: args }: &RenderArgs) -> Result<()> {
     let (rate, is_sequence) = (args.stage.frame_rate, Film::is_sequence(output));
     if !is_sequence && args.stage.frames.as_ref().is_some_and(|frames| frames.end - frames.start > 1) {
-        cli::wrong_call("several frames need an output such as name_%04d.png, name.gif or name.mp4");
+        exit_with_usage_error("several frames need an output such as name_%04d.png, name.gif or name.mp4");
     }
-    let roles = Role::load_aloud(models, &args.motion)?;
-    let mut show = Show::new(&roles, args, models.is_empty())?;
-    show.note_sizes();
-    if is_sequence && args.motion.clip.is_some() && show.close_the_loop() {
+    let models = args.motion.load(paths)?;
+    let mut stage = Stage::new(&models, args.description(), args.render_options(), args.picture.size());
+    stage.require_weights_joint()?;
+    stage.note_if_rescaled();
+    if is_sequence && args.motion.clip.is_some() && stage.fit_clips_to_period() {
         terminal::note("the clips differ in length, so the shorter ones change speed to loop with the longest");
     }
-    let length = if is_sequence { (show.period * rate).round().max(1.0) } else { 1.0 };
-    if length > MOST_FRAMES && args.stage.frames.is_none() {
+    let length = if is_sequence { (stage.period * rate).round().max(1.0) } else { 1.0 };
+    if length > MAX_FRAMES && args.stage.frames.is_none() {
         return Err(format!("the film would have {length} frames; choose some with --frames").into());
     }
     let frames = args.stage.frames.clone().unwrap_or(0..length as u64);
 
-    if rate > FASTEST_GIF && output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gif")) {
-        terminal::warn(format_args!("browsers slow down a GIF of more than {FASTEST_GIF} frames a second"));
+    if rate > MAX_GIF_RATE && output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gif")) {
+        terminal::warn(format_args!("browsers slow down a GIF of more than {MAX_GIF_RATE} frames a second"));
     }
     let mut film = Film::create(output, rate)?;
     let gpu = Gpu::new(&args.device.gpu_options())?;
     let mut renderer = Renderer::new(&gpu)?;
-    let (start, bar) = (Start::new(&show, args), terminal::Bar::new());
+    let initial = InitialState::of(&stage);
+    let bar = terminal::ProgressBar::new();
     for number in frames.clone() {
         bar.show("rendering", (number - frames.start) as usize, (frames.end - frames.start) as usize);
-        roles.iter().try_for_each(|role| super::spare_sources(&film.path_of(number), &role.files))?;
-        start.seek(&mut show, number as f64 / rate);
-        film.push(number, &renderer.picture(&show.scene, &show.options, args.picture.size())?)?;
+        for model in &models {
+            output_path::require_not_source(&film.path_of(number), &model.source_files)?;
+        }
+        initial.seek(&mut stage, number as f64 / rate);
+        film.push(number, &renderer.picture(&stage.scene, &stage.options, args.picture.size())?)?;
     }
     drop((renderer, bar));
     gpu.close()?;

@@ -1,58 +1,73 @@
-//! Borrows fonts from the system for names that the built-in ones cannot show, such as Japanese joints.
+//! Finds system fonts for characters that the built-in fonts lack, as in Japanese joint names.
 
-use std::collections::BTreeSet;
-use std::process::Command;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use egui::epaint::text::{FontInsert, FontPriority, InsertFontFamily};
-use egui::{Context, FontData, FontFamily};
+use egui::FontData;
+use egui::epaint::text::{FallbackRequest, FontInsert, FontProvider};
+use fontdb::{Database, FaceInfo, Style, Weight};
+use skrifa::{FontRef, MetadataProvider};
 
-use crate::model::Model;
-
-/// The built-in fonts end with Cyrillic.
-const FIRST_UNKNOWN: char = '\u{530}';
-/// Each borrowed font is held in memory whole.
-const MOST_FONTS: usize = 6;
-/// For systems without fontconfig.
-const WIDE_FONTS: [&str; 3] = [
-    "/System/Library/Fonts/Supplemental/Arial Unicode.ttf",
-    r"C:\Windows\Fonts\msyh.ttc",
-    r"C:\Windows\Fonts\malgun.ttf",
-];
+/// Each font is held in memory whole, and a model's names choose which are loaded.
+const MAX_FONTS: usize = 12;
 
 #[derive(Default)]
-pub struct Fonts {
-    /// The blocks of 4,096 characters that a font has been sought for.
-    sought: BTreeSet<u32>,
-    paths: BTreeSet<String>,
+pub struct SystemFonts {
+    /// Is filled when the first character is missing, which most runs never see.
+    database: OnceLock<Database>,
+    loaded: AtomicUsize,
 }
 
-impl Fonts {
-    pub fn cover(&mut self, context: &Context, file_name: &str, model: &Model) {
-        let joints = model.joints().iter().map(|&joint| model.skeleton().name(joint));
-        let others = model.clips().iter().map(|clip| &clip.name).chain(model.morph_names()).map(String::as_str);
-        for letter in joints.chain(others).chain([file_name]).filter(|name| !name.is_ascii()).flat_map(str::chars) {
-            if letter >= FIRST_UNKNOWN && self.paths.len() < MOST_FONTS && self.sought.insert(u32::from(letter) >> 12) {
-                fonts_with(letter)
-                    .into_iter()
-                    .filter(|path| self.paths.insert(path.clone()))
-                    .for_each(|path| add(context, &path));
-            }
+impl FontProvider for SystemFonts {
+    fn font_for(&self, request: &FallbackRequest<'_>) -> Option<FontInsert> {
+        let character = request.cluster.chars().next()?;
+        if self.loaded.load(Ordering::Relaxed) >= MAX_FONTS {
+            return None;
         }
+        let database = self.database.get_or_init(|| {
+            let mut database = Database::new();
+            database.load_system_fonts();
+            database
+        });
+        let mut faces: Vec<&FaceInfo> = database.faces().collect();
+        faces.sort_by_key(|face| distance_from_regular(face));
+        let has_character = |bytes: &[u8], index| has_outline(bytes, index, character);
+        let face = faces.into_iter().find(|face| database.with_face_data(face.id, has_character) == Some(true))?;
+        let data = database
+            .with_face_data(face.id, |bytes, index| FontData { index, ..FontData::from_owned(bytes.to_vec()) })?;
+        self.loaded.fetch_add(1, Ordering::Relaxed);
+        Some(FontInsert::new(&face.post_script_name, data, Vec::new()))
     }
 }
 
-fn fonts_with(letter: char) -> Vec<String> {
-    let pattern = format!("sans:fontformat=TrueType,CFF:color=false:charset={:x}", u32::from(letter));
-    match Command::new("fc-match").args(["--format", "%{file}", &pattern]).output() {
-        Ok(output) => vec![String::from_utf8_lossy(&output.stdout).into()],
-        Err(_) => WIDE_FONTS.map(Into::into).into(),
-    }
+/// Sorts upright, proportional faces of normal weight first.
+fn distance_from_regular(face: &FaceInfo) -> (bool, u16, bool) {
+    (face.style != Style::Normal, face.weight.0.abs_diff(Weight::NORMAL.0), face.monospaced)
 }
 
-fn add(context: &Context, path: &str) {
-    let is_font = |bytes: &Vec<u8>| [b"\0\x01\0\0", b"OTTO", b"ttcf"].iter().any(|magic| bytes.starts_with(*magic));
-    if let Some(bytes) = std::fs::read(path).ok().filter(is_font) {
-        let last_resort = InsertFontFamily { family: FontFamily::Proportional, priority: FontPriority::Lowest };
-        context.add_font(FontInsert::new(path, FontData::from_owned(bytes), vec![last_resort]));
+/// A glyph that is only a bitmap, as in a colour emoji font, does not count.
+fn has_outline(bytes: &[u8], face_index: u32, character: char) -> bool {
+    let Ok(font) = FontRef::from_index(bytes, face_index) else { return false };
+    font.charmap().map(character).is_some_and(|glyph| font.outline_glyphs().get(glyph).is_some())
+}
+
+#[cfg(test)]
+mod tests {
+    use egui::{FontDefinitions, FontFamily};
+
+    use super::*;
+
+    #[test]
+    fn the_font_that_has_a_character_is_found_and_none_for_one_that_all_lack() {
+        let mut database = Database::new();
+        for data in FontDefinitions::default().font_data.values() {
+            database.load_font_data((*data.font).as_ref().to_vec());
+        }
+        let fonts = SystemFonts { database: database.into(), ..SystemFonts::default() };
+        let find = |cluster| fonts.font_for(&FallbackRequest { cluster, family: &FontFamily::Proportional });
+        // Of egui's own fonts, only Ubuntu has the schwa, only Hack draws boxes, and none has Hangul.
+        assert!(find("Ə").unwrap().name.starts_with("Ubuntu"));
+        assert!(find("╬").unwrap().name.starts_with("Hack"));
+        assert!(find("한").is_none());
     }
 }

@@ -3,12 +3,12 @@
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::JoinHandle;
 
-use crate::app::Result;
-use crate::app::role::Report;
+use crate::app::error::Result;
+use crate::app::loading::ProgressFn;
 
 #[derive(Clone, Default)]
 pub struct Progress {
-    pub doing: String,
+    pub task: String,
     /// None while that is not known.
     pub fraction: Option<f32>,
 }
@@ -19,12 +19,12 @@ pub struct Job<T> {
 }
 
 impl<T: Send + 'static> Job<T> {
-    pub fn start(doing: &str, work: impl FnOnce(Report) -> Result<T> + Send + 'static) -> Self {
-        let progress = Arc::new(Mutex::new(Progress { doing: doing.into(), fraction: None }));
+    pub fn start(task: &str, work: impl FnOnce(ProgressFn) -> Result<T> + Send + 'static) -> Self {
+        let progress = Arc::new(Mutex::new(Progress { task: task.into(), fraction: None }));
         let shared = progress.clone();
-        let report = move |doing: &str, done: usize, total: usize| {
+        let report = move |task: &str, done: usize, total: usize| {
             let fraction = (total > 0).then(|| done as f32 / total as f32);
-            *shared.lock().unwrap_or_else(PoisonError::into_inner) = Progress { doing: doing.into(), fraction };
+            *shared.lock().unwrap_or_else(PoisonError::into_inner) = Progress { task: task.into(), fraction };
         };
         // A pool of its own, so that a frame never waits behind the job's tasks.
         let thread = std::thread::spawn(move || rayon::ThreadPoolBuilder::new().build()?.install(|| work(&report)));
@@ -36,8 +36,8 @@ impl<T: Send + 'static> Job<T> {
     }
 
     /// Takes the job out of `slot` if it is over, and gives its result.
-    pub fn finished(slot: &mut Option<Self>) -> Option<Result<T>> {
+    pub fn take_finished(slot: &mut Option<Self>) -> Option<Result<T>> {
         let job = slot.take_if(|job| job.thread.is_finished())?;
-        Some(job.thread.join().unwrap_or_else(|_| Err("the work ended unexpectedly".into())))
+        Some(job.thread.join().unwrap_or_else(|_| Err("the background job ended unexpectedly".into())))
     }
 }

@@ -3,88 +3,107 @@
 use egui::Pos2;
 use glam::Vec3;
 
-use super::viewport::Lens;
+use super::projection::Projection;
+use super::selection::{Selected, Selection};
 use crate::animation::NodeId;
 use crate::math::Bounds;
-use crate::scene::{Actor, Scene};
-use crate::skinning::{Instance, Poser};
+use crate::scene::Scene;
+use crate::skinning::Poser;
 
 /// How near to a joint's centre a click counts, in points.
-const JOINT_REACH: f32 = 10.0;
-/// Of the instances whose bounds the ray meets, only the nearest are posed and looked at.
-const MOST_CANDIDATES: usize = 64;
+const JOINT_PICK_RADIUS: f32 = 10.0;
+/// Of the instances whose bounds the ray hits, only the nearest are posed and tested.
+const MAX_CANDIDATES: usize = 64;
 
 #[derive(Clone, Copy)]
-pub struct Pick {
-    pub actor: usize,
-    pub instance: usize,
-    pub joint: Option<NodeId>,
+struct Ray {
+    origin: Vec3,
+    direction: Vec3,
 }
 
-/// Joints show through bodies, so they come first.
-pub fn pick(scene: &Scene, lens: &Lens, point: Pos2, joints_shown: bool) -> Option<Pick> {
-    let (eye, ray) = (lens.camera.eye, lens.ray(point));
-    let mut candidates = Vec::new();
-    for (index, actor) in scene.actors.iter().enumerate() {
-        for (number, instance) in actor.instances.iter().enumerate() {
-            let bounds = actor.bounds_of(instance);
-            let entry = enters(bounds.grown(bounds.diagonal() * 0.25), eye, ray);
-            candidates.extend(
-                entry.map(|distance| {
-                    (distance, (actor, instance, Pick { actor: index, instance: number, joint: None }))
-                }),
-            );
+/// Joints show through meshes, so they come first.
+pub fn pick(scene: &Scene, projection: &Projection, point: Pos2, joints_shown: bool) -> Option<Selection> {
+    let ray = Ray { origin: projection.camera.eye, direction: projection.ray_direction(point) };
+    let candidates = candidates(scene, ray);
+    let with_joints = candidates.iter().filter(|candidate| candidate.actor.shows_joints(joints_shown));
+    let joint_hits = with_joints.filter_map(|&candidate| {
+        let (distance, joint) = nearest_joint(candidate, projection, point)?;
+        Some((distance, Selection { joint: Some(joint), ..candidate.selection }))
+    });
+    let mesh_hits = candidates.iter().filter_map(|&candidate| Some((hit_meshes(candidate, ray)?, candidate.selection)));
+    nearest(joint_hits).or_else(|| nearest(mesh_hits)).map(|(_, selection)| selection)
+}
+
+/// The nearest instances whose bounds, with a margin, the ray hits.
+fn candidates(scene: &Scene, ray: Ray) -> Vec<Selected<'_>> {
+    let mut hits = Vec::new();
+    for (actor_index, actor) in scene.actors.iter().enumerate() {
+        for index in 0..actor.instances.len() {
+            let bounds = actor.instance_bounds(index);
+            if let Some(distance) = hit_box(bounds.grown(bounds.diagonal() * 0.25), ray) {
+                hits.push((distance, Selection { actor: actor_index, instance: index, is_picked: true, joint: None }));
+            }
         }
     }
-    candidates.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let candidates = || candidates.iter().take(MOST_CANDIDATES).map(|(_, candidate)| *candidate);
-
-    let joints =
-        candidates().filter(|(actor, ..)| actor.shows_joints(joints_shown)).filter_map(|(actor, instance, pick)| {
-            nearest_joint(actor, instance, lens, point)
-                .map(|(distance, joint)| (distance, Pick { joint: Some(joint), ..pick }))
-        });
-    let bodies = candidates().filter_map(|(actor, instance, pick)| Some((hits_skin(actor, instance, eye, ray)?, pick)));
-    least(joints).or_else(|| least(bodies)).map(|(_, pick)| pick)
+    hits.sort_by(|a, b| a.0.total_cmp(&b.0));
+    hits.into_iter().take(MAX_CANDIDATES).map(|(_, selection)| selection.resolve(scene)).collect()
 }
 
-fn least<T>(items: impl Iterator<Item = (f32, T)>) -> Option<(f32, T)> {
-    items.min_by(|a, b| a.0.total_cmp(&b.0))
+fn nearest<T>(hits: impl IntoIterator<Item = (f32, T)>) -> Option<(f32, T)> {
+    hits.into_iter().min_by(|a, b| a.0.total_cmp(&b.0))
 }
 
-fn enters(bounds: Bounds, eye: Vec3, ray: Vec3) -> Option<f32> {
-    let (a, b) = ((bounds.min - eye) / ray, (bounds.max - eye) / ray);
-    let (entry, exit) = (a.min(b).max_element().max(0.0), a.max(b).min_element());
+/// With its distance from `point` on screen.
+fn nearest_joint(candidate: Selected, projection: &Projection, point: Pos2) -> Option<(f32, NodeId)> {
+    let poser = candidate.poser();
+    let instance_scale = candidate.instance().world_from_model.matrix3.y_axis.length();
+    let mut hits = Vec::new();
+    for (&joint, sphere) in candidate.model().joints().iter().zip(candidate.actor.joint_spheres()) {
+        let position = poser.world()[joint.index()].translation.into();
+        let Some(on_screen) = projection.project(position) else { continue };
+        // Close up, a sphere is wider than the pick radius.
+        let sphere_radius = sphere.radius * instance_scale / projection.metres_per_point(position);
+        let distance = on_screen.distance(point);
+        if distance <= sphere_radius.max(JOINT_PICK_RADIUS) {
+            hits.push((distance, joint));
+        }
+    }
+    nearest(hits)
+}
+
+/// How far along the ray it first hits the deformed meshes.
+fn hit_meshes(candidate: Selected, ray: Ray) -> Option<f32> {
+    let deformer = candidate.actor.deformer();
+    let vertices = deformer.deformed(candidate.actor.sample(candidate.selection.instance, &mut Poser::default()));
+    let mut distances = Vec::new();
+    let mut first_vertex = 0;
+    for mesh in deformer.model().meshes() {
+        for triangle in &mesh.triangles {
+            let corners = triangle.map(|index| vertices[first_vertex + index as usize].position);
+            distances.extend(hit_triangle(corners, ray));
+        }
+        first_vertex += mesh.vertices.len();
+    }
+    distances.into_iter().reduce(f32::min)
+}
+
+/// The slab test: how far along the ray it enters the box.
+fn hit_box(bounds: Bounds, Ray { origin, direction }: Ray) -> Option<f32> {
+    let to_min = (bounds.min - origin) / direction;
+    let to_max = (bounds.max - origin) / direction;
+    let entry = to_min.min(to_max).max_element().max(0.0);
+    let exit = to_min.max(to_max).min_element();
     (entry <= exit && !bounds.is_empty()).then_some(entry)
 }
 
-fn nearest_joint(actor: &Actor, instance: &Instance, lens: &Lens, point: Pos2) -> Option<(f32, NodeId)> {
-    let (rig, mut poser) = (actor.deformer().posed_model(), Poser::default());
-    poser.play(rig, &instance.player, instance.world_from_model);
-    // Close up, a sphere is wider than the reach.
-    let distances = rig.joints().iter().zip(actor.joint_spheres()).filter_map(|(&joint, link)| {
-        let place = poser.world()[joint.index()].translation.into();
-        let radius = link.radius * instance.world_from_model.matrix3.y_axis.length() / lens.metres_per_point(place);
-        Some((lens.project(place)?.distance(point), joint)).filter(|(distance, _)| *distance <= radius.max(JOINT_REACH))
-    });
-    least(distances)
-}
-
-/// How far along the ray it first meets a triangle (Möller and Trumbore).
-fn hits_skin(actor: &Actor, instance: &Instance, eye: Vec3, ray: Vec3) -> Option<f32> {
-    let vertices = actor.deformer().deformed(&actor.baked_rig().palette(instance));
-    let (mut base, mut nearest) = (0, f32::INFINITY);
-    for mesh in actor.deformer().model().meshes() {
-        for triangle in &mesh.triangles {
-            let [a, b, c] = triangle.map(|corner| vertices[base + corner as usize].position);
-            let (across, along) = (ray.cross(c - a), (eye - a).cross(b - a));
-            let [u, v, distance] =
-                [(eye - a).dot(across), ray.dot(along), (c - a).dot(along)].map(|value| value / (b - a).dot(across));
-            if u >= 0.0 && v >= 0.0 && u + v <= 1.0 && distance > 0.0 {
-                nearest = nearest.min(distance);
-            }
-        }
-        base += mesh.vertices.len();
-    }
-    nearest.is_finite().then_some(nearest)
+/// The Möller-Trumbore test, for either side of the triangle.
+fn hit_triangle([a, b, c]: [Vec3; 3], Ray { origin, direction }: Ray) -> Option<f32> {
+    let (edge_b, edge_c, from_a) = (b - a, c - a, origin - a);
+    let p = direction.cross(edge_c);
+    let q = from_a.cross(edge_b);
+    let determinant = edge_b.dot(p);
+    let u = from_a.dot(p) / determinant;
+    let v = direction.dot(q) / determinant;
+    let distance = edge_c.dot(q) / determinant;
+    (u >= 0.0 && v >= 0.0 && u + v <= 1.0 && distance > 0.0).then_some(distance)
 }

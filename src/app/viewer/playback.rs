@@ -1,222 +1,286 @@
-//! Time, clips and the size of the crowd.
+//! Playback control: pausing, seeking, stepping, and choosing the clips that play.
 
-use super::Viewer;
+use super::notices::Notices;
+use super::selection::{Selected, Selection};
 use crate::animation::{Player, Wrap};
-use crate::app::lamps::golden;
-use crate::app::show::player;
-use crate::app::values::MOST_INSTANCES;
+use crate::app::stage::Stage;
+use crate::scene::description::golden_ratio_sequence;
+use crate::scene::{Actor, Scene};
 use crate::skinning::Instance;
 
 const FADE_SECONDS: f32 = 0.25;
 
-/// A pose that every instance holds in place of its animation.
-pub struct Hold {
-    pub at_rest: bool,
-    /// What they played before.
-    players: Vec<Player>,
+#[derive(Clone, Copy, PartialEq)]
+pub enum Direction {
+    Backward,
+    Forward,
 }
 
-impl Viewer {
-    pub(super) fn is_playing(&self) -> bool {
-        !self.paused && self.hold.is_none()
+#[derive(Clone, Copy)]
+pub enum PlaybackCommand {
+    TogglePause,
+    Pause,
+    Seek(f32),
+    StepFrame(Direction),
+    StepKey(Direction),
+    StepClip(Direction),
+    /// None is the rest pose.
+    PlayClip(Option<usize>),
+    SetSpeedAndWrap(f32, Wrap),
+    /// Animation, then the rest pose, then each clip's last frame.
+    CycleFreeze,
+}
+
+/// What every instance shows in place of its animation.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Freeze {
+    RestPose,
+    LastFrame,
+}
+
+pub struct Playback {
+    pub frame_rate: f64,
+    paused: bool,
+    /// The seconds played, which drive the lights and the turntable.
+    clock: f64,
+    /// With the players to restore when it ends.
+    freeze: Option<(Freeze, Vec<Player>)>,
+}
+
+impl Playback {
+    pub fn new(clock: f64, frame_rate: f64) -> Self {
+        Self { frame_rate, paused: false, clock, freeze: None }
     }
 
-    /// Lets `seconds` pass.
-    pub(super) fn advance(&mut self, seconds: f64) {
+    pub fn is_paused(&self) -> bool {
+        self.paused
+    }
+
+    /// Neither paused nor frozen.
+    pub fn is_playing(&self) -> bool {
+        !self.paused && self.freeze.is_none()
+    }
+
+    pub fn freeze(&self) -> Option<Freeze> {
+        self.freeze.as_ref().map(|(freeze, _)| *freeze)
+    }
+
+    pub fn clock(&self) -> f64 {
+        self.clock
+    }
+
+    /// Lets `seconds` pass, unless paused.
+    pub fn advance(&mut self, stage: &mut Stage, seconds: f64) {
         let seconds = if self.paused { 0.0 } else { seconds };
-        if self.hold.is_none() && seconds != 0.0 {
-            self.shift_time(|player| player.advance(seconds));
+        if self.freeze.is_none() && seconds != 0.0 {
+            move_players(&mut stage.scene, |player| player.advance(seconds));
         }
-        self.show.animate(self.clock, self.clock + seconds);
+        stage.animate_lights_and_camera(self.clock, self.clock + seconds);
         self.clock += seconds;
     }
 
-    /// Where the focus is in its clip.
-    pub(super) fn time(&self) -> f32 {
-        let player = self.player();
-        self.clip().map_or(0.0, |clip| player.wrap.apply(player.time, clip.duration))
-    }
-
-    /// Pauses with the focus at `time`. The others move by as much.
-    pub(super) fn scrub_to(&mut self, time: f32) {
-        self.resume();
-        self.paused = true;
-        let duration = self.clip().map_or(0.0, |clip| clip.duration);
-        // A loop shows its first frame at its very end, so stop a hair short of it.
-        let end = if self.player().wrap == Wrap::Loop { f64::from(duration) * (1.0 - 1e-12) } else { duration.into() };
-        let time = f64::from(time).clamp(0.0, end);
-        let shift = time - self.player().time;
-        self.shift_time(|player| *player = Player { time: player.time + shift, fade: None, ..*player });
-        self.show.scene.actors[self.focus.actor].instances[self.focus.instance].player.time = time;
-    }
-
-    /// The time of the frame nearest to `time`, within the clip.
-    pub(super) fn on_frame(&self, time: f32) -> f32 {
-        let (rate, duration) = (self.args.stage.frame_rate, self.clip().map_or(0.0, |clip| clip.duration));
-        if time >= duration {
-            duration
-        } else {
-            (((f64::from(time) * rate).round() / rate) as f32).clamp(0.0, duration)
+    pub fn apply(&mut self, command: PlaybackCommand, scene: &mut Scene, selection: Selection, notices: &mut Notices) {
+        match command {
+            PlaybackCommand::TogglePause => self.toggle_pause(scene, selection),
+            PlaybackCommand::Pause => self.paused = true,
+            PlaybackCommand::Seek(time) => self.seek(scene, selection, time),
+            PlaybackCommand::StepFrame(direction) => self.step_frame(scene, selection, direction),
+            PlaybackCommand::StepKey(direction) => self.step_key(scene, selection, direction),
+            PlaybackCommand::StepClip(direction) => {
+                self.step_clip(scene, selection, direction);
+                notices.info(selection.resolve(scene).clip().map_or("no clips", |clip| &clip.name));
+            }
+            PlaybackCommand::PlayClip(clip) => self.play_clip(scene, selection, clip),
+            PlaybackCommand::SetSpeedAndWrap(speed, wrap) => self.set_speed_and_wrap(scene, speed, wrap),
+            PlaybackCommand::CycleFreeze => {
+                self.cycle_freeze(scene);
+                notices.info(match self.freeze() {
+                    Some(Freeze::RestPose) => "rest pose",
+                    Some(Freeze::LastFrame) => "last frame",
+                    None => "animating",
+                });
+            }
         }
     }
 
-    pub(super) fn step_frame(&mut self, forwards: bool) {
-        self.resume();
-        let (rate, duration) = (self.args.stage.frame_rate, self.clip().map_or(0.0, |clip| clip.duration));
-        let frame = f64::from(self.time()) * rate;
-        let next = if forwards { (frame + 1e-3).floor() + 1.0 } else { (frame - 1e-3).ceil() - 1.0 };
-        let loops = self.player().wrap == Wrap::Loop;
-        self.scrub_to(match next {
-            ..0.0 if loops => duration,
-            _ if loops && forwards && self.time() >= duration => 0.0,
-            _ => (next / rate) as f32,
-        });
+    /// Pauses with the selected instance at `time`. The others move by as much.
+    pub fn seek(&mut self, scene: &mut Scene, selection: Selection, time: f32) {
+        self.unfreeze(scene);
+        self.paused = true;
+        let selected = selection.resolve(scene);
+        let duration = f64::from(selected.duration());
+        // A loop shows its first frame at its very end, so stop just short of it.
+        let end = if selected.player().wrap == Wrap::Loop { duration * (1.0 - 1e-12) } else { duration };
+        let time = f64::from(time).clamp(0.0, end);
+        let shift = time - selected.player().time;
+        move_players(scene, |player| *player = Player { time: player.time + shift, fade: None, ..*player });
+        selection.player_mut(scene).time = time;
     }
 
-    /// To the next key of the selected joint or, with none selected, of the clip.
-    pub(super) fn step_key(&mut self, forwards: bool) {
-        self.resume();
-        let (now, mut times) = (
-            self.time(),
-            self.selected_key_times().filter(|times| !times.is_empty()).unwrap_or_else(|| self.key_times()).into_iter(),
-        );
-        let next =
-            if forwards { times.find(|&time| time > now + 1e-5) } else { times.rfind(|&time| time < now - 1e-5) };
-        self.scrub_to(next.unwrap_or(now));
+    /// Pauses for an edit, on the nearest frame if time was running. Returns the playhead's time.
+    pub fn pause_for_edit(&mut self, scene: &mut Scene, selection: Selection) -> f32 {
+        let selected = selection.resolve(scene);
+        let time = if self.is_playing() { self.nearest_frame(selected, selected.time()) } else { selected.time() };
+        self.seek(scene, selection, time);
+        time
     }
 
-    pub(super) fn key_times(&self) -> Vec<f32> {
-        self.clip().map_or_else(Vec::new, |clip| clip.key_times())
+    /// The time of the frame nearest to `time`, within the selected clip.
+    pub fn nearest_frame(&self, selected: Selected, time: f32) -> f32 {
+        let duration = selected.duration();
+        if time >= duration {
+            return duration;
+        }
+        let frame = (f64::from(time) * self.frame_rate).round();
+        ((frame / self.frame_rate) as f32).clamp(0.0, duration)
     }
 
-    pub(super) fn toggle_pause(&mut self) {
+    /// Fades the picked instance, or else all instances of the selected model, to `clip`.
+    pub fn play_clip(&mut self, scene: &mut Scene, selection: Selection, clip: Option<usize>) {
+        self.unfreeze(scene);
+        self.change_clips(&mut scene.actors[selection.actor], selection, |_| clip);
+    }
+
+    pub fn unfreeze(&mut self, scene: &mut Scene) {
+        let Some((_, saved_players)) = self.freeze.take() else { return };
+        for (player, saved) in players(scene).zip(saved_players) {
+            *player = saved;
+        }
+    }
+
+    fn toggle_pause(&mut self, scene: &mut Scene, selection: Selection) {
         self.paused = self.is_playing();
-        self.resume();
-        // A clip that has played out starts again.
-        let (player, duration) = (self.player(), self.clip().map_or(0.0, |clip| clip.duration));
+        self.unfreeze(scene);
+        // A clip that has played to its end starts again.
+        let selected = selection.resolve(scene);
+        let (player, duration) = (selected.player(), selected.duration());
         let [start, end] = if player.speed < 0.0 { [duration, 0.0] } else { [0.0, duration] };
-        if !self.paused && player.wrap == Wrap::Once && self.time() == end {
-            self.scrub_to(start);
+        if !self.paused && player.wrap == Wrap::Once && selected.time() == end {
+            self.seek(scene, selection, start);
             self.paused = false;
         }
     }
 
-    /// Changes every player, and what new instances will be given.
-    pub(super) fn set_manner(&mut self, speed: f32, wrap: Wrap) {
-        self.resume();
-        for actor in &mut self.show.scene.actors {
-            let rig = actor.deformer().posed_model().clone();
-            for Instance { player, .. } in &mut actor.instances {
-                // The pose stays as it is under the new way of wrapping.
-                if let Some(clip) = player.clip.and_then(|clip| rig.clips().get(clip)).filter(|_| wrap != player.wrap) {
-                    player.time = player.wrap.apply(player.time, clip.duration).into();
-                }
-                (player.speed, player.wrap) = (speed, wrap);
+    fn step_frame(&mut self, scene: &mut Scene, selection: Selection, direction: Direction) {
+        self.unfreeze(scene);
+        let selected = selection.resolve(scene);
+        let frame = f64::from(selected.time()) * self.frame_rate;
+        // The margin keeps a time that is rounded just off a frame from stepping to that same frame.
+        let next_frame = match direction {
+            Direction::Forward => (frame + 1e-3).floor() + 1.0,
+            Direction::Backward => (frame - 1e-3).ceil() - 1.0,
+        };
+        let loops = selected.player().wrap == Wrap::Loop;
+        let time = if loops && next_frame < 0.0 {
+            selected.duration()
+        } else if loops && direction == Direction::Forward && selected.time() >= selected.duration() {
+            0.0
+        } else {
+            (next_frame / self.frame_rate) as f32
+        };
+        self.seek(scene, selection, time);
+    }
+
+    /// Goes by the editable keys or, if there are none, by all of the clip's.
+    fn step_key(&mut self, scene: &mut Scene, selection: Selection, direction: Direction) {
+        self.unfreeze(scene);
+        let selected = selection.resolve(scene);
+        let editable = selected.editable_key_times().filter(|times| !times.is_empty());
+        let mut times = editable.unwrap_or_else(|| selected.clip_key_times()).into_iter();
+        let now = selected.time();
+        let next = match direction {
+            Direction::Forward => times.find(|&time| time > now + 1e-5),
+            Direction::Backward => times.rfind(|&time| time < now - 1e-5),
+        };
+        self.seek(scene, selection, next.unwrap_or(now));
+    }
+
+    /// Moves the picked instance, or else every instance of every model, to its next or previous clip.
+    fn step_clip(&mut self, scene: &mut Scene, selection: Selection, direction: Direction) {
+        self.unfreeze(scene);
+        for (index, actor) in scene.actors.iter_mut().enumerate() {
+            if selection.is_picked && index != selection.actor {
+                continue;
             }
-        }
-    }
-
-    /// Fades the picked instance, or else all of the focused model, to `clip`.
-    pub(super) fn play_clip(&mut self, clip: Option<usize>) {
-        self.resume();
-        self.change_clips(self.focus.actor, |_, _| clip);
-    }
-
-    /// Moves the picked instance, or else every instance, on to its next clip or back.
-    pub(super) fn step_clip(&mut self, forwards: bool) {
-        self.resume();
-        let (picked, focused) = (self.focus.picked, self.focus.actor);
-        for actor in (0..self.show.scene.actors.len()).filter(|&actor| !picked || actor == focused) {
-            self.change_clips(actor, |clip, count| match clip {
+            let count = actor.deformer().posed_model().clips().len();
+            self.change_clips(actor, selection, |clip| match (clip, direction) {
                 _ if count == 0 => None,
-                Some(clip) => Some((clip + if forwards { 1 } else { count - 1 }) % count),
-                None => Some(if forwards { 0 } else { count - 1 }),
+                (Some(clip), Direction::Forward) => Some((clip + 1) % count),
+                (Some(clip), Direction::Backward) => Some((clip + count - 1) % count),
+                (None, Direction::Forward) => Some(0),
+                (None, Direction::Backward) => Some(count - 1),
             });
         }
-        let name = self.clip().map_or("no clips", |clip| &clip.name).to_owned();
-        self.tell(name);
     }
 
-    /// Animation, then the rest pose, then each clip's last frame.
-    pub(super) fn cycle_hold(&mut self) {
-        let held = self.hold.as_ref().map(|hold| hold.at_rest);
-        self.resume();
-        let at_rest = match held {
-            None => true,
-            Some(true) => false,
-            Some(false) => return self.tell("animating"),
+    fn set_speed_and_wrap(&mut self, scene: &mut Scene, speed: f32, wrap: Wrap) {
+        self.unfreeze(scene);
+        for_each_player(scene, |player, duration| {
+            // The pose stays as it is under the new wrap mode.
+            if let Some(duration) = duration.filter(|_| wrap != player.wrap) {
+                player.time = player.wrap.apply(player.time, duration).into();
+            }
+            player.speed = speed;
+            player.wrap = wrap;
+        });
+    }
+
+    fn cycle_freeze(&mut self, scene: &mut Scene) {
+        let previous = self.freeze();
+        self.unfreeze(scene);
+        let freeze = match previous {
+            None => Freeze::RestPose,
+            Some(Freeze::RestPose) => Freeze::LastFrame,
+            Some(Freeze::LastFrame) => return,
         };
-        let players = self.players().map(|player| *player).collect();
-        let last_frame = |player: &Player| Player { time: f32::MAX.into(), wrap: Wrap::Once, fade: None, ..*player };
-        self.players()
-            .for_each(|player| *player = Player { clip: player.clip.filter(|_| !at_rest), ..last_frame(player) });
-        self.hold = Some(Hold { at_rest, players });
-        self.tell(if at_rest { "rest pose" } else { "last frame" });
-    }
-
-    /// Ends a hold.
-    pub(super) fn resume(&mut self) {
-        if let Some(hold) = self.hold.take() {
-            self.players().zip(hold.players).for_each(|(player, before)| *player = before);
+        self.freeze = Some((freeze, players(scene).map(|player| *player).collect()));
+        for player in players(scene) {
+            let clip = if freeze == Freeze::RestPose { None } else { player.clip };
+            *player = Player { clip, time: f32::MAX.into(), wrap: Wrap::Once, fade: None, ..*player };
         }
     }
 
-    /// Gives each model this many instances. Those that stay keep their clips and times.
-    pub(super) fn set_instances(&mut self, count: usize) {
-        self.resume();
-        let (count, lead) = (count.clamp(1, MOST_INSTANCES as usize), self.player());
-        for actor in &mut self.show.scene.actors {
-            let (rig, old) = (actor.deformer().posed_model().clone(), std::mem::take(&mut actor.instances));
-            let new = |index| Player { speed: lead.speed, wrap: lead.wrap, ..player(&rig, index, &self.args) };
-            actor.set_players(
-                (0..count).map(|index| old.get(index).map_or_else(|| new(index), |instance| instance.player)),
-            );
-        }
-        self.settle_focus();
-        self.show.arrange();
-        self.frame();
-    }
-
-    /// By one while there are few, and by about a third after that.
-    pub(super) fn step_instances(&mut self, more: bool) {
-        let count = self.actor().instances.len();
-        self.set_instances(if more { count + (count / 3).max(1) } else { count - (count / 4).max(1) });
-        self.tell(format_args!("instances: {}", self.actor().instances.len()));
-    }
-
-    fn players(&mut self) -> impl Iterator<Item = &mut Player> {
-        self.show.scene.actors.iter_mut().flat_map(|actor| &mut actor.instances).map(|instance| &mut instance.player)
-    }
-
-    /// A clip that plays once stops at its ends, so that reversing it has an effect at once.
-    fn shift_time(&mut self, shift: impl Fn(&mut Player)) {
-        for actor in &mut self.show.scene.actors {
-            let rig = actor.deformer().posed_model().clone();
-            for Instance { player, .. } in &mut actor.instances {
-                shift(player);
-                if let Some(clip) =
-                    player.clip.and_then(|clip| rig.clips().get(clip)).filter(|_| player.wrap == Wrap::Once)
-                {
-                    player.time = player.time.clamp(0.0, clip.duration.into());
-                }
-            }
-        }
-    }
-
-    /// `next` is given an instance's clip and the number of clips.
-    fn change_clips(&mut self, actor: usize, next: impl Fn(Option<usize>, usize) -> Option<usize>) {
+    /// `new_clip` is given an instance's present clip.
+    fn change_clips(&self, actor: &mut Actor, selection: Selection, new_clip: impl Fn(Option<usize>) -> Option<usize>) {
         // No time passes in a pause, so a fade would never end.
-        let (fade, focus) = (if self.paused { 0.0 } else { FADE_SECONDS }, self.focus);
-        let actor = &mut self.show.scene.actors[actor];
-        let rig = actor.deformer().posed_model().clone();
+        let fade_seconds = if self.paused { 0.0 } else { FADE_SECONDS };
+        let model = actor.deformer().posed_model().clone();
         for (index, Instance { player, .. }) in actor.instances.iter_mut().enumerate() {
-            if !focus.picked || index == focus.instance {
-                player.play(next(player.clip, rig.clips().len()), fade);
-                let duration = player.clip.map_or(0.0, |clip| rig.clips()[clip].duration);
-                let staggered = player.wrap != Wrap::Once && index != focus.instance;
-                player.time = f64::from(if staggered { golden(index + 1) * duration } else { 0.0 });
+            let is_selected = index == selection.instance;
+            if selection.is_picked && !is_selected {
+                continue;
+            }
+            player.play(new_clip(player.clip), fade_seconds);
+            // The others start at offsets, so that a crowd is not in step.
+            if !is_selected && player.wrap != Wrap::Once {
+                let duration = player.clip.map_or(0.0, |clip| model.clips()[clip].duration);
+                player.time = f64::from(golden_ratio_sequence(index + 1) * duration);
             }
         }
-        self.keep_in_frame();
     }
+}
+
+fn players(scene: &mut Scene) -> impl Iterator<Item = &mut Player> {
+    scene.actors.iter_mut().flat_map(|actor| &mut actor.instances).map(|instance| &mut instance.player)
+}
+
+/// `visit` is also given the duration of the player's clip, if it has one.
+fn for_each_player(scene: &mut Scene, visit: impl Fn(&mut Player, Option<f32>)) {
+    for actor in &mut scene.actors {
+        let model = actor.deformer().posed_model().clone();
+        for Instance { player, .. } in &mut actor.instances {
+            let clip = player.clip.and_then(|clip| model.clips().get(clip));
+            visit(player, clip.map(|clip| clip.duration));
+        }
+    }
+}
+
+/// A clip that plays once stops at its ends, so that reversing it takes effect at once.
+fn move_players(scene: &mut Scene, change_time: impl Fn(&mut Player)) {
+    for_each_player(scene, |player, duration| {
+        change_time(player);
+        if let Some(duration) = duration.filter(|_| player.wrap == Wrap::Once) {
+            player.time = player.time.clamp(0.0, duration.into());
+        }
+    });
 }

@@ -1,54 +1,55 @@
-//! Notices when files change. Polling sees a file that is replaced, or on a network drive, like any other.
+//! Watches files for changes. Polling sees a file that is replaced, or on a network drive, like any other.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
-pub const INTERVAL: Duration = Duration::from_millis(200);
+pub const POLL_INTERVAL: Duration = Duration::from_millis(200);
 
-/// When each file was last written and how long it is, if it is there.
-type Stamps = Vec<Option<(SystemTime, u64)>>;
+/// A file's modification time and length; none if it is missing.
+type Stamp = Option<(SystemTime, u64)>;
 
-pub struct Watch {
+pub struct FileWatcher {
     files: Vec<PathBuf>,
     /// As of the last change reported.
-    known: Stamps,
-    /// As of the last look.
-    seen: Stamps,
-    looked: Instant,
+    reported: Vec<Stamp>,
+    /// As of the last poll.
+    polled: Vec<Stamp>,
+    last_poll: Instant,
 }
 
-impl Watch {
+impl FileWatcher {
     pub fn new(files: Vec<PathBuf>) -> Self {
-        let known = stamps(&files);
-        Self { files, seen: known.clone(), known, looked: Instant::now() }
+        let stamps: Vec<Stamp> = files.iter().map(|file| stamp(file)).collect();
+        Self { files, reported: stamps.clone(), polled: stamps, last_poll: Instant::now() }
     }
 
     /// Watches `files` from now on. A change to one that was watched before is still reported.
-    pub fn switch_to(&mut self, files: Vec<PathBuf>) {
+    pub fn set_files(&mut self, files: Vec<PathBuf>) {
         let old = std::mem::replace(self, Self::new(files));
-        for (file, known) in self.files.iter().zip(&mut self.known) {
-            *known = old.files.iter().position(|own| own == file).map_or(*known, |index| old.known[index]);
+        for (file, reported) in self.files.iter().zip(&mut self.reported) {
+            if let Some(index) = old.files.iter().position(|old_file| old_file == file) {
+                *reported = old.reported[index];
+            }
         }
     }
 
-    /// True once for each change, when the files have held still from one look to the next.
+    /// True once for each change, when the files have stayed the same from one poll to the next.
     pub fn has_changed(&mut self) -> bool {
-        if self.looked.elapsed() < INTERVAL {
+        if self.last_poll.elapsed() < POLL_INTERVAL {
             return false;
         }
-        self.looked = Instant::now();
-        let before = std::mem::replace(&mut self.seen, stamps(&self.files));
-        let changed = before == self.seen && self.seen != self.known;
+        self.last_poll = Instant::now();
+        let stamps: Vec<Stamp> = self.files.iter().map(|file| stamp(file)).collect();
+        let changed = stamps == self.polled && stamps != self.reported;
         if changed {
-            self.known = before;
+            self.reported.clone_from(&stamps);
         }
+        self.polled = stamps;
         changed
     }
 }
 
-fn stamps(files: &[PathBuf]) -> Stamps {
-    files
-        .iter()
-        .map(|file| file.metadata().ok().and_then(|about| Some((about.modified().ok()?, about.len()))))
-        .collect()
+fn stamp(file: &Path) -> Stamp {
+    let metadata = file.metadata().ok()?;
+    Some((metadata.modified().ok()?, metadata.len()))
 }

@@ -1,107 +1,173 @@
-//! The event loop: when to draw, how much time passes, and when to stop.
+//! The native window, with the device and the renderer that draw the viewer to it.
 
-use std::ops::Range;
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::time::{Duration, Instant};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Instant;
 
-use winit::application::ApplicationHandler;
+use egui::{Event, FullOutput, Pos2, RawInput, Rect, ViewportId};
+use glam::UVec2;
+use winit::dpi::{LogicalSize, PhysicalSize, Size};
 use winit::event::WindowEvent;
-use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
-use winit::window::WindowId;
+use winit::event_loop::ActiveEventLoop;
+use winit::window::Window;
 
-use super::files::Departure;
-use super::screen::Screen;
-use super::{Viewer, watch};
-use crate::app::Result;
-use crate::gpu::GpuError;
+use super::action::Action;
+use super::state::Viewer;
+use super::theme;
+use crate::app::error::Result;
+use crate::app::output_path;
+use crate::export;
+use crate::gpu::{Gpu, GpuError, GpuOptions, Swapchain};
+use crate::render::{Renderer, UiFrame};
+use crate::scene::Scene;
 
-/// After a stall, animation goes on from where it was rather than leaping.
-const LONGEST_STEP: Duration = Duration::from_millis(500);
-
-pub fn run(viewer: Viewer) -> Result<()> {
-    let event_loop = EventLoop::new().map_err(
-        |_| "there is no display to open a window on; `rigview render MODEL --output picture.png` draws without one",
-    )?;
-    let frames = viewer.args.stage.frames.clone();
-    let mut app = App { viewer, screen: None, frames, last_frame: None, result: Ok(()) };
-    // winit panics on some failures of the display, and the user's edits must outlive that.
-    let ran = catch_unwind(AssertUnwindSafe(|| event_loop.run_app(&mut app)));
-    if !app.viewer.wants_quit {
-        app.viewer.rescue_edits();
-    }
-    crate::export::discard_unfinished();
-    app.result?;
-    ran.map_err(|_| "the window failed")?.map_err(|error| format!("the display failed: {error}").into())
+pub struct WindowOptions {
+    pub size: UVec2,
+    /// Otherwise the size is in points, and grows with the display's scale.
+    pub size_is_in_pixels: bool,
+    pub gpu: GpuOptions,
 }
 
-struct App {
-    viewer: Viewer,
-    screen: Option<Screen>,
-    /// With `--frames`, those that are still to be shown.
-    frames: Option<Range<u64>>,
-    /// None after a time in which nothing moved.
-    last_frame: Option<Instant>,
-    /// The first failure.
-    result: Result<()>,
+/// Fields drop in this order, each before what it was made from.
+pub struct ViewerWindow {
+    renderer: Renderer,
+    swapchain: Swapchain,
+    gpu: Gpu,
+    input: egui_winit::State,
+    window: Arc<Window>,
+    /// Kept from events: on X11, asking a window that another program has destroyed panics.
+    size: UVec2,
+    occluded: bool,
+    title: String,
+    opened: Instant,
 }
 
-impl App {
-    fn draw(&mut self) -> Result<()> {
-        let Some(screen) = self.screen.as_mut().filter(|screen| !screen.is_hidden()) else { return Ok(()) };
-        let since = self.last_frame.replace(Instant::now()).map(|last| last.elapsed().min(LONGEST_STEP));
-        let Some(frames) = &mut self.frames else {
-            return screen.draw(&mut self.viewer, since.unwrap_or_default().as_secs_f64());
+impl ViewerWindow {
+    pub fn open(event_loop: &ActiveEventLoop, options: &WindowOptions, title: String) -> Result<Self> {
+        let [width, height] = options.size.to_array();
+        let size: Size = if options.size_is_in_pixels {
+            PhysicalSize::new(width, height).into()
+        } else {
+            LogicalSize::new(width, height).into()
         };
-        let time = self.viewer.args.motion.time
-            + frames.next().unwrap_or(frames.end) as f64 / self.viewer.args.stage.frame_rate;
-        let seconds = time - self.viewer.clock;
-        screen.draw(&mut self.viewer, seconds)?;
-        if frames.is_empty() {
-            self.frames = None;
-            self.viewer.depart(Departure::Quit);
+        let window = event_loop.create_window(Window::default_attributes().with_title(&title).with_inner_size(size));
+        let window = Arc::new(window.map_err(|error| format!("cannot open a window: {error}"))?);
+        let (gpu, swapchain) = Swapchain::open(window.clone(), &options.gpu)?;
+        Ok(Self {
+            renderer: Renderer::new(&gpu)?,
+            swapchain,
+            gpu,
+            input: egui_winit::State::new(theme::context(), ViewportId::ROOT, &window, None, None, None),
+            size: <[u32; 2]>::from(window.inner_size()).into(),
+            window,
+            occluded: false,
+            title,
+            opened: Instant::now(),
+        })
+    }
+
+    pub fn close(self) -> Result<()> {
+        drop((self.renderer, self.swapchain));
+        Ok(self.gpu.close()?)
+    }
+
+    pub fn is_hidden(&self) -> bool {
+        self.occluded || self.size.min_element() == 0
+    }
+
+    /// Requests a frame if one is `needed`, or if the interface wants one.
+    pub fn redraw_if(&self, needed: bool) {
+        if !self.is_hidden() && (needed || self.input.egui_ctx().has_requested_repaint()) {
+            self.window.request_redraw();
+        }
+    }
+
+    /// Keeps an event for the next frame.
+    pub fn queue_event(&mut self, event: &WindowEvent) {
+        let already_queued = self.input.egui_input().events.len();
+        let _ = self.input.on_window_event(&self.window, event);
+        match event {
+            WindowEvent::Resized(size) => self.size = UVec2::new(size.width, size.height),
+            WindowEvent::Occluded(occluded) => self.occluded = *occluded,
+            // egui marks a held key's repeats only after the viewer has taken its own keys out.
+            WindowEvent::KeyboardInput { event: key, .. } => {
+                for event in self.input.egui_input_mut().events.iter_mut().skip(already_queued) {
+                    if let Event::Key { repeat, .. } = event {
+                        *repeat = key.repeat;
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+
+    pub fn draw(&mut self, viewer: &mut Viewer, seconds: f64) -> Result<()> {
+        let context = self.input.egui_ctx().clone();
+        let (output, scene_area) = viewer.run_frame(&context, self.take_input(), seconds, &self.renderer.stats());
+        let FullOutput { platform_output, textures_delta: textures, shapes, pixels_per_point, .. } = output;
+        self.input.handle_platform_output(&self.window, platform_output);
+        let ui = UiFrame {
+            primitives: context.tessellate(shapes, pixels_per_point),
+            textures,
+            pixels_per_point,
+            scene_area,
+        };
+
+        let empty = Scene::default();
+        let scene = if viewer.stage.exceeds_device { &empty } else { &viewer.stage.scene };
+        // Wayland then holds the next frame back for as long as the window cannot be seen.
+        let notify = || self.window.pre_present_notify();
+        match self.renderer.present(&mut self.swapchain, self.size, scene, &viewer.stage.options, ui, notify) {
+            Err(error @ (GpuError::TooLarge(_) | GpuError::OutOfMemory)) if !viewer.stage.exceeds_device => {
+                reduce_scene(viewer, error);
+                self.redraw_if(true);
+            }
+            other => other?,
+        }
+
+        if std::mem::take(&mut viewer.wants_screenshot) {
+            match self.screenshot(viewer) {
+                Ok(path) => viewer.notices.info(format_args!("saved {}", path.display())),
+                Err(error) => viewer.notices.error(error),
+            }
+            self.redraw_if(true);
+        }
+        let title = viewer.documents.window_title();
+        if self.title != title {
+            self.title = title;
+            self.window.set_title(&self.title);
         }
         Ok(())
     }
+
+    fn take_input(&mut self) -> RawInput {
+        let points = self.size.as_vec2() / egui_winit::pixels_per_point(self.input.egui_ctx(), &self.window);
+        let mut input = self.input.egui_input_mut().take();
+        input.time = Some(self.opened.elapsed().as_secs_f64());
+        input.screen_rect = Some(Rect::from_min_size(Pos2::ZERO, egui::vec2(points.x, points.y)));
+        input.viewports.entry(ViewportId::ROOT).or_default().native_pixels_per_point =
+            Some(self.window.scale_factor() as f32);
+        input
+    }
+
+    /// The scene without the interface.
+    fn screenshot(&mut self, viewer: &Viewer) -> Result<PathBuf> {
+        let picture =
+            self.renderer.picture(&viewer.stage.scene, &viewer.stage.options, viewer.camera.viewport_size())?;
+        let path = output_path::first_unused("rigview", "png");
+        export::png(&path, &picture)?;
+        Ok(path)
+    }
 }
 
-impl ApplicationHandler for App {
-    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        if self.screen.is_none() && self.result.is_ok() {
-            self.result = Screen::open(event_loop, &self.viewer).map(|screen| self.screen = Some(screen));
-        }
-    }
-
-    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let Some(screen) = self.screen.as_mut().filter(|_| self.result.is_ok()) else { return };
-        match event {
-            WindowEvent::RedrawRequested => self.result = self.draw(),
-            WindowEvent::Destroyed => self.result = Err(GpuError::SurfaceLost.into()),
-            WindowEvent::CloseRequested => {
-                self.viewer.depart(Departure::Quit);
-                screen.redraw_if(!self.viewer.wants_quit);
-            }
-            event => {
-                screen.take_in(&event);
-                screen.redraw_if(true);
-            }
-        }
-    }
-
-    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        let changed = self.viewer.poll();
-        // A save that is under way is let finish.
-        let over = self.result.is_err() || (self.viewer.wants_quit && !self.viewer.is_saving());
-        let Some(screen) = self.screen.as_ref().filter(|_| !over) else { return event_loop.exit() };
-        let moving = !self.viewer.paused || self.frames.is_some();
-        screen.redraw_if(changed || moving || self.viewer.job.is_some());
-        self.last_frame.take_if(|_| !moving || screen.is_hidden());
-        event_loop.set_control_flow(ControlFlow::wait_duration(watch::INTERVAL / 2));
-    }
-
-    fn exiting(&mut self, _: &ActiveEventLoop) {
-        let closed = self.screen.take().map_or(Ok(()), Screen::close);
-        if self.result.is_ok() {
-            self.result = closed;
-        }
+/// Asks less of a device that could not hold the scene.
+fn reduce_scene(viewer: &mut Viewer, error: GpuError) {
+    let count = viewer.stage.scene.actors.iter().map(|actor| actor.instances.len()).max().unwrap_or(0);
+    if count > 1 {
+        viewer.apply(Action::SetInstanceCount(count / 4));
+        viewer.notices.error(format_args!("{error}; now with fewer instances"));
+    } else {
+        viewer.stage.exceeds_device = true;
+        viewer.notices.error(format_args!("{error}; nothing can be drawn"));
     }
 }

@@ -1,123 +1,186 @@
-//! Questions that must be answered before anything else happens.
+//! Shows the modal dialogs for opening and saving, and turns their answers into actions.
 
 use std::path::{Path, PathBuf};
 
 use egui::text::{CCursor, CCursorRange};
 use egui::{Context, Id, Key, Modal, TextEdit, Ui};
 
-use crate::app::viewer::Viewer;
-use crate::app::viewer::files::{Departure, Dialog};
+use crate::app::viewer::action::Action;
+use crate::app::viewer::dialog::{CloseReason, Dialog};
+use crate::app::viewer::documents::Documents;
+use crate::app::viewer::files::FileCommand;
 use crate::app::viewer::job::Job;
+use crate::app::viewer::notices::Notices;
 use crate::import::printable;
 
-pub fn show(viewer: &mut Viewer, context: &Context) {
-    let Some(dialog) = viewer.dialog.take() else { return viewer.panels.chooser = None };
-    let modal = Modal::new(Id::unique("dialog")).show(context, |ui| {
-        ui.set_width(440.0_f32.min(context.content_rect().width() - 40.0).max(100.0));
-        ui.spacing_mut().item_spacing.y = 8.0;
-        ask(viewer, ui, dialog)
-    });
-    // An answer may have raised the next question.
-    let cancelled = context.input(|input| input.key_pressed(Key::Escape));
-    viewer.dialog = viewer.dialog.take().or(modal.inner.filter(|_| !cancelled));
+#[derive(Clone, Copy, PartialEq)]
+enum Answer {
+    Accept,
+    Discard,
+    Browse,
+    Cancel,
 }
 
-/// Gives the dialog back while it has no answer.
-fn ask(viewer: &mut Viewer, ui: &mut Ui, mut dialog: Dialog) -> Option<Dialog> {
-    let answer = match &mut dialog {
-        Dialog::Open { path } => path_question(viewer, ui, "Open a model, or a file of clips", path, false),
-        Dialog::Save { path, .. } => path_question(viewer, ui, "Save as GLB", path, true),
-        Dialog::Overwrite { path, is_source, .. } => {
-            let what = if *is_source { "is the file that a model was read from" } else { "already exists" };
-            ui.label(printable(&format!("{} {what}. Replace it?", path.display())));
-            buttons(ui, &["Replace"])
+#[derive(Clone, Copy)]
+enum Purpose {
+    Open,
+    Save,
+}
+
+impl Purpose {
+    fn title(self) -> &'static str {
+        match self {
+            Self::Open => "Open a model, or a file of clips",
+            Self::Save => "Save as GLB",
         }
-        Dialog::Unsaved(departure) => {
-            let then = match departure {
-                Departure::Quit => "quitting",
-                Departure::Reload => "reloading",
-                Departure::Replace(..) => "opening another model",
-            };
-            for document in viewer.documents.iter().filter(|document| document.has_unsaved_edits()) {
-                ui.label(format!("{} has unsaved edits.", document.name()));
-            }
-            ui.label(format!("Save them before {then}?"));
-            buttons(ui, &["Save edits", "Discard"])
-        }
-    };
-    match (answer, dialog) {
-        (None, dialog) => return Some(dialog),
-        (Some(CANCEL), _) => {}
-        (_, Dialog::Open { path }) => viewer.dropped.push(typed_path(&path)),
-        (_, Dialog::Save { path, then }) => viewer.save_to(&typed_path(&path), then),
-        (_, Dialog::Overwrite { path, then, .. }) => viewer.write(path, then),
-        (Some("Discard"), Dialog::Unsaved(departure)) => viewer.depart_now(departure),
-        (_, Dialog::Unsaved(departure)) => viewer.save(false, Some(departure)),
     }
-    None
 }
 
-const CANCEL: &str = "Cancel";
-const BROWSE: &str = "Browse...";
+#[derive(Default)]
+pub struct Dialogs {
+    /// The system's file chooser, while it is open.
+    file_chooser: Option<Job<Option<PathBuf>>>,
+}
 
-/// The one that was clicked.
-fn buttons(ui: &mut Ui, labels: &[&'static str]) -> Option<&'static str> {
+impl Dialogs {
+    /// Shows the dialog in `slot`, and takes it out once it is answered. `actor` is the selected one.
+    pub fn show(
+        &mut self,
+        context: &Context,
+        slot: &mut Option<Dialog>,
+        documents: &Documents,
+        actor: usize,
+        notices: &mut Notices,
+    ) -> Option<Action> {
+        let Some(dialog) = slot else {
+            self.file_chooser = None;
+            return None;
+        };
+        let model_path = &documents[actor].path;
+        let modal = Modal::new(Id::unique("dialog")).show(context, |ui| {
+            ui.set_width((context.content_rect().width() - 40.0).clamp(100.0, 440.0));
+            ui.spacing_mut().item_spacing.y = 8.0;
+            match dialog {
+                Dialog::Open { path } => self.ask_for_path(ui, Purpose::Open, path, model_path, notices),
+                Dialog::SaveAs { path, .. } => self.ask_for_path(ui, Purpose::Save, path, model_path, notices),
+                Dialog::ConfirmOverwrite { path, is_source, .. } => ask_to_overwrite(ui, path, *is_source),
+                Dialog::UnsavedEdits(reason) => ask_to_save(ui, documents, reason),
+            }
+        });
+        let escaped = context.input(|input| input.key_pressed(Key::Escape));
+        let answer = modal.inner.or(escaped.then_some(Answer::Cancel))?;
+        action_for(slot.take()?, answer)
+    }
+
+    /// A path can always be typed, since a desktop need not have a file chooser.
+    fn ask_for_path(
+        &mut self,
+        ui: &mut Ui,
+        purpose: Purpose,
+        path: &mut String,
+        model_path: &Path,
+        notices: &mut Notices,
+    ) -> Option<Answer> {
+        ui.strong(purpose.title());
+        let entered = path_field(ui, Id::unique(purpose.title()), path);
+        match Job::take_finished(&mut self.file_chooser) {
+            Some(Ok(Some(chosen))) => {
+                *path = chosen.to_string_lossy().into();
+                return Some(Answer::Accept);
+            }
+            Some(_) => {
+                notices.info("no file was chosen; if no chooser opened, this desktop has none, so type the path")
+            }
+            None => {}
+        }
+        if self.file_chooser.is_some() {
+            ui.ctx().request_repaint_after_secs(0.1);
+        }
+        let clicked = buttons(ui, &[("OK", Answer::Accept), ("Browse...", Answer::Browse)]);
+        match clicked.or(entered.then_some(Answer::Accept))? {
+            Answer::Browse => {
+                let start = if path.is_empty() { model_path.into() } else { parse_path(path) };
+                let choose = || Job::start("choosing", move |_| Ok(run_file_chooser(purpose, &start)));
+                self.file_chooser.get_or_insert_with(choose);
+                None
+            }
+            Answer::Accept if path.trim().is_empty() => None,
+            answer => Some(answer),
+        }
+    }
+}
+
+fn action_for(dialog: Dialog, answer: Answer) -> Option<Action> {
+    let command = match dialog {
+        _ if answer == Answer::Cancel => return None,
+        Dialog::UnsavedEdits(reason) if answer == Answer::Discard => return Some(Action::CloseWithoutSaving(reason)),
+        Dialog::UnsavedEdits(reason) => FileCommand::Save { then_close: Some(reason) },
+        Dialog::Open { path } => FileCommand::Open(parse_path(&path)),
+        Dialog::SaveAs { path, then_close } => FileCommand::SaveAs { path: parse_path(&path), then_close },
+        Dialog::ConfirmOverwrite { path, then_close, .. } => FileCommand::Overwrite { path, then_close },
+    };
+    Some(Action::File(command))
+}
+
+fn ask_to_overwrite(ui: &mut Ui, path: &Path, is_source: bool) -> Option<Answer> {
+    let problem = if is_source { "is the file that a model was read from" } else { "already exists" };
+    ui.label(printable(&format!("{} {problem}. Replace it?", path.display())));
+    buttons(ui, &[("Replace", Answer::Accept)])
+}
+
+fn ask_to_save(ui: &mut Ui, documents: &Documents, reason: &CloseReason) -> Option<Answer> {
+    for document in documents.iter().filter(|document| document.has_unsaved_edits()) {
+        ui.label(format!("{} has unsaved edits.", document.name()));
+    }
+    let closing = match reason {
+        CloseReason::Quit => "quitting",
+        CloseReason::Reload => "reloading",
+        CloseReason::Replace(..) => "opening another model",
+    };
+    ui.label(format!("Save them before {closing}?"));
+    buttons(ui, &[("Save edits", Answer::Accept), ("Discard", Answer::Discard)])
+}
+
+/// A row of these buttons and "Cancel". Returns the answer of the one that was clicked.
+fn buttons(ui: &mut Ui, choices: &[(&str, Answer)]) -> Option<Answer> {
+    let mut clicked = None;
     ui.horizontal(|ui| {
-        labels
-            .iter()
-            .chain(&[CANCEL])
-            .fold(None, |answer, &label| ui.button(label).clicked().then_some(label).or(answer))
-    })
-    .inner
+        for &(label, answer) in choices.iter().chain(&[("Cancel", Answer::Cancel)]) {
+            if ui.button(label).clicked() {
+                clicked = Some(answer);
+            }
+        }
+    });
+    clicked
 }
 
-/// A path can always be typed, since a desktop need not have a file chooser.
-fn path_question(
-    viewer: &mut Viewer,
-    ui: &mut Ui,
-    title: &'static str,
-    path: &mut String,
-    saving: bool,
-) -> Option<&'static str> {
-    ui.strong(title);
-    let mut field =
-        TextEdit::singleline(path).id(Id::unique(title)).hint_text("Path").desired_width(f32::INFINITY).show(ui);
+/// Takes the keyboard's focus, with its text selected. True when Enter is pressed in it.
+fn path_field(ui: &mut Ui, id: Id, path: &mut String) -> bool {
+    let mut field = TextEdit::singleline(path).id(id).hint_text("Path").desired_width(f32::INFINITY).show(ui);
     let entered = field.response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
     if !entered && ui.memory(|memory| memory.focused().is_none()) {
         field.response.request_focus();
-        field.state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(path.chars().count()))));
+        let whole_text = CCursorRange::two(CCursor::new(0), CCursor::new(path.chars().count()));
+        field.state.cursor.set_char_range(Some(whole_text));
         field.state.store(ui.ctx(), field.response.id);
     }
-    match Job::finished(&mut viewer.panels.chooser) {
-        Some(Ok(Some(chosen))) => {
-            *path = chosen.to_string_lossy().into();
-            return Some("OK");
-        }
-        Some(_) => viewer.tell("no file was chosen; if no chooser opened, this desktop has none, so type the path"),
-        None => {}
-    }
-    if viewer.panels.chooser.is_some() {
-        ui.ctx().request_repaint_after_secs(0.1);
-    }
-    match buttons(ui, &["OK", BROWSE]).or(entered.then_some("OK")) {
-        Some(BROWSE) if viewer.panels.chooser.is_none() => {
-            let near =
-                if path.is_empty() { viewer.documents[viewer.focus.actor].path.clone() } else { typed_path(path) };
-            viewer.panels.chooser = Some(Job::start("choosing", move |_| Ok(choose(title, &near, saving))));
-            None
-        }
-        answer => answer.filter(|&answer| answer == CANCEL || (answer != BROWSE && !path.trim().is_empty())),
-    }
+    entered
 }
 
-fn choose(title: &str, near: &Path, saving: bool) -> Option<PathBuf> {
-    let near = std::path::absolute(near).ok()?;
-    let chooser = rfd::FileDialog::new().set_title(title).set_directory(near.parent()?);
-    if saving { chooser.set_file_name(near.file_name()?.to_string_lossy()).save_file() } else { chooser.pick_file() }
+fn run_file_chooser(purpose: Purpose, start: &Path) -> Option<PathBuf> {
+    let start = std::path::absolute(start).ok()?;
+    let chooser = rfd::FileDialog::new().set_title(purpose.title()).set_directory(start.parent()?);
+    match purpose {
+        Purpose::Open => chooser.pick_file(),
+        Purpose::Save => chooser.set_file_name(start.file_name()?.to_string_lossy()).save_file(),
+    }
 }
 
 /// As a shell would take it: without quotes round it, and with `~` for the home folder.
-fn typed_path(text: &str) -> PathBuf {
+fn parse_path(text: &str) -> PathBuf {
     let text = text.trim().trim_matches(['"', '\'']);
-    text.strip_prefix("~/").zip(std::env::home_dir()).map_or_else(|| text.into(), |(rest, home)| home.join(rest))
+    match (text.strip_prefix("~/"), std::env::home_dir()) {
+        (Some(rest), Some(home)) => home.join(rest),
+        _ => text.into(),
+    }
 }

@@ -1,117 +1,151 @@
 //! The selected joint's transform and the morph weights, as numbers that set keys when changed.
 
-use egui::{DragValue, Grid, Label, RichText, Slider, Ui};
+use egui::{DragValue, Grid, Label, RichText, Slider, SliderClamping, Ui};
 use glam::{EulerRot, Quat, Vec3};
 
-use super::list;
-use crate::app::viewer::Viewer;
-use crate::app::viewer::editing::Stroke;
-use crate::app::viewer::gizmo::{AXIS_COLORS, Tool};
+use super::widgets::list;
+use crate::animation::NodeId;
+use crate::app::viewer::action::Action;
+use crate::app::viewer::editor::{Edit, PoseChange};
+use crate::app::viewer::gizmo::GizmoMode;
+use crate::app::viewer::playback::PlaybackCommand;
+use crate::app::viewer::selection::Selected;
+use crate::app::viewer::theme::AXIS_COLORS;
 use crate::import::printable;
 use crate::math::Transform;
 use crate::render::Weights;
 
-pub fn joint(viewer: &mut Viewer, ui: &mut Ui) {
-    let Some(joint) = viewer.focus.joint else {
+const FIELD_WIDTH: f32 = 52.0;
+
+pub fn joint(
+    ui: &mut Ui,
+    selected: Selected,
+    gizmo_mode: GizmoMode,
+    weights: &mut Weights,
+    can_edit: bool,
+    actions: &mut Vec<Action>,
+) {
+    let Some(joint) = selected.selection.joint else {
         ui.weak("Click a joint in the tree, or press J and click its sphere.");
         return;
     };
-    ui.add(Label::new(RichText::new(printable(viewer.rig().skeleton().name(joint))).strong()).truncate());
-    let local = viewer.pose().locals[joint.index()];
-    let mut weights = viewer.show.options.weights == Weights::Selected;
+    let skeleton = selected.model().skeleton();
+    ui.add(Label::new(RichText::new(printable(skeleton.name(joint))).strong()).truncate());
     ui.horizontal(|ui| {
-        ui.selectable_value(&mut viewer.panels.tool, Tool::Rotate, "Rotate").on_hover_text("R");
-        ui.selectable_value(&mut viewer.panels.tool, Tool::Move, "Move").on_hover_text("T");
-        if ui.checkbox(&mut weights, "Weight map").on_hover_text("W").changed() {
-            viewer.show.options.weights = if weights { Weights::Selected } else { Weights::Hidden };
+        for (mode, label, key) in [(GizmoMode::Rotate, "Rotate", "R"), (GizmoMode::Translate, "Translate", "T")] {
+            if ui.selectable_label(mode == gizmo_mode, label).on_hover_text(key).clicked() {
+                actions.push(Action::SetGizmoMode(mode));
+            }
+        }
+        let mut shows_weights = *weights == Weights::Selected;
+        if ui.checkbox(&mut shows_weights, "Weight map").on_hover_text("W").changed() {
+            *weights = if shows_weights { Weights::Selected } else { Weights::Hidden };
         }
     });
-    ui.add_enabled_ui(viewer.can_edit(), |ui| {
-        Grid::new("transform").spacing([3.0, 3.0]).min_col_width(0.0).show(ui, |ui| transform(viewer, ui, local));
+    let local = selected.pose().locals[joint.index()];
+    ui.add_enabled_ui(can_edit, |ui| {
+        let grid = Grid::new("transform").spacing([3.0, 3.0]).min_col_width(0.0);
+        grid.show(ui, |ui| transform_rows(ui, joint, local, actions));
         ui.horizontal(|ui| {
-            if ui.button("Set key").on_hover_text("Key the joint as it stands (K)").clicked() {
-                viewer.set_key();
+            if ui.button("Set key").on_hover_text("Key the joint as it is shown (K)").clicked() {
+                actions.push(Action::Edit(Edit::SetKey));
             }
             if ui.button("Delete key").on_hover_text("Delete").clicked() {
-                viewer.move_keys(viewer.time(), None);
+                actions.push(Action::Edit(Edit::DeleteKeys));
             }
-            if ui.button("To rest").clicked() {
-                viewer.pose_joint(viewer.rig().skeleton().rest()[joint.index()], Stroke::New);
+            if ui.button("To rest").on_hover_text("Key the joint in its rest pose").clicked() {
+                let rest = skeleton.rest()[joint.index()];
+                actions.push(Action::Pose(PoseChange::Translation(joint, rest.translation)));
+                actions.push(Action::Pose(PoseChange::Rotation(joint, rest.rotation)));
+                actions.push(Action::Pose(PoseChange::Scale(joint, rest.scale)));
             }
         });
     });
 }
 
-fn transform(viewer: &mut Viewer, ui: &mut Ui, local: Transform) {
-    ui.label("");
-    for (name, color) in ["X", "Y", "Z"].into_iter().zip(AXIS_COLORS) {
-        ui.add_sized([60.0, 12.0], Label::new(RichText::new(name).color(color)));
-    }
-    ui.end_row();
-    let step = f64::from(local.translation.length().max(1e-2)) * 0.01;
-    if let Some((translation, stroke)) = vector(viewer, ui, "Place", local.translation, step, 3) {
-        viewer.pose_joint(Transform { translation, ..local }, stroke);
-    }
-    // While one angle is dragged the others must hold still, also where the same turn has other angles.
-    let id = ui.scope_id().with("angles");
-    let turn = |degrees: Vec3| {
-        Quat::from_euler(EulerRot::XYZEx, degrees.x.to_radians(), degrees.y.to_radians(), degrees.z.to_radians())
-    };
-    let typed =
-        ui.data(|data| data.get_temp(id)).filter(|&degrees| turn(degrees).dot(local.rotation).abs() > 1.0 - 1e-6);
-    let degrees = typed.unwrap_or_else(|| Vec3::from(local.rotation.to_euler(EulerRot::XYZEx)).map(f32::to_degrees));
-    if let Some((degrees, stroke)) = vector(viewer, ui, "Turn", degrees, 0.5, 1) {
-        ui.data_mut(|data| data.insert_temp(id, degrees));
-        viewer.pose_joint(Transform { rotation: turn(degrees), ..local }, stroke);
-    }
-    if let Some((scale, stroke)) = vector(viewer, ui, "Scale", local.scale, 0.005, 3) {
-        viewer.pose_joint(Transform { scale, ..local }, stroke);
-    }
-}
-
-/// A row of three numbers. Their new values, if one was changed.
-fn vector(
-    viewer: &mut Viewer,
-    ui: &mut Ui,
-    name: &str,
-    mut value: Vec3,
-    step: f64,
-    decimals: usize,
-) -> Option<(Vec3, Stroke)> {
-    ui.label(name);
-    let mut stroke = None;
-    for number in value.as_mut() {
-        // Adding zero turns a rounded -0 into 0.
-        let shown = move |number: f64, _| {
-            format!("{:.decimals$}", (number * 10f64.powi(decimals as i32)).round() / 10f64.powi(decimals as i32) + 0.0)
-        };
-        let response = ui.add_sized(
-            [60.0, 18.0],
-            DragValue::new(number).speed(step).custom_formatter(shown).update_while_editing(false),
-        );
-        stroke = stroke.or(viewer.panels.stroke(&response));
-        // A number that ran on under the cursor could not be typed over.
-        viewer.paused |= response.has_focus();
-    }
-    ui.end_row();
-    stroke.map(|stroke| (value, stroke))
-}
-
-pub fn morphs(viewer: &mut Viewer, ui: &mut Ui) {
-    let (rig, weights) = (viewer.rig().clone(), viewer.pose().morph_weights);
-    ui.add_enabled_ui(viewer.can_edit(), |ui| {
+pub fn morphs(ui: &mut Ui, selected: Selected, can_edit: bool, actions: &mut Vec<Action>) {
+    let weights = selected.pose().morph_weights;
+    ui.add_enabled_ui(can_edit, |ui| {
         list(ui, "morphs", 160.0, weights.len(), None, |ui, morph| {
             ui.horizontal(|ui| {
                 let mut weight = weights[morph];
                 ui.spacing_mut().slider_width = 80.0;
-                let response =
-                    ui.add(Slider::new(&mut weight, 0.0..=1.0).clamping(egui::SliderClamping::Never).fixed_decimals(2));
-                if let Some(stroke) = viewer.panels.stroke(&response).filter(|_| weight.is_finite()) {
-                    viewer.key_morph(morph, weight, stroke);
+                let slider = Slider::new(&mut weight, 0.0..=1.0).clamping(SliderClamping::Never);
+                if ui.add(slider.fixed_decimals(2).update_while_editing(false)).changed() {
+                    actions.push(Action::Pose(PoseChange::MorphWeight(morph, weight)));
                 }
-                let name = &rig.morph_names()[morph];
+                let name = &selected.model().morph_names()[morph];
                 ui.add(Label::new(if name.is_empty() { format!("morph {morph}") } else { printable(name) }).truncate());
             });
         });
     });
+}
+
+fn transform_rows(ui: &mut Ui, joint: NodeId, local: Transform, actions: &mut Vec<Action>) {
+    ui.label("");
+    for (name, color) in ["X", "Y", "Z"].into_iter().zip(AXIS_COLORS) {
+        ui.add_sized([FIELD_WIDTH, 12.0], Label::new(RichText::new(name).color(color)));
+    }
+    ui.end_row();
+
+    let drag_speed = f64::from(local.translation.length().max(1e-2)) * 0.01;
+    if let Some(translation) = vector_row(ui, "Translation", local.translation, drag_speed, 3, actions) {
+        actions.push(Action::Pose(PoseChange::Translation(joint, translation)));
+    }
+
+    // One rotation has several sets of Euler angles. The last entered set is kept for as long as it still
+    // gives the joint's rotation, so that two angles hold still while the third is dragged.
+    let id = ui.scope_id().with("angles");
+    let entered: Option<Vec3> = ui.data(|data| data.get_temp(id));
+    let degrees = match entered {
+        Some(degrees) if rotation_from_degrees(degrees).dot(local.rotation).abs() > 1.0 - 1e-6 => degrees,
+        _ => Vec3::from(local.rotation.to_euler(EulerRot::XYZEx)).map(f32::to_degrees),
+    };
+    if let Some(degrees) = vector_row(ui, "Rotation", degrees, 0.5, 1, actions) {
+        ui.data_mut(|data| data.insert_temp(id, degrees));
+        actions.push(Action::Pose(PoseChange::Rotation(joint, rotation_from_degrees(degrees))));
+    }
+
+    if let Some(scale) = vector_row(ui, "Scale", local.scale, 0.005, 3, actions) {
+        actions.push(Action::Pose(PoseChange::Scale(joint, scale)));
+    }
+}
+
+fn rotation_from_degrees(degrees: Vec3) -> Quat {
+    let radians = degrees.map(f32::to_radians);
+    Quat::from_euler(EulerRot::XYZEx, radians.x, radians.y, radians.z)
+}
+
+/// A row of three numbers. Returns their new values, if one was changed.
+fn vector_row(
+    ui: &mut Ui,
+    label: &str,
+    mut value: Vec3,
+    drag_speed: f64,
+    decimals: usize,
+    actions: &mut Vec<Action>,
+) -> Option<Vec3> {
+    ui.label(label);
+    let mut changed = false;
+    for component in value.as_mut() {
+        let field = DragValue::new(component)
+            .speed(drag_speed)
+            .custom_formatter(move |number, _| format_fixed(number, decimals))
+            .update_while_editing(false);
+        let response = ui.add_sized([FIELD_WIDTH, 18.0], field);
+        changed |= response.changed();
+        // A number that kept changing could not be typed over.
+        if response.has_focus() && !response.dragged() {
+            actions.push(Action::Playback(PlaybackCommand::Pause));
+        }
+    }
+    ui.end_row();
+    changed.then_some(value)
+}
+
+fn format_fixed(number: f64, decimals: usize) -> String {
+    let scale = 10f64.powi(decimals as i32);
+    let rounded = (number * scale).round() / scale;
+    // Adding zero turns -0 into 0.
+    format!("{:.decimals$}", rounded + 0.0)
 }

@@ -1,20 +1,19 @@
-//! What is wrong with the model, and what a frame costs.
+//! The Findings and Timings sections: the model's faults, and what a frame costs.
 
 use egui::{Grid, Ui};
 
-use crate::app::viewer::Viewer;
 use crate::import::printable;
-use crate::model::Severity;
+use crate::model::{Finding, Severity};
+use crate::render::FrameStats;
 
 /// `rigview check` prints them all.
-const MOST_FINDINGS: usize = 100;
+const MAX_FINDINGS: usize = 100;
 
-pub fn findings(viewer: &mut Viewer, ui: &mut Ui) {
-    let model = viewer.actor().deformer().model();
-    if model.findings().is_empty() {
+pub fn findings(ui: &mut Ui, findings: &[Finding]) {
+    if findings.is_empty() {
         ui.weak("Nothing is wrong with this model.");
     }
-    for finding in model.findings().iter().take(MOST_FINDINGS) {
+    for finding in findings.iter().take(MAX_FINDINGS) {
         let color = if finding.code.severity() == Severity::Error {
             ui.visuals().error_fg_color
         } else {
@@ -22,13 +21,12 @@ pub fn findings(viewer: &mut Viewer, ui: &mut Ui) {
         };
         ui.colored_label(color, printable(&finding.to_string()));
     }
-    if model.findings().len() > MOST_FINDINGS {
+    if findings.len() > MAX_FINDINGS {
         ui.weak("`rigview check` lists the rest.");
     }
 }
 
-pub fn timings(viewer: &mut Viewer, ui: &mut Ui) {
-    let stats = &viewer.stats;
+pub fn timings(ui: &mut Ui, stats: &FrameStats) {
     let milliseconds = |seconds: f32| format!("{:.2} ms", seconds * 1e3);
     let mut rows = vec![("frame", milliseconds(ui.input(|input| input.stable_dt)))];
     rows.extend(stats.passes.iter().map(|(pass, time)| (*pass, milliseconds(time.as_secs_f32()))));

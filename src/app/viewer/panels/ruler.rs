@@ -1,109 +1,151 @@
-//! The clip laid out in time: frame numbers and key marks to scrub along, and under them the
-//! selected joint's keys, which can be dragged.
+//! The timeline's ruler: frame numbers and key marks to scrub along, over a lane of keys that can be dragged.
 
 use egui::{Align2, Color32, FontId, Id, Painter, Rangef, Rect, Sense, Shape, Ui, pos2, vec2};
 
-use crate::app::viewer::Viewer;
+use crate::app::viewer::action::Action;
+use crate::app::viewer::editor::Edit;
+use crate::app::viewer::playback::{Playback, PlaybackCommand};
+use crate::app::viewer::selection::Selected;
 
 const HEIGHT: f32 = 46.0;
-/// Of the lane for the selected joint's keys.
-const LANE: f32 = 17.0;
+const KEY_LANE_HEIGHT: f32 = 17.0;
 const MARGIN: f32 = 10.0;
+/// How near to a key a press counts, in points.
+const KEY_HIT_DISTANCE: f32 = 7.0;
+/// Between frame numbers, in points.
+const MIN_TICK_SPACING: f32 = 55.0;
+const MAX_TICKS: f32 = 200.0;
 const KEY_COLOR: Color32 = Color32::from_rgb(255, 190, 60);
 const PLAYHEAD_COLOR: Color32 = Color32::from_rgb(90, 170, 255);
 
-struct Scale {
-    across: Rangef,
+/// Converts between a clip's time and x on screen.
+struct TimeAxis {
+    x_range: Rangef,
     duration: f32,
 }
 
-impl Scale {
+impl TimeAxis {
     fn x(&self, time: f32) -> f32 {
-        self.across.min + self.across.span() * if self.duration > 0.0 { time / self.duration } else { 0.0 }
+        let fraction = if self.duration > 0.0 { time / self.duration } else { 0.0 };
+        self.x_range.min + self.x_range.span() * fraction
     }
 
     fn time(&self, x: f32) -> f32 {
-        ((x - self.across.min) / self.across.span()).clamp(0.0, 1.0) * self.duration
+        ((x - self.x_range.min) / self.x_range.span()).clamp(0.0, 1.0) * self.duration
     }
 
-    /// The places of those `times` that are in the clip, no nearer to each other than `gap`.
-    fn spread(&self, times: &[f32], gap: f32) -> Vec<f32> {
-        let mut places: Vec<f32> =
-            times.iter().filter(|time| (0.0..=self.duration).contains(*time)).map(|&time| self.x(time)).collect();
-        places.dedup_by(|next, kept| *next - *kept < gap);
-        places
+    /// The x of each of `times` that is in the clip, without those nearer than `min_gap` to the one before.
+    fn thinned_positions(&self, times: &[f32], min_gap: f32) -> Vec<f32> {
+        let in_clip = times.iter().filter(|time| (0.0..=self.duration).contains(*time));
+        let mut positions: Vec<f32> = in_clip.map(|&time| self.x(time)).collect();
+        positions.dedup_by(|next, kept| *next - *kept < min_gap);
+        positions
+    }
+
+    fn key_at(&self, times: &[f32], x: f32) -> Option<f32> {
+        let distance = |time: f32| (self.x(time) - x).abs();
+        let near = times.iter().copied().filter(|&time| distance(time) < KEY_HIT_DISTANCE);
+        near.min_by(|&a, &b| distance(a).total_cmp(&distance(b)))
     }
 }
 
-pub fn show(viewer: &mut Viewer, ui: &mut Ui) {
-    let (_, rect) = ui.allocate_space(vec2(ui.available_width(), HEIGHT));
-    let response = ui.interact(rect, Id::unique("ruler"), Sense::CLICK | Sense::DRAG);
-    let scale =
-        Scale { across: rect.x_range().shrink(MARGIN), duration: viewer.clip().map_or(0.0, |clip| clip.duration) };
-    let (upper, lane) = rect.split_top_bottom_at_y(rect.bottom() - LANE);
-    let keys = viewer.selected_key_times();
-
-    let pressed_at = ui.input(|input| input.pointer.press_origin()).or(response.interact_pointer_pos());
-    let under = pressed_at.filter(|point| lane.contains(*point)).and_then(|point| {
-        let off = |time: &f32| (scale.x(*time) - point.x).abs();
-        keys.iter().flatten().copied().filter(|time| off(time) < 7.0).min_by(|a, b| off(a).total_cmp(&off(b)))
-    });
-    if response.drag_started() {
-        viewer.panels.dragged_key = under.filter(|_| viewer.can_edit());
-    }
-    let pointed = response.interact_pointer_pos().map(|point| viewer.on_frame(scale.time(point.x)));
-    match (viewer.panels.dragged_key, pointed) {
-        (Some(from), Some(to)) if response.drag_stopped() && from != to => viewer.move_keys(from, Some(to)),
-        (None, Some(time)) => viewer.scrub_to(under.filter(|_| !response.dragged()).unwrap_or(time)),
-        _ => {}
-    }
-    viewer.panels.dragged_key.take_if(|_| !response.dragged());
-
-    let painter = ui.painter_at(rect);
-    painter.rect_filled(rect, 3.0, ui.visuals().extreme_bg_color);
-    frame_numbers(&painter, upper, &scale, viewer.args.stage.frame_rate as f32);
-    for x in scale.spread(&viewer.key_times(), 3.0) {
-        painter.vline(x, upper.bottom() - 7.0..=upper.bottom() - 1.0, (1.0, KEY_COLOR.gamma_multiply(0.65)));
-    }
-    painter.hline(rect.x_range(), lane.top(), (1.0, Color32::from_gray(45)));
-    match &keys {
-        Some(keys) => scale.spread(keys, 5.0).into_iter().for_each(|x| diamond(&painter, lane, x, KEY_COLOR)),
-        None => drop(painter.text(
-            lane.left_center() + vec2(MARGIN + 6.0, 0.0),
-            Align2::LEFT_CENTER,
-            "Select a joint to edit its keys",
-            FontId::proportional(11.0),
-            Color32::from_gray(120),
-        )),
-    }
-    if let Some(time) = pointed.filter(|_| viewer.panels.dragged_key.is_some()) {
-        diamond(&painter, lane, scale.x(time), Color32::WHITE);
-    }
-    painter.vline(scale.x(viewer.time()), rect.y_range(), (2.0, PLAYHEAD_COLOR));
+#[derive(Default)]
+pub struct Ruler {
+    /// The time of the key that is being dragged.
+    dragged_key: Option<f32>,
 }
 
-fn frame_numbers(painter: &Painter, rect: Rect, scale: &Scale, rate: f32) {
-    let frames = scale.duration * rate;
-    let least = (frames * 55.0 / scale.across.span().max(1.0)).max(1.0);
-    let decade = 10f32.powf(least.log10().floor());
-    let step =
-        [1.0, 2.0, 5.0].map(|factor| factor * decade).into_iter().find(|&step| step >= least).unwrap_or(10.0 * decade);
-    for frame in (0..=((frames + 1e-3) / step).min(200.0) as u32).map(|index| index as f32 * step) {
-        let x = scale.x(frame / rate);
-        painter.vline(x, rect.top()..=rect.top() + 16.0, (1.0, Color32::from_gray(70)));
-        let (side, offset) = if x > rect.right() - 40.0 { (Align2::RIGHT_TOP, -4.0) } else { (Align2::LEFT_TOP, 4.0) };
-        painter.text(
-            pos2(x + offset, rect.top() + 2.0),
-            side,
-            frame.to_string(),
-            FontId::proportional(11.0),
-            Color32::from_gray(160),
-        );
+impl Ruler {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        selected: Selected,
+        playback: &Playback,
+        can_edit: bool,
+        actions: &mut Vec<Action>,
+    ) {
+        let (_, rect) = ui.allocate_space(vec2(ui.available_width(), HEIGHT));
+        let response = ui.interact(rect, Id::unique("ruler"), Sense::CLICK | Sense::DRAG);
+        let axis = TimeAxis { x_range: rect.x_range().shrink(MARGIN), duration: selected.duration() };
+        let (frame_lane, key_lane) = rect.split_top_bottom_at_y(rect.bottom() - KEY_LANE_HEIGHT);
+        let keys = selected.editable_key_times();
+
+        let pointer = response.interact_pointer_pos();
+        let pressed_at = ui.input(|input| input.pointer.press_origin()).or(pointer);
+        let pressed_in_lane = pressed_at.filter(|&point| key_lane.contains(point));
+        let pressed_key = pressed_in_lane.and_then(|point| axis.key_at(keys.as_ref()?, point.x));
+        if response.drag_started() && can_edit {
+            self.dragged_key = pressed_key;
+        }
+        let pointer_time = pointer.map(|point| playback.nearest_frame(selected, axis.time(point.x)));
+        let mut playhead = selected.time();
+        match (self.dragged_key, pointer_time) {
+            (Some(from), Some(to)) if response.drag_stopped() && from != to => {
+                actions.push(Action::Edit(Edit::MoveKeys { from, to }));
+            }
+            (None, Some(time)) => {
+                // A click on a key goes exactly to it, even between frames.
+                playhead = if response.dragged() { time } else { pressed_key.unwrap_or(time) };
+                actions.push(Action::Playback(PlaybackCommand::Seek(playhead)));
+            }
+            _ => {}
+        }
+        if !response.dragged() {
+            self.dragged_key = None;
+        }
+
+        let painter = ui.painter_at(rect);
+        painter.rect_filled(rect, 3.0, ui.visuals().extreme_bg_color);
+        paint_frame_numbers(&painter, frame_lane, &axis, playback.frame_rate as f32);
+        let mark_range = frame_lane.bottom() - 7.0..=frame_lane.bottom() - 1.0;
+        for x in axis.thinned_positions(&selected.clip_key_times(), 3.0) {
+            painter.vline(x, mark_range.clone(), (1.0, KEY_COLOR.gamma_multiply(0.65)));
+        }
+        paint_key_lane(&painter, key_lane, &axis, keys.as_deref());
+        if let Some(time) = pointer_time.filter(|_| self.dragged_key.is_some()) {
+            paint_key(&painter, key_lane, axis.x(time), Color32::WHITE);
+        }
+        painter.vline(axis.x(playhead), rect.y_range(), (2.0, PLAYHEAD_COLOR));
     }
 }
 
-fn diamond(painter: &Painter, lane: Rect, x: f32, color: Color32) {
-    let corners = [vec2(0.0, -5.5), vec2(4.5, 0.0), vec2(0.0, 5.5), vec2(-4.5, 0.0)]
-        .map(|corner| pos2(x, lane.center().y) + corner);
-    painter.add(Shape::convex_polygon(corners.into(), color, (1.0, Color32::BLACK)));
+fn paint_frame_numbers(painter: &Painter, lane: Rect, axis: &TimeAxis, frame_rate: f32) {
+    let frames = axis.duration * frame_rate;
+    let step = round_step((frames * MIN_TICK_SPACING / axis.x_range.span().max(1.0)).max(1.0));
+    let last_tick = ((frames + 1e-3) / step).min(MAX_TICKS) as u32;
+    for tick in 0..=last_tick {
+        let frame = tick as f32 * step;
+        let x = axis.x(frame / frame_rate);
+        painter.vline(x, lane.top()..=lane.top() + 16.0, (1.0, Color32::from_gray(70)));
+        let (anchor, offset) =
+            if x > lane.right() - 40.0 { (Align2::RIGHT_TOP, -4.0) } else { (Align2::LEFT_TOP, 4.0) };
+        let position = pos2(x + offset, lane.top() + 2.0);
+        painter.text(position, anchor, frame.to_string(), FontId::proportional(11.0), Color32::from_gray(160));
+    }
+}
+
+/// The first of 1, 2, 5, 10, 20 and so on that is at least `min_step`.
+fn round_step(min_step: f32) -> f32 {
+    let power_of_ten = 10f32.powf(min_step.log10().floor());
+    let steps = [1.0, 2.0, 5.0].map(|factor| factor * power_of_ten);
+    steps.into_iter().find(|&step| step >= min_step).unwrap_or(10.0 * power_of_ten)
+}
+
+fn paint_key_lane(painter: &Painter, lane: Rect, axis: &TimeAxis, keys: Option<&[f32]>) {
+    painter.hline(lane.x_range(), lane.top(), (1.0, Color32::from_gray(45)));
+    let Some(keys) = keys else {
+        let position = lane.left_center() + vec2(MARGIN + 6.0, 0.0);
+        let hint = "Select a joint to edit its keys";
+        painter.text(position, Align2::LEFT_CENTER, hint, FontId::proportional(11.0), Color32::from_gray(120));
+        return;
+    };
+    for x in axis.thinned_positions(keys, 5.0) {
+        paint_key(painter, lane, x, KEY_COLOR);
+    }
+}
+
+fn paint_key(painter: &Painter, lane: Rect, x: f32, color: Color32) {
+    let centre = pos2(x, lane.center().y);
+    let diamond = [vec2(0.0, -5.5), vec2(4.5, 0.0), vec2(0.0, 5.5), vec2(-4.5, 0.0)].map(|offset| centre + offset);
+    painter.add(Shape::convex_polygon(diamond.into(), color, (1.0, Color32::BLACK)));
 }

@@ -1,6 +1,8 @@
+//! Opening, watching, reloading and saving.
+
 use egui::{Key, Modifiers};
 
-use super::User;
+use super::user::User;
 use crate::animation::Node;
 use crate::model::Model;
 use crate::model::raw::RawModel;
@@ -10,9 +12,9 @@ fn watching_goes_through_a_good_a_broken_and_a_good_write_and_keeps_camera_and_t
     let mut user = User::new("--watch");
     user.drag(&[0.0, 20.0, 60.0].map(|x| user.rect_of("viewport").left_top() + egui::vec2(20.0 + x, 80.0)));
     user.wait(0.4);
-    let (camera, time, path) = (user.viewer.show.scene.camera, user.viewer.time(), user.path("hero.glb"));
+    let (camera, time, path) = (user.viewer.stage.scene.camera, user.viewer.selected().time(), user.path("hero.glb"));
 
-    let mut renamed = Model::clone(user.viewer.rig());
+    let mut renamed = Model::clone(user.viewer.selected().model());
     renamed.clips_mut()[0].name = "Stroll".into();
     crate::export::glb(&path, &renamed, Default::default()).unwrap();
     user.until(|user| user.sees("Stroll"));
@@ -25,13 +27,13 @@ fn watching_goes_through_a_good_a_broken_and_a_good_write_and_keeps_camera_and_t
     std::fs::write(&path, good).unwrap();
     user.until(|user| user.clip_names()[0] == "Walk");
     assert!(!user.sees("cannot read"));
-    assert_eq!((user.viewer.show.scene.camera, user.viewer.time()), (camera, time));
+    assert_eq!((user.viewer.stage.scene.camera, user.viewer.selected().time()), (camera, time));
 }
 
 #[test]
 fn a_dropped_clip_joins_the_model_and_a_dropped_model_replaces_it() {
     let mut user = User::new("--joints");
-    let (hero, skeleton) = (user.viewer.rig().clone(), user.viewer.rig().skeleton());
+    let (hero, skeleton) = (user.viewer.selected().model().clone(), user.viewer.selected().model().skeleton());
     let node = |id| Node {
         name: skeleton.name(id).into(),
         parent: skeleton.parent(id).map(|parent| parent.index()),
@@ -51,7 +53,11 @@ fn a_dropped_clip_joins_the_model_and_a_dropped_model_replaces_it() {
     user.drop_file(user.path("gone.glb"));
     assert!(user.sees("no such file") && user.clip_names().len() == 4);
     user.drop_file("assets/insect.glb");
-    assert!(user.sees("Crawl") && user.viewer.show.options.joints && user.viewer.title().starts_with("insect.glb"));
+    assert!(
+        user.sees("Crawl")
+            && user.viewer.stage.options.joints
+            && user.viewer.documents.window_title().starts_with("insect.glb")
+    );
 
     user.press_with(Modifiers::COMMAND, Key::O);
     user.enter("'assets/humanoid.glb' ");
@@ -62,10 +68,10 @@ fn a_dropped_clip_joins_the_model_and_a_dropped_model_replaces_it() {
 fn unsaved_edits_raise_a_question_on_quit_reload_and_drop() {
     let mut user = User::new("");
     user.click("New");
-    let departures: [fn(&mut User); 3] =
+    let ways_to_close: [fn(&mut User); 3] =
         [|user| user.press(Key::Escape), |user| user.press(Key::F5), |user| user.drop_file("assets/insect.glb")];
-    for depart in departures {
-        depart(&mut user);
+    for close in ways_to_close {
+        close(&mut user);
         assert!(user.sees("has unsaved edits"));
         user.click("Cancel");
         assert!(!user.sees("has unsaved edits") && !user.viewer.wants_quit && user.clip_names().len() == 4);
@@ -90,7 +96,7 @@ fn saving_over_the_source_asks_and_a_failed_save_does_not_quit() {
     };
     save_and_quit(&mut user, "nowhere/hero.glb");
     user.until(|user| user.sees("cannot write"));
-    assert!(!user.viewer.wants_quit && user.viewer.first_unsaved().is_some());
+    assert!(!user.viewer.wants_quit && user.viewer.documents.first_unsaved().is_some());
 
     save_and_quit(&mut user, "hero.glb");
     assert!(user.sees("was read from"));

@@ -1,13 +1,16 @@
+//! Playback, shortcuts and the camera.
+
 use egui::{Key, Modifiers, vec2};
 
-use super::User;
+use super::user::User;
 use crate::animation::{NodeTracks, Track};
+use crate::model::Model;
 use crate::render::View;
-use crate::skinning::Method;
+use crate::skinning::{Deformer, Method};
 
 #[track_caller]
 fn assert_time(user: &User, time: f32) {
-    assert!((user.viewer.time() - time).abs() < 1e-4, "{} is not {time}", user.viewer.time());
+    assert!((user.viewer.selected().time() - time).abs() < 1e-4, "{} is not {time}", user.viewer.selected().time());
 }
 
 #[test]
@@ -38,13 +41,13 @@ fn time_runs_pauses_steps_reverses_and_wraps() {
 #[test]
 fn a_clicked_instance_fades_to_its_own_clip_and_the_list_can_be_searched() {
     let mut user = User::new("");
-    user.drag(&[user.place_of(1, "Spine")]);
+    user.drag(&[user.joint_position(1, "Spine")]);
     user.click("Search clips (3)");
     user.enter("AV");
     assert!(!user.sees("Walk"));
     user.click("Wave");
     assert_eq!(user.playing(), [Some(0), Some(2), Some(2)]);
-    assert_eq!(user.viewer.player().fade.map(|fade| fade.clip), Some(Some(1)));
+    assert_eq!(user.viewer.selected().player().fade.map(|fade| fade.clip), Some(Some(1)));
 
     user.drag(&[user.rect_of("viewport").left_top() + vec2(5.0, 5.0)]);
     user.press(Key::ArrowDown);
@@ -56,7 +59,7 @@ fn a_shows_the_rest_pose_then_the_last_frame_then_goes_on() {
     let mut user = User::new("");
     user.wait(0.3);
     user.press(Key::A);
-    assert_eq!(&user.viewer.pose(), user.viewer.rig().rest_pose());
+    assert_eq!(&user.viewer.selected().pose(), user.viewer.selected().model().rest_pose());
     user.press(Key::A);
     user.wait(0.2);
     assert_time(&user, 1.1);
@@ -73,32 +76,34 @@ fn keys_change_the_crowd_the_method_the_view_and_the_panels() {
     }
     for method in [Method::DualQuaternion, Method::CentresOfRotation, Method::Auto] {
         user.press(Key::M);
-        user.until(|user| user.viewer.method == method);
+        user.until(|user| user.viewer.files.method() == method);
     }
     user.press(Key::G);
-    assert_eq!(user.viewer.show.options.view, View::Albedo);
+    assert_eq!(user.viewer.stage.options.view, View::Albedo);
     user.press(Key::F1);
     assert!(user.sees("Frame the scene") && user.sees("Drop a file"));
     user.press(Key::Escape);
     user.press(Key::Tab);
-    assert!(user.texts.is_empty() && !user.viewer.wants_quit && user.viewer.view_size == [1280, 720].into());
+    assert!(
+        user.texts.is_empty() && !user.viewer.wants_quit && user.viewer.camera.viewport_size() == [1280, 720].into()
+    );
 }
 
 #[test]
 fn the_mouse_orbits_and_zooms_and_f_frames_again() {
     let mut user = User::new("");
-    let (start, corner) = (user.viewer.show.scene.camera, user.rect_of("viewport").left_top() + vec2(20.0, 80.0));
+    let (start, corner) = (user.viewer.stage.scene.camera, user.rect_of("viewport").left_top() + vec2(20.0, 80.0));
     user.drag(&[0.0, 30.0, 90.0].map(|x| corner + vec2(x, 0.0)));
-    let turned = user.viewer.show.scene.camera;
+    let turned = user.viewer.stage.scene.camera;
     assert!(
         turned.target == start.target
             && turned.eye.x < start.eye.x - 1.0
             && (turned.distance() - start.distance()).abs() < 1e-3
     );
     user.send([egui::Event::Zoom(2.0)]);
-    assert!((user.viewer.show.scene.camera.distance() * 2.0 - start.distance()).abs() < 1e-3);
+    assert!((user.viewer.stage.scene.camera.distance() * 2.0 - start.distance()).abs() < 1e-3);
     user.press(Key::F);
-    assert!(user.viewer.show.scene.camera.distance() > start.distance() * 0.8);
+    assert!(user.viewer.stage.scene.camera.distance() > start.distance() * 0.8);
 }
 
 #[test]
@@ -106,10 +111,12 @@ fn the_camera_follows_a_clip_that_travels() {
     let mut user = User::new("--clip Wave");
     let translation = Track::from_keys(Default::default(), [(0.0, glam::Vec3::ZERO), (2.4, glam::Vec3::X * 24.0)]);
     let root = NodeTracks { translation, ..NodeTracks::new(crate::animation::NodeId(0)) };
-    user.viewer.edit_clip(super::super::editing::Stroke::New, |clip| clip.nodes = vec![root]);
+    let mut model = Model::clone(user.viewer.selected().model());
+    model.clips_mut()[2].nodes = vec![root];
+    user.viewer.stage.replace_model(0, Deformer::new(model, Method::Auto));
     user.click("Follow");
-    let before = (user.place_of(0, "Hips"), user.viewer.show.scene.camera.eye);
+    let before = (user.joint_position(0, "Hips"), user.viewer.stage.scene.camera.eye);
     user.wait(1.0);
-    assert!(user.place_of(0, "Hips").distance(before.0) < 1.0);
-    assert!((user.viewer.show.scene.camera.eye - before.1).abs_diff_eq(glam::Vec3::X * 10.0, 1e-3));
+    assert!(user.joint_position(0, "Hips").distance(before.0) < 1.0);
+    assert!((user.viewer.stage.scene.camera.eye - before.1).abs_diff_eq(glam::Vec3::X * 10.0, 1e-3));
 }

@@ -1,15 +1,16 @@
-//! Reads the values of options, and holds them to the program's limits.
+//! Parses the values of options, and checks them against the program's limits.
 
 use std::ops::Range;
 
+use clap::builder::RangedU64ValueParser;
 use glam::{UVec2, Vec3};
 
-pub const MOST_INSTANCES: u32 = 1_000_000;
-pub const MOST_LIGHTS: u32 = 65_536;
-const LONGEST_SIDE: u32 = 16_384;
-const MOST_PIXELS: u64 = 8192 * 8192;
+pub const MAX_INSTANCES: u32 = 1_000_000;
+pub const MAX_LIGHTS: u32 = 65_536;
+const MAX_SIDE: u32 = 16_384;
+const MAX_PIXELS: u64 = 8192 * 8192;
 /// Seconds, metres and speeds past this are mistakes, and would leave no precision.
-const LARGEST: f64 = 1e12;
+const MAX_MAGNITUDE: f64 = 1e12;
 
 type Parsed<T> = Result<T, String>;
 
@@ -17,8 +18,12 @@ pub fn number(text: &str) -> Parsed<f64> {
     text.trim()
         .parse()
         .ok()
-        .filter(|number: &f64| number.abs() <= LARGEST)
+        .filter(|number: &f64| number.abs() <= MAX_MAGNITUDE)
         .ok_or_else(|| "expected a number, up to 1e12".into())
+}
+
+pub fn at_least_one() -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..)
 }
 
 pub fn distance(text: &str) -> Parsed<f32> {
@@ -44,19 +49,20 @@ pub fn point(text: &str) -> Parsed<Vec3> {
 }
 
 pub fn resolution(text: &str) -> Parsed<UVec2> {
-    let [width, height] = pair(text.split_once(['x', 'X'])).ok_or("expected a width and a height, as in 1920x1080")?;
-    if [width, height].iter().any(|side| !(1..=LONGEST_SIDE.into()).contains(side)) || width * height > MOST_PIXELS {
-        return Err(format!("each side must be from 1 to {LONGEST_SIDE}, and the area at most that of 8192x8192"));
+    let [width, height] =
+        integer_pair(text.split_once(['x', 'X'])).ok_or("expected a width and a height, as in 1920x1080")?;
+    if [width, height].iter().any(|side| !(1..=MAX_SIDE.into()).contains(side)) || width * height > MAX_PIXELS {
+        return Err(format!("each side must be from 1 to {MAX_SIDE}, and the area at most that of 8192x8192"));
     }
     Ok(UVec2::new(width as u32, height as u32))
 }
 
 pub fn frames(text: &str) -> Parsed<Range<u64>> {
-    let [first, end] = pair(text.split_once("..")).ok_or("expected FIRST..END, as in 0..48")?;
+    let [first, end] = integer_pair(text.split_once("..")).ok_or("expected FIRST..END, as in 0..48")?;
     if first < end { Ok(first..end) } else { Err("END is left out, so it must be greater than FIRST".into()) }
 }
 
-fn pair(halves: Option<(&str, &str)>) -> Option<[u64; 2]> {
+fn integer_pair(halves: Option<(&str, &str)>) -> Option<[u64; 2]> {
     let (a, b) = halves?;
     Some([a.trim().parse().ok()?, b.trim().parse().ok()?])
 }

@@ -1,4 +1,4 @@
-//! A display of the test's own, with the viewer on it.
+//! Runs the viewer on an Xvfb display of the test's own, sends it input and reads its pixels.
 
 use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
@@ -9,11 +9,11 @@ use rigview::model::Image;
 use crate::sandbox::{Sandbox, eventually};
 
 /// Is ended when it is dropped, also by a failing test.
-struct Process(Child);
+struct KillOnDrop(Child);
 
-impl Drop for Process {
+impl Drop for KillOnDrop {
     fn drop(&mut self) {
-        // Asked politely, an X server removes its socket.
+        // On SIGTERM, an X server removes its socket.
         if let Ok(None) = self.0.try_wait() {
             Command::new("kill").arg(self.0.id().to_string()).status().ok();
             self.0.wait().ok();
@@ -21,27 +21,27 @@ impl Drop for Process {
     }
 }
 
-pub struct Screen {
-    viewer: Process,
-    _server: Process,
+pub struct XvfbSession {
+    viewer: KillOnDrop,
+    _server: KillOnDrop,
     display: String,
     window: String,
     framebuffer: PathBuf,
 }
 
-impl Screen {
+impl XvfbSession {
     /// Starts Xvfb at 640x480, and on it the program under validation, with the keyboard's focus.
-    pub fn start(sandbox: &Sandbox, words: &str) -> Self {
+    pub fn start(sandbox: &Sandbox, args: &str) -> Self {
         let mut server = Command::new("Xvfb");
         server
             .args(["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "640x480x24", "-fbdir"])
             .arg(sandbox.path(""));
         let mut server =
-            Process(server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb is installed"));
+            KillOnDrop(server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb is installed"));
         let display =
             format!(":{}", BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap());
-        let mut viewer = sandbox.command(&format!("{words} --validate"));
-        let viewer = Process(viewer.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", "1").spawn().unwrap());
+        let mut viewer = sandbox.command(&format!("{args} --validate"));
+        let viewer = KillOnDrop(viewer.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", "1").spawn().unwrap());
         Self { viewer, _server: server, display, window: String::new(), framebuffer: sandbox.path("Xvfb_screen0") }
     }
 
@@ -57,10 +57,10 @@ impl Screen {
     }
 
     /// `WINDOW` stands for the viewer's.
-    pub fn xdotool(&self, words: &str) -> String {
-        let words = words.replace("WINDOW", &self.window);
+    pub fn xdotool(&self, args: &str) -> String {
+        let args = args.replace("WINDOW", &self.window);
         let output = Command::new("xdotool")
-            .args(words.split(' '))
+            .args(args.split(' '))
             .env("DISPLAY", &self.display)
             .output()
             .expect("xdotool is installed");

@@ -1,0 +1,58 @@
+//! The options of `rigview bench`.
+
+use std::path::PathBuf;
+
+use crate::app::args::SceneArgs;
+use crate::math::Simd;
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+pub enum Workload {
+    /// A whole frame of a crowd: posing, recording and the wait for the device
+    Frame,
+    /// Posing a crowd on the CPU
+    Pose,
+    /// Skinning one mesh on the CPU
+    Skin,
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+pub enum SimdName {
+    Best,
+    Avx2,
+    Portable,
+}
+
+impl From<SimdName> for Simd {
+    fn from(name: SimdName) -> Self {
+        match name {
+            SimdName::Best => Self::Best,
+            SimdName::Avx2 => Self::Avx2,
+            SimdName::Portable => Self::Portable,
+        }
+    }
+}
+
+#[derive(clap::Args, Debug)]
+pub struct BenchArgs {
+    /// What to time
+    pub work: Workload,
+    /// A model file or rig folder [default: the demo's humanoid; for `skin`, 20,000 vertices with four influences]
+    pub model: Option<PathBuf>,
+    /// How many threads pose and skin [default: all cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+    /// For `frame`: save a frame here
+    #[arg(long, short, value_name = "FILE.png")]
+    pub output: Option<PathBuf>,
+    /// For `pose`: give each instance a new random time in every round
+    #[arg(long)]
+    pub random_times: bool,
+    /// For `pose` and `skin`: the widest instructions to use
+    #[arg(long, default_value = "best")]
+    pub simd: SimdName,
+    #[command(flatten)]
+    pub scene: SceneArgs,
+}

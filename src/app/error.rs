@@ -1,0 +1,22 @@
+//! The program's error type, and helpers for wording errors.
+
+/// The most names that an error lists.
+const MAX_LISTED: usize = 200;
+
+/// An error's text is one line for a person, and names the cause.
+pub type Error = Box<dyn std::error::Error + Send + Sync>;
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// Ends the program with status 2, for a mistake that no single option shows.
+pub fn exit_with_usage_error(message: &str) -> ! {
+    clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, format!("{message}\n")).exit()
+}
+
+/// `names` in quotes, for an error that says what there is to choose from.
+pub fn quoted_list<'a>(mut names: impl Iterator<Item = &'a str>) -> String {
+    let mut quoted: Vec<String> = names.by_ref().take(MAX_LISTED).map(|name| format!("{name:?}")).collect();
+    if names.next().is_some() {
+        quoted.push("and more".into());
+    }
+    if quoted.is_empty() { "none".into() } else { quoted.join(", ") }
+}

@@ -1,0 +1,134 @@
+//! Loads the models that a command names, each with its deformer.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::error::{Result, quoted_list};
+use super::terminal::{self, ProgressBar};
+use crate::import::{Importer, Loaded};
+use crate::model::Model;
+use crate::scene::ClipChoice;
+use crate::skinning::{Deformer, Method};
+
+/// Is called, from any thread, with the task's name, the steps done and the steps in all.
+pub type ProgressFn<'a> = &'a (dyn Fn(&str, usize, usize) + Sync);
+
+const DEMO: [(&str, &[u8]); 2] = [
+    ("humanoid.glb", include_bytes!("../../assets/humanoid.glb")),
+    ("insect.glb", include_bytes!("../../assets/insect.glb")),
+];
+
+#[derive(Clone)]
+pub struct LoadOptions {
+    pub importer: Importer,
+    /// Files whose clips are added to the models.
+    pub clip_files: Vec<PathBuf>,
+    pub cage: Option<PathBuf>,
+    /// With a cage, how the cage itself is skinned.
+    pub method: Method,
+}
+
+/// A model that is ready to be put in a scene.
+#[derive(Clone)]
+pub struct LoadedModel {
+    pub path: PathBuf,
+    /// Every file that was read for it.
+    pub source_files: Vec<PathBuf>,
+    pub deformer: Deformer,
+    pub is_demo: bool,
+}
+
+/// Loads the demo if there are no paths.
+pub fn load(paths: &[PathBuf], options: &LoadOptions, progress: ProgressFn) -> Result<Vec<LoadedModel>> {
+    progress("loading", 0, 0);
+    let is_demo = paths.is_empty();
+    let imported =
+        if is_demo { import_demo(options)? } else { options.importer.load_all(paths, &options.clip_files)? };
+    let (cage, cage_files) = match options.importer.load_all(options.cage.as_slice(), &[])?.pop() {
+        Some(cage) => (Some(Arc::new(cage.model)), cage.files),
+        None => (None, Vec::new()),
+    };
+    let mut models = Vec::new();
+    for Loaded { path, model, files: mut source_files, .. } in imported {
+        source_files.extend_from_slice(&cage_files);
+        let deformer = build_deformer(model.into(), cage.clone(), options.method, progress).map_err(|error| {
+            let cage_path = options.cage.clone().unwrap_or_default();
+            format!("cannot deform {} by {}: {error}", path.display(), cage_path.display())
+        })?;
+        models.push(LoadedModel { path, source_files, deformer, is_demo });
+    }
+    Ok(models)
+}
+
+/// As [`load`], with a progress bar and warnings on the terminal. Some model must have the chosen clip.
+pub fn load_for_command(paths: &[PathBuf], options: &LoadOptions, clip: &ClipChoice) -> Result<Vec<LoadedModel>> {
+    let bar = ProgressBar::new();
+    let models = load(paths, options, &|task, done, total| bar.show(task, done, total))?;
+    drop(bar);
+    for LoadedModel { path, deformer, .. } in &models {
+        warn_of_findings(path, deformer.model());
+        let outside = deformer.cage().map_or(0, |cage| cage.vertices_outside());
+        if outside > 0 {
+            terminal::warn(format_args!("{}: {outside} vertices lie outside the cage", path.display()));
+        }
+    }
+    require_clip(&models, clip)?;
+    Ok(models)
+}
+
+/// One model with the clips of `clip_files`, for a command that does not deform it.
+pub fn import_one(path: &Path, importer: &Importer, clip_files: &[PathBuf]) -> Result<Loaded> {
+    let bar = ProgressBar::new();
+    bar.show("loading", 0, 0);
+    Ok(importer.load_all(&[path.into()], clip_files)?.pop().ok_or("there is no model")?)
+}
+
+/// With a cage, `method` is how the cage itself is skinned.
+pub fn build_deformer(
+    model: Arc<Model>,
+    cage: Option<Arc<Model>>,
+    method: Method,
+    progress: ProgressFn,
+) -> Result<Deformer> {
+    let skin = |model| {
+        Deformer::with_progress(model, method, &|done, total| progress("finding centres of rotation", done, total))
+    };
+    Ok(match cage {
+        Some(cage) => Deformer::caged(model, skin(cage), &|done, total| progress("binding the cage", done, total))?,
+        None => skin(model),
+    })
+}
+
+pub fn warn_of_findings(path: &Path, model: &Model) {
+    for finding in model.findings() {
+        terminal::warn(format_args!("{}: {finding}", path.display()));
+    }
+}
+
+fn require_clip(models: &[LoadedModel], choice: &ClipChoice) -> Result<()> {
+    let ClipChoice::Named(wanted) = choice else { return Ok(()) };
+    let animated = || models.iter().map(|model| model.deformer.posed_model());
+    if animated().any(|model| choice.find_in(model).is_some()) {
+        return Ok(());
+    }
+    let names = animated().flat_map(|model| model.clips()).map(|clip| clip.name.as_str());
+    Err(format!("there is no clip {wanted:?}; the clips are: {}", quoted_list(names)).into())
+}
+
+fn import_demo(LoadOptions { importer, clip_files, .. }: &LoadOptions) -> Result<Vec<Loaded>> {
+    let mut models = Vec::new();
+    for (name, bytes) in DEMO {
+        models.push(Loaded { path: name.into(), model: importer.load_bytes(name, bytes)?, files: clip_files.clone() });
+    }
+    for path in clip_files {
+        let mut results = Vec::new();
+        for loaded in &mut models {
+            results.push(importer.add_clips(&loaded.model, path).map(|model| loaded.model = model));
+        }
+        // It is enough that one of the models takes the clips.
+        if results.iter().all(|result| result.is_err()) {
+            results.pop().transpose()?;
+        }
+    }
+    Ok(models)
+}

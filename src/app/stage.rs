@@ -1,0 +1,228 @@
+//! A scene built from its description, with its render options, moving lights and turntable.
+
+use std::f32::consts::TAU;
+
+use glam::{Quat, UVec2, Vec2, Vec3, Vec3Swizzles};
+
+use super::demo_lights::DemoLights;
+use super::error::{Result, quoted_list};
+use super::loading::LoadedModel;
+use super::terminal;
+use crate::animation::{Controller, Interpolation, Player, Track, Wrap};
+use crate::model::Model;
+use crate::render::{RenderOptions, Weights};
+use crate::scene::{Camera, ClipChoice, Lighting, Scene, SceneDescription};
+use crate::skinning::{Deformer, Instance};
+
+const LIGHTS_IN_DEMO: usize = 7;
+/// Full daylight would drown the colours of the point lights.
+const DAYLIGHT_WITH_POINT_LIGHTS: f32 = 0.72;
+/// The period, in seconds, of a scene in which no clip plays.
+const DEFAULT_PERIOD: f64 = 4.0;
+/// A turntable frames a prism with this many sides round the scene.
+const TURNTABLE_SIDES: u8 = 24;
+
+pub struct Stage {
+    pub scene: Scene,
+    pub description: SceneDescription,
+    pub options: RenderOptions,
+    /// The seconds that the lights take for one orbit, and the turntable for one turn.
+    pub period: f64,
+    /// Whether the device cannot hold even one instance of each model, so that a window draws only its interface.
+    pub exceeds_device: bool,
+    /// Whether some models are not at their true size.
+    rescaled: bool,
+    lights: DemoLights,
+    turntable_angle: Controller<f32>,
+}
+
+impl Stage {
+    /// The scene at the description's time, framed for a picture of this size.
+    pub fn new(models: &[LoadedModel], description: SceneDescription, options: RenderOptions, size: UVec2) -> Self {
+        let mut scene = Scene::default();
+        scene.actors.extend(models.iter().map(|model| description.actor(model.deformer.clone())));
+        let is_demo = models.iter().all(|model| model.is_demo);
+        let light_count = description.lights.unwrap_or(if is_demo { LIGHTS_IN_DEMO } else { 0 });
+        let one_turn = Track::from_keys(Interpolation::Linear, [(0.0, 0.0), (1.0, TAU)]);
+        let mut stage = Self {
+            period: longest_cycle(&scene).unwrap_or(DEFAULT_PERIOD),
+            rescaled: scene.arrange(description.spacing),
+            scene,
+            description,
+            options,
+            exceeds_device: false,
+            lights: DemoLights::new(0, Default::default()),
+            turntable_angle: Controller::new(one_turn, Wrap::Loop),
+        };
+        stage.set_light_count(light_count);
+        stage.frame(size);
+        stage.description.place_camera(&mut stage.scene.camera);
+        stage
+    }
+
+    /// Fails if no model has the joint whose weights are to be shown.
+    pub fn require_weights_joint(&self) -> Result<()> {
+        let Weights::Joint(name) = &self.options.weights else { return Ok(()) };
+        if self.scene.actors.iter().any(|actor| actor.joint_named(name).is_some()) {
+            return Ok(());
+        }
+        let models = self.scene.actors.iter().map(|actor| actor.deformer().model());
+        let names = models.flat_map(|model| model.joints().iter().map(|&joint| model.skeleton().name(joint)));
+        Err(format!("there is no joint {name:?}; the joints are: {}", quoted_list(names)).into())
+    }
+
+    pub fn note_if_rescaled(&self) {
+        if self.rescaled {
+            terminal::note("one model would be too small to see beside another, so all are shown at a similar size");
+        }
+    }
+
+    /// Makes each clip cycle a whole number of times in a period. True if that changed any speed.
+    pub fn fit_clips_to_period(&mut self) -> bool {
+        let mut changed = false;
+        for actor in &mut self.scene.actors {
+            let model = actor.deformer().posed_model().clone();
+            for Instance { player, .. } in &mut actor.instances {
+                let cycles = cycle_seconds(&model, player).map_or(1.0, |seconds| self.period / seconds);
+                let speed_factor = (cycles.round() / cycles) as f32;
+                if player.wrap != Wrap::Once && (speed_factor - 1.0).abs() > 1e-6 {
+                    player.speed *= speed_factor;
+                    changed = true;
+                }
+            }
+        }
+        changed
+    }
+
+    /// Gives each model `count` instances, and lays them out again. Those that stay keep their players.
+    pub fn set_instance_count(&mut self, count: usize, speed: f32, wrap: Wrap) {
+        for actor in &mut self.scene.actors {
+            let model = actor.deformer().posed_model().clone();
+            actor.instances.truncate(count);
+            for index in actor.instances.len()..count {
+                let player = Player { speed, wrap, ..self.description.player(&model, index) };
+                actor.instances.push(Instance { player, ..Instance::default() });
+            }
+        }
+        self.rescaled = self.scene.arrange(self.description.spacing);
+        self.set_light_count(self.lights.len());
+    }
+
+    /// Gives an actor another version of its model. Instances keep their clips by name, as far as it has them.
+    pub fn replace_model(&mut self, actor: usize, deformer: Deformer) {
+        let actor = &mut self.scene.actors[actor];
+        let old_model = actor.deformer().posed_model().clone();
+        for Instance { player, .. } in &mut actor.instances {
+            player.clip = player.clip.and_then(|clip| matching_clip(&old_model, clip, deformer.posed_model()));
+            player.fade = None;
+        }
+        actor.set_deformer(deformer);
+    }
+
+    /// As [`replace_model`](Self::replace_model), and a model that has gained its first clips starts to play.
+    pub fn reload_model(&mut self, actor: usize, deformer: Deformer) {
+        let had_clips = !self.scene.actors[actor].deformer().posed_model().clips().is_empty();
+        let has_clips = !deformer.posed_model().clips().is_empty();
+        self.replace_model(actor, deformer);
+        if has_clips && !had_clips && self.description.clip != ClipChoice::Rest {
+            for instance in &mut self.scene.actors[actor].instances {
+                instance.player.clip = Some(0);
+            }
+        }
+    }
+
+    pub fn light_count(&self) -> usize {
+        self.lights.len()
+    }
+
+    pub fn set_light_count(&mut self, count: usize) {
+        let mut bounds = self.scene.bounds();
+        if let Some(ground) = self.scene.ground {
+            bounds.min.y = ground.centre.y.min(bounds.max.y);
+        }
+        self.lights = DemoLights::new(count, bounds);
+        let daylight = Lighting::default();
+        let dimming = if count > 0 { DAYLIGHT_WITH_POINT_LIGHTS } else { 1.0 };
+        self.scene.lighting.sun_color = daylight.sun_color * dimming;
+        self.scene.lighting.ambient = daylight.ambient * dimming;
+    }
+
+    /// Moves the camera to see everything; on a turntable, from every side.
+    pub fn frame(&mut self, size: UVec2) {
+        let aspect = size.x as f32 / size.y as f32;
+        if !self.description.turntable {
+            return self.scene.frame(aspect);
+        }
+        let bounds = self.scene.bounds();
+        let half_size = bounds.size() / 2.0;
+        let mut corners = Vec::new();
+        for side in 0..TURNTABLE_SIDES {
+            let angle = f32::from(side) / f32::from(TURNTABLE_SIDES) * TAU;
+            let rim = Vec2::from_angle(angle) * half_size.xz().length();
+            corners.extend([half_size.y, -half_size.y].map(|y| bounds.centre() + Vec3::new(rim.x, y, rim.y)));
+        }
+        self.scene.camera.frame(&corners, aspect);
+    }
+
+    /// Puts the lights where they are at `time`, and turns the turntable on from where it was at `previous_time`.
+    pub fn animate_lights_and_camera(&mut self, previous_time: f64, time: f64) {
+        self.lights.sample(time / self.period, &mut self.scene.lighting.points);
+        if self.description.turntable {
+            let [mut previous_angle, mut angle] = [0.0; 2];
+            self.turntable_angle.drive(previous_time / self.period, &mut previous_angle);
+            self.turntable_angle.drive(time / self.period, &mut angle);
+            let Camera { eye, target, .. } = &mut self.scene.camera;
+            *eye = *target + Quat::from_rotation_y(angle - previous_angle) * (*eye - *target);
+        }
+    }
+}
+
+/// A stage's state at its start. Any frame is reached from it in one step, so none depends on those before it.
+pub struct InitialState {
+    players: Vec<Player>,
+    camera: Camera,
+}
+
+impl InitialState {
+    pub fn of(Stage { scene, .. }: &Stage) -> Self {
+        let instances = scene.actors.iter().flat_map(|actor| &actor.instances);
+        Self { players: instances.map(|instance| instance.player).collect(), camera: scene.camera }
+    }
+
+    /// Sets `stage` to `seconds` after its start.
+    pub fn seek(&self, stage: &mut Stage, seconds: f64) {
+        let instances = stage.scene.actors.iter_mut().flat_map(|actor| &mut actor.instances);
+        for (instance, player) in instances.zip(&self.players) {
+            instance.player = *player;
+        }
+        stage.scene.advance(seconds);
+        stage.scene.camera = self.camera;
+        stage.animate_lights_and_camera(0.0, stage.description.time + seconds);
+    }
+}
+
+/// The clip of `new` with the name that clip `index` has in `old`, or else the one with the nearest index.
+fn matching_clip(old: &Model, index: usize, new: &Model) -> Option<usize> {
+    let nearest = index.min(new.clips().len().checked_sub(1)?);
+    let Some(old_clip) = old.clips().get(index) else { return Some(nearest) };
+    // Names can repeat, so a clip that has not moved comes first.
+    if new.clips().get(index).is_some_and(|clip| clip.name == old_clip.name) {
+        return Some(index);
+    }
+    new.clips().iter().position(|clip| clip.name == old_clip.name).or(Some(nearest))
+}
+
+/// The time that a player takes to return to where it began, if it moves.
+fn cycle_seconds(model: &Model, player: &Player) -> Option<f64> {
+    let duration = f64::from(model.clips().get(player.clip?)?.duration);
+    let passes = if player.wrap == Wrap::PingPong { 2.0 } else { 1.0 };
+    let seconds = duration * passes / f64::from(player.speed.abs());
+    seconds.is_normal().then_some(seconds)
+}
+
+fn longest_cycle(scene: &Scene) -> Option<f64> {
+    let cycles = scene.actors.iter().flat_map(|actor| {
+        actor.instances.iter().filter_map(|instance| cycle_seconds(actor.deformer().posed_model(), &instance.player))
+    });
+    cycles.reduce(f64::max)
+}

@@ -1,0 +1,61 @@
+//! Everything that the user can ask of the viewer, as values that shortcuts, panels and the viewport return.
+
+use super::dialog::CloseReason;
+use super::editor::{Edit, PoseChange};
+use super::files::FileCommand;
+use super::gizmo::GizmoMode;
+use super::playback::PlaybackCommand;
+use super::selection::Selection;
+use crate::render::RenderOptions;
+use crate::skinning::Method;
+
+#[derive(Clone)]
+pub enum Action {
+    Playback(PlaybackCommand),
+    Edit(Edit),
+    /// Is previewed until the pointer is released or another action comes, and then keyed.
+    Pose(PoseChange),
+    File(FileCommand),
+    /// Asks first if there are unsaved edits.
+    Close(CloseReason),
+    CloseWithoutSaving(CloseReason),
+    Select(Selection),
+
+    SetInstanceCount(usize),
+    MoreInstances,
+    FewerInstances,
+    SetLightCount(usize),
+    SetMethod(Method),
+    NextMethod,
+
+    SetRenderOptions(RenderOptions),
+    ToggleJoints,
+    ToggleWeights,
+    NextView,
+
+    FrameScene,
+    ToggleFollow,
+    ToggleTurntable,
+
+    SetGizmoMode(GizmoMode),
+    TogglePanels,
+    ToggleHelp,
+    /// Closes the help, or else quits.
+    Escape,
+    Screenshot,
+}
+
+impl Action {
+    pub fn is_edit(&self) -> bool {
+        matches!(self, Self::Edit(_) | Self::Pose(_))
+    }
+
+    /// Whether instances go on to other clips, which may need more room.
+    pub fn starts_clips(&self) -> bool {
+        matches!(
+            self,
+            Self::Playback(PlaybackCommand::PlayClip(_) | PlaybackCommand::StepClip(_))
+                | Self::Edit(Edit::NewClip | Edit::DuplicateClip)
+        )
+    }
+}

@@ -1,0 +1,109 @@
+//! Moves the camera: by the pointer, to frame the scene, or to follow the selected instance.
+
+use egui::{PointerButton, Response};
+use glam::{UVec2, Vec2, Vec3};
+
+use super::selection::Selection;
+use crate::app::stage::Stage;
+use crate::math::Bounds;
+use crate::scene::{Camera, Scene};
+use crate::skinning::Poser;
+
+/// Radians for each point that the pointer moves.
+const ORBIT_RATE: f32 = 0.008;
+const ZOOM_RATE: f32 = 0.003;
+
+pub struct CameraControl {
+    /// In pixels.
+    viewport_size: UVec2,
+    /// Until the user moves the camera, it keeps the scene in frame.
+    auto_frame: bool,
+    /// The scene's bounds when it was last framed.
+    framed_bounds: Bounds,
+    /// While the camera follows the selected instance: where that last was.
+    followed_position: Option<Vec3>,
+}
+
+impl CameraControl {
+    pub fn new(stage: &Stage, viewport_size: UVec2) -> Self {
+        let auto_frame = stage.description.eye.is_none() && stage.description.target.is_none();
+        Self { viewport_size, auto_frame, framed_bounds: stage.scene.bounds(), followed_position: None }
+    }
+
+    pub fn viewport_size(&self) -> UVec2 {
+        self.viewport_size
+    }
+
+    pub fn is_following(&self) -> bool {
+        self.followed_position.is_some()
+    }
+
+    pub fn resize(&mut self, stage: &mut Stage, viewport_size: UVec2) {
+        let changed = self.viewport_size != viewport_size;
+        self.viewport_size = viewport_size;
+        if changed && self.auto_frame {
+            self.frame(stage);
+        }
+    }
+
+    /// Moves the camera to see everything, and keeps it so until the user moves it.
+    pub fn frame(&mut self, stage: &mut Stage) {
+        stage.frame(self.viewport_size);
+        self.auto_frame = true;
+        self.framed_bounds = stage.scene.bounds();
+        self.followed_position = None;
+    }
+
+    /// For after a change of clip: the camera holds still unless the scene has outgrown its frame.
+    pub fn frame_if_outgrown(&mut self, stage: &mut Stage) {
+        let allowed = self.framed_bounds.grown(self.framed_bounds.diagonal() * 0.04);
+        if self.auto_frame && allowed.union(stage.scene.bounds()) != allowed {
+            self.frame(stage);
+        }
+    }
+
+    /// Following starts by framing the selected instance.
+    pub fn toggle_follow(&mut self, scene: &mut Scene, selection: Selection) {
+        if self.followed_position.take().is_some() {
+            return;
+        }
+        let selected = selection.resolve(scene);
+        let actor = selected.actor;
+        let vertices = actor.deformer().deformed(actor.sample(selection.instance, &mut Poser::default()));
+        let bounds: Bounds = vertices.iter().map(|vertex| vertex.position).chain(selected.joint_positions()).collect();
+        self.followed_position = Some(selected.floor_centre());
+        self.auto_frame = false;
+        let aspect = self.viewport_size.x as f32 / self.viewport_size.y as f32;
+        scene.camera.frame(&bounds.grown(bounds.diagonal() * 0.1).corners(), aspect);
+    }
+
+    /// While following, moves the camera as far as the selected instance has moved.
+    pub fn follow(&mut self, scene: &mut Scene, selection: Selection) {
+        if let Some(previous) = self.followed_position {
+            let position = selection.resolve(scene).floor_centre();
+            scene.camera.shift(position - previous);
+            self.followed_position = Some(position);
+        }
+    }
+
+    /// Orbits, pans and zooms by the pointer's input to the viewport.
+    pub fn navigate(&mut self, camera: &mut Camera, viewport: &Response) {
+        let before = *camera;
+        let (shift, scroll, pinch) =
+            viewport.ctx.input(|input| (input.modifiers.shift, input.smooth_scroll_delta.y, input.zoom_delta()));
+        let drag = Vec2::new(-viewport.drag_delta().x, viewport.drag_delta().y);
+        if drag != Vec2::ZERO {
+            if viewport.dragged_by(PointerButton::Primary) && !shift {
+                camera.orbit(drag * ORBIT_RATE);
+            } else {
+                camera.pan(drag / viewport.rect.height());
+            }
+        }
+        if viewport.hovered() && (scroll != 0.0 || pinch != 1.0) {
+            camera.zoom((-scroll * ZOOM_RATE).exp() / pinch);
+        }
+        if *camera != before {
+            self.auto_frame = false;
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! The slow work on models that runs in the background: loading, rebinding and saving.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::dialog::CloseReason;
+use crate::app::error::Result;
+use crate::app::loading::{self, LoadOptions, LoadedModel, ProgressFn};
+use crate::model::Model;
+use crate::skinning::{Deformer, Method};
+
+pub enum JobOutput {
+    Opened(Vec<PathBuf>, Vec<LoadedModel>),
+    Reloaded(Vec<LoadedModel>),
+    ClipsAdded {
+        actor: usize,
+        files: Vec<PathBuf>,
+        deformer: Deformer,
+    },
+    /// With a deformer for each actor.
+    MethodChanged(Method, Vec<Deformer>),
+    Saved(SavedFile),
+}
+
+pub struct SavedFile {
+    pub actor: usize,
+    pub path: PathBuf,
+    pub model: Arc<Model>,
+    pub warnings: Vec<String>,
+    pub then_close: Option<CloseReason>,
+}
+
+/// Files with clips and no mesh add them to the model of `actor`, which `target` deforms. Any others make a new scene.
+pub fn open(
+    paths: Vec<PathBuf>,
+    options: &LoadOptions,
+    actor: usize,
+    target: &Deformer,
+    progress: ProgressFn,
+) -> Result<JobOutput> {
+    let models = loading::load(&paths, options, progress)?;
+    let has_only_clips = |model: &Model| model.meshes().is_empty() && !model.clips().is_empty();
+    let can_take_clips = target.cage().is_none() && !target.model().meshes().is_empty();
+    if !can_take_clips || !models.iter().all(|loaded| has_only_clips(loaded.deformer.model())) {
+        return Ok(JobOutput::Opened(paths, models));
+    }
+    let mut model = target.model().clone();
+    for path in &paths {
+        model = Arc::new(options.importer.add_clips(&model, path)?);
+    }
+    let deformer = loading::build_deformer(model, None, options.method, progress)?;
+    Ok(JobOutput::ClipsAdded { actor, files: paths, deformer })
+}
+
+pub fn change_method(deformers: &[Deformer], method: Method, progress: ProgressFn) -> Result<JobOutput> {
+    let mut rebuilt = Vec::new();
+    for deformer in deformers {
+        let cage = deformer.cage().map(|_| deformer.posed_model().clone());
+        rebuilt.push(loading::build_deformer(deformer.model().clone(), cage, method, progress)?);
+    }
+    Ok(JobOutput::MethodChanged(method, rebuilt))
+}

@@ -1,0 +1,124 @@
+//! Lays out the timeline and the side panels. They take their room from the viewport, and so never cover it.
+
+use egui::{CollapsingHeader, Panel, ScrollArea, Ui};
+
+use super::clip_list::ClipList;
+use super::dialogs::Dialogs;
+use super::joint_tree::JointTree;
+use super::ruler::Ruler;
+use super::{inspector, reports, settings, timeline, toolbar};
+use crate::app::stage::Stage;
+use crate::app::viewer::action::Action;
+use crate::app::viewer::documents::Documents;
+use crate::app::viewer::gizmo::GizmoMode;
+use crate::app::viewer::playback::Playback;
+use crate::app::viewer::selection::Selected;
+use crate::render::FrameStats;
+use crate::skinning::Method;
+
+/// In a narrower window, the side panels would leave too little for the viewport.
+const MIN_WIDTH_FOR_TWO_PANELS: f32 = 860.0;
+const MIN_WIDTH_FOR_ONE_PANEL: f32 = 560.0;
+
+/// What the panels show, read-only.
+pub struct PanelInputs<'a> {
+    pub stage: &'a Stage,
+    pub documents: &'a Documents,
+    pub selected: Selected<'a>,
+    pub playback: &'a Playback,
+    pub stats: &'a FrameStats,
+    pub method: Method,
+    pub gizmo_mode: GizmoMode,
+    pub is_following: bool,
+    pub can_edit: bool,
+}
+
+/// What the panels remember from frame to frame.
+#[derive(Default)]
+pub struct Panels {
+    pub visible: bool,
+    pub help_open: bool,
+    pub dialogs: Dialogs,
+    clip_list: ClipList,
+    joint_tree: JointTree,
+    ruler: Ruler,
+}
+
+impl Panels {
+    pub fn new(visible: bool) -> Self {
+        Self { visible, ..Self::default() }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, inputs: &PanelInputs) -> Vec<Action> {
+        let mut actions = Vec::from_iter(self.clip_list.finish_renaming(ui));
+        if !self.visible {
+            return actions;
+        }
+        let width = ui.available_width();
+        Panel::bottom("timeline").resizable(false).show(ui, |ui| {
+            ui.add_space(5.0);
+            timeline::show(ui, inputs.selected, inputs.playback, &mut actions);
+            self.ruler.show(ui, inputs.selected, inputs.playback, inputs.can_edit, &mut actions);
+            ui.add_space(3.0);
+        });
+        if width >= MIN_WIDTH_FOR_TWO_PANELS {
+            let panel = Panel::left("outliner").default_size(220.0).size_range(180.0..=width * 0.3);
+            panel.show(ui, |ui| self.outliner(ui, inputs, ui.available_height(), &mut actions));
+        }
+        if width >= MIN_WIDTH_FOR_ONE_PANEL {
+            let panel = Panel::right("properties").default_size(250.0).size_range(250.0..=(width * 0.3).max(250.0));
+            panel.show(ui, |ui| {
+                let height = ui.available_height();
+                ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+                    let document = &inputs.documents[inputs.selected.selection.actor];
+                    toolbar::show(ui, document, &mut self.help_open, &mut actions);
+                    if width < MIN_WIDTH_FOR_TWO_PANELS {
+                        section(ui, "Clips and joints", true, |ui| self.outliner(ui, inputs, height, &mut actions));
+                    }
+                    properties(ui, inputs, &mut actions);
+                });
+            });
+        }
+        actions
+    }
+
+    /// The model, its clips and its joints.
+    fn outliner(&mut self, ui: &mut Ui, inputs: &PanelInputs, height: f32, actions: &mut Vec<Action>) {
+        let top = ui.cursor().top();
+        ui.add_space(6.0);
+        toolbar::model_chooser(ui, inputs.documents, inputs.selected.selection.actor, actions);
+        self.clip_list.show(ui, inputs.selected, inputs.can_edit, height * 0.32, actions);
+        ui.separator();
+        let height_used = ui.cursor().top() - top;
+        self.joint_tree.show(ui, inputs.selected, (height - height_used - 28.0).max(60.0), actions);
+    }
+}
+
+fn properties(ui: &mut Ui, inputs: &PanelInputs, actions: &mut Vec<Action>) {
+    let &PanelInputs { stage, selected, can_edit, .. } = inputs;
+    let mut options = stage.options.clone();
+    section(ui, "Joint", true, |ui| {
+        inspector::joint(ui, selected, inputs.gizmo_mode, &mut options.weights, can_edit, actions);
+    });
+    if !selected.model().morph_names().is_empty() {
+        section(ui, "Morphs", true, |ui| inspector::morphs(ui, selected, can_edit, actions));
+    }
+    section(ui, "Scene", true, |ui| {
+        settings::scene(ui, selected.actor.instances.len(), stage.light_count(), inputs.method, &mut options, actions);
+    });
+    section(ui, "View", true, |ui| {
+        settings::view(ui, &mut options, stage.description.turntable, inputs.is_following, actions);
+    });
+    if options != stage.options {
+        actions.push(Action::SetRenderOptions(options));
+    }
+    let findings = selected.actor.deformer().model().findings();
+    let header = CollapsingHeader::new(format!("Findings ({})", findings.len())).id_salt("findings");
+    header.show(ui, |ui| reports::findings(ui, findings));
+    section(ui, "Timings", false, |ui| reports::timings(ui, inputs.stats));
+}
+
+fn section(ui: &mut Ui, title: &str, open: bool, contents: impl FnOnce(&mut Ui)) {
+    CollapsingHeader::new(title).default_open(open).show_unindented(ui, contents);
+    ui.add_space(4.0);
+}

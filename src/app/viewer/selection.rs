@@ -1,0 +1,133 @@
+//! The selected instance and joint, which the timeline, the panels and the gizmo work on.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use super::keyframes::{self, KeyOwner};
+use crate::animation::{Clip, NodeId, Player, Pose};
+use crate::model::Model;
+use crate::render;
+use crate::scene::{Actor, Scene};
+use crate::skinning::{Instance, Poser};
+
+/// One instance is always selected.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Selection {
+    pub actor: usize,
+    pub instance: usize,
+    /// Whether the instance was clicked. Then a chosen clip goes to it alone, and otherwise to all of its model.
+    pub is_picked: bool,
+    pub joint: Option<NodeId>,
+}
+
+impl Selection {
+    pub fn of_actor(actor: usize) -> Self {
+        Self { actor, ..Self::default() }
+    }
+
+    /// Keeps the selection on something that exists.
+    pub fn clamp_to(&mut self, scene: &Scene) {
+        self.actor = self.actor.min(scene.actors.len() - 1);
+        let actor = &scene.actors[self.actor];
+        self.instance = self.instance.min(actor.instances.len() - 1);
+        self.joint = self.joint.filter(|joint| joint.index() < actor.deformer().posed_model().skeleton().len());
+    }
+
+    pub fn resolve(self, scene: &Scene) -> Selected<'_> {
+        Selected { selection: self, actor: &scene.actors[self.actor] }
+    }
+
+    pub fn player_mut(self, scene: &mut Scene) -> &mut Player {
+        &mut scene.actors[self.actor].instances[self.instance].player
+    }
+
+    /// The joint that the renderer is to highlight.
+    pub fn highlight(self) -> Option<render::Selection> {
+        self.joint.map(|node| render::Selection { actor: self.actor, instance: self.instance, node })
+    }
+}
+
+/// A selection, with read access to what it refers to.
+#[derive(Clone, Copy)]
+pub struct Selected<'a> {
+    pub selection: Selection,
+    pub actor: &'a Actor,
+}
+
+impl<'a> Selected<'a> {
+    pub fn instance(self) -> &'a Instance {
+        &self.actor.instances[self.selection.instance]
+    }
+
+    pub fn player(self) -> Player {
+        self.instance().player
+    }
+
+    /// The model whose joints and clips move the instance: the cage, if there is one.
+    pub fn model(self) -> &'a Arc<Model> {
+        self.actor.deformer().posed_model()
+    }
+
+    pub fn joint_name(self) -> Option<&'a str> {
+        self.selection.joint.map(|joint| self.model().skeleton().name(joint))
+    }
+
+    pub fn clip(self) -> Option<&'a Clip> {
+        self.model().clips().get(self.player().clip?)
+    }
+
+    /// Zero in the rest pose.
+    pub fn duration(self) -> f32 {
+        self.clip().map_or(0.0, |clip| clip.duration)
+    }
+
+    /// The playhead's time within the clip.
+    pub fn time(self) -> f32 {
+        let player = self.player();
+        player.wrap.apply(player.time, self.duration())
+    }
+
+    /// The instance as it is drawn, with the pose of a drag in progress.
+    pub fn poser(self) -> Poser {
+        let mut poser = Poser::default();
+        self.actor.sample(self.selection.instance, &mut poser);
+        poser
+    }
+
+    pub fn pose(self) -> Pose {
+        self.poser().pose().clone()
+    }
+
+    /// The world position of each joint, and of each other node that moves a mesh.
+    pub fn joint_positions(self) -> Vec<Vec3> {
+        let (model, poser) = (self.model(), self.poser());
+        let nodes = model.joints().iter().copied().chain(model.slots().iter().map(|slot| slot.node));
+        nodes.map(|node| poser.world()[node.index()].translation.into()).collect()
+    }
+
+    /// The mean of the joints, projected to the floor so that it does not bob with each step.
+    pub fn floor_centre(self) -> Vec3 {
+        let positions = self.joint_positions();
+        let centre = positions.iter().sum::<Vec3>().with_y(0.0) / positions.len() as f32;
+        if centre.is_finite() { centre } else { Vec3::ZERO }
+    }
+
+    pub fn clip_key_times(self) -> Vec<f32> {
+        self.clip().map_or_else(Vec::new, Clip::key_times)
+    }
+
+    /// Whose keys can be moved and deleted: the selected joint's or, with none selected, those of the clip's morphs.
+    pub fn key_owner(self) -> Option<KeyOwner> {
+        match self.selection.joint {
+            Some(joint) => Some(KeyOwner::Joint(joint)),
+            None => self.clip().is_some_and(|clip| !clip.morphs.is_empty()).then_some(KeyOwner::Morphs),
+        }
+    }
+
+    /// The times of the keys of [`key_owner`](Self::key_owner).
+    pub fn editable_key_times(self) -> Option<Vec<f32>> {
+        let owner = self.key_owner()?;
+        Some(self.clip().map_or_else(Vec::new, |clip| keyframes::times(clip, owner)))
+    }
+}

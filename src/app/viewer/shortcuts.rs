@@ -1,0 +1,123 @@
+//! The keyboard shortcuts. The help window lists this same table.
+
+use egui::{Event, Key, Modifiers};
+
+use super::action::Action;
+use super::dialog::CloseReason;
+use super::editor::Edit;
+use super::files::FileCommand;
+use super::gizmo::GizmoMode;
+use super::playback::Direction::{Backward, Forward};
+use super::playback::PlaybackCommand::{CycleFreeze, StepClip, StepFrame, StepKey, TogglePause};
+
+const PLAIN: Modifiers = Modifiers::NONE;
+const SHIFT: Modifiers = Modifiers::SHIFT;
+const CTRL: Modifiers = Modifiers::COMMAND;
+const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
+
+/// One line of the help, and the keys that it describes.
+pub struct Shortcut {
+    pub label: &'static str,
+    pub help: &'static str,
+    bindings: Vec<(Modifiers, Key, Action)>,
+    /// Whether holding the key down does it again.
+    repeats: bool,
+}
+
+impl Shortcut {
+    fn new(label: &'static str, help: &'static str) -> Self {
+        Self { label, help, bindings: Vec::new(), repeats: false }
+    }
+
+    fn repeating(label: &'static str, help: &'static str) -> Self {
+        Self { repeats: true, ..Self::new(label, help) }
+    }
+
+    fn on(mut self, modifiers: Modifiers, key: Key, action: Action) -> Self {
+        self.bindings.push((modifiers, key, action));
+        self
+    }
+}
+
+pub fn all() -> Vec<Shortcut> {
+    vec![
+        Shortcut::new("Space", "Pause or play").on(PLAIN, Key::Space, Action::Playback(TogglePause)),
+        Shortcut::repeating("Left, Right", "Step a frame")
+            .on(PLAIN, Key::ArrowLeft, Action::Playback(StepFrame(Backward)))
+            .on(PLAIN, Key::ArrowRight, Action::Playback(StepFrame(Forward))),
+        Shortcut::repeating("Shift+Left, Right", "Step to a key")
+            .on(SHIFT, Key::ArrowLeft, Action::Playback(StepKey(Backward)))
+            .on(SHIFT, Key::ArrowRight, Action::Playback(StepKey(Forward))),
+        Shortcut::repeating("Up, Down", "Previous or next clip")
+            .on(PLAIN, Key::ArrowUp, Action::Playback(StepClip(Backward)))
+            .on(PLAIN, Key::ArrowDown, Action::Playback(StepClip(Forward))),
+        Shortcut::new("A", "Animate, rest pose, last frame").on(PLAIN, Key::A, Action::Playback(CycleFreeze)),
+        Shortcut::new("J or S", "Joints").on(PLAIN, Key::J, Action::ToggleJoints).on(
+            PLAIN,
+            Key::S,
+            Action::ToggleJoints,
+        ),
+        Shortcut::new("W", "Weights").on(PLAIN, Key::W, Action::ToggleWeights),
+        Shortcut::new("M", "Skinning method").on(PLAIN, Key::M, Action::NextMethod),
+        Shortcut::new("G", "G-buffer view").on(PLAIN, Key::G, Action::NextView),
+        // Which of these needs Shift depends on the keyboard.
+        Shortcut::new("+, -", "More or fewer instances")
+            .on(PLAIN, Key::Minus, Action::FewerInstances)
+            .on(PLAIN, Key::Plus, Action::MoreInstances)
+            .on(SHIFT, Key::Plus, Action::MoreInstances)
+            .on(PLAIN, Key::Equals, Action::MoreInstances)
+            .on(SHIFT, Key::Equals, Action::MoreInstances),
+        Shortcut::new("F", "Frame the scene").on(PLAIN, Key::F, Action::FrameScene),
+        Shortcut::new("C", "Follow with the camera").on(PLAIN, Key::C, Action::ToggleFollow),
+        Shortcut::new("R, T", "Rotate or translate the joint")
+            .on(PLAIN, Key::R, Action::SetGizmoMode(GizmoMode::Rotate))
+            .on(PLAIN, Key::T, Action::SetGizmoMode(GizmoMode::Translate)),
+        Shortcut::new("K", "Set a key").on(PLAIN, Key::K, Action::Edit(Edit::SetKey)),
+        Shortcut::new("Delete", "Delete the key").on(PLAIN, Key::Delete, Action::Edit(Edit::DeleteKeys)).on(
+            PLAIN,
+            Key::Backspace,
+            Action::Edit(Edit::DeleteKeys),
+        ),
+        Shortcut::repeating("Ctrl+Z", "Undo").on(CTRL, Key::Z, Action::Edit(Edit::Undo)),
+        Shortcut::repeating("Ctrl+Y, Ctrl+Shift+Z", "Redo").on(CTRL, Key::Y, Action::Edit(Edit::Redo)).on(
+            CTRL_SHIFT,
+            Key::Z,
+            Action::Edit(Edit::Redo),
+        ),
+        Shortcut::new("Ctrl+O", "Open").on(CTRL, Key::O, Action::File(FileCommand::ShowOpenDialog)),
+        Shortcut::new("Ctrl+S, Ctrl+Shift+S", "Save, or save as")
+            .on(CTRL, Key::S, Action::File(FileCommand::Save { then_close: None }))
+            .on(CTRL_SHIFT, Key::S, Action::File(FileCommand::ShowSaveDialog)),
+        Shortcut::new("F5", "Reload").on(PLAIN, Key::F5, Action::Close(CloseReason::Reload)),
+        Shortcut::new("F12", "Screenshot").on(PLAIN, Key::F12, Action::Screenshot),
+        Shortcut::new("Tab", "Panels").on(PLAIN, Key::Tab, Action::TogglePanels),
+        Shortcut::new("F1", "This list").on(PLAIN, Key::F1, Action::ToggleHelp),
+        Shortcut::new("Esc", "Quit").on(PLAIN, Key::Escape, Action::Escape),
+    ]
+}
+
+/// The actions of the bound keys in `events`. Those events are removed, so that no widget acts on them too.
+pub fn take_actions(events: &mut Vec<Event>) -> Vec<Action> {
+    let mut actions = Vec::new();
+    events.retain(|event| {
+        let &Event::Key { key, pressed: true, repeat, modifiers, .. } = event else { return true };
+        let Some((action, repeats)) = find(modifiers, key) else { return true };
+        if repeats || !repeat {
+            actions.push(action);
+        }
+        false
+    });
+    actions
+}
+
+/// The key's action, and whether it repeats.
+fn find(modifiers: Modifiers, key: Key) -> Option<(Action, bool)> {
+    for shortcut in all() {
+        for (bound_modifiers, bound_key, action) in shortcut.bindings {
+            if key == bound_key && modifiers.matches_exact(bound_modifiers) {
+                return Some((action, shortcut.repeats));
+            }
+        }
+    }
+    None
+}

@@ -1,0 +1,372 @@
+//! [`Viewer`], which owns the viewer's parts, runs a frame of the interface, and routes each action to its part.
+
+use std::path::PathBuf;
+
+use egui::{Context, FullOutput, Pos2, RawInput, Rect, Ui};
+use glam::{UVec2, Vec2};
+
+use super::action::Action;
+use super::camera_control::CameraControl;
+use super::dialog::{CloseReason, Dialog};
+use super::documents::Documents;
+use super::editor::{self, Editor};
+use super::file_jobs::JobOutput;
+use super::files::{FileCommand, FileEvent, Files};
+use super::gizmo::Gizmo;
+use super::notices::{Notices, Refusal};
+use super::panels::{self, PanelInputs, Panels};
+use super::playback::Playback;
+use super::selection::{Selected, Selection};
+use super::viewport::Viewport;
+use super::watch::FileWatcher;
+use super::{display_modes, shortcuts};
+use crate::app::args::SceneArgs;
+use crate::app::error::Result as AppResult;
+use crate::app::loading::{LoadedModel, warn_of_findings};
+use crate::app::stage::Stage;
+use crate::app::terminal;
+use crate::app::value_parsers::MAX_INSTANCES;
+use crate::gpu::Area;
+use crate::render::{FrameStats, RenderOptions};
+use crate::scene::{ClipChoice, SceneDescription};
+
+/// The seconds that the lights take for one orbit, and the turntable for one turn.
+const PERIOD: f64 = 12.0;
+
+/// Needs no window: egui's input goes in, and a scene and an interface to draw come out.
+pub struct Viewer {
+    pub stage: Stage,
+    pub documents: Documents,
+    pub selection: Selection,
+    pub playback: Playback,
+    pub files: Files,
+    pub camera: CameraControl,
+    pub notices: Notices,
+    pub gizmo: Gizmo,
+    panels: Panels,
+    pub wants_screenshot: bool,
+    pub wants_quit: bool,
+}
+
+impl Viewer {
+    /// Loads `paths`, or the demo if there are none.
+    pub fn open(paths: Vec<PathBuf>, args: &SceneArgs) -> AppResult<Self> {
+        let models = args.motion.load(&paths)?;
+        let stage = new_stage(&models, args.description(), args.render_options(), args.picture.size());
+        stage.require_weights_joint()?;
+        let documents = Documents::new(models);
+        let watcher = args.stage.watch.then(|| FileWatcher::new(documents.source_files()));
+        Ok(Self {
+            playback: Playback::new(stage.description.time, args.stage.frame_rate),
+            camera: CameraControl::new(&stage, args.picture.size()),
+            stage,
+            documents,
+            selection: Selection::default(),
+            files: Files::new(paths, args.motion.load_options(), watcher),
+            notices: Notices::default(),
+            gizmo: Gizmo::default(),
+            panels: Panels::new(!args.picture.no_ui),
+            wants_screenshot: false,
+            wants_quit: false,
+        })
+    }
+
+    pub fn selected(&self) -> Selected<'_> {
+        self.selection.resolve(&self.stage.scene)
+    }
+
+    /// Lets `seconds` pass and handles `input`. Returns egui's output, and the viewport in pixels.
+    pub fn run_frame(
+        &mut self,
+        context: &Context,
+        mut input: RawInput,
+        seconds: f64,
+        stats: &FrameStats,
+    ) -> (FullOutput, Area) {
+        for file in input.dropped_files.drain(..) {
+            self.apply(Action::File(FileCommand::Open(file.path().into())));
+        }
+        self.poll_files();
+        if !context.text_edit_focused() && self.files.dialog.is_none() {
+            for action in shortcuts::take_actions(&mut input.events) {
+                if self.files.dialog.is_none() {
+                    self.apply(action);
+                }
+            }
+        }
+        self.playback.advance(&mut self.stage, seconds);
+
+        let mut rect = Rect::NOTHING;
+        let output = context.run_ui(input, |ui| {
+            self.show_panels(ui, stats);
+            rect = ui.available_rect_before_wrap();
+            self.show_viewport(ui, rect);
+            self.show_overlays(ui.ctx(), rect);
+            if !ui.input(|input| input.pointer.any_down()) {
+                self.editor().commit_pose();
+            }
+        });
+        self.stage.options.selection = self.selection.highlight();
+
+        let to_pixels = |point: Pos2| (Vec2::new(point.x, point.y) * output.pixels_per_point).round().as_uvec2();
+        let corner = to_pixels(rect.min);
+        let size = to_pixels(rect.max).saturating_sub(corner).max(UVec2::ONE);
+        self.camera.resize(&mut self.stage, size);
+        (output, Area { corner, size })
+    }
+
+    pub fn apply(&mut self, action: Action) {
+        if !matches!(action, Action::Pose(_)) {
+            self.editor().commit_pose();
+        }
+        let starts_clips = action.starts_clips();
+        if let Err(Refusal(reason)) = self.route(action) {
+            self.notices.info(reason);
+        }
+        self.selection.clamp_to(&self.stage.scene);
+        if starts_clips {
+            self.camera.frame_if_outgrown(&mut self.stage);
+        }
+    }
+
+    /// Takes in a finished job or a change on disk. True if anything happened.
+    pub fn poll_files(&mut self) -> bool {
+        // A pose that is being dragged is in no document yet, so a reload would lose it without asking.
+        if self.selected().actor.pose(self.selection.instance).is_some() {
+            return false;
+        }
+        match self.files.poll(self.selection.resolve(&self.stage.scene)) {
+            None => return false,
+            Some(FileEvent::JobStarted) => {}
+            Some(FileEvent::JobFinished(Ok(output))) => self.finish_job(output),
+            Some(FileEvent::JobFinished(Err(error))) => self.notices.error(error),
+            Some(FileEvent::ChangedOnDisk) => self.apply(Action::Close(CloseReason::Reload)),
+        }
+        true
+    }
+
+    /// For when the window is lost and cannot ask.
+    pub fn rescue_edits(&mut self) {
+        self.editor().commit_pose();
+        self.documents.rescue_unsaved();
+    }
+
+    fn editor(&mut self) -> Editor<'_> {
+        Editor {
+            stage: &mut self.stage,
+            document: &mut self.documents[self.selection.actor],
+            playback: &mut self.playback,
+            selection: self.selection,
+            is_busy: self.files.is_busy(),
+        }
+    }
+
+    fn can_edit(&self) -> bool {
+        editor::require_editable(self.selected(), self.files.is_busy()).is_ok()
+    }
+
+    fn show_panels(&mut self, ui: &mut Ui, stats: &FrameStats) {
+        let inputs = PanelInputs {
+            stage: &self.stage,
+            documents: &self.documents,
+            selected: self.selection.resolve(&self.stage.scene),
+            playback: &self.playback,
+            stats,
+            method: self.files.method(),
+            gizmo_mode: self.gizmo.mode,
+            is_following: self.camera.is_following(),
+            can_edit: self.can_edit(),
+        };
+        let actions = self.panels.show(ui, &inputs);
+        self.apply_from_widgets(ui.ctx(), actions);
+    }
+
+    fn show_viewport(&mut self, ui: &Ui, rect: Rect) {
+        self.camera.follow(&mut self.stage.scene, self.selection);
+        let (scene, can_edit) = (&self.stage.scene, self.can_edit());
+        let selected = self.selection.resolve(scene);
+        let viewport = Viewport::new(ui, rect, scene.camera);
+        if self.panels.visible {
+            viewport.mark_picked(scene, selected);
+        }
+        let change = self.gizmo.show(&viewport, selected, can_edit);
+        let clicked = viewport.clicked_selection(scene, self.selection, self.stage.options.joints);
+        if !self.gizmo.is_dragged() {
+            self.camera.navigate(&mut self.stage.scene.camera, &viewport.response);
+        }
+        let actions = change.map(Action::Pose).into_iter().chain(clicked.map(Action::Select));
+        self.apply_from_widgets(ui.ctx(), actions.collect());
+    }
+
+    fn show_overlays(&mut self, context: &Context, viewport: Rect) {
+        // Without the panels, only errors and progress cover the picture.
+        panels::messages::show(context, viewport, &mut self.notices, self.files.progress(), self.panels.visible);
+        panels::help::show(context, &mut self.panels.help_open);
+        let (dialog, actor) = (&mut self.files.dialog, self.selection.actor);
+        let answer = self.panels.dialogs.show(context, dialog, &self.documents, actor, &mut self.notices);
+        self.apply_from_widgets(context, Vec::from_iter(answer));
+    }
+
+    fn apply_from_widgets(&mut self, context: &Context, mut actions: Vec<Action>) {
+        // Edits are meant for what the widgets showed, so they come before a change of selection, clip or time.
+        actions.sort_by_key(|action| !action.is_edit());
+        for action in actions {
+            self.apply(action);
+            context.request_repaint();
+        }
+    }
+
+    fn route(&mut self, action: Action) -> Result<(), Refusal> {
+        let instances = self.selected().actor.instances.len();
+        let Stage { scene, options, description, .. } = &mut self.stage;
+        match action {
+            Action::Playback(command) => self.playback.apply(command, scene, self.selection, &mut self.notices),
+            Action::Edit(edit) => self.editor().apply(edit)?,
+            Action::Pose(change) => self.editor().preview_pose(change)?,
+            Action::File(command) => self.files.apply(command, &self.documents, self.selection.actor)?,
+            Action::Close(reason) => self.request_close(reason)?,
+            Action::CloseWithoutSaving(reason) => self.close(reason)?,
+            Action::Select(selection) => self.selection = selection,
+
+            Action::SetInstanceCount(count) => self.set_instance_count(count),
+            Action::MoreInstances => self.step_instance_count(instances + (instances / 3).max(1)),
+            Action::FewerInstances => self.step_instance_count(instances - (instances / 4).max(1)),
+            Action::SetLightCount(count) => self.stage.set_light_count(count),
+            Action::SetMethod(method) => self.files.start_method_change(scene, method)?,
+            Action::NextMethod => {
+                let method = display_modes::next_method(self.files.method(), scene);
+                self.files.start_method_change(scene, method)?;
+            }
+
+            Action::SetRenderOptions(new) => *options = new,
+            Action::ToggleJoints => options.joints = !options.joints,
+            Action::ToggleWeights => display_modes::toggle_weights(&mut options.weights),
+            Action::NextView => {
+                let (view, name) = display_modes::next_view(options.view);
+                options.view = view;
+                self.notices.info(name);
+            }
+
+            Action::FrameScene => self.camera.frame(&mut self.stage),
+            Action::ToggleFollow => self.camera.toggle_follow(scene, self.selection),
+            Action::ToggleTurntable => description.turntable = !description.turntable,
+
+            Action::SetGizmoMode(mode) => self.gizmo.mode = mode,
+            Action::TogglePanels => self.panels.visible = !self.panels.visible,
+            Action::ToggleHelp => self.panels.help_open = !self.panels.help_open,
+            Action::Escape if self.panels.help_open => self.panels.help_open = false,
+            Action::Escape => self.request_close(CloseReason::Quit)?,
+            Action::Screenshot => self.wants_screenshot = true,
+        }
+        Ok(())
+    }
+
+    fn set_instance_count(&mut self, count: usize) {
+        self.playback.unfreeze(&mut self.stage.scene);
+        let player = self.selected().player();
+        self.stage.set_instance_count(count.clamp(1, MAX_INSTANCES as usize), player.speed, player.wrap);
+        self.camera.frame(&mut self.stage);
+    }
+
+    fn step_instance_count(&mut self, count: usize) {
+        self.set_instance_count(count);
+        let count = self.selected().actor.instances.len();
+        self.notices.info(format_args!("instances: {count}"));
+    }
+
+    fn request_close(&mut self, reason: CloseReason) -> Result<(), Refusal> {
+        let Some(actor) = self.documents.first_unsaved() else { return self.close(reason) };
+        // The dialog saves the selected model.
+        if actor != self.selection.actor {
+            self.selection = Selection::of_actor(actor);
+        }
+        self.files.dialog = Some(Dialog::UnsavedEdits(reason));
+        Ok(())
+    }
+
+    fn close(&mut self, reason: CloseReason) -> Result<(), Refusal> {
+        match reason {
+            CloseReason::Quit => self.wants_quit = true,
+            CloseReason::Reload => self.files.start_reload()?,
+            CloseReason::Replace(paths, models) => {
+                self.files.set_paths(paths);
+                self.replace_scene(models);
+            }
+        }
+        Ok(())
+    }
+
+    fn finish_job(&mut self, output: JobOutput) {
+        match output {
+            JobOutput::Opened(paths, models) => self.apply(Action::Close(CloseReason::Replace(paths, models))),
+            JobOutput::Reloaded(models) if models.len() == self.documents.len() => self.reload_models(models),
+            JobOutput::Reloaded(models) => self.replace_scene(models),
+            JobOutput::ClipsAdded { actor, files, deformer } => {
+                self.apply(Action::Select(Selection { actor, joint: None, ..self.selection }));
+                let summary = self.editor().add_imported_clips(deformer, &files);
+                self.camera.frame_if_outgrown(&mut self.stage);
+                self.files.watch(&self.documents);
+                self.notices.info(summary);
+            }
+            JobOutput::MethodChanged(method, deformers) => {
+                for (actor, deformer) in self.stage.scene.actors.iter_mut().zip(deformers) {
+                    actor.set_deformer(deformer);
+                }
+                self.notices.info(display_modes::method_name(method));
+            }
+            JobOutput::Saved(saved) => {
+                self.files.finish_save(&mut self.documents, &saved);
+                saved.warnings.iter().for_each(terminal::warn);
+                let summary = [vec![format!("saved {}", saved.path.display())], saved.warnings].concat();
+                self.notices.info(summary.join("; "));
+                if let Some(reason) = saved.then_close {
+                    self.apply(Action::Close(reason));
+                }
+            }
+        }
+    }
+
+    /// Starts afresh with other models, drawn in the same way as the old ones.
+    fn replace_scene(&mut self, models: Vec<LoadedModel>) {
+        let old = &self.stage.description;
+        let clip = if old.clip == ClipChoice::Rest { ClipChoice::Rest } else { ClipChoice::InTurn };
+        let description = SceneDescription { clip, time: 0.0, spacing: None, eye: None, target: None, ..old.clone() };
+        self.stage = new_stage(&models, description, self.stage.options.clone(), self.camera.viewport_size());
+        self.camera.frame(&mut self.stage);
+        self.selection = Selection::default();
+        self.playback = Playback::new(0.0, self.playback.frame_rate);
+        self.panels = Panels::new(self.panels.visible);
+        self.files.dialog = None;
+        self.notices.dismiss();
+        self.set_documents(models);
+    }
+
+    /// The camera, the selected joint, and each instance's position, clip and time stay as they are.
+    fn reload_models(&mut self, models: Vec<LoadedModel>) {
+        self.playback.unfreeze(&mut self.stage.scene);
+        let joint_name = self.selected().joint_name().map(str::to_owned);
+        for (actor, model) in models.iter().enumerate() {
+            self.stage.reload_model(actor, model.deformer.clone());
+        }
+        self.selection.joint = joint_name.and_then(|name| self.selected().model().skeleton().find(&name));
+        self.set_documents(models);
+        self.notices.info("reloaded");
+    }
+
+    fn set_documents(&mut self, models: Vec<LoadedModel>) {
+        for model in &models {
+            warn_of_findings(&model.path, model.deformer.model());
+        }
+        self.documents = Documents::new(models);
+        self.files.watch(&self.documents);
+        self.stage.exceeds_device = false;
+    }
+}
+
+fn new_stage(models: &[LoadedModel], description: SceneDescription, options: RenderOptions, size: UVec2) -> Stage {
+    let mut stage = Stage::new(models, description, options, size);
+    stage.period = PERIOD;
+    stage.note_if_rescaled();
+    stage.animate_lights_and_camera(0.0, stage.description.time);
+    stage
+}

@@ -1,0 +1,204 @@
+//! A simulated user, who sends events to the real interface and finds each widget by the text that it shows.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use clap::Parser;
+use egui::{Context, Event, Id, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, Shape, vec2};
+
+use crate::app::cli::Cli;
+use crate::app::viewer::gizmo::Handles;
+use crate::app::viewer::projection::Projection;
+use crate::app::viewer::selection::Selection;
+use crate::app::viewer::state::Viewer;
+use crate::app::viewer::theme;
+use crate::render::FrameStats;
+
+#[derive(Debug)]
+struct Dropped(PathBuf);
+
+impl egui::DroppedFile for Dropped {
+    fn path(&self) -> &Path {
+        &self.0
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        std::fs::read(&self.0).map_err(|error| error.to_string())
+    }
+}
+
+pub struct User {
+    pub viewer: Viewer,
+    context: Context,
+    folder: tempfile::TempDir,
+    /// Each text that can be seen, and where.
+    pub texts: Vec<(String, Rect)>,
+    seconds: f64,
+}
+
+impl User {
+    /// Opens a copy of the humanoid as `hero.glb`.
+    pub fn new(options: &str) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("hero.glb");
+        std::fs::copy("assets/humanoid.glb", &path).unwrap();
+        let cli = Cli::parse_from(["rigview", path.to_str().unwrap()].into_iter().chain(options.split_whitespace()));
+        let viewer = Viewer::open(cli.models, &cli.scene).unwrap();
+        let mut user = Self { viewer, context: theme::context(), folder, texts: Vec::new(), seconds: 0.0 };
+        user.send([]);
+        user
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    /// One frame, in which `seconds` of animation pass.
+    fn frame(&mut self, input: RawInput, seconds: f64) {
+        self.seconds += 0.2;
+        let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, vec2(1280.0, 720.0)));
+        let input = RawInput { screen_rect, time: Some(self.seconds), ..input };
+        let (mut output, _) = self.viewer.run_frame(&self.context, input, seconds, &FrameStats::default());
+        output.textures_delta.clear();
+        self.texts.clear();
+        let mut shapes: Vec<_> = output.shapes.iter().map(|shape| (shape.clip_rect, &shape.shape)).collect();
+        while let Some((clip, shape)) = shapes.pop() {
+            match shape {
+                Shape::Vec(inner) => shapes.extend(inner.iter().map(|shape| (clip, shape))),
+                Shape::Text(text) if clip.intersects(text.visual_bounding_rect()) => {
+                    self.texts.push((text.galley.text().into(), text.visual_bounding_rect()))
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// A frame for each event, and two more for the layout to settle.
+    pub fn send(&mut self, events: impl IntoIterator<Item = Event>) {
+        for events in events.into_iter().map(|event| vec![event]).chain([vec![], vec![]]) {
+            self.frame(RawInput { events, ..RawInput::default() }, 0.0);
+        }
+    }
+
+    pub fn wait(&mut self, seconds: f64) {
+        self.frame(RawInput::default(), seconds);
+    }
+
+    /// The limit only keeps a failure from hanging.
+    #[track_caller]
+    pub fn until(&mut self, test: impl Fn(&Self) -> bool) {
+        let start = Instant::now();
+        while self.viewer.files.is_busy() || !test(self) {
+            assert!(
+                start.elapsed().as_secs() < 120,
+                "still showing {:?}",
+                self.texts.iter().map(|(text, _)| text).collect::<Vec<_>>()
+            );
+            std::thread::sleep(Duration::from_millis(5));
+            self.send([]);
+        }
+        self.send([]);
+    }
+
+    pub fn sees(&self, part: &str) -> bool {
+        self.texts.iter().any(|(text, _)| text.contains(part))
+    }
+
+    /// Of two that are the same, the one nearer the top left.
+    #[track_caller]
+    pub fn find(&self, label: &str) -> Pos2 {
+        let places = self.texts.iter().filter(|(text, _)| text == label).map(|(_, rect)| rect.center());
+        places
+            .min_by(|a, b| (a.x + a.y).total_cmp(&(b.x + b.y)))
+            .unwrap_or_else(|| panic!("{label:?} is not on screen"))
+    }
+
+    /// Presses the button at the first point, and moves through the others.
+    pub fn start_drag(&mut self, path: &[Pos2]) {
+        let moves = path[1..].iter().map(|&point| Event::PointerMoved(point));
+        let events = [Event::PointerMoved(path[0]), primary_button(path[0], true)].into_iter().chain(moves);
+        for event in events {
+            self.frame(RawInput { events: vec![event], ..RawInput::default() }, 0.0);
+        }
+    }
+
+    pub fn release_at(&mut self, point: Pos2) {
+        self.send([primary_button(point, false)]);
+    }
+
+    pub fn drag(&mut self, path: &[Pos2]) {
+        self.start_drag(path);
+        self.release_at(path[path.len() - 1]);
+    }
+
+    #[track_caller]
+    pub fn click(&mut self, label: &str) {
+        self.drag(&[self.find(label)]);
+    }
+
+    pub fn press_with(&mut self, modifiers: Modifiers, key: Key) {
+        self.send([true, false].map(|pressed| Event::Key {
+            key,
+            physical_key: None,
+            pressed,
+            repeat: false,
+            modifiers,
+        }));
+    }
+
+    pub fn press(&mut self, key: Key) {
+        self.press_with(Modifiers::NONE, key);
+    }
+
+    /// Types over what the focused field holds, and presses Enter.
+    pub fn enter(&mut self, text: &str) {
+        self.press_with(Modifiers::COMMAND, Key::A);
+        self.send([Event::Text(text.into())]);
+        self.press(Key::Enter);
+    }
+
+    pub fn drop_file(&mut self, path: impl Into<PathBuf>) {
+        self.frame(RawInput { dropped_files: vec![Arc::new(Dropped(path.into()))], ..RawInput::default() }, 0.0);
+        self.until(|_| true);
+    }
+
+    pub fn rect_of(&self, id: &str) -> Rect {
+        self.context.read_response(Id::unique(id)).unwrap().rect
+    }
+
+    /// A point of the ruler: among the frame numbers, or in the lane of the joint's keys.
+    pub fn on_ruler(&self, time: f32, on_keys: bool) -> Pos2 {
+        let rect = self.rect_of("ruler").shrink2(vec2(10.0, 8.0));
+        rect.lerp_inside([time / self.viewer.selected().clip().unwrap().duration, f32::from(u8::from(on_keys))])
+    }
+
+    fn projection(&self) -> Projection {
+        Projection::new(self.viewer.stage.scene.camera, self.rect_of("viewport"))
+    }
+
+    /// The points of the gizmo's ring or arrow for this axis.
+    pub fn gizmo_handle(&self, axis: usize) -> Vec<Pos2> {
+        let handles = Handles::new(self.viewer.selected(), self.viewer.gizmo.mode, &self.projection());
+        handles.unwrap().polylines[axis].clone()
+    }
+
+    /// Where a joint of an instance of the selected model is on screen.
+    pub fn joint_position(&self, instance: usize, joint: &str) -> Pos2 {
+        let selected = Selection { instance, ..self.viewer.selection }.resolve(&self.viewer.stage.scene);
+        let joint = selected.model().skeleton().find(joint).unwrap();
+        self.projection().project(selected.poser().world()[joint.index()].translation.into()).unwrap()
+    }
+
+    pub fn clip_names(&self) -> Vec<&str> {
+        self.viewer.selected().model().clips().iter().map(|clip| clip.name.as_str()).collect()
+    }
+
+    pub fn playing(&self) -> Vec<Option<usize>> {
+        self.viewer.selected().actor.instances.iter().map(|instance| instance.player.clip).collect()
+    }
+}
+
+fn primary_button(pos: Pos2, pressed: bool) -> Event {
+    Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Modifiers::NONE }
+}
