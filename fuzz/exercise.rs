@@ -20,6 +20,9 @@ pub fn exercise(model: Model) {
     for map in model.materials().iter().flat_map(|material| material.maps()).flatten() {
         assert!(map.image < model.images().len());
     }
+    for &helper in model.scale_helpers() {
+        assert!(model.skeleton().parent(helper).is_some() && !model.joints().contains(&helper));
+    }
     let player = if model.clips().is_empty() { Player::REST } else { Player::once_at(0, 0.5) };
     let deformer = Deformer::new(model, Method::Auto);
     deformer.deformed(Poser::default().play(deformer.posed_model(), &player, Affine3A::IDENTITY));

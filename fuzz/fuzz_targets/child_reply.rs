@@ -1,5 +1,5 @@
 //! What the parent does with the model in the reply of Assimp's child process: it decodes a
-//! `RawModel` from postcard, and assembles it.
+//! `RawAsset` from postcard, and assembles it.
 
 #![no_main]
 
@@ -19,14 +19,14 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         changed[usize::from(u16::from_be_bytes([high, low])) % SAMPLE.len()] = byte;
     }
     for reply in [bytes, &changed] {
-        if let Ok(Ok(model)) = postcard::from_bytes(reply).map(Model::assemble) {
+        if let Ok(Ok(model)) = postcard::from_bytes(reply).map(Model::assemble_asset) {
             rigview_fuzz::exercise(model);
         }
     }
 });
 
 /// A model with one of everything.
-fn sample() -> RawModel {
+fn sample() -> RawAsset {
     let mesh = RawMesh {
         vertices: Vertices {
             positions: Vec3::AXES.into(),
@@ -46,7 +46,7 @@ fn sample() -> RawModel {
         Channel::Rotation(1, RawTrack::new(Interpolation::Cubic, [(0.0, Quat::IDENTITY), (1.0, Quat::IDENTITY)])),
         Channel::Weight(0, RawTrack::new(Interpolation::Linear, [(0.0, 1.0)])),
     ];
-    RawModel {
+    let mut asset = RawAsset::from(RawModel {
         nodes: vec![Node::default(), Node { parent: Some(0), ..Node::default() }],
         meshes: vec![mesh],
         morphs: vec![RawMorph::default()],
@@ -54,5 +54,7 @@ fn sample() -> RawModel {
         images: [packed, pixels].map(|data| RawImage { name: String::new(), data }).into(),
         clips: vec![RawClip { channels, ..RawClip::default() }],
         findings: Vec::new(),
-    }
+    });
+    asset.scale_helpers.push(1);
+    asset
 }

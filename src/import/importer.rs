@@ -7,7 +7,7 @@ use super::fbx::Fbx;
 use super::gltf::Gltf;
 use super::{Cause, ImportError, Reader, Source, borrow, damage, reader, rig_folder};
 use crate::model::Model;
-use crate::model::raw::RawModel;
+use crate::model::raw::RawAsset;
 
 /// Loads models, with choices of how.
 ///
@@ -128,9 +128,9 @@ impl Importer {
         if let Some(what) = damage::stand_in(source.bytes()) {
             return Err(Cause::NotAModel(what));
         }
-        let model = self.read(source).and_then(|mut raw| {
-            source.read_images(&mut raw.images);
-            Ok(Model::assemble(raw)?)
+        let model = self.read(source).and_then(|mut asset| {
+            source.read_images(&mut asset.model.images);
+            Ok(Model::assemble_asset(asset)?)
         });
         // Asked only after a failure, since a reader of the user's may well expect an archive.
         let is_packed_format = ["3mf", "blend", "zae"].contains(&source.extension().as_str());
@@ -139,7 +139,7 @@ impl Importer {
         model.map_err(|cause| impostor().map_or(cause, Cause::NotAModel))
     }
 
-    fn read(&self, source: &Source) -> Result<RawModel, Cause> {
+    fn read(&self, source: &Source) -> Result<RawAsset, Cause> {
         let extension = source.extension();
         let by_extension = |reader: &&dyn Reader| reader.extensions().contains(&extension.as_str());
         let exact = || -> Option<&dyn Reader> {
@@ -152,7 +152,7 @@ impl Importer {
         };
         let assimp = self.assimp();
         let reader = self.own_readers().find(by_extension).or_else(exact).or(assimp.as_deref());
-        let read = reader.ok_or(Cause::UnknownFormat)?.read(source);
+        let read = reader.ok_or(Cause::UnknownFormat)?.read_asset(source);
         read.map_err(|error| error.downcast().map_or_else(Cause::Malformed, |cause| *cause))
     }
 

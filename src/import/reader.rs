@@ -9,7 +9,7 @@ use super::error::describe;
 use super::nearby::Nearby;
 use super::{ReadError, damage, text};
 use crate::model::limits;
-use crate::model::raw::{ImageData, RawImage, RawModel};
+use crate::model::raw::{ImageData, RawAsset, RawImage, RawModel};
 
 /// Reads one format. Add yours with [`Importer::with_reader`](super::Importer::with_reader).
 ///
@@ -21,6 +21,14 @@ pub trait Reader: Send + Sync {
 
     /// What the file holds, in metres with Y up, and with the origin of textures at their top left.
     fn read(&self, source: &Source) -> Result<RawModel, ReadError>;
+
+    /// What [`read`](Self::read) gives, and the data that a [`RawModel`] has no field for.
+    ///
+    /// The importer calls only this. A reader that overrides it can let `read` return its
+    /// [`RawAsset::model`].
+    fn read_asset(&self, source: &Source) -> Result<RawAsset, ReadError> {
+        self.read(source).map(RawAsset::from)
+    }
 }
 
 /// A file that is being read, and the way to the files that it names.

@@ -1,12 +1,12 @@
 //! A rigged model, checked and ready to pose.
 //!
 //! Files and the [`ModelBuilder`] both yield a [`RawModel`](raw::RawModel), which may be faulty.
-//! [`Model::assemble`] checks, repairs and flattens it, and lists what it found.
+//! [`Model::assemble`] checks, repairs and flattens it, and lists what it found. Data that a
+//! `RawModel` has no field for comes in a [`RawAsset`](raw::RawAsset), through [`Model::assemble_asset`].
 
 mod assemble;
 mod builder;
 mod finding;
-pub(crate) mod helpers;
 mod influences;
 pub mod limits;
 mod material;
@@ -14,6 +14,7 @@ mod mesh;
 mod normals;
 pub mod raw;
 mod remap;
+pub(crate) mod scale_helpers;
 
 use std::sync::Arc;
 
@@ -47,6 +48,7 @@ pub struct Model {
     skeleton: Skeleton,
     rest_pose: Pose,
     joints: Vec<NodeId>,
+    scale_helpers: Vec<NodeId>,
     slots: Vec<Slot>,
     meshes: Arc<[Mesh]>,
     morph_names: Vec<String>,

@@ -6,7 +6,38 @@ use serde::{Deserialize, Serialize};
 use super::{Finding, Image, Material, MorphTarget, Vertices};
 use crate::animation::{Interpolation, Keyable, Node, Track};
 
-/// Everything in a file, in metres with Y up. Parts refer to each other by index.
+/// A [`RawModel`], and the data that it has no field for, which refers to its parts by index.
+///
+/// Later versions add fields. Make one from a `RawModel`, and set those that the format has:
+///
+/// ```
+/// use rigview::animation::Node;
+/// use rigview::model::Model;
+/// use rigview::model::raw::{RawAsset, RawModel};
+///
+/// let node = |name: &str, parent| Node { name: name.into(), parent, ..Node::default() };
+/// let nodes = vec![node("arm", None), node("arm's scale", Some(0)), node("hand", Some(0))];
+/// let mut asset = RawAsset::from(RawModel { nodes, ..RawModel::default() });
+/// asset.scale_helpers.push(1);
+/// assert_eq!(Model::assemble_asset(asset)?.joints().len(), 2);
+/// # Ok::<(), rigview::model::ModelError>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct RawAsset {
+    /// The nodes, meshes, materials and clips.
+    pub model: RawModel,
+    /// The nodes that only hold their parent's scale, so that the parent's other children can ignore it.
+    pub scale_helpers: Vec<usize>,
+}
+
+impl From<RawModel> for RawAsset {
+    fn from(model: RawModel) -> Self {
+        Self { model, ..Self::default() }
+    }
+}
+
+/// The nodes, meshes, materials and clips of a file, in metres with Y up. Parts refer to each other by index.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct RawModel {
     /// The hierarchy, in any order.

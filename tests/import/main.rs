@@ -13,6 +13,7 @@ mod gltf;
 mod gltf_materials;
 mod readers;
 mod rig_folder;
+mod scale_helpers;
 mod support;
 mod textures;
 mod twins;

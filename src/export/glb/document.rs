@@ -116,7 +116,8 @@ impl Document {
     }
 
     pub fn write(mut self, out: &mut impl Write) -> Result<(), Cause> {
-        self.json["asset"] = json!({ "version": "2.0", "generator": concat!("rigview ", env!("CARGO_PKG_VERSION")) });
+        self.json["asset"]["version"] = "2.0".into();
+        self.json["asset"]["generator"] = concat!("rigview ", env!("CARGO_PKG_VERSION")).into();
         if !self.buffer.is_empty() {
             self.push("buffers", json!({ "byteLength": self.buffer.len() }));
         }

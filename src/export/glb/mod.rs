@@ -63,7 +63,7 @@ fn describe(model: &Model, options: GlbOptions) -> Result<Document, Cause> {
     }
     let pieces = pieces::cut(model, options)?;
     let mut document = Document::default();
-    let mut nodes = nodes::Nodes::new(model.skeleton());
+    let mut nodes = nodes::Nodes::new(model);
     materials::add(&mut document, model)?;
     let skins = skins::add(&mut document, &mut nodes, model, &pieces, options.max_joints);
     let morphed = meshes::add(&mut document, &mut nodes, model, &pieces, &skins);

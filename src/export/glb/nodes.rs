@@ -4,7 +4,8 @@ use glam::{Quat, Vec3};
 use serde_json::{Value, json};
 
 use super::document::{Document, push};
-use crate::animation::{NodeId, Skeleton};
+use crate::animation::NodeId;
+use crate::model::Model;
 
 pub(super) struct Nodes {
     nodes: Vec<Value>,
@@ -12,7 +13,8 @@ pub(super) struct Nodes {
 }
 
 impl Nodes {
-    pub fn new(skeleton: &Skeleton) -> Self {
+    pub fn new(model: &Model) -> Self {
+        let skeleton = model.skeleton();
         let mut all = Self { nodes: Vec::new(), roots: Vec::new() };
         for (id, rest) in skeleton.nodes().zip(skeleton.rest()) {
             let index = all.add(skeleton.name(id), skeleton.parent(id));
@@ -26,6 +28,9 @@ impl Nodes {
             if rest.scale != Vec3::ONE {
                 node["scale"] = json!(rest.scale);
             }
+        }
+        for helper in model.scale_helpers() {
+            all.nodes[helper.index()]["extras"]["rigviewScaleHelper"] = true.into();
         }
         all
     }
@@ -65,6 +70,8 @@ impl Nodes {
     }
 
     pub fn add_to(self, document: &mut Document) {
+        // Without this, the importer takes the file for one of the first release, whose helpers go by name.
+        document.json["asset"]["extras"]["rigviewMarksScaleHelpers"] = true.into();
         document.json["nodes"] = self.nodes.into();
         document.json["scene"] = document.push("scenes", json!({ "nodes": self.roots })).into();
     }

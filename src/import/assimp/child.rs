@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::import::{Cause, ReadError, Source, text};
 use crate::model::limits;
-use crate::model::raw::RawModel;
+use crate::model::raw::RawAsset;
 
 const FLAG: &str = "--assimp-child";
 /// Comes before the reply, since some of Assimp's importers print.
@@ -25,19 +25,19 @@ const STACK_BYTES: usize = 128 << 20;
 
 #[derive(Serialize, Deserialize)]
 enum Reply {
-    Model { raw: RawModel, files: Vec<OsString> },
+    Asset { asset: RawAsset, files: Vec<OsString> },
     UnknownFormat,
     Refused(String),
 }
 
 /// Has a child of `program` read the source.
-pub(super) fn ask(program: &Path, source: &Source) -> Result<RawModel, ReadError> {
+pub(super) fn ask(program: &Path, source: &Source) -> Result<RawAsset, ReadError> {
     let output = run(program, source)?;
     let start = text::find(&output, MARKER).ok_or("the child process for Assimp gave no reply")? + MARKER.len();
     match postcard::from_bytes(&output[start..]).map_err(|_| "the child process for Assimp gave a garbled reply")? {
-        Reply::Model { raw, files } => {
+        Reply::Asset { asset, files } => {
             files.into_iter().for_each(|file| source.note_read(file.into()));
-            Ok(raw)
+            Ok(asset)
         }
         Reply::UnknownFormat => Err(Cause::UnknownFormat.into()),
         Reply::Refused(why) => Err(why.into()),
@@ -98,7 +98,7 @@ fn answer(path: &Path, length: Option<usize>) -> Result<(), ReadError> {
     #[cfg(unix)]
     limit_memory(limits::assimp_bytes(source.bytes().len()));
     let reply = match super::read_here(&source) {
-        Ok(raw) => Reply::Model { raw, files: source.into_files().into_iter().map(Into::into).collect() },
+        Ok(asset) => Reply::Asset { asset, files: source.into_files().into_iter().map(Into::into).collect() },
         Err(error) if matches!(error.downcast_ref(), Some(Cause::UnknownFormat)) => Reply::UnknownFormat,
         Err(error) => Reply::Refused(error.to_string()),
     };

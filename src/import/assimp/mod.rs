@@ -14,7 +14,7 @@ use std::path::PathBuf;
 pub(super) use child::serve as serve_child;
 
 use super::{ReadError, Reader, Source, damage, text};
-use crate::model::raw::RawModel;
+use crate::model::raw::{RawAsset, RawModel};
 use nodes::Hierarchy;
 use scene::Scene;
 
@@ -33,6 +33,10 @@ impl Reader for Assimp {
     }
 
     fn read(&self, source: &Source) -> Result<RawModel, ReadError> {
+        Ok(self.read_asset(source)?.model)
+    }
+
+    fn read_asset(&self, source: &Source) -> Result<RawAsset, ReadError> {
         check_whole(source)?;
         match &self.child_program {
             Some(program) => child::ask(program, source),
@@ -54,7 +58,7 @@ fn check_whole(source: &Source) -> Result<(), ReadError> {
     }
 }
 
-fn read_here(source: &Source) -> Result<RawModel, ReadError> {
+fn read_here(source: &Source) -> Result<RawAsset, ReadError> {
     let scene = Scene::import(source)?;
     let scene = scene.root();
     let extension = source.extension();
@@ -78,5 +82,5 @@ fn read_here(source: &Source) -> Result<RawModel, ReadError> {
     }
     // Assimp makes a few nodes even of text that means nothing to it, and those are no skeleton.
     let is_bare = raw.clips.is_empty() && raw.meshes.iter().all(|mesh| mesh.triangles.is_empty());
-    if is_bare { Err("it holds no triangles and no clips".into()) } else { Ok(raw) }
+    if is_bare { Err("it holds no triangles and no clips".into()) } else { Ok(raw.into()) }
 }

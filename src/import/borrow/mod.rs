@@ -7,8 +7,8 @@ use glam::Vec3;
 
 use super::Cause;
 
-use crate::animation::{Clip, Interpolation, MorphTrack, NodeId, NodeTracks, Skeleton, Track};
-use crate::model::helpers::{NewHelper, helped_by};
+use crate::animation::{Clip, Interpolation, MorphTrack, NodeId, NodeTracks, Track};
+use crate::model::scale_helpers::NewHelper;
 use crate::model::{Code, Finding, Model, Place};
 use frames::Frames;
 
@@ -18,7 +18,7 @@ pub(super) fn clips(model: &Model, lender: &Model, stem: &str) -> Result<Model, 
         return Err(Cause::NoClips);
     }
     let mut model = model.clone();
-    model.add_scale_helpers(&missing_helpers(model.skeleton(), lender.skeleton()));
+    model.add_scale_helpers(&missing_helpers(&model, lender));
     let binder = Binder::new(&model, lender);
     if !lender.clips().iter().any(|clip| binder.moves_something(clip)) {
         let tracks = lender.clips().iter().map(|clip| clip.nodes.len() + clip.morphs.len()).sum();
@@ -36,9 +36,10 @@ pub(super) fn clips(model: &Model, lender: &Model, stem: &str) -> Result<Model, 
 }
 
 /// FBX gives a node a scale helper only in a file that scales it, so clips must bring theirs along.
-fn missing_helpers(own: &Skeleton, lent: &Skeleton) -> Vec<NewHelper> {
+fn missing_helpers(model: &Model, lender: &Model) -> Vec<NewHelper> {
+    let (own, lent) = (model.skeleton(), lender.skeleton());
     let partners = names::match_nodes(own, lent);
-    let (own_helpers, lent_helpers) = (scale_helpers(own), scale_helpers(lent));
+    let (own_helpers, lent_helpers) = (scale_helpers(model), scale_helpers(lender));
     let helper_for = |parent: NodeId| {
         let lacks = own_helpers[parent.index()].is_none() && lent_helpers[partners[parent.index()]?.index()].is_some();
         lacks.then(|| NewHelper { parent, children: Vec::new() })
@@ -56,10 +57,10 @@ fn missing_helpers(own: &Skeleton, lent: &Skeleton) -> Vec<NewHelper> {
 }
 
 /// The scale helper of each node that has one.
-fn scale_helpers(skeleton: &Skeleton) -> Vec<Option<NodeId>> {
-    let mut helpers = vec![None; skeleton.len()];
-    for node in skeleton.nodes() {
-        if let Some(parent) = helped_by(skeleton, node) {
+fn scale_helpers(model: &Model) -> Vec<Option<NodeId>> {
+    let mut helpers = vec![None; model.skeleton().len()];
+    for &node in model.scale_helpers() {
+        if let Some(parent) = model.scale_helper_owner(node) {
             helpers[parent.index()] = Some(node);
         }
     }
@@ -87,7 +88,7 @@ impl<'a> Binder<'a> {
                 nodes[partner.index()] = Some(node);
             }
         }
-        let helpers = scale_helpers(model.skeleton()).into_iter();
+        let helpers = scale_helpers(model).into_iter();
         Self {
             lender,
             nodes,

@@ -13,7 +13,7 @@ mod span;
 mod whole;
 
 use super::{ReadError, Reader, Source, damage};
-use crate::model::raw::RawModel;
+use crate::model::raw::{RawAsset, RawModel};
 use crate::model::{Code, Finding, Place, limits};
 use morphs::Morphs;
 
@@ -34,6 +34,10 @@ impl Reader for Fbx {
     }
 
     fn read(&self, source: &Source) -> Result<RawModel, ReadError> {
+        Ok(self.read_asset(source)?.model)
+    }
+
+    fn read_asset(&self, source: &Source) -> Result<RawAsset, ReadError> {
         let bytes = source.bytes();
         whole::check(bytes)?;
         let scene = ufbx::load_memory(bytes, options(bytes.len())).map_err(explain)?;
@@ -42,7 +46,7 @@ impl Reader for Fbx {
         materials::read(&scene, &mut raw);
         meshes::read(&scene, &morphs, &mut raw)?;
         raw.clips = clips::read(&scene, &morphs, limits::unpacked_bytes(bytes.len()))?;
-        Ok(raw)
+        Ok(RawAsset { model: raw, scale_helpers: nodes::scale_helpers(&scene) })
     }
 }
 

@@ -4,21 +4,16 @@ use super::convert::{index, quat, vec3};
 use crate::animation::Node;
 use crate::import::ReadError;
 use crate::math::Transform;
-use crate::model::helpers::SCALE_HELPER_SUFFIX;
 use crate::model::limits;
+use crate::model::scale_helpers::helper_name;
 
 /// Every node, under its index in the scene.
 pub(super) fn read(scene: &ufbx::Scene) -> Result<Vec<Node>, ReadError> {
     limits::check("nodes", scene.nodes.len(), limits::NODES)?;
     let node = |node: &ufbx::Node| {
         let local = &node.local_transform;
-        let suffix = match node {
-            _ if node.is_scale_helper => SCALE_HELPER_SUFFIX,
-            _ if node.is_geometry_transform_helper => " (geometry)",
-            _ => "",
-        };
         Node {
-            name: format!("{}{suffix}", authored(node).element.name),
+            name: name(node),
             parent: node.parent.as_ref().map(|parent| index(&parent.element)),
             transform: Transform {
                 translation: vec3(local.translation),
@@ -28,6 +23,23 @@ pub(super) fn read(scene: &ufbx::Scene) -> Result<Vec<Node>, ReadError> {
         }
     };
     Ok(scene.nodes.iter().map(|source| node(source)).collect())
+}
+
+/// `ufbx` leaves its helpers nameless, so they are named after the node that they serve.
+fn name(node: &ufbx::Node) -> String {
+    let authored_name = &*authored(node).element.name;
+    if node.is_scale_helper {
+        helper_name(authored_name)
+    } else if node.is_geometry_transform_helper {
+        format!("{authored_name} (geometry)")
+    } else {
+        authored_name.into()
+    }
+}
+
+/// The index of each node that `ufbx` added to hold its parent's scale.
+pub(super) fn scale_helpers(scene: &ufbx::Scene) -> Vec<usize> {
+    scene.nodes.iter().filter(|node| node.is_scale_helper).map(|node| index(&node.element)).collect()
 }
 
 /// The node itself, or the node of the file that it is a helper of.

@@ -12,13 +12,14 @@ mod materials;
 mod meshopt;
 mod nodes;
 mod primitives;
+mod scale_helpers;
 mod scene;
 
 use ::gltf::json::validation::Checked;
 use ::gltf::json::{Index, Root};
 
 use super::{ReadError, Reader, Source};
-use crate::model::raw::RawModel;
+use crate::model::raw::{RawAsset, RawModel};
 use buffers::Buffers;
 
 /// The extensions that a file may require.
@@ -53,6 +54,10 @@ impl Reader for Gltf {
     }
 
     fn read(&self, source: &Source) -> Result<RawModel, ReadError> {
+        Ok(self.read_asset(source)?.model)
+    }
+
+    fn read_asset(&self, source: &Source) -> Result<RawAsset, ReadError> {
         let (root, binary_chunk) = container::open(source.bytes())?;
         check_extensions(&root)?;
         let buffers = Buffers::new(&root, source, binary_chunk);
@@ -62,7 +67,7 @@ impl Reader for Gltf {
         for animation in &root.animations {
             raw.clips.push(clips::read(animation, &buffers, &morphs)?);
         }
-        Ok(raw)
+        Ok(RawAsset { scale_helpers: scale_helpers::read(&root, &raw.nodes), model: raw })
     }
 }
 

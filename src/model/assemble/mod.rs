@@ -7,7 +7,7 @@ mod nodes;
 mod packing;
 mod skins;
 
-use super::raw::RawModel;
+use super::raw::{RawAsset, RawModel};
 use super::{Code, Finding, Mesh, Model, Place, limits, normals};
 use crate::animation::{HierarchyError, Pose, Skeleton};
 
@@ -39,13 +39,20 @@ pub enum ModelError {
 impl Model {
     /// Checks and flattens `raw`. What can be repaired is, and is listed in [`Model::findings`].
     pub fn assemble(raw: RawModel) -> Result<Self, ModelError> {
-        let RawModel { mut nodes, meshes: raw_meshes, morphs, mut materials, images, clips, mut findings } = raw;
+        Self::assemble_asset(raw.into())
+    }
+
+    /// As [`assemble`](Self::assemble), and also checks and renumbers the data beside the raw model.
+    pub fn assemble_asset(asset: RawAsset) -> Result<Self, ModelError> {
+        let RawAsset { model, scale_helpers } = asset;
+        let RawModel { mut nodes, meshes: raw_meshes, morphs, mut materials, images, clips, mut findings } = model;
         limits::check("nodes", nodes.len(), limits::NODES)?;
         limits::check("vertices", raw_meshes.iter().map(|mesh| mesh.vertices.len()).sum(), limits::VERTICES)?;
 
         nodes::repair(&mut nodes, &mut findings);
         let (skeleton, ids) = Skeleton::flatten(&nodes)?;
-        let mut palette = skins::Palette::new(&skeleton, &ids);
+        let scale_helpers = nodes::scale_helpers(&scale_helpers, &skeleton, &ids, &mut findings);
+        let mut palette = skins::Palette::new(&skeleton, &ids, &scale_helpers);
         let mut meshes = Vec::new();
         let default_material = materials.len();
         for mut mesh in raw_meshes {
@@ -75,7 +82,7 @@ impl Model {
             if skeleton.levels().len() < 2 {
                 return Err(ModelError::Empty);
             }
-            joints = nodes::bare_joints(&skeleton);
+            joints = nodes::bare_joints(&skeleton, &scale_helpers);
         }
         nodes::check_names(&skeleton, &joints, &mut findings);
 
@@ -89,6 +96,7 @@ impl Model {
             morph_names: morphs.into_iter().map(|morph| morph.name).collect(),
             skeleton,
             joints,
+            scale_helpers,
             slots,
             meshes: meshes.into(),
             materials,

@@ -1,11 +1,10 @@
-//! Checks of the rest pose and of joint names.
+//! Checks the rest pose, the scale helpers and the names of joints.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::Tally;
 use crate::animation::{Keyable, Node, NodeId, Skeleton};
 use crate::math::Transform;
-use crate::model::helpers::helped_by;
 use crate::model::raw::RawMorph;
 use crate::model::{Code, Finding, Place};
 
@@ -35,10 +34,39 @@ pub(super) fn default_weights(morphs: &[RawMorph], findings: &mut Vec<Finding>) 
     morphs.iter().map(weight).collect()
 }
 
+/// The flattened ids of the raw scale helpers, sorted. One that has no ordinary parent becomes an ordinary node.
+pub(super) fn scale_helpers(
+    raw: &[usize],
+    skeleton: &Skeleton,
+    ids: &[NodeId],
+    findings: &mut Vec<Finding>,
+) -> Vec<NodeId> {
+    let mut tally = Tally::default();
+    let mut listed = BTreeSet::new();
+    for &index in raw {
+        if let Some(&node) = ids.get(index) {
+            listed.insert(node);
+        } else {
+            tally.add(Code::InconsistentData, || (Place::default(), format!("scale helper {index} is not a node")));
+        }
+    }
+    let mut helpers = Vec::new();
+    for &node in &listed {
+        if skeleton.parent(node).is_some_and(|parent| !listed.contains(&parent)) {
+            helpers.push(node);
+        } else {
+            let place = Place::default().at_joint(skeleton.name(node));
+            tally.add(Code::InconsistentData, || (place, "a scale helper is a root, or the child of another".into()));
+        }
+    }
+    tally.report(findings);
+    helpers
+}
+
 /// The joints of a file without skins: every node but the scene's own nameless root, and the cameras,
 /// lights and markers that stand alone beside the skeleton.
-pub(super) fn bare_joints(skeleton: &Skeleton) -> Vec<NodeId> {
-    let nodes = || skeleton.nodes().filter(|&node| helped_by(skeleton, node).is_none());
+pub(super) fn bare_joints(skeleton: &Skeleton, scale_helpers: &[NodeId]) -> Vec<NodeId> {
+    let nodes = || skeleton.nodes().filter(|node| scale_helpers.binary_search(node).is_err());
     let parents: HashSet<NodeId> = nodes().filter_map(|node| skeleton.parent(node)).collect();
     let is_scene = |node: NodeId| skeleton.parent(node).is_none() && skeleton.name(node).is_empty();
     let stands_alone = |node: NodeId| !parents.contains(&node) && skeleton.parent(node).is_none_or(is_scene);

@@ -6,9 +6,8 @@ use glam::{Affine3A, Mat3A};
 
 use super::Tally;
 use crate::animation::{NodeId, Skeleton};
-use crate::model::helpers::helped_by;
 use crate::model::raw::{Binding, RawMesh};
-use crate::model::{Code, Finding, Influence, Influences, Place, Slot};
+use crate::model::{Code, Finding, Influence, Influences, Place, Slot, scale_helpers};
 
 /// Weights stored as bytes can miss a sum of one by about this much.
 const WEIGHT_SUM_TOLERANCE: f32 = 0.01;
@@ -17,14 +16,15 @@ pub(super) struct Palette<'a> {
     skeleton: &'a Skeleton,
     /// The flattened id of each raw node.
     ids: &'a [NodeId],
+    scale_helpers: &'a [NodeId],
     slots: Vec<Slot>,
     slot_indices: HashMap<(NodeId, [u32; 12]), u32>,
     joints: BTreeSet<NodeId>,
 }
 
 impl<'a> Palette<'a> {
-    pub fn new(skeleton: &'a Skeleton, ids: &'a [NodeId]) -> Self {
-        Self { skeleton, ids, slots: Vec::new(), slot_indices: HashMap::new(), joints: BTreeSet::new() }
+    pub fn new(skeleton: &'a Skeleton, ids: &'a [NodeId], scale_helpers: &'a [NodeId]) -> Self {
+        Self { skeleton, ids, scale_helpers, slots: Vec::new(), slot_indices: HashMap::new(), joints: BTreeSet::new() }
     }
 
     /// The slots that move a vertex, and the nodes that any skin binds.
@@ -76,7 +76,7 @@ impl<'a> Palette<'a> {
             tally.add(Code::InconsistentData, || (mesh.clone(), "its skin names a node that does not exist".into()));
             return None;
         };
-        self.joints.insert(helped_by(self.skeleton, node).unwrap_or(node));
+        self.joints.insert(scale_helpers::owner(self.skeleton, self.scale_helpers, node).unwrap_or(node));
         let mut fault = |code, what: &str| {
             tally.add(code, || (mesh.at_joint(self.skeleton.name(node)), format!("its inverse bind matrix is {what}")));
         };

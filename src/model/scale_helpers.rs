@@ -7,13 +7,14 @@ use super::{Model, Slot};
 use crate::animation::{Node, NodeId, Skeleton};
 use crate::math::Transform;
 
-/// After its parent's name, this names a helper.
-pub(crate) const SCALE_HELPER_SUFFIX: &str = " (scale)";
+/// The name that a helper is given. It is for people to read: helpers are told by index.
+pub(crate) fn helper_name(owner: &str) -> String {
+    format!("{owner} (scale)")
+}
 
-/// The node whose scale this one holds, if it is a helper.
-pub(crate) fn helped_by(skeleton: &Skeleton, node: NodeId) -> Option<NodeId> {
-    let name = skeleton.name(node).strip_suffix(SCALE_HELPER_SUFFIX)?;
-    skeleton.parent(node).filter(|&parent| skeleton.name(parent) == name)
+/// The node whose scale `node` holds, if it is among `helpers`, which are sorted.
+pub(super) fn owner(skeleton: &Skeleton, helpers: &[NodeId], node: NodeId) -> Option<NodeId> {
+    helpers.binary_search(&node).ok().and_then(|_| skeleton.parent(node))
 }
 
 /// A helper that is to be added.
@@ -24,10 +25,20 @@ pub(crate) struct NewHelper {
 }
 
 impl Model {
+    /// The nodes that only hold their parent's scale, in the skeleton's order. None of them is a joint.
+    pub fn scale_helpers(&self) -> &[NodeId] {
+        &self.scale_helpers
+    }
+
+    /// The node whose scale this one holds, if it is a scale helper.
+    pub(crate) fn scale_helper_owner(&self, node: NodeId) -> Option<NodeId> {
+        owner(&self.skeleton, &self.scale_helpers, node)
+    }
+
     /// The joint that a slot belongs to. That is the slot's node, unless the node only holds its
     /// parent's scale, as some from FBX do.
     pub fn joint_of(&self, slot: &Slot) -> NodeId {
-        helped_by(&self.skeleton, slot.node).unwrap_or(slot.node)
+        self.scale_helper_owner(slot.node).unwrap_or(slot.node)
     }
 
     /// Adds helpers, which move nothing until a clip keys them, and numbers all nodes anew.
@@ -39,22 +50,27 @@ impl Model {
             transform: old.rest()[id.index()],
         };
         let mut nodes: Vec<Node> = old.nodes().map(node).collect();
-        let mut carriers: Vec<usize> = (0..nodes.len()).collect();
+        let old_count = nodes.len();
+        // For each old node, the node that its vertices follow from now on.
+        let mut bound_nodes: Vec<usize> = (0..old_count).collect();
         for NewHelper { parent, children } in helpers {
-            let name = format!("{}{SCALE_HELPER_SUFFIX}", old.name(*parent));
+            let name = helper_name(old.name(*parent));
             let new = nodes.len();
             nodes.push(Node { name, parent: Some(parent.index()), transform: Transform::IDENTITY });
             children.iter().for_each(|child| nodes[child.index()].parent = Some(new));
-            carriers[parent.index()] = new;
+            bound_nodes[parent.index()] = new;
         }
         let (skeleton, ids) =
             Skeleton::flatten(&nodes).expect("a node between a parent and its children makes no cycle");
 
-        self.slots.iter_mut().for_each(|slot| slot.node = ids[carriers[slot.node.index()]]);
+        self.slots.iter_mut().for_each(|slot| slot.node = ids[bound_nodes[slot.node.index()]]);
         self.joints.iter_mut().for_each(|joint| *joint = ids[joint.index()]);
         self.joints.sort_unstable();
+        self.scale_helpers.iter_mut().for_each(|helper| *helper = ids[helper.index()]);
+        self.scale_helpers.extend(&ids[old_count..]);
+        self.scale_helpers.sort_unstable();
         for clip in &mut self.clips {
-            clip.nodes.retain(|tracks| tracks.node.index() < carriers.len());
+            clip.nodes.retain(|tracks| tracks.node.index() < old_count);
             clip.nodes.iter_mut().for_each(|tracks| tracks.node = ids[tracks.node.index()]);
             clip.nodes.sort_by_key(|tracks| tracks.node);
         }
