@@ -25,6 +25,7 @@
 //! | [`animation`] | Skeletons, tracks, clips, poses and players |
 //! | [`model`] | Meshes, skins and materials, checked; a builder |
 //! | [`skinning`] | Posing crowds and deforming meshes on the CPU |
+//! | [`motion`] | One model's clips for another |
 //! | [`import`], [`export`], [`check`] | Files in, files out, and their faults |
 //! | [`lod`] | Levels of detail |
 //! | [`scene`] | Instances, lights and the camera |
@@ -54,6 +55,7 @@ pub mod import;
 pub mod lod;
 pub mod math;
 pub mod model;
+pub mod motion;
 #[cfg(feature = "vulkan")]
 pub mod render;
 pub mod scene;

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::printable;
 use crate::model::ModelError;
+use crate::motion::RetargetError;
 
 /// What a [`Reader`](super::Reader) fails with. Any error or string converts into it.
 ///
@@ -47,15 +48,24 @@ pub enum Cause {
     /// What was read makes no model.
     #[error(transparent)]
     Model(#[from] ModelError),
-    /// It was to lend its clips, and has none.
+    /// Its clips were asked for, and it has none.
     #[error("it has no clips")]
     NoClips,
-    /// It was to lend its clips, and they move no joint of the model.
+    /// Its clips were asked for, and they move no joint of the model.
     #[error("none of its {tracks} tracks names a joint of the model")]
     NoMatchingJoints {
         /// How many tracks it has.
         tracks: usize,
     },
+}
+
+impl From<RetargetError> for Cause {
+    fn from(error: RetargetError) -> Self {
+        match error {
+            RetargetError::NoClips => Self::NoClips,
+            RetargetError::NoMatchingJoints { tracks } => Self::NoMatchingJoints { tracks },
+        }
+    }
 }
 
 /// The error in plain words, without its number.

@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use super::fbx::Fbx;
 use super::gltf::Gltf;
-use super::{Cause, ImportError, Reader, Source, borrow, damage, reader, rig_folder};
+use super::{Cause, ImportError, Reader, Source, damage, reader, rig_folder};
 use crate::model::Model;
 use crate::model::raw::RawAsset;
+use crate::motion;
 
 /// Loads models, with choices of how.
 ///
@@ -77,7 +78,7 @@ impl Importer {
         for path in paths {
             let next = self.load_with_files(path)?;
             let only_clips = next.model.meshes().is_empty() && !next.model.clips().is_empty();
-            match all.last_mut().filter(|_| only_clips).map(|last| (last.borrow_from(&next), last)) {
+            match all.last_mut().filter(|_| only_clips).map(|last| (last.add_clips_of(&next), last)) {
                 Some((Ok(()), _)) => {}
                 Some((Err(error), last)) if !last.model.meshes().is_empty() => return Err(error),
                 // Bare skeletons that do not match stand side by side.
@@ -85,8 +86,8 @@ impl Importer {
             }
         }
         for path in clip_files {
-            let lender = self.load_with_files(path)?;
-            let results = all.iter_mut().map(|loaded| loaded.borrow_from(&lender));
+            let source = self.load_with_files(path)?;
+            let results = all.iter_mut().map(|loaded| loaded.add_clips_of(&source));
             results.reduce(Result::or).transpose()?;
         }
         Ok(all)
@@ -97,7 +98,9 @@ impl Importer {
     /// A lone clip is named by the file's stem; several, `STEM/NAME`. Tracks that find no joint
     /// are counted in a finding. The skeleton may gain nodes, and so be numbered anew.
     pub fn add_clips(&self, model: &Model, path: impl AsRef<Path>) -> Result<Model, ImportError> {
-        self.load_with_files(path.as_ref())?.lend_to(model)
+        let mut model = model.clone();
+        self.load_with_files(path.as_ref())?.add_clips_to(&mut model)?;
+        Ok(model)
     }
 
     /// Whether the path looks like a model: a rig folder, or a file with the extension of a known format.
@@ -172,14 +175,14 @@ impl Importer {
 }
 
 impl Loaded {
-    fn lend_to(&self, model: &Model) -> Result<Model, ImportError> {
+    fn add_clips_to(&self, model: &mut Model) -> Result<(), ImportError> {
         let stem = self.path.file_stem().unwrap_or_default().to_string_lossy();
-        borrow::clips(model, &self.model, &stem).map_err(|cause| ImportError::new(&self.path, cause))
+        motion::add_clips(model, &self.model, &stem).map_err(|error| ImportError::new(&self.path, error))
     }
 
-    fn borrow_from(&mut self, lender: &Self) -> Result<(), ImportError> {
-        self.model = lender.lend_to(&self.model)?;
-        self.files.extend_from_slice(&lender.files);
+    fn add_clips_of(&mut self, source: &Self) -> Result<(), ImportError> {
+        source.add_clips_to(&mut self.model)?;
+        self.files.extend_from_slice(&source.files);
         Ok(())
     }
 }

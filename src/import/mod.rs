@@ -15,7 +15,6 @@
 
 #[cfg(feature = "assimp")]
 mod assimp;
-mod borrow;
 mod damage;
 mod error;
 mod fbx;

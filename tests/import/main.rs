@@ -1,8 +1,8 @@
 //! Files in: every reader, clips from other files, damaged files and `check`.
 
+mod added_clips;
 #[cfg(feature = "assimp")]
 mod assimp;
-mod borrowed_clips;
 mod check;
 #[cfg(all(unix, feature = "assimp", feature = "window"))]
 mod child;

@@ -11,7 +11,7 @@ use crate::fbx::{STRETCHED, stretching_arm};
 use crate::support::document::Document;
 use crate::support::*;
 
-fn borrow(model: &Model, name: &str, contents: impl AsRef<[u8]>) -> Result<Model, ImportError> {
+fn with_clips_of(model: &Model, name: &str, contents: impl AsRef<[u8]>) -> Result<Model, ImportError> {
     Importer::default().add_clips(model, Scratch::new().write(name, contents))
 }
 
@@ -42,24 +42,24 @@ fn clips_cross_formats_and_units() {
 fn the_insect_takes_its_clips_from_its_other_format() {
     for (own, other) in [("insect.glb", "insect.fbx"), ("insect.fbx", "insect.glb")] {
         let model = Importer::default().add_clips(&import::load(asset(own)).unwrap(), asset(other)).unwrap();
-        let [mine, borrowed] = ["Fly", "insect/Fly"].map(|name| model.find_clip(name).unwrap());
-        assert_same_points(&posed(&model, borrowed, 0.61), &posed(&model, mine, 0.61), own);
+        let [mine, added] = ["Fly", "insect/Fly"].map(|name| model.find_clip(name).unwrap());
+        assert_same_points(&posed(&model, added, 0.61), &posed(&model, mine, 0.61), own);
     }
 }
 
 #[test]
 fn root_motion_crosses_from_z_up_centimetres() {
-    let mut lender = motion("shoulder", "elbow");
+    let mut source = motion("shoulder", "elbow");
     let (lie_down, stand_up) = (Quat::from_rotation_x(-FRAC_PI_2), Quat::from_rotation_x(FRAC_PI_2));
-    lender.json["nodes"][2] =
+    source.json["nodes"][2] =
         json!({ "name": "Armature", "rotation": lie_down, "scale": [0.01, 0.01, 0.01], "children": [0] });
-    lender.json["nodes"][0]["translation"] = json!([0, 0, 100]);
-    lender.json["nodes"][0]["rotation"] = json!(stand_up);
-    lender.json["nodes"][1]["translation"] = json!([0, 100, 0]);
-    lender.json["scenes"][0]["nodes"] = json!([2]);
-    lender.json["animations"][0]["channels"][0]["target"] = json!({ "node": 0, "path": "translation" });
-    lender.set_keys(&[0.0, 1.0], &[[0.0, 0.0, 100.0], [0.0, -200.0, 150.0]]);
-    let model = borrow(&arm::gltf().load(), "leap.gltf", lender.text()).unwrap();
+    source.json["nodes"][0]["translation"] = json!([0, 0, 100]);
+    source.json["nodes"][0]["rotation"] = json!(stand_up);
+    source.json["nodes"][1]["translation"] = json!([0, 100, 0]);
+    source.json["scenes"][0]["nodes"] = json!([2]);
+    source.json["animations"][0]["channels"][0]["target"] = json!({ "node": 0, "path": "translation" });
+    source.set_keys(&[0.0, 1.0], &[[0.0, 0.0, 100.0], [0.0, -200.0, 150.0]]);
+    let model = with_clips_of(&arm::gltf().load(), "leap.gltf", source.text()).unwrap();
     assert_same_points(&posed(&model, 1, 1.0), &arm::points(0.0).map(|point| point + Vec3::new(0.0, 0.5, 2.0)), "leap");
 }
 
@@ -69,10 +69,10 @@ fn a_model_keeps_its_own_size_and_heading() {
     let placed = Mat4::from_scale_rotation_translation(Vec3::splat(3.0), Quat::from_rotation_y(0.5), Vec3::X);
     let root = giant.push("nodes", json!({ "matrix": placed, "children": [0] }));
     giant.json["scenes"][0]["nodes"] = json!([root, 2]);
-    let mut lender = motion("shoulder", "elbow");
-    lender.json["animations"][0]["channels"][0]["target"] = json!({ "node": 0, "path": "translation" });
-    lender.set_keys(&[0.0], &[[1.0, 1.0, 0.0]]);
-    let model = borrow(&giant.load(), "step.gltf", lender.text()).unwrap();
+    let mut source = motion("shoulder", "elbow");
+    source.json["animations"][0]["channels"][0]["target"] = json!({ "node": 0, "path": "translation" });
+    source.set_keys(&[0.0], &[[1.0, 1.0, 0.0]]);
+    let model = with_clips_of(&giant.load(), "step.gltf", source.text()).unwrap();
     assert_same_points(
         &posed(&model, 1, 0.0),
         &arm::points(0.0).map(|p| placed.transform_point3(p + Vec3::X)),
@@ -83,21 +83,21 @@ fn a_model_keeps_its_own_size_and_heading() {
 #[test]
 fn joints_with_other_axes_move_alike() {
     // Its bones run along X, so the same bend is written otherwise.
-    let mut lender = motion("shoulder", "elbow");
-    lender.json["nodes"][0]["rotation"] = json!(Quat::from_xyzw(0.5, 0.5, 0.5, 0.5));
-    lender.json["nodes"][1]["translation"] = json!([1, 0, 0]);
-    lender.set_keys(&[0.0, 1.0], &[[0.0, 0.0, 0.0, 1.0], [0.0, FRAC_1_SQRT_2, 0.0, FRAC_1_SQRT_2]]);
-    arm::assert_bends(&borrow(&arm::gltf().load(), "bend.gltf", lender.text()).unwrap(), 1, "other axes");
+    let mut source = motion("shoulder", "elbow");
+    source.json["nodes"][0]["rotation"] = json!(Quat::from_xyzw(0.5, 0.5, 0.5, 0.5));
+    source.json["nodes"][1]["translation"] = json!([1, 0, 0]);
+    source.set_keys(&[0.0, 1.0], &[[0.0, 0.0, 0.0, 1.0], [0.0, FRAC_1_SQRT_2, 0.0, FRAC_1_SQRT_2]]);
+    arm::assert_bends(&with_clips_of(&arm::gltf().load(), "bend.gltf", source.text()).unwrap(), 1, "other axes");
 }
 
 #[test]
 fn names_match_through_prefixes_and_case() {
     for prefix in ["mixamorig:", "mixamorig1:", "mixamorig", "mixamorig_", "Rig|", "Bip01 ", "Armature_"] {
         let decorated = motion(&format!("{prefix}Shoulder"), &format!("{prefix}Elbow"));
-        arm::assert_bends(&borrow(&arm::gltf().load(), "a.gltf", decorated.text()).unwrap(), 1, prefix);
+        arm::assert_bends(&with_clips_of(&arm::gltf().load(), "a.gltf", decorated.text()).unwrap(), 1, prefix);
         let mut model = arm::gltf();
         (0..2).for_each(|node| model.json["nodes"][node] = decorated.json["nodes"][node].clone());
-        arm::assert_bends(&borrow(&model.load(), "a.gltf", arm::gltf().text()).unwrap(), 1, prefix);
+        arm::assert_bends(&with_clips_of(&model.load(), "a.gltf", arm::gltf().text()).unwrap(), 1, prefix);
     }
 }
 
@@ -105,27 +105,30 @@ fn names_match_through_prefixes_and_case() {
 fn a_clip_brings_its_scale_helpers_and_the_old_clips_survive() {
     let plain = edited("formats/arm.fbx", &[(",0,300,0", ",50,300,0")]);
     let before = Importer::default().load_bytes("arm.fbx", plain.as_bytes()).unwrap();
-    let after = borrow(&before, "stretch.fbx", stretching_arm()).unwrap();
+    let after = with_clips_of(&before, "stretch.fbx", stretching_arm()).unwrap();
     assert_eq!(after.skeleton().len(), before.skeleton().len() + 1);
-    assert_same_points(&posed(&after, 1, 1.0), &STRETCHED, "the borrowed clip");
+    assert_same_points(&posed(&after, 1, 1.0), &STRETCHED, "the added clip");
     assert_same_points(&posed(&after, 0, 0.6), &posed(&before, 0, 0.6), "its own clip");
 }
 
 #[test]
 fn lost_tracks_are_counted_and_none_found_is_an_error() {
     let model = arm::gltf().load();
-    let mut lender = motion("tail", "elbow");
-    let channels = lender.json["animations"][0]["channels"].as_array_mut().unwrap();
+    let mut source = motion("tail", "elbow");
+    let channels = source.json["animations"][0]["channels"].as_array_mut().unwrap();
     channels.push(json!({ "sampler": 0, "target": { "node": 0, "path": "rotation" } }));
-    let both = borrow(&model, "wag.gltf", lender.text()).unwrap();
+    let both = with_clips_of(&model, "wag.gltf", source.text()).unwrap();
     assert_eq!(codes(&both), [Code::TrackWithoutTarget]);
     assert!(
         both.findings()[0].to_string().starts_with(r#"clip "wag", joint "tail": 1 of its 2 tracks found no joint"#)
     );
 
-    assert_refused(borrow(&model, "wag.gltf", motion("tail", "tip").text()), "none of its 1 tracks names a joint");
-    lender.json["animations"] = json!([]);
-    assert_refused(borrow(&model, "still.gltf", lender.text()), "it has no clips");
+    assert_refused(
+        with_clips_of(&model, "wag.gltf", motion("tail", "tip").text()),
+        "none of its 1 tracks names a joint",
+    );
+    source.json["animations"] = json!([]);
+    assert_refused(with_clips_of(&model, "still.gltf", source.text()), "it has no clips");
 }
 
 #[test]

@@ -4,21 +4,21 @@ use std::collections::{HashMap, VecDeque};
 
 use crate::animation::{NodeId, Skeleton};
 
-/// For each of the model's nodes, the lender's. Nodes that share a name pair up in order.
-pub(super) fn match_nodes(own: &Skeleton, lent: &Skeleton) -> Vec<Option<NodeId>> {
-    let [own_keys, lent_keys] =
-        [own, lent].map(|skeleton| keys(&skeleton.nodes().map(|node| skeleton.name(node)).collect::<Vec<_>>()));
-    let mut partners = vec![None; own.len()];
-    let mut taken = vec![false; lent.len()];
+/// For each of the model's nodes, the source's. Nodes that share a name pair up in order.
+pub(super) fn match_nodes(target: &Skeleton, source: &Skeleton) -> Vec<Option<NodeId>> {
+    let [target_keys, source_keys] =
+        [target, source].map(|skeleton| keys(&skeleton.nodes().map(|node| skeleton.name(node)).collect::<Vec<_>>()));
+    let mut partners = vec![None; target.len()];
+    let mut taken = vec![false; source.len()];
     // From the strictest comparison to the loosest, so that a loose match never takes an exact one's place.
-    for (own_level, lent_level) in [(0, 0), (1, 1), (1, 2), (2, 1), (2, 2)] {
+    for (target_level, source_level) in [(0, 0), (1, 1), (1, 2), (2, 1), (2, 2)] {
         let mut free = HashMap::<&str, VecDeque<NodeId>>::new();
-        for node in lent.nodes().filter(|node| !taken[node.index()]) {
-            free.entry(&lent_keys[node.index()][lent_level]).or_default().push_back(node);
+        for node in source.nodes().filter(|node| !taken[node.index()]) {
+            free.entry(&source_keys[node.index()][source_level]).or_default().push_back(node);
         }
         free.remove("");
-        for (partner, keys) in partners.iter_mut().zip(&own_keys).filter(|(partner, _)| partner.is_none()) {
-            *partner = free.get_mut(keys[own_level].as_str()).and_then(VecDeque::pop_front);
+        for (partner, keys) in partners.iter_mut().zip(&target_keys).filter(|(partner, _)| partner.is_none()) {
+            *partner = free.get_mut(keys[target_level].as_str()).and_then(VecDeque::pop_front);
             if let Some(node) = partner {
                 taken[node.index()] = true;
             }
@@ -27,21 +27,21 @@ pub(super) fn match_nodes(own: &Skeleton, lent: &Skeleton) -> Vec<Option<NodeId>
     partners
 }
 
-/// For each of the lender's morphs, the model's. Those of one name pair up in order, and the
-/// lender's last moves all that are left.
-pub(super) fn match_morphs(own: &[String], lent: &[String]) -> Vec<Vec<usize>> {
+/// For each of the source's morphs, the model's. Those of one name pair up in order, and the
+/// source's last moves all that are left.
+pub(super) fn match_morphs(target: &[String], source: &[String]) -> Vec<Vec<usize>> {
     let mut by_name = HashMap::<String, VecDeque<usize>>::new();
-    for (morph, name) in own.iter().enumerate() {
+    for (morph, name) in target.iter().enumerate() {
         by_name.entry(plain(name)).or_default().push_back(morph);
     }
     by_name.remove("");
-    let last: HashMap<String, usize> = lent.iter().map(|name| plain(name)).zip(0..).collect();
+    let last: HashMap<String, usize> = source.iter().map(|name| plain(name)).zip(0..).collect();
     let partners = |(morph, name): (usize, &String)| {
         let name = plain(name);
         let free = by_name.get_mut(&name)?;
         Some(if last[&name] == morph { free.drain(..).collect() } else { Vec::from_iter(free.pop_front()) })
     };
-    lent.iter().enumerate().map(partners).map(Option::unwrap_or_default).collect()
+    source.iter().enumerate().map(partners).map(Option::unwrap_or_default).collect()
 }
 
 /// Each name as it is, made plain, and also without a first word that most of the names share.
@@ -66,6 +66,6 @@ fn first_word(name: &str) -> Option<(&str, &str)> {
 fn plain(name: &str) -> String {
     let name = name.rsplit([':', '|']).next().unwrap_or(name).to_lowercase();
     // Some converters drop the colon.
-    let own = name.split_once("mixamorig").map_or(&*name, |(_, rest)| rest.trim_start_matches(char::is_numeric));
-    own.chars().filter(|character| character.is_alphanumeric()).collect()
+    let target = name.split_once("mixamorig").map_or(&*name, |(_, rest)| rest.trim_start_matches(char::is_numeric));
+    target.chars().filter(|character| character.is_alphanumeric()).collect()
 }

@@ -2,7 +2,7 @@
 //!
 //! Two files of one rig agree on its joints, but not on what lies above them: one has centimetres
 //! under a scaled root, another has Z up under a turned armature. So each of the model's nodes gets
-//! a [`Frame`], which says how its space differs from its partner's.
+//! a [`BasisChange`], which says how its space differs from its partner's.
 
 use glam::{Affine3A, Mat3, Quat, Vec3};
 
@@ -13,57 +13,58 @@ use crate::model::Model;
 /// Rigs whose sizes differ by less than this are two characters in one unit, and keep their translations.
 const SAME_UNIT: f32 = 1.5;
 
-/// Takes vectors in the space of one of the lender's nodes to that of the model's node.
+/// Takes vectors in the space of one of the source's nodes to that of the model's node.
 #[derive(Clone, Copy)]
-struct Frame {
+struct BasisChange {
     rotation: Quat,
     scale: f32,
 }
 
-/// For each of the model's nodes, the frame of its parent and its own.
-pub(super) struct Frames {
-    frames: Vec<[Frame; 2]>,
+/// For each of the model's nodes, the change of basis of its parent and its own.
+pub(super) struct JointSpaces {
+    changes: Vec<[BasisChange; 2]>,
     in_rig: Vec<bool>,
-    /// The model's size over the lender's, where the files' units do not explain it. BVH has no unit.
+    /// The model's size over the source's, where the files' units do not explain it. BVH has no unit.
     size: f32,
 }
 
-impl Frames {
-    /// `partners` has the lender's node for each of the model's.
-    pub fn new(model: &Model, lender: &Model, partners: &[Option<NodeId>]) -> Self {
-        let (own, lent) = (Rest::new(model.skeleton()), Rest::new(lender.skeleton()));
+impl JointSpaces {
+    /// `partners` has the source's node for each of the model's.
+    pub fn new(model: &Model, source: &Model, partners: &[Option<NodeId>]) -> Self {
+        let (own, from) = (Rest::new(model.skeleton()), Rest::new(source.skeleton()));
         let in_rig = in_rig(model, partners);
         let pairs = || own.skeleton.nodes().filter_map(|node| Some((node, partners[node.index()]?)));
         let parent_in_rig = |node| own.skeleton.parent(node).filter(|parent| in_rig[parent.index()]);
         let bones: Vec<_> = pairs()
             .filter(|&(node, partner)| {
-                parent_in_rig(node).is_some() && own.has_length(node) && lent.has_length(partner)
+                parent_in_rig(node).is_some() && own.has_length(node) && from.has_length(partner)
             })
             .collect();
-        let other_axes = has_other_axes(&own, &lent, &bones);
+        let other_axes = has_other_axes(&own, &from, &bones);
 
-        let mut frames = vec![[Frame { rotation: Quat::IDENTITY, scale: 1.0 }; 2]; partners.len()];
+        let mut changes = vec![[BasisChange { rotation: Quat::IDENTITY, scale: 1.0 }; 2]; partners.len()];
         for node in own.skeleton.nodes() {
-            let inherited = parent_in_rig(node).map(|parent| frames[parent.index()][1]);
+            let inherited = parent_in_rig(node).map(|parent| changes[parent.index()][1]);
             let Some(partner) = partners[node.index()] else {
-                frames[node.index()] = inherited.map_or(frames[node.index()], |frame| [frame; 2]);
+                changes[node.index()] = inherited.map_or(changes[node.index()], |change| [change; 2]);
                 continue;
             };
-            let above = Frame::between(own.parent_world(node), lent.parent_world(partner));
-            let here = Frame::between(own.world[node.index()], lent.world[partner.index()]);
-            let upright = |frame: Frame, world| if other_axes { frame } else { frame.only_if_up_differs(world) };
+            let above = BasisChange::between(own.parent_world(node), from.parent_world(partner));
+            let here = BasisChange::between(own.world[node.index()], from.world[partner.index()]);
+            let upright =
+                |change: BasisChange, world| if other_axes { change } else { change.only_if_up_differs(world) };
             let above = inherited.unwrap_or_else(|| upright(above, own.parent_world(node)));
-            frames[node.index()] = if in_rig[node.index()] {
+            changes[node.index()] = if in_rig[node.index()] {
                 // A clip file's rest pose may be any frame of the clip, so here only a gross difference is a unit.
                 let is_unit = inherited.is_none() && !within(here.scale / above.scale, 2.5);
                 let rotation = if other_axes { here.rotation } else { Quat::IDENTITY };
-                [above, Frame { rotation, scale: if is_unit { here.scale } else { above.scale } }]
+                [above, BasisChange { rotation, scale: if is_unit { here.scale } else { above.scale } }]
             } else {
                 [above, upright(here, own.world[node.index()])]
             };
         }
-        let size = size(&own, &lent, &bones, &frames);
-        Self { frames, in_rig, size }
+        let size = size(&own, &from, &bones, &changes);
+        Self { changes, in_rig, size }
     }
 
     /// Whether the node is a joint, carries a mesh or hangs from such a node, rather than lying above them.
@@ -73,7 +74,7 @@ impl Frames {
 
     /// The tracks of a node's partner, for the node.
     pub fn convert(&self, tracks: &NodeTracks, node: NodeId) -> NodeTracks {
-        let [parent, own] = self.frames[node.index()];
+        let [parent, own] = self.changes[node.index()];
         // Exact where the axes have only changed places, as they do between tools.
         let swap_axes = Mat3::from_cols_array(&Mat3::from_quat(own.rotation).to_cols_array().map(|part| part * part));
         NodeTracks {
@@ -85,16 +86,16 @@ impl Frames {
     }
 }
 
-impl Frame {
-    fn between(own_world: Affine3A, lent_world: Affine3A) -> Self {
-        let [own, lent] = [own_world, lent_world].map(Transform::from_affine);
-        let scale = lent.scale.length() / own.scale.length();
-        Self { rotation: own.rotation.inverse() * lent.rotation, scale: if scale.is_normal() { scale } else { 1.0 } }
+impl BasisChange {
+    fn between(target_world: Affine3A, source_world: Affine3A) -> Self {
+        let [own, from] = [target_world, source_world].map(Transform::from_affine);
+        let scale = from.scale.length() / own.scale.length();
+        Self { rotation: own.rotation.inverse() * from.rotation, scale: if scale.is_normal() { scale } else { 1.0 } }
     }
 
     /// A turn about the vertical is how the model was placed, and it keeps that.
-    fn only_if_up_differs(self, own_world: Affine3A) -> Self {
-        let up = Transform::from_affine(own_world).rotation.inverse() * Vec3::Y;
+    fn only_if_up_differs(self, target_world: Affine3A) -> Self {
+        let up = Transform::from_affine(target_world).rotation.inverse() * Vec3::Y;
         if (self.rotation * up).dot(up) > 0.9999 { Self { rotation: Quat::IDENTITY, ..self } } else { self }
     }
 }
@@ -144,9 +145,9 @@ fn in_rig(model: &Model, partners: &[Option<NodeId>]) -> Vec<bool> {
 }
 
 /// Whether the rigs stand alike while their joints' own axes differ, as between BVH and anything else.
-fn has_other_axes(own: &Rest, lent: &Rest, bones: &[(NodeId, NodeId)]) -> bool {
+fn has_other_axes(own: &Rest, from: &Rest, bones: &[(NodeId, NodeId)]) -> bool {
     let mean_angle = |bone: &dyn Fn(&Rest, NodeId) -> Vec3| {
-        let angles = bones.iter().map(|&(node, partner)| bone(own, node).angle_between(bone(lent, partner)));
+        let angles = bones.iter().map(|&(node, partner)| bone(own, node).angle_between(bone(from, partner)));
         angles.sum::<f32>() / bones.len().max(1) as f32
     };
     let local = mean_angle(&|rest, node| rest.bone(node));
@@ -154,10 +155,10 @@ fn has_other_axes(own: &Rest, lent: &Rest, bones: &[(NodeId, NodeId)]) -> bool {
 }
 
 /// Judged by the median bone.
-fn size(own: &Rest, lent: &Rest, bones: &[(NodeId, NodeId)], frames: &[[Frame; 2]]) -> f32 {
+fn size(own: &Rest, from: &Rest, bones: &[(NodeId, NodeId)], changes: &[[BasisChange; 2]]) -> f32 {
     let ratios = |&(node, partner): &(NodeId, NodeId)| {
-        let unit = frames[node.index()][0].scale;
-        (own.bone(node).length() / lent.bone(partner).length() / unit, unit)
+        let unit = changes[node.index()][0].scale;
+        (own.bone(node).length() / from.bone(partner).length() / unit, unit)
     };
     let mut ratios: Vec<(f32, f32)> = bones.iter().map(ratios).filter(|(size, _)| size.is_normal()).collect();
     ratios.sort_by(|a, b| a.0.total_cmp(&b.0));
