@@ -48,7 +48,7 @@ pub struct Clip {
 
 impl Clip {
     /// Sets `pose` to the clip at `time`. Whatever the clip does not key is taken from `rest`;
-    /// tracks for nodes or morphs that `rest` lacks are passed over.
+    /// tracks for nodes or morphs that `rest` lacks are skipped.
     pub fn sample(&self, time: f32, rest: &Pose, pose: &mut Pose) {
         pose.copy_from(rest);
         for tracks in &self.nodes {

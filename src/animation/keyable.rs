@@ -1,4 +1,4 @@
-//! What a value must be able to do to go in a track.
+//! The trait for values that a track can interpolate.
 
 use std::ops::{Add, Mul};
 
@@ -25,7 +25,7 @@ pub trait Keyable: Copy + Add<Output = Self> + Mul<f32, Output = Self> {
         self
     }
 
-    /// Where one value can be written in several ways, the way nearest to `other`.
+    /// Of the equivalent forms of this value, such as `q` and `-q` for a rotation, the one nearest to `other`.
     fn aligned_with(self, _other: Self) -> Self {
         self
     }

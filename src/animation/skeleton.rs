@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::math::Transform;
 
-/// A node's place in a [`Skeleton`].
+/// A node's index in a [`Skeleton`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NodeId(pub u32);
 
@@ -78,21 +78,22 @@ impl Skeleton {
         let mut start = 0;
         while start < order.len() {
             let end = order.len();
-            for place in start..end {
-                order.extend(&children[order[place]]);
+            for position in start..end {
+                order.extend(&children[order[position]]);
             }
             level_starts.push(end);
             start = end;
         }
 
         let mut ids = vec![None; nodes.len()];
-        for (place, &index) in order.iter().enumerate() {
-            ids[index] = Some(NodeId(place as u32));
+        for (position, &index) in order.iter().enumerate() {
+            ids[index] = Some(NodeId(position as u32));
         }
-        // What no root leads to can only hang from a cycle.
-        let ids = (ids.into_iter().enumerate())
-            .map(|(index, id)| id.ok_or(HierarchyError::Cycle(index)))
-            .collect::<Result<Vec<_>, _>>()?;
+        // A node that no root leads to is in or under a cycle.
+        if let Some(index) = ids.iter().position(Option::is_none) {
+            return Err(HierarchyError::Cycle(index));
+        }
+        let ids: Vec<NodeId> = ids.into_iter().flatten().collect();
 
         let sorted = || order.iter().map(|&index| &nodes[index]);
         let skeleton = Self {

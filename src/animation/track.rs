@@ -142,7 +142,10 @@ impl<T: Keyable> Track<T> {
     /// Moves a key to `time`, in place of one that is there, and returns its new index.
     /// Does nothing if there is no such key or the time is not finite.
     pub fn move_key(&mut self, index: usize, time: f32) -> Option<usize> {
-        let key = time.is_finite().then(|| self.remove(index))??;
+        if !time.is_finite() {
+            return None;
+        }
+        let key = self.remove(index)?;
         Some(self.insert(Key { time, ..key }))
     }
 

@@ -1,4 +1,4 @@
-//! Looping, holding and bouncing at the ends of a clip.
+//! Wrap modes: what happens to time at the ends of a clip.
 
 /// What happens at the ends of a clip.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -4,7 +4,7 @@ use ash::vk::{self, AccessFlags2 as Flags, ImageLayout as Layout, PipelineStageF
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Access {
-    /// Not used yet.
+    /// The resource has not been used yet.
     Nothing,
     ColorTarget,
     DepthTarget,
@@ -20,7 +20,7 @@ pub enum Access {
 }
 
 impl Access {
-    fn details(self) -> (Stage, Flags, Layout) {
+    fn stage_flags_and_layout(self) -> (Stage, Flags, Layout) {
         match self {
             Self::Nothing => (Stage::NONE, Flags::NONE, Layout::UNDEFINED),
             Self::ColorTarget => (
@@ -48,12 +48,12 @@ impl Access {
     }
 
     pub(super) fn layout(self) -> Layout {
-        self.details().2
+        self.stage_flags_and_layout().2
     }
 
     pub(super) fn memory_barrier(self, next: Self) -> vk::MemoryBarrier2<'static> {
         let ((src_stage_mask, src_access_mask, _), (dst_stage_mask, dst_access_mask, _)) =
-            (self.details(), next.details());
+            (self.stage_flags_and_layout(), next.stage_flags_and_layout());
         vk::MemoryBarrier2 { src_stage_mask, src_access_mask, dst_stage_mask, dst_access_mask, ..Default::default() }
     }
 

@@ -5,7 +5,9 @@ use std::ffi::CStr;
 use ash::vk;
 
 use super::instance::Instance;
-use super::{DEPTH_FORMAT, GpuError, Result};
+use super::{GpuError, Result};
+
+pub const DEPTH_FORMAT: vk::Format = vk::Format::D32_SFLOAT;
 
 /// Storage buffers in the one descriptor layout. Vulkan promises only four.
 const STORAGE_BUFFERS: u32 = 8;
@@ -20,9 +22,9 @@ pub struct Adapter {
     pub is_software: bool,
     pub limits: vk::PhysicalDeviceLimits,
     pub has_anisotropy: bool,
-    pub has_wide_indices: bool,
+    pub has_full_32_bit_indices: bool,
     /// The most bytes in one buffer or image.
-    pub largest_allocation: u64,
+    pub max_allocation_bytes: u64,
     pub queue_family: u32,
     /// How many bits of a timestamp count; zero without timestamps.
     pub timestamp_bits: u32,
@@ -48,19 +50,19 @@ impl Adapter {
         }
         devices.sort_by_key(|(_, properties)| rank(properties.device_type));
 
-        let mut faults = Vec::new();
+        let mut rejections = Vec::new();
         for (raw, properties) in devices {
-            match Self::examine(&instance.raw, raw, &properties, can_present) {
+            match Self::check_requirements(&instance.raw, raw, &properties, can_present) {
                 Ok(adapter) => return Ok(adapter),
-                Err(lack) => faults.push(format!("{} lacks {lack}", name_of(&properties))),
+                Err(missing) => rejections.push(format!("{} lacks {missing}", name_of(&properties))),
             }
         }
-        Err(GpuError::Unsuitable(faults.join("; ")))
+        Err(GpuError::Unsuitable(rejections.join("; ")))
     }
 
     /// The adapter, or what it lacks. Dynamic rendering, synchronization2 and every colour format
     /// in use come with Vulkan 1.3.
-    fn examine(
+    fn check_requirements(
         instance: &ash::Instance,
         raw: vk::PhysicalDevice,
         properties: &vk::PhysicalDeviceProperties,
@@ -74,7 +76,7 @@ impl Adapter {
         let (mut memory, mut buffers) =
             (vk::PhysicalDeviceMaintenance3Properties::default(), vk::PhysicalDeviceMaintenance4Properties::default());
         // SAFETY: these only read what a device of this instance offers.
-        let (offered, families, features, depth) = unsafe {
+        let (supported, families, features, depth) = unsafe {
             instance.get_physical_device_properties2(
                 raw,
                 &mut vk::PhysicalDeviceProperties2::default()
@@ -91,7 +93,7 @@ impl Adapter {
         };
         require(depth.contains(vk::FormatFeatureFlags::DEPTH_STENCIL_ATTACHMENT), "32-bit depth")?;
 
-        let has = |name: &CStr| offered.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name));
+        let has = |name: &CStr| supported.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name));
         let mut extensions = vec![ash::khr::push_descriptor::NAME];
         extensions.extend(can_present.map(|_| ash::khr::swapchain::NAME));
         extensions.iter().try_for_each(|name| require(has(name), &name.to_string_lossy()))?;
@@ -114,16 +116,16 @@ impl Adapter {
             .filter(|(_, family)| family.queue_flags.contains(vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE))
             .find(|&(index, _)| can_present.is_none_or(|can_present| can_present(raw, index)))
             .ok_or("a queue that can draw here")?;
-        let words = [driver.driver_name_as_c_str(), driver.driver_info_as_c_str()];
+        let driver_parts = [driver.driver_name_as_c_str(), driver.driver_info_as_c_str()];
         Ok(Self {
             raw,
             name: name_of(properties),
-            driver: words.map(|word| word.unwrap_or_default().to_string_lossy()).join(" "),
+            driver: driver_parts.map(|part| part.unwrap_or_default().to_string_lossy()).join(" "),
             is_software: properties.device_type == vk::PhysicalDeviceType::CPU,
             limits: properties.limits,
             has_anisotropy: features.sampler_anisotropy == vk::TRUE,
-            has_wide_indices: features.full_draw_index_uint32 == vk::TRUE,
-            largest_allocation: memory.max_memory_allocation_size.min(buffers.max_buffer_size),
+            has_full_32_bit_indices: features.full_draw_index_uint32 == vk::TRUE,
+            max_allocation_bytes: memory.max_memory_allocation_size.min(buffers.max_buffer_size),
             queue_family,
             timestamp_bits: family.timestamp_valid_bits,
             extensions,
@@ -131,12 +133,12 @@ impl Adapter {
     }
 
     /// Refuses a buffer or an image of this many bytes, if it is past the device's limit.
-    pub fn admit(&self, bytes: u64) -> Result<()> {
-        if bytes > self.largest_allocation {
+    pub fn check_allocation_size(&self, bytes: u64) -> Result<()> {
+        if bytes > self.max_allocation_bytes {
             return Err(GpuError::TooLarge(format!(
                 "{} MiB in one piece, where the limit is {} MiB",
                 bytes >> 20,
-                self.largest_allocation >> 20
+                self.max_allocation_bytes >> 20
             )));
         }
         Ok(())

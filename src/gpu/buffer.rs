@@ -30,7 +30,7 @@ impl Buffer {
     pub fn new(device: &Arc<Device>, size: u64, usage: vk::BufferUsageFlags, memory: Memory) -> Result<Self> {
         // Vulkan has no empty buffers, and the host views these as 16-byte values.
         let size = size.max(1).next_multiple_of(16);
-        device.adapter.admit(size)?;
+        device.adapter.check_allocation_size(size)?;
         let location = match memory {
             Memory::Device => MemoryLocation::GpuOnly,
             Memory::Upload => MemoryLocation::CpuToGpu,
@@ -40,9 +40,9 @@ impl Buffer {
         // SAFETY: the new buffer is bound once, to memory allocated for its own requirements.
         unsafe {
             let raw = Owned::new(device, device.raw.create_buffer(&info, None)?);
-            let mut needs = device.raw.get_buffer_memory_requirements(*raw);
-            needs.alignment = needs.alignment.max(64);
-            let backing = Backing::new(device, needs, location, true)?;
+            let mut requirements = device.raw.get_buffer_memory_requirements(*raw);
+            requirements.alignment = requirements.alignment.max(64);
+            let backing = Backing::new(device, requirements, location, true)?;
             device.raw.bind_buffer_memory(*raw, backing.allocation.memory(), backing.allocation.offset())?;
             Ok(Self { raw, backing, size })
         }

@@ -31,7 +31,7 @@ impl Area {
     }
 }
 
-/// An image that a pass draws into, and what becomes of its old contents.
+/// An image that a pass draws into, and its load operation.
 #[derive(Clone, Copy)]
 pub enum Attachment<'a> {
     Keep(&'a Image),
@@ -48,7 +48,7 @@ pub struct Commands {
     pub(super) device: Arc<Device>,
     pub(super) bind_point: Cell<vk::PipelineBindPoint>,
     pool: Owned<vk::CommandPool>,
-    done: Owned<vk::Fence>,
+    fence: Owned<vk::Fence>,
     pending: Cell<bool>,
 }
 
@@ -58,10 +58,17 @@ impl Commands {
         // SAFETY: the buffer is freed with its pool, which is kept beside it.
         unsafe {
             let pool = Owned::new(device, device.raw.create_command_pool(&info, None)?);
-            let one = vk::CommandBufferAllocateInfo::default().command_pool(*pool).command_buffer_count(1);
-            let raw = device.raw.allocate_command_buffers(&one)?[0];
-            let done = Owned::new(device, device.raw.create_fence(&Default::default(), None)?);
-            Ok(Self { raw, device: device.clone(), bind_point: Cell::default(), pool, done, pending: Cell::new(false) })
+            let buffer_info = vk::CommandBufferAllocateInfo::default().command_pool(*pool).command_buffer_count(1);
+            let raw = device.raw.allocate_command_buffers(&buffer_info)?[0];
+            let fence = Owned::new(device, device.raw.create_fence(&Default::default(), None)?);
+            Ok(Self {
+                raw,
+                device: device.clone(),
+                bind_point: Cell::default(),
+                pool,
+                fence,
+                pending: Cell::new(false),
+            })
         }
     }
 
@@ -77,10 +84,10 @@ impl Commands {
     }
 
     pub fn submit(&self) -> Result<()> {
-        self.submit_between(&[], &[])
+        self.submit_with_semaphores(&[], &[])
     }
 
-    pub(super) fn submit_between(
+    pub(super) fn submit_with_semaphores(
         &self,
         waits: &[vk::SemaphoreSubmitInfo],
         signals: &[vk::SemaphoreSubmitInfo],
@@ -93,8 +100,8 @@ impl Commands {
         // SAFETY: recording is under way, the fence is idle since `begin`, and the queue is locked.
         unsafe {
             self.device.raw.end_command_buffer(self.raw)?;
-            self.device.raw.reset_fences(&[*self.done])?;
-            self.device.raw.queue_submit2(*self.device.queue(), &[info], *self.done)?;
+            self.device.raw.reset_fences(&[*self.fence])?;
+            self.device.raw.queue_submit2(*self.device.queue(), &[info], *self.fence)?;
         }
         self.pending.set(true);
         Ok(())
@@ -107,7 +114,7 @@ impl Commands {
     pub fn wait(&self) -> Result<()> {
         if self.pending.take() {
             // SAFETY: the fence has been submitted.
-            unsafe { self.device.raw.wait_for_fences(&[*self.done], true, u64::MAX)? };
+            unsafe { self.device.raw.wait_for_fences(&[*self.fence], true, u64::MAX)? };
         }
         Ok(())
     }
@@ -121,7 +128,7 @@ impl Commands {
         }
     }
 
-    /// Readies an image for its next use.
+    /// Transitions an image to the layout of its next use, with a barrier.
     pub fn transition(&self, image: &Image, next: Access) {
         let last = image.access.replace(next);
         if (last, next) != (Access::Read, Access::Read) {
@@ -231,9 +238,9 @@ impl Commands {
     }
 
     pub fn draw_indexed(&self, indices: Range<u32>, instances: Range<u32>) {
-        let (count, copies) = (indices.len() as u32, instances.len() as u32);
+        let (count, instance_count) = (indices.len() as u32, instances.len() as u32);
         // SAFETY: a pass is under way, and a model's indices were checked when it was assembled.
-        unsafe { self.device.raw.cmd_draw_indexed(self.raw, count, copies, indices.start, 0, instances.start) }
+        unsafe { self.device.raw.cmd_draw_indexed(self.raw, count, instance_count, indices.start, 0, instances.start) }
     }
 
     /// Every device runs 65,535 groups.

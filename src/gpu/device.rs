@@ -12,9 +12,9 @@ use super::instance::Instance;
 use super::{GpuOptions, Result, TableAccess};
 
 /// Small blocks keep a small scene small; larger resources get a block of their own.
-const MEMORY_BLOCK: u64 = 32 << 20;
+const MEMORY_BLOCK_BYTES: u64 = 32 << 20;
 /// The least `maxMemoryAllocationSize` that Vulkan allows.
-const LARGEST_ALLOCATION: u64 = 1 << 30;
+const MAX_ALLOCATION_BYTES: u64 = 1 << 30;
 
 pub struct Device {
     pub raw: ash::Device,
@@ -38,14 +38,15 @@ impl Device {
         let extensions: Vec<_> = adapter.extensions.iter().map(|name| name.as_ptr()).collect();
         let features = vk::PhysicalDeviceFeatures::default()
             .sampler_anisotropy(adapter.has_anisotropy)
-            .full_draw_index_uint32(adapter.has_wide_indices);
-        let mut newer = vk::PhysicalDeviceVulkan13Features::default().dynamic_rendering(true).synchronization2(true);
+            .full_draw_index_uint32(adapter.has_full_32_bit_indices);
+        let mut features_1_3 =
+            vk::PhysicalDeviceVulkan13Features::default().dynamic_rendering(true).synchronization2(true);
         let mut subset = vk::PhysicalDevicePortabilitySubsetFeaturesKHR::default().mutable_comparison_samplers(true);
         let mut info = vk::DeviceCreateInfo::default()
             .queue_create_infos(&queues)
             .enabled_extension_names(&extensions)
             .enabled_features(&features)
-            .push_next(&mut newer);
+            .push_next(&mut features_1_3);
         if adapter.extensions.contains(&ash::khr::portability_subset::NAME) {
             info = info.push_next(&mut subset);
         }
@@ -57,14 +58,14 @@ impl Device {
             physical_device: adapter.raw,
             debug_settings: Default::default(),
             buffer_device_address: false,
-            allocation_sizes: AllocationSizes::new(MEMORY_BLOCK, MEMORY_BLOCK),
+            allocation_sizes: AllocationSizes::new(MEMORY_BLOCK_BYTES, MEMORY_BLOCK_BYTES),
         })
         // SAFETY: nothing has been made on the device.
         .inspect_err(|_| unsafe { raw.destroy_device(None) })?;
 
         let tables =
             options.tables.unwrap_or(if adapter.is_software { TableAccess::Texel } else { TableAccess::Storage });
-        let table_bytes = LARGEST_ALLOCATION.min(match tables {
+        let table_bytes = MAX_ALLOCATION_BYTES.min(match tables {
             TableAccess::Storage => adapter.limits.max_storage_buffer_range.into(),
             TableAccess::Texel => u64::from(adapter.limits.max_texel_buffer_elements) * 16,
         });
@@ -126,7 +127,7 @@ impl Backing {
         location: MemoryLocation,
         linear: bool,
     ) -> Result<Self> {
-        device.adapter.admit(requirements.size)?;
+        device.adapter.check_allocation_size(requirements.size)?;
         let name = if linear { "a buffer" } else { "an image" };
         let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
         let desc = AllocationCreateDesc { name, requirements, location, linear, allocation_scheme };

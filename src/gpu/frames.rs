@@ -11,7 +11,7 @@ use super::{Commands, Device, Result};
 
 /// The host fills one frame while the device draws the other.
 pub const FRAMES_IN_FLIGHT: usize = 2;
-const MOST_TIMESTAMPS: u32 = 16;
+const MAX_TIMESTAMPS: u32 = 16;
 
 pub struct Frame {
     pub commands: Commands,
@@ -25,22 +25,24 @@ pub struct Frame {
 
 impl Frame {
     fn new(device: &Arc<Device>, index: usize) -> Result<Self> {
-        let info = vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP).query_count(MOST_TIMESTAMPS);
-        // SAFETY: the queue has timestamps.
-        let pool = (device.adapter.timestamp_bits > 0).then(|| unsafe { device.raw.create_query_pool(&info, None) });
-        let timestamps = pool.transpose()?.map(|pool| Owned::new(device, pool));
+        let info = vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP).query_count(MAX_TIMESTAMPS);
+        let mut timestamps = None;
+        if device.adapter.timestamp_bits > 0 {
+            // SAFETY: the queue has timestamps.
+            timestamps = Some(Owned::new(device, unsafe { device.raw.create_query_pool(&info, None)? }));
+        }
         Ok(Self { commands: Commands::new(device)?, index, timestamps, passes: RefCell::default() })
     }
 
     /// Notes that the work since the last mark was the pass called `name`.
     pub fn mark(&self, name: &'static str) {
         let mut passes = self.passes.borrow_mut();
-        let Some(pool) = self.timestamps.as_deref().filter(|_| passes.len() < MOST_TIMESTAMPS as usize) else { return };
+        let Some(pool) = self.timestamps.as_deref().filter(|_| passes.len() < MAX_TIMESTAMPS as usize) else { return };
         let Commands { raw, device, .. } = &self.commands;
         // SAFETY: recording is under way outside a pass, and each query is reset before it is written.
         unsafe {
             if passes.is_empty() {
-                device.raw.cmd_reset_query_pool(*raw, *pool, 0, MOST_TIMESTAMPS);
+                device.raw.cmd_reset_query_pool(*raw, *pool, 0, MAX_TIMESTAMPS);
             }
             device.raw.cmd_write_timestamp2(*raw, vk::PipelineStageFlags2::ALL_COMMANDS, *pool, passes.len() as u32);
         }
@@ -58,10 +60,12 @@ impl Frame {
         let flags = vk::QueryResultFlags::TYPE_64 | vk::QueryResultFlags::WAIT;
         // SAFETY: the frame that wrote these queries has run.
         unsafe { device.raw.get_query_pool_results(*pool, 0, &mut ticks, flags)? };
-        let mask = u64::MAX >> (64 - device.adapter.timestamp_bits);
-        let tick = f64::from(device.adapter.limits.timestamp_period) * 1e-9;
-        let spans =
-            ticks.windows(2).map(|pair| Duration::from_secs_f64((pair[1].wrapping_sub(pair[0]) & mask) as f64 * tick));
+        let valid_bits = u64::MAX >> (64 - device.adapter.timestamp_bits);
+        let seconds_per_tick = f64::from(device.adapter.limits.timestamp_period) * 1e-9;
+        let spans = ticks.array_windows().map(|&[start, end]| {
+            let elapsed = end.wrapping_sub(start) & valid_bits;
+            Duration::from_secs_f64(elapsed as f64 * seconds_per_tick)
+        });
         Ok(Some(passes[1..].iter().copied().zip(spans).collect()))
     }
 }

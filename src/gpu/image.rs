@@ -1,4 +1,4 @@
-//! Two-dimensional images, each with one view and a note of how it was last used.
+//! Two-dimensional images, each with one view and its last access.
 
 use std::cell::Cell;
 use std::sync::Arc;
@@ -9,9 +9,7 @@ use gpu_allocator::MemoryLocation;
 
 use super::device::Backing;
 use super::owned::Owned;
-use super::{Access, Device, GpuError, Result};
-
-pub const DEPTH_FORMAT: vk::Format = vk::Format::D32_SFLOAT;
+use super::{Access, DEPTH_FORMAT, Device, GpuError, Result};
 
 pub struct Image {
     pub(super) view: Owned<vk::ImageView>,

@@ -8,17 +8,17 @@ use ash::vk;
 use super::{GpuError, Result};
 
 const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
-/// A fault in a frame repeats in every frame, and the first few tell the story.
-const MOST_MESSAGES: usize = 8;
+/// A fault in a frame repeats in every frame, so only the first few messages are kept.
+const MAX_MESSAGES: usize = 8;
 
-/// What validation has said. It outlives the instance, whose destruction is checked too.
+/// The validation layer's messages. It outlives the instance, whose destruction is checked too.
 #[derive(Default)]
 pub struct Messages(Mutex<Vec<String>>);
 
 impl Messages {
     pub fn add(&self, message: String) {
         let mut messages = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if messages.len() < MOST_MESSAGES && !messages.contains(&message) {
+        if messages.len() < MAX_MESSAGES && !messages.contains(&message) {
             messages.push(message);
         }
     }
@@ -41,15 +41,15 @@ impl Instance {
         let entry =
             unsafe { ash::Entry::load() }.map_err(|_| GpuError::NoDriver("there is no Vulkan loader".into()))?;
         // SAFETY: both calls only read the loader's lists.
-        let (layers, offered) = unsafe {
+        let (layers, supported) = unsafe {
             (entry.enumerate_instance_layer_properties()?, entry.enumerate_instance_extension_properties(None)?)
         };
 
         let mut extensions = window_extensions.to_vec();
         let mut flags = vk::InstanceCreateFlags::empty();
-        // MoltenVK is listed only for those who ask.
+        // The loader lists MoltenVK only with this extension.
         let portability = ash::khr::portability_enumeration::NAME;
-        if offered.iter().any(|extension| extension.extension_name_as_c_str() == Ok(portability)) {
+        if supported.iter().any(|extension| extension.extension_name_as_c_str() == Ok(portability)) {
             extensions.push(portability.as_ptr());
             flags |= vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR;
         }
@@ -79,7 +79,7 @@ impl Instance {
 
         let mut instance = Self { raw, entry, messenger: None, messages: Arc::default() };
         if validate {
-            instance.listen()?;
+            instance.create_messenger()?;
         }
         Ok(Arc::new(instance))
     }
@@ -88,7 +88,7 @@ impl Instance {
         self.messages.clone()
     }
 
-    fn listen(&mut self) -> Result<()> {
+    fn create_messenger(&mut self) -> Result<()> {
         type Severity = vk::DebugUtilsMessageSeverityFlagsEXT;
         type Kind = vk::DebugUtilsMessageTypeFlagsEXT;
         // General messages are the loader's remarks on other installed drivers, not on this program.
@@ -125,7 +125,7 @@ unsafe extern "system" fn on_message(
     data: *const vk::DebugUtilsMessengerCallbackDataEXT<'_>,
     messages: *mut c_void,
 ) -> vk::Bool32 {
-    // SAFETY: the layer passes valid data, and `messages` is the pointer that `listen` gave it.
+    // SAFETY: the layer passes valid data, and `messages` is the pointer that `create_messenger` gave it.
     let (text, messages) = unsafe { ((*data).message_as_c_str(), &*messages.cast::<Messages>()) };
     messages.add(text.unwrap_or_default().to_string_lossy().into_owned());
     vk::FALSE

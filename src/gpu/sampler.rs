@@ -1,4 +1,4 @@
-//! Samplers.
+//! The kinds of sampler that the passes use.
 
 use std::sync::Arc;
 

@@ -43,7 +43,7 @@ pub struct Swapchain {
     /// For each frame in flight, signalled when its image may be drawn to.
     acquired: Vec<Owned<vk::Semaphore>>,
     /// The window size that the images were made for; none when they must be made again.
-    made_for: Option<UVec2>,
+    window_size: Option<UVec2>,
     device: Arc<Device>,
     surface: Surface,
 }
@@ -72,7 +72,7 @@ impl Swapchain {
             api: ash::khr::swapchain::Device::new(&device.instance.raw, &device.raw),
             images: Vec::new(),
             acquired: (0..FRAMES_IN_FLIGHT).map(|_| semaphore(&device)).collect::<Result<_>>()?,
-            made_for: None,
+            window_size: None,
             device: device.clone(),
             surface,
         };
@@ -82,57 +82,59 @@ impl Swapchain {
     /// Has `draw` record into the next image, then submits the frame and shows the image, even if `draw` fails.
     /// Does nothing while a window of this size has no image to give.
     pub fn present(&mut self, frame: &Frame, size: UVec2, draw: impl FnOnce(&Image) -> Result<()>) -> Result<()> {
-        if self.made_for != Some(size) && !self.remake(size)? {
+        if self.window_size != Some(size) && !self.recreate(size)? {
             return Ok(());
         }
         let acquired = *self.acquired[frame.index];
         // SAFETY: the frame that last waited on this semaphore has finished.
-        let (index, mut stale) =
+        let (index, mut needs_recreating) =
             match unsafe { self.api.acquire_next_image(self.raw, ACQUIRE_TIMEOUT_NS, acquired, vk::Fence::null()) } {
                 Err(vk::Result::TIMEOUT | vk::Result::NOT_READY) => return Ok(()),
                 Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => {
-                    self.made_for = None;
+                    self.window_size = None;
                     return Ok(());
                 }
                 other => other?,
             };
-        let (image, drawn) = &self.images[index as usize];
+        let (image, rendered) = &self.images[index as usize];
         image.access.set(Access::Present);
         // Only a submit waits on the semaphore, and only presenting gives the image back, so a failure waits for both.
         let recorded = draw(image);
         frame.commands.transition(image, Access::Present);
         let at = |semaphore, stage| [vk::SemaphoreSubmitInfo::default().semaphore(semaphore).stage_mask(stage)];
         let waits = at(acquired, vk::PipelineStageFlags2::COLOR_ATTACHMENT_OUTPUT);
-        frame.commands.submit_between(&waits, &at(**drawn, vk::PipelineStageFlags2::ALL_COMMANDS))?;
+        frame.commands.submit_with_semaphores(&waits, &at(**rendered, vk::PipelineStageFlags2::ALL_COMMANDS))?;
 
-        let (waits, swapchains, indices) = ([**drawn], [self.raw], [index]);
+        let (waits, swapchains, indices) = ([**rendered], [self.raw], [index]);
         let info =
             vk::PresentInfoKHR::default().wait_semaphores(&waits).swapchains(&swapchains).image_indices(&indices);
         // SAFETY: the image was acquired and is in the layout for presenting, and the queue is locked.
-        stale |= match unsafe { self.api.queue_present(*self.device.queue(), &info) } {
+        needs_recreating |= match unsafe { self.api.queue_present(*self.device.queue(), &info) } {
             Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => true,
             other => other?,
         };
-        self.made_for.take_if(|_| stale);
+        if needs_recreating {
+            self.window_size = None;
+        }
         recorded
     }
 
     /// False for a minimised window, which has no area.
-    fn remake(&mut self, wanted: UVec2) -> Result<bool> {
+    fn recreate(&mut self, wanted: UVec2) -> Result<bool> {
         self.device.wait_idle()?;
         let (api, adapter, surface) = (&self.surface.api, self.device.adapter.raw, self.surface.raw);
         // SAFETY: the surface and the device are alive.
-        let (offer, formats) = unsafe {
+        let (capabilities, formats) = unsafe {
             (
                 api.get_physical_device_surface_capabilities(adapter, surface)?,
                 api.get_physical_device_surface_formats(adapter, surface)?,
             )
         };
         let size_of = |extent: vk::Extent2D| UVec2::new(extent.width, extent.height);
-        let size = match offer.current_extent.width {
+        let size = match capabilities.current_extent.width {
             // On Wayland the window takes the size of what is shown in it.
-            u32::MAX => wanted.max(size_of(offer.min_image_extent)).min(size_of(offer.max_image_extent)),
-            _ => size_of(offer.current_extent),
+            u32::MAX => wanted.max(size_of(capabilities.min_image_extent)).min(size_of(capabilities.max_image_extent)),
+            _ => size_of(capabilities.current_extent),
         };
         if size.min_element() == 0 {
             return Ok(false);
@@ -141,19 +143,20 @@ impl Swapchain {
         let format =
             (FORMATS.into_iter().find(|&format| formats.contains(&vk::SurfaceFormatKHR { format, color_space })))
                 .ok_or_else(|| GpuError::Unsuitable("the display offers no ordinary colour format".into()))?;
-        // Opaque has the lowest bit.
-        let alphas = offer.supported_composite_alpha.as_raw();
-        let most_images = if offer.max_image_count == 0 { u32::MAX } else { offer.max_image_count };
+        // The mode with the lowest bit, which is opaque where that is supported.
+        let alpha_modes = capabilities.supported_composite_alpha.as_raw();
+        let composite_alpha = vk::CompositeAlphaFlagsKHR::from_raw(alpha_modes & alpha_modes.wrapping_neg());
+        let max_images = if capabilities.max_image_count == 0 { u32::MAX } else { capabilities.max_image_count };
         let info = vk::SwapchainCreateInfoKHR::default()
             .surface(surface)
-            .min_image_count((offer.min_image_count + 1).min(most_images))
+            .min_image_count((capabilities.min_image_count + 1).min(max_images))
             .image_format(format)
             .image_color_space(color_space)
             .image_extent(extent(size))
             .image_array_layers(1)
             .image_usage(vk::ImageUsageFlags::COLOR_ATTACHMENT)
-            .pre_transform(offer.current_transform)
-            .composite_alpha(vk::CompositeAlphaFlagsKHR::from_raw(alphas & alphas.wrapping_neg()))
+            .pre_transform(capabilities.current_transform)
+            .composite_alpha(composite_alpha)
             .present_mode(vk::PresentModeKHR::FIFO)
             .clipped(true)
             .old_swapchain(self.raw);
@@ -170,7 +173,7 @@ impl Swapchain {
             let image = unsafe { Image::borrowed(&self.device, image, size, format, 1)? };
             self.images.push((image, semaphore(&self.device)?));
         }
-        self.made_for = Some(wanted);
+        self.window_size = Some(wanted);
         Ok(true)
     }
 }

@@ -47,8 +47,8 @@ impl Table {
             Some(table) => table,
             None => {
                 // Some room to grow, since what the camera sees changes a little in each frame.
-                let roomy = (texels + texels / 4).min(device.bone_page_bytes as usize / size_of::<Texel>());
-                Self::new(device, texels.max(roomy), memory, what)?
+                let with_headroom = (texels + texels / 4).min(device.bone_page_bytes as usize / size_of::<Texel>());
+                Self::new(device, texels.max(with_headroom), memory, what)?
             }
         };
         Ok(slot.insert(table))

@@ -43,7 +43,7 @@ impl Uploader {
         let image = Image::new(self.device(), size, format, size.max_element().max(1).ilog2() + 1, usage)?;
         let Commands { raw, device, .. } = &self.commands;
         let (source, target) = (Access::CopySource, Access::CopyTarget);
-        self.staged(pixels, |staging| {
+        self.with_staging_buffer(pixels, |staging| {
             self.commands.transition(&image, target);
             let region =
                 vk::BufferImageCopy::default().image_subresource(color_level(0)).image_extent(extent(size).into());
@@ -52,7 +52,7 @@ impl Uploader {
             for level in 0..image.levels {
                 self.commands.image_barrier(&image, level..level + 1, target.image_barrier(source));
                 if level + 1 < image.levels {
-                    let blits = [halving(size, level)];
+                    let blits = [mip_blit(size, level)];
                     // SAFETY: the two levels are in these layouts, and 8-bit RGBA can always be blitted.
                     unsafe {
                         device.raw.cmd_blit_image(
@@ -75,14 +75,14 @@ impl Uploader {
 
     fn fill<T: Pod>(&self, buffer: &Buffer, values: &[T]) -> Result<()> {
         let region = vk::BufferCopy::default().size(buffer.size());
-        self.staged(values, |staging| {
+        self.with_staging_buffer(values, |staging| {
             // SAFETY: recording is under way, and both buffers were sized for `values`.
             unsafe { self.device().raw.cmd_copy_buffer(self.commands.raw, staging, *buffer.raw, &[region]) };
             self.commands.barrier(Access::CopyTarget, Access::Read);
         })
     }
 
-    fn staged<T: Pod>(&self, values: &[T], record: impl FnOnce(vk::Buffer)) -> Result<()> {
+    fn with_staging_buffer<T: Pod>(&self, values: &[T], record: impl FnOnce(vk::Buffer)) -> Result<()> {
         let staging = Buffer::with(self.device(), values, vk::BufferUsageFlags::TRANSFER_SRC)?;
         self.commands.begin()?;
         record(*staging.raw);
@@ -92,7 +92,7 @@ impl Uploader {
 }
 
 /// From one mip level to the next.
-fn halving(size: UVec2, level: u32) -> vk::ImageBlit {
+fn mip_blit(size: UVec2, level: u32) -> vk::ImageBlit {
     let corners = |level: u32| {
         let far = (size >> level).max(UVec2::ONE).as_ivec2();
         [vk::Offset3D::default(), vk::Offset3D { x: far.x, y: far.y, z: 1 }]

@@ -1,4 +1,4 @@
-//! Rigid motions as dual quaternions.
+//! Rigid transforms as dual quaternions.
 
 use glam::{Affine3A, Quat, Vec3};
 
@@ -26,7 +26,7 @@ impl DualQuat {
         Self { real: self.real + other.real * weight, dual: self.dual + other.dual * weight }
     }
 
-    /// The rigid motion that a weighted sum stands for. The sum need not have unit length.
+    /// The rigid transform of a weighted sum. The sum need not have unit length.
     #[inline]
     pub fn to_affine(self) -> Affine3A {
         let scale = self.real.length_recip();

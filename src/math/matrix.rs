@@ -1,4 +1,4 @@
-//! What skinning needs of a matrix beyond multiplying by it.
+//! Matrix operations for skinning: row packing, normal transformation and polar decomposition.
 
 use glam::{Affine3A, Mat3A, Quat, Vec3A, Vec4};
 
@@ -26,8 +26,8 @@ fn cofactors(m: &Mat3A) -> Mat3A {
 pub(crate) fn transform_normal(matrix: &Mat3A, normal: Vec3A) -> (Vec3A, bool) {
     let cofactors = cofactors(matrix);
     let mirrored = cofactors.x_axis.dot(matrix.x_axis) < 0.0;
-    let turned = cofactors * if mirrored { -normal } else { normal };
-    (turned.normalize_or(normal), mirrored)
+    let transformed = cofactors * if mirrored { -normal } else { normal };
+    (transformed.normalize_or(normal), mirrored)
 }
 
 /// Splits `matrix` into `rotation * stretch`, with the rotation nearest to it.
@@ -40,7 +40,7 @@ pub(crate) fn split_rotation(matrix: Mat3A) -> (Quat, Mat3A) {
     if basis.determinant() < -1e-6 {
         basis.x_axis = -basis.x_axis;
     }
-    let basis = if basis.determinant() > 1e-6 { polar_rotation(basis) } else { rotation_of_flat(basis) };
+    let basis = if basis.determinant() > 1e-6 { polar_rotation(basis) } else { singular_rotation(basis) };
     let rotation = Quat::from_mat3a(&basis).normalize();
     (rotation, Mat3A::from_quat(rotation).transpose() * matrix)
 }
@@ -49,10 +49,10 @@ pub(crate) fn split_rotation(matrix: Mat3A) -> (Quat, Mat3A) {
 fn polar_rotation(mut basis: Mat3A) -> Mat3A {
     let norm = |m: &Mat3A| (m.x_axis.length_squared() + m.y_axis.length_squared() + m.z_axis.length_squared()).sqrt();
     for _ in 0..12 {
-        let dual = cofactors(&basis);
+        let inverse_transpose = cofactors(&basis);
         // Both terms are brought to the norm of a rotation, which is the square root of 3.
         let half = 3f32.sqrt() / 2.0;
-        let (a, b) = (basis * (half / norm(&basis)), dual * (half / norm(&dual)));
+        let (a, b) = (basis * (half / norm(&basis)), inverse_transpose * (half / norm(&inverse_transpose)));
         basis = a + b;
         if a.abs_diff_eq(b, 1e-4) {
             break;
@@ -62,15 +62,15 @@ fn polar_rotation(mut basis: Mat3A) -> Mat3A {
 }
 
 /// A rotation that follows the axes that a singular matrix has left.
-fn rotation_of_flat(basis: Mat3A) -> Mat3A {
+fn singular_rotation(basis: Mat3A) -> Mat3A {
     let mut axes = [basis.x_axis, basis.y_axis, basis.z_axis];
     let mut order = [0, 1, 2];
     order.sort_by(|&a, &b| axes[b].length_squared().total_cmp(&axes[a].length_squared()));
     let [long, middle, short] = order;
     let Some(first) = axes[long].try_normalize() else { return Mat3A::IDENTITY };
-    let across = axes[middle].reject_from_normalized(first);
+    let orthogonal = axes[middle].reject_from_normalized(first);
     axes[long] = first;
-    axes[middle] = if across.length() > 1e-6 { across.normalize() } else { first.any_orthonormal_vector() };
+    axes[middle] = if orthogonal.length() > 1e-6 { orthogonal.normalize() } else { first.any_orthonormal_vector() };
     axes[short] = axes[(short + 1) % 3].cross(axes[(short + 2) % 3]);
     Mat3A::from_cols(axes[0], axes[1], axes[2])
 }

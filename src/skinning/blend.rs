@@ -5,7 +5,7 @@ use glam::{Affine3A, Mat3A, Vec3A};
 use crate::math::{DualQuat, split_rotation};
 use crate::model::Influence;
 
-/// A bone as a stretch, which holds its scale, shear and mirror, and then a rigid motion.
+/// A bone as a stretch, which holds its scale, shear and mirror, and then a rigid transform.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct SplitBone {
     pub rigid: DualQuat,
@@ -22,7 +22,9 @@ impl SplitBone {
 /// Linear blend skinning: the weighted sum of the matrices.
 #[inline]
 pub(crate) fn linear(bones: &[Affine3A], influences: &[Influence]) -> Affine3A {
-    influences.iter().fold(Affine3A::ZERO, |sum, pull| add_weighted(&sum, &bones[pull.joint as usize], pull.weight))
+    influences
+        .iter()
+        .fold(Affine3A::ZERO, |sum, influence| add_weighted(&sum, &bones[influence.joint as usize], influence.weight))
 }
 
 /// Dual-quaternion skinning (Kavan et al. 2007), after the blended stretch.
@@ -30,24 +32,25 @@ pub(crate) fn linear(bones: &[Affine3A], influences: &[Influence]) -> Affine3A {
 pub(super) fn dual_quaternion(bones: &[SplitBone], influences: &[Influence]) -> Affine3A {
     let heaviest = bones[influences[0].joint as usize].rigid.real;
     let (mut rigid, mut stretch) = (DualQuat::ZERO, Mat3A::ZERO);
-    for pull in influences {
-        let bone = &bones[pull.joint as usize];
-        // q and -q are one rotation; adding the one on the far side would turn the long way round.
+    for influence in influences {
+        let bone = &bones[influence.joint as usize];
+        // q and -q are one rotation; the one in the opposite hemisphere would take the long path.
         let sign = if bone.rigid.real.dot(heaviest) < 0.0 { -1.0 } else { 1.0 };
-        rigid = rigid.add_weighted(bone.rigid, sign * pull.weight);
-        stretch += bone.stretch * pull.weight;
+        rigid = rigid.add_weighted(bone.rigid, sign * influence.weight);
+        stretch += bone.stretch * influence.weight;
     }
     let rigid = rigid.to_affine();
     Affine3A { matrix3: rigid.matrix3 * stretch, translation: rigid.translation }
 }
 
-/// `share` of dual-quaternion skinning, and the rest linear.
+/// A linear interpolation between the two methods.
 #[inline]
-pub(super) fn mixed(linear: &Affine3A, dual_quaternion: &Affine3A, share: f32) -> Affine3A {
-    add_weighted(&add_weighted(&Affine3A::ZERO, linear, 1.0 - share), dual_quaternion, share)
+pub(super) fn mixed(linear: &Affine3A, dual_quaternion: &Affine3A, dual_quaternion_weight: f32) -> Affine3A {
+    let linear_part = add_weighted(&Affine3A::ZERO, linear, 1.0 - dual_quaternion_weight);
+    add_weighted(&linear_part, dual_quaternion, dual_quaternion_weight)
 }
 
-/// Centre-of-rotation skinning (Le and Hodgins 2016): the vertex turns as under dual quaternions,
+/// Centre-of-rotation skinning (Le and Hodgins 2016): the vertex rotates as under dual quaternions,
 /// about a centre that moves as under linear blending.
 #[inline]
 pub(super) fn about_centre(linear: &Affine3A, dual_quaternion: &Affine3A, centre: Vec3A) -> Affine3A {

@@ -1,26 +1,25 @@
-//! A model together with the way it deforms.
+//! Deforms a model's meshes by a skinning method or by a cage.
 
 use std::cell::Cell;
 use std::sync::{Arc, OnceLock};
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec3, Vec3A};
 use rayon::prelude::*;
 
-use super::linear::{PackedChunk, Skinning};
-use super::{Cage, CageError, DeformedVertex, Palette, SplitBone, blend, centres, morph};
+use super::cage::CageBinding;
+use super::linear::{PackedChunk, SkinningJob};
+use super::{CageError, DeformedVertex, Palette, Poser, Progress, SplitBone, blend, centres, morph};
+use crate::animation::Player;
 use crate::math::Simd;
 use crate::model::{Mesh, Model};
 
-/// Vertices that one core takes at a time. More of them sort into better blocks, and share out worse.
-const CHUNK: usize = 4096;
+/// Vertices that one core takes at a time. More of them sort into better blocks, but balance the cores worse.
+const CHUNK_VERTICES: usize = 4096;
 
 thread_local! {
     // The palette in the form that dual quaternions read, kept so that a frame allocates nothing.
-    static SPLIT: Cell<Vec<SplitBone>> = const { Cell::new(Vec::new()) };
+    static SPLIT_BONES: Cell<Vec<SplitBone>> = const { Cell::new(Vec::new()) };
 }
-
-/// Told, from any thread, how many steps of a long job are done, and of how many.
-pub type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
 
 /// How bones are blended.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -81,7 +80,9 @@ impl Deformer {
     /// The cage's clips take the place of the model's own.
     pub fn caged(model: impl Into<Arc<Model>>, cage: Self, progress: Progress) -> Result<Self, CageError> {
         let model = model.into();
-        let cage = Cage::bind(&model, cage, progress)?;
+        let at_rest = Self::new(model.clone(), Method::Auto).deformed_at_rest();
+        let binding = CageBinding::new(&model, &at_rest, cage.model(), &cage.deformed_at_rest(), progress)?;
+        let cage = Cage { deformer: cage, binding };
         Ok(Self { model, technique: Technique::Cage(Arc::new(cage)), packed: Arc::default(), simd: Simd::Best })
     }
 
@@ -90,7 +91,7 @@ impl Deformer {
         Self { simd, ..self }
     }
 
-    /// The same method for a clone of the model whose clips have been edited, with nothing worked out anew.
+    /// The same method for a clone of the model whose clips have been edited, reusing what was precomputed.
     /// None for any other model.
     pub fn with_edits(&self, model: Arc<Model>) -> Option<Self> {
         model.shares_meshes_with(&self.model).then(|| Self { model, ..self.clone() })
@@ -139,30 +140,40 @@ impl Deformer {
     pub fn deform(&self, palette: &Palette, out: &mut [DeformedVertex]) {
         assert_eq!(out.len(), self.model.vertex_count(), "the output must hold every vertex");
         match &self.technique {
-            Technique::Cage(cage) => cage.deform(&self.model, palette, out),
-            Technique::Linear => self.skin_linearly(palette, out),
-            _ => self.skin_rigidly(palette, out),
+            Technique::Cage(cage) => cage.binding.deform(&self.model, &cage.corners(palette), out),
+            Technique::Linear => self.skin_linear(palette, out),
+            _ => self.skin_dual_quaternion(palette, out),
         }
     }
 
-    fn skin_linearly(&self, palette: &Palette, out: &mut [DeformedVertex]) {
+    fn deformed_at_rest(&self) -> Vec<DeformedVertex> {
+        self.deformed(Poser::default().play(self.posed_model(), &Player::REST, Affine3A::IDENTITY))
+    }
+
+    fn skin_linear(&self, palette: &Palette, out: &mut [DeformedVertex]) {
         let meshes = self.model.meshes();
         let pack = |Mesh { vertices, .. }: &Mesh| {
-            let chunk = |first: usize| PackedChunk::new(vertices, first..vertices.len().min(first + CHUNK));
-            (0..vertices.len()).step_by(CHUNK).map(chunk).collect()
+            let chunk = |first: usize| PackedChunk::new(vertices, first..vertices.len().min(first + CHUNK_VERTICES));
+            (0..vertices.len()).step_by(CHUNK_VERTICES).map(chunk).collect()
         };
         let packed = self.packed.get_or_init(|| meshes.iter().map(pack).collect());
-        self.in_chunks(out, |Chunk { mesh, first, out, .. }| {
-            self.simd.run(Skinning { mesh: &meshes[mesh], packed: &packed[mesh][first / CHUNK], palette, first, out });
+        self.for_each_chunk(out, |Chunk { mesh, first, out, .. }| {
+            self.simd.run(SkinningJob {
+                mesh: &meshes[mesh],
+                packed: &packed[mesh][first / CHUNK_VERTICES],
+                palette,
+                first,
+                out,
+            });
         });
     }
 
     /// The methods that start from dual quaternions.
-    fn skin_rigidly(&self, palette: &Palette, out: &mut [DeformedVertex]) {
-        let mut split = SPLIT.take();
+    fn skin_dual_quaternion(&self, palette: &Palette, out: &mut [DeformedVertex]) {
+        let mut split = SPLIT_BONES.take();
         split.clear();
         split.extend(palette.bones.iter().map(SplitBone::new));
-        self.in_chunks(out, |Chunk { mesh, base, first, out }| {
+        self.for_each_chunk(out, |Chunk { mesh, base, first, out }| {
             let mesh = &self.model.meshes()[mesh];
             morph::apply(mesh, &palette.morph_weights, first, out);
             for (index, vertex) in (first..).zip(out) {
@@ -171,32 +182,35 @@ impl Deformer {
                 let dual = blend::dual_quaternion(&split, influences);
                 let matrix: Affine3A = match &self.technique {
                     Technique::Mixed => {
-                        let share = mesh.vertices.dual_quaternion_weights.get(index).copied().unwrap_or(0.0);
-                        blend::mixed(&linear(), &dual, share)
+                        let weight = mesh.vertices.dual_quaternion_weights.get(index).copied().unwrap_or(0.0);
+                        blend::mixed(&linear(), &dual, weight)
                     }
                     Technique::Centres(centres) => blend::about_centre(&linear(), &dual, centres[base + index].into()),
                     _ => dual,
                 };
-                *vertex =
-                    DeformedVertex::moved(matrix.transform_point3(vertex.position), vertex.normal, &matrix.matrix3);
+                *vertex = DeformedVertex::from_jacobian(
+                    matrix.transform_point3(vertex.position),
+                    vertex.normal,
+                    &matrix.matrix3,
+                );
             }
         });
-        SPLIT.set(split);
+        SPLIT_BONES.set(split);
     }
 
-    fn in_chunks(&self, mut out: &mut [DeformedVertex], work: impl Fn(Chunk) + Sync) {
+    fn for_each_chunk(&self, mut out: &mut [DeformedVertex], work: impl Fn(Chunk) + Sync) {
         let mut base = 0;
         for (mesh, count) in self.model.meshes().iter().map(|mesh| mesh.vertices.len()).enumerate() {
             let (own, rest) = out.split_at_mut(count);
-            (own.par_chunks_mut(CHUNK).enumerate())
-                .for_each(|(index, out)| work(Chunk { mesh, base, first: index * CHUNK, out }));
+            let chunks = own.par_chunks_mut(CHUNK_VERTICES).enumerate();
+            chunks.for_each(|(index, out)| work(Chunk { mesh, base, first: index * CHUNK_VERTICES, out }));
             base += count;
             out = rest;
         }
     }
 }
 
-/// One core's share of a mesh.
+/// The part of a mesh that one core takes at a time.
 struct Chunk<'a> {
     mesh: usize,
     /// The number of vertices in earlier meshes.
@@ -204,4 +218,39 @@ struct Chunk<'a> {
     /// The index in the mesh of the first of `out`.
     first: usize,
     out: &'a mut [DeformedVertex],
+}
+
+/// A cage bound to a model by mean value coordinates (Ju et al. 2005). See [`Deformer::caged`].
+#[derive(Debug)]
+pub struct Cage {
+    deformer: Deformer,
+    binding: CageBinding,
+}
+
+impl Cage {
+    /// What deforms the cage itself.
+    pub fn deformer(&self) -> &Deformer {
+        &self.deformer
+    }
+
+    /// How many of the model's vertices lie outside the cage. They follow it, but less accurately.
+    pub fn vertices_outside(&self) -> usize {
+        self.binding.vertices_outside
+    }
+
+    /// The number of distinct points in the cage's mesh.
+    pub fn corner_count(&self) -> usize {
+        self.binding.corner_vertices.len()
+    }
+
+    #[cfg(feature = "vulkan")]
+    pub(crate) fn coordinates(&self) -> &[glam::Vec4] {
+        &self.binding.coordinates
+    }
+
+    /// Where each corner is, for a palette of the cage's model.
+    pub(crate) fn corners(&self, palette: &Palette) -> Vec<Vec3A> {
+        let vertices = self.deformer.deformed(palette);
+        self.binding.corner_vertices.iter().map(|&vertex| vertices[vertex].position.into()).collect()
+    }
 }

@@ -25,14 +25,16 @@ mod deformer;
 mod linear;
 pub(crate) mod morph;
 mod poser;
+mod progress;
 mod vertex;
 
 pub use baked::{BakedRig, Instance};
 pub(crate) use blend::SplitBone;
 pub(crate) use blend::linear as blend_linear;
-pub use cage::{Cage, CageError};
+pub use cage::CageError;
 #[cfg(feature = "vulkan")]
 pub(crate) use deformer::Technique;
-pub use deformer::{Deformer, Method, Progress};
+pub use deformer::{Cage, Deformer, Method};
 pub use poser::{Palette, Poser};
+pub use progress::Progress;
 pub use vertex::DeformedVertex;

@@ -1,11 +1,11 @@
-//! From a player or a pose to the bone palette, one instance at a time.
+//! Computes the bone palette of one instance from a player or a pose.
 
 use glam::Affine3A;
 
 use crate::animation::{Player, Pose};
 use crate::model::Model;
 
-/// All that deforming needs to know of one instance at one moment.
+/// The skinning matrices and morph weights of one instance at one time.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Palette {
     /// For each of the model's slots, the transform from mesh space to world space.
@@ -18,7 +18,7 @@ pub struct Palette {
 #[derive(Clone, Debug, Default)]
 pub struct Poser {
     pose: Pose,
-    fading: Pose,
+    fading_out: Pose,
     world: Vec<Affine3A>,
     palette: Palette,
 }
@@ -26,8 +26,8 @@ pub struct Poser {
 impl Poser {
     /// The palette of an instance that `player` animates and `world_from_model` places.
     pub fn play(&mut self, model: &Model, player: &Player, world_from_model: Affine3A) -> &Palette {
-        player.sample(model.clips(), model.rest_pose(), &mut self.pose, &mut self.fading);
-        self.finish(model, world_from_model)
+        player.sample(model.clips(), model.rest_pose(), &mut self.pose, &mut self.fading_out);
+        self.compute_palette(model, world_from_model)
     }
 
     /// The palette of a pose of your own, such as a blend.
@@ -37,7 +37,7 @@ impl Poser {
     /// If the pose has fewer nodes than the model.
     pub fn apply(&mut self, model: &Model, pose: &Pose, world_from_model: Affine3A) -> &Palette {
         self.pose.copy_from(pose);
-        self.finish(model, world_from_model)
+        self.compute_palette(model, world_from_model)
     }
 
     /// The pose last used.
@@ -55,7 +55,7 @@ impl Poser {
         &self.world
     }
 
-    fn finish(&mut self, model: &Model, world_from_model: Affine3A) -> &Palette {
+    fn compute_palette(&mut self, model: &Model, world_from_model: Affine3A) -> &Palette {
         model.skeleton().to_world(&self.pose.locals, world_from_model, &mut self.world);
         self.palette.bones.clear();
         self.palette.bones.extend(model.slots().iter().map(|slot| self.world[slot.node.index()] * slot.node_from_mesh));

@@ -1,4 +1,4 @@
-//! What deforming gives.
+//! The deformed vertex that every skinning method outputs.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat3A, Vec3};
@@ -24,10 +24,10 @@ impl DeformedVertex {
         Self { position, handedness: if mirrored { -1.0 } else { 1.0 }, normal, padding: 0.0 }
     }
 
-    /// A vertex at `position`, whose surroundings `matrix` has deformed.
+    /// A vertex at `position`, with `normal` transformed by the deformation's Jacobian.
     #[inline]
-    pub(super) fn moved(position: Vec3, normal: Vec3, matrix: &Mat3A) -> Self {
-        let (normal, mirrored) = transform_normal(matrix, normal.into());
+    pub(super) fn from_jacobian(position: Vec3, normal: Vec3, jacobian: &Mat3A) -> Self {
+        let (normal, mirrored) = transform_normal(jacobian, normal.into());
         Self::new(position, normal.into(), mirrored)
     }
 }

@@ -27,8 +27,8 @@ pub fn crowd(model: &Model, count: usize) -> Vec<Instance> {
             fade: (index % 32 > 20).then_some(fade),
             speed: 1.0,
         };
-        let turn = Quat::from_rotation_y(rng.f32() * 6.0);
-        Instance { player, world_from_model: Affine3A::from_rotation_translation(turn, Vec3::X * rng.f32()) }
+        let rotation = Quat::from_rotation_y(rng.f32() * 6.0);
+        Instance { player, world_from_model: Affine3A::from_rotation_translation(rotation, Vec3::X * rng.f32()) }
     };
     (0..count).map(&mut instance).collect()
 }
@@ -94,7 +94,7 @@ fn large_rigs_keep_the_bound() {
 }
 
 #[test]
-fn wide_turns_keep_the_bound() {
+fn wide_rotations_keep_the_bound() {
     assert!(assert_within_bound(arm()) > 0);
 }
 
@@ -108,9 +108,9 @@ fn jumps_loops_and_a_scale_of_zero_keep_the_bound() {
     // Both keys are at rest, and so is the middle. Only the tangents move it.
     let wiggle = [0.0, 1.0].map(|time| Key { time, value: Vec3::ZERO, tangents: Some([Vec3::Y * 5.0; 2]) });
     builder.clip("wiggle", [joint.translation(Track::from_keys(Cubic, wiggle))]);
-    let turn = || joint.rotation(ramp(Quat::IDENTITY, Quat::from_rotation_x(PI * 0.99)));
-    builder.clip("vanish", [turn(), joint.scale(ramp(Vec3::splat(9.0), Vec3::ZERO))]);
-    builder.clip("hidden", [turn(), joint.scale(ramp(Vec3::ZERO, Vec3::ZERO))]);
+    let rotation = || joint.rotation(ramp(Quat::IDENTITY, Quat::from_rotation_x(PI * 0.99)));
+    builder.clip("vanish", [rotation(), joint.scale(ramp(Vec3::splat(9.0), Vec3::ZERO))]);
+    builder.clip("hidden", [rotation(), joint.scale(ramp(Vec3::ZERO, Vec3::ZERO))]);
     builder.clip("empty", []);
     assert!(assert_within_bound(builder.build().unwrap()) > 0);
 }
@@ -187,7 +187,7 @@ fn a_rig_of_joints_gives_their_world_transforms() {
 }
 
 #[test]
-fn a_time_that_is_no_number_gives_finite_bones() {
+fn a_time_that_is_not_finite_gives_finite_bones() {
     let rig = BakedRig::new(Arc::new(arm()));
     for time in [f64::NAN, f64::INFINITY, f64::MIN] {
         let palette = rig.palette(&Instance { player: Player { time, ..Player::new(0) }, ..Instance::default() });

@@ -10,7 +10,7 @@ use crate::rigs::ramp;
 use crate::{triangle, triangle_on_a_joint};
 
 #[track_caller]
-fn refusal(builder: ModelBuilder) -> Code {
+fn rejection_code(builder: ModelBuilder) -> Code {
     match builder.build() {
         Err(ModelError::Inconsistent(finding)) => finding.code,
         other => panic!("{other:?}"),
@@ -32,9 +32,9 @@ fn nothing_is_no_model() {
 
 #[test]
 fn faulty_geometry_is_refused() {
-    assert_eq!(refusal(with_mesh(|_, face| face[2] = 3)), Code::InconsistentData);
-    assert_eq!(refusal(with_mesh(|vertices, _| vertices.normals = vec![Vec3::Y])), Code::InconsistentData);
-    assert_eq!(refusal(with_mesh(|vertices, _| vertices.positions[1].x = f32::NAN)), Code::NotFinite);
+    assert_eq!(rejection_code(with_mesh(|_, face| face[2] = 3)), Code::InconsistentData);
+    assert_eq!(rejection_code(with_mesh(|vertices, _| vertices.normals = vec![Vec3::Y])), Code::InconsistentData);
+    assert_eq!(rejection_code(with_mesh(|vertices, _| vertices.positions[1].x = f32::NAN)), Code::NotFinite);
 }
 
 #[test]
@@ -47,19 +47,19 @@ fn faulty_weights_are_refused() {
     ];
     for (joint, weight, code) in faults {
         let influences = [[Influence { joint, weight }]; 3].into_iter().collect();
-        assert_eq!(refusal(with_mesh(|vertices, _| vertices.influences = influences)), code);
+        assert_eq!(rejection_code(with_mesh(|vertices, _| vertices.influences = influences)), code);
     }
 }
 
 #[test]
 fn faulty_morphs_and_tracks_are_refused() {
     let (builder, joint) = triangle_on_a_joint();
-    let [mut short, mut aimless, mut endless] = [(); 3].map(|()| builder.clone());
+    let [mut short, mut untargeted, mut infinite] = [(); 3].map(|()| builder.clone());
     short.morph("short", 0.0, 0, vec![Vec3::X], Vec::new());
-    aimless.clip("aimless", [Channel::Weight(0, ramp(0.0, 1.0).into())]);
-    endless.clip("endless", [joint.scale(ramp(Vec3::ONE, Vec3::INFINITY))]);
+    untargeted.clip("untargeted", [Channel::Weight(0, ramp(0.0, 1.0).into())]);
+    infinite.clip("infinite", [joint.scale(ramp(Vec3::ONE, Vec3::INFINITY))]);
     assert_eq!(
-        [short, aimless, endless].map(refusal),
+        [short, untargeted, infinite].map(rejection_code),
         [Code::InconsistentData, Code::TrackWithoutTarget, Code::NotFinite]
     );
 }
@@ -67,8 +67,8 @@ fn faulty_morphs_and_tracks_are_refused() {
 #[test]
 fn a_parent_from_another_builder_is_refused() {
     let (mut other, _) = triangle_on_a_joint();
-    let stranger = other.joint("stranger", None, Transform::IDENTITY);
+    let foreign = other.joint("foreign", None, Transform::IDENTITY);
     let mut builder = ModelBuilder::new();
-    builder.joint("orphan", Some(stranger), Transform::IDENTITY);
+    builder.joint("orphan", Some(foreign), Transform::IDENTITY);
     assert_eq!(builder.build().unwrap_err(), ModelError::Hierarchy(HierarchyError::MissingParent(0)));
 }

@@ -51,7 +51,7 @@ fn centres_of_rotation_bulge_less_than_dual_quaternions_in_a_bend() {
 }
 
 #[test]
-fn dual_quaternions_turn_the_short_way_whatever_their_signs() {
+fn dual_quaternions_take_the_shortest_path_whatever_their_signs() {
     let (model, mut poser) = (arm(), Poser::default());
     let deformer = Deformer::new(model.clone(), Method::DualQuaternion);
     let twisted = deformed(&deformer, Player::once_at(0, 0.5));
@@ -66,8 +66,9 @@ fn dual_quaternions_turn_the_short_way_whatever_their_signs() {
 
 /// The paper's sum over all triangles. The arm's are all of one size.
 fn centre_by_definition(mesh: &Mesh, vertex: usize) -> Vec3 {
-    let dense =
-        |list: &[Influence]| list.iter().map(|pull| Vec3::AXES[pull.joint as usize] * pull.weight).sum::<Vec3>();
+    let dense = |list: &[Influence]| {
+        list.iter().map(|influence| Vec3::AXES[influence.joint as usize] * influence.weight).sum::<Vec3>()
+    };
     let own = dense(mesh.vertices.influences.of(vertex));
     let (mut sum, mut total) = (Vec3::ZERO, 0.0);
     // The middles of a triangle's four quarters.
@@ -76,10 +77,10 @@ fn centre_by_definition(mesh: &Mesh, vertex: usize) -> Vec3 {
         let mix = |value: &dyn Fn(usize) -> Vec3| (0..3).map(|i| value(triangle[i] as usize) * part[i]).sum::<Vec3>();
         let other = mix(&|corner| dense(mesh.vertices.influences.of(corner)));
         for (j, k) in [(0, 1), (0, 2), (1, 2)] {
-            let apart = (own[j] * other[k] - own[k] * other[j]) / 0.1;
-            let likeness = own[j] * own[k] * other[j] * other[k] * (-apart * apart).exp();
-            sum += mix(&|corner| mesh.vertices.positions[corner]) * likeness;
-            total += likeness;
+            let difference = (own[j] * other[k] - own[k] * other[j]) / 0.1;
+            let similarity = own[j] * own[k] * other[j] * other[k] * (-difference * difference).exp();
+            sum += mix(&|corner| mesh.vertices.positions[corner]) * similarity;
+            total += similarity;
         }
     }
     sum / total
@@ -93,14 +94,14 @@ fn centres_of_rotation_match_their_definition() {
     let vertices = deformed(&Deformer::new(model.clone(), Method::CentresOfRotation), bent);
     for vertex in (24 * 9..24 * 24).step_by(7) {
         let centre = centre_by_definition(mesh, vertex);
-        let (mut moved, mut turn) = (Vec3::ZERO, Quat::from_array([0.0; 4]));
-        for pull in mesh.vertices.influences.of(vertex) {
-            moved += bones[pull.joint as usize].transform_point3(centre) * pull.weight;
-            turn += Quat::from_mat3a(&bones[pull.joint as usize].matrix3) * pull.weight;
+        let (mut moved, mut rotation) = (Vec3::ZERO, Quat::from_array([0.0; 4]));
+        for influence in mesh.vertices.influences.of(vertex) {
+            moved += bones[influence.joint as usize].transform_point3(centre) * influence.weight;
+            rotation += Quat::from_mat3a(&bones[influence.joint as usize].matrix3) * influence.weight;
         }
         assert_near(
             vertices[vertex].position,
-            moved + turn.normalize() * (mesh.vertices.positions[vertex] - centre),
+            moved + rotation.normalize() * (mesh.vertices.positions[vertex] - centre),
             1e-3,
         );
     }
@@ -131,9 +132,10 @@ fn all_linear_kernels_match_the_textbook() {
             let vertices = Deformer::new(model.clone(), Method::Linear).with_simd(simd).deformed(&palette);
             for (index, vertex) in vertices.iter().enumerate() {
                 let (mut position, mut matrix) = (Vec3::ZERO, Mat3A::ZERO);
-                for pull in mesh.vertices.influences.of(index) {
-                    position += palette.bones[pull.joint as usize].transform_point3(positions[index]) * pull.weight;
-                    matrix += palette.bones[pull.joint as usize].matrix3 * pull.weight;
+                for influence in mesh.vertices.influences.of(index) {
+                    position +=
+                        palette.bones[influence.joint as usize].transform_point3(positions[index]) * influence.weight;
+                    matrix += palette.bones[influence.joint as usize].matrix3 * influence.weight;
                 }
                 assert_near(vertex.position, position, 1e-5);
                 // A blend that is all but flat has no inverse to compare with.

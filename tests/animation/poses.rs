@@ -18,7 +18,7 @@ fn scaled_to(scale: Vec3) -> Model {
 }
 
 #[test]
-fn a_child_moves_in_its_parents_scaled_and_turned_space() {
+fn a_child_moves_in_its_parents_scaled_and_rotated_space() {
     let mut builder = ModelBuilder::new();
     let parent = builder.joint("parent", None, Transform::IDENTITY);
     let child = builder.joint("child", Some(parent), Transform::from_translation(Vec3::X));
@@ -28,8 +28,8 @@ fn a_child_moves_in_its_parents_scaled_and_turned_space() {
     builder.clip("fold", [parent.rotation(quarter()), stretch, child.rotation(quarter())]);
     let model = builder.build().unwrap();
 
-    let place = Affine3A::from_translation(Vec3::Z * 10.0);
-    let palette = Poser::default().play(&model, &Player::once_at(0, 1.0), place).clone();
+    let world_from_model = Affine3A::from_translation(Vec3::Z * 10.0);
+    let palette = Poser::default().play(&model, &Player::once_at(0, 1.0), world_from_model).clone();
     for method in METHODS {
         let vertices = Deformer::new(model.clone(), method).deformed(&palette);
         assert_near(vertices[0].position, [0.0, 2.0, 10.0], 1e-5);
@@ -52,14 +52,14 @@ fn half_of_a_quarter_turn_is_on_the_chord_or_on_the_arc() {
 
     let (chord, arc) = (0.5, 0.5f32.sqrt());
     let mixed = 0.75 * chord + 0.25 * arc;
-    for (method, reach) in [(Method::Linear, chord), (Method::DualQuaternion, arc), (Method::Auto, mixed)] {
+    for (method, expected) in [(Method::Linear, chord), (Method::DualQuaternion, arc), (Method::Auto, mixed)] {
         let vertices = deformed(&Deformer::new(model.clone(), method), Player::once_at(0, 1.0));
-        assert_near(vertices[0].position, [reach, reach, 0.0], 1e-6);
+        assert_near(vertices[0].position, [expected, expected, 0.0], 1e-6);
     }
 }
 
 #[test]
-fn normals_stay_upright_on_a_stretched_and_mirrored_face() {
+fn normals_stay_perpendicular_to_a_stretched_and_mirrored_face() {
     for method in METHODS {
         let corner = deformed(&Deformer::new(scaled_to(Vec3::new(2.0, -1.0, 1.0)), method), Player::once_at(0, 1.0))[0];
         assert_near(corner.normal, Vec3::new(1.0, -2.0, 2.0) / 3.0, 1e-6);

@@ -53,7 +53,7 @@ fn without_tangents_a_cubic_takes_its_slopes_from_its_neighbours() {
 }
 
 #[test]
-fn rotations_turn_the_short_way_at_an_even_pace() {
+fn rotations_slerp_along_the_shortest_path() {
     let track = Track::from_keys(Linear, [(0.0, Quat::IDENTITY), (1.0, -Quat::from_rotation_z(3.0))]);
     assert_near(track.sample(0.25).unwrap() * Vec3::X, [0.75f32.cos(), 0.75f32.sin(), 0.0], 1e-5);
 }

@@ -6,7 +6,7 @@ use std::ops::{Add, Div, Mul, Sub};
 use bytemuck::{Pod, Zeroable};
 use glam::Vec4;
 
-use super::{Kernel, Lanes, refine_recip_sqrt};
+use super::lanes::{Kernel, Lanes, refine_recip_sqrt};
 
 #[target_feature(enable = "avx2,fma")]
 pub(super) fn run(kernel: impl Kernel) {
@@ -71,7 +71,7 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    fn spread(self) -> [Self; 4] {
+    fn broadcast_in_quads(self) -> [Self; 4] {
         avx2!([
             Self(_mm256_permute_ps::<0x00>(self.0)),
             Self(_mm256_permute_ps::<0x55>(self.0)),
@@ -105,7 +105,7 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    fn if_less(self, limit: Self, less: Self, otherwise: Self) -> Self {
+    fn select_less(self, limit: Self, less: Self, otherwise: Self) -> Self {
         Self(avx2!(_mm256_blendv_ps(otherwise.0, less.0, _mm256_cmp_ps::<_CMP_LT_OQ>(self.0, limit.0))))
     }
 }

@@ -6,7 +6,7 @@ use std::ops::{Add, Div, Mul, Sub};
 use bytemuck::{Pod, Zeroable};
 use glam::Vec4;
 
-use super::{Kernel, Lanes, refine_recip_sqrt};
+use super::lanes::{Kernel, Lanes, refine_recip_sqrt};
 
 #[target_feature(enable = "avx512f")]
 pub(super) fn run(kernel: impl Kernel) {
@@ -79,7 +79,7 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
-    fn spread(self) -> [Self; 4] {
+    fn broadcast_in_quads(self) -> [Self; 4] {
         avx512!([
             Self(_mm512_permute_ps::<0x00>(self.0)),
             Self(_mm512_permute_ps::<0x55>(self.0)),
@@ -114,7 +114,7 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
-    fn if_less(self, limit: Self, less: Self, otherwise: Self) -> Self {
+    fn select_less(self, limit: Self, less: Self, otherwise: Self) -> Self {
         Self(avx512!(_mm512_mask_blend_ps(_mm512_cmplt_ps_mask(self.0, limit.0), otherwise.0, less.0)))
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::{Mat4, Vec4, Vec4Swizzles};
 
-use super::Lanes;
+use super::lanes::Lanes;
 
 impl Lanes for Vec4 {
     #[inline(always)]
@@ -22,7 +22,7 @@ impl Lanes for Vec4 {
     }
 
     #[inline(always)]
-    fn spread(self) -> [Self; 4] {
+    fn broadcast_in_quads(self) -> [Self; 4] {
         [self.xxxx(), self.yyyy(), self.zzzz(), self.wwww()]
     }
 
@@ -43,7 +43,7 @@ impl Lanes for Vec4 {
     }
 
     #[inline(always)]
-    fn if_less(self, limit: Self, less: Self, otherwise: Self) -> Self {
+    fn select_less(self, limit: Self, less: Self, otherwise: Self) -> Self {
         Vec4::select(self.cmplt(limit), less, otherwise)
     }
 }

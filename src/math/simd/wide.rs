@@ -1,8 +1,8 @@
-//! Vectors, quaternions and matrices with one item in each lane and one register for each coordinate.
+//! Structure-of-arrays vectors, quaternions and matrices: an item in each lane, a register for each coordinate.
 
 use glam::Vec4;
 
-use super::Lanes;
+use super::lanes::Lanes;
 
 /// A 3x4 matrix, by rows.
 pub(crate) type Matrix<L> = [[L; 4]; 3];
@@ -60,7 +60,7 @@ pub(crate) fn lerp<L: Lanes>(mut from: [L; 4], to: [L; 4], t: L) -> [L; 4] {
     from
 }
 
-/// Turns the short way at an even pace. The quaternions need not have unit length.
+/// Shortest-path spherical interpolation. The quaternions need not have unit length.
 ///
 /// With `a` half the angle between them and `s = 2t - 1`, the result is their mean times
 /// `cos(s a) / cos(a)` plus half their difference times `sin(s a) / sin(a)`. Both factors are power
@@ -68,14 +68,15 @@ pub(crate) fn lerp<L: Lanes>(mut from: [L; 4], to: [L; 4], t: L) -> [L; 4] {
 #[inline(always)]
 pub(crate) fn slerp<L: Lanes>(from: [L; 4], to: [L; 4], t: L) -> [L; 4] {
     let (one, half) = (L::splat(1.0), L::splat(0.5));
-    let side = dot(from, to).if_less(L::zeroed(), L::splat(-1.0), one);
-    let (from, to) = (scaled(from, one / dot(from, from).sqrt()), scaled(to, side / dot(to, to).sqrt()));
+    let sign = dot(from, to).select_less(L::zeroed(), L::splat(-1.0), one);
+    let (from, to) = (scaled(from, one / dot(from, from).sqrt()), scaled(to, sign / dot(to, to).sqrt()));
     let cos = dot(from, to).mul_add(half, half).sqrt();
-    let (s, small) = (t + t - one, (one - cos) * half);
+    let (s, sin_squared) = (t + t - one, (one - cos) * half);
     let (mut even, mut odd) = (one, one);
     for n in [6.0, 5.0, 4.0, 3.0, 2.0, 1.0] {
-        even = ((L::splat((n - 1.0) * (n - 1.0)) - s * s) * L::splat(1.0 / (n * (n - 0.5)))).mul_add(small * even, one);
-        odd = ((L::splat(n * n) - s * s) * L::splat(1.0 / (n * (n + 0.5)))).mul_add(small * odd, one);
+        even = ((L::splat((n - 1.0) * (n - 1.0)) - s * s) * L::splat(1.0 / (n * (n - 0.5))))
+            .mul_add(sin_squared * even, one);
+        odd = ((L::splat(n * n) - s * s) * L::splat(1.0 / (n * (n + 0.5)))).mul_add(sin_squared * odd, one);
     }
     // A rotation does not depend on its quaternion's length, so only the factors' ratio counts.
     lerp(from, to, (s * odd * cos / even).mul_add(half, half))
@@ -83,7 +84,7 @@ pub(crate) fn slerp<L: Lanes>(from: [L; 4], to: [L; 4], t: L) -> [L; 4] {
 
 /// Rotates, then translates. The quaternion need not have unit length.
 #[inline(always)]
-pub(crate) fn rigid<L: Lanes>(translation: [L; 4], rotation: [L; 4]) -> Matrix<L> {
+pub(crate) fn from_translation_rotation<L: Lanes>(translation: [L; 4], rotation: [L; 4]) -> Matrix<L> {
     let (one, [x, y, z, w]) = (L::splat(1.0), rotation);
     let [x2, y2, z2, _] = scaled(rotation, L::splat(2.0) / dot(rotation, rotation));
     let (xx, yy, zz, xy, xz, yz) = (x * x2, y * y2, z * z2, x * y2, x * z2, y * z2);

@@ -1,53 +1,51 @@
-//! Reads the tables for a batch of instances, each at its own place in its own clip.
+//! Reads the tables for a batch of instances, each at its own time in its own clip.
 
 use glam::Vec4;
 
-use super::BakedRig;
+use super::cache::TableCache;
 use super::layout::NONE;
-use crate::animation::{Pose, Wrap};
-use crate::math::simd::{Lanes, MOST_LANES, wide};
+use crate::animation::{Player, Pose};
+use crate::math::simd::{Lanes, MAX_LANES, wide};
 
-/// A clip, a time in it before wrapping, and how it wraps.
-pub(super) type Moment = (Option<usize>, f64, Wrap);
-
-/// Room for the rows of clips that have no table.
+/// Scratch memory for the rows of clips that have no table.
 #[derive(Default)]
-pub(super) struct Unbaked {
+pub(super) struct UnbakedRows {
     pose: Pose,
-    rows: [Vec<Vec4>; MOST_LANES],
+    rows: [Vec<Vec4>; MAX_LANES],
 }
 
 /// For each lane, two neighbouring rows and how far it is from the first to the second.
 pub(super) struct Cursor<'a, L> {
     /// Each is two rows long.
-    rows: [&'a [Vec4]; MOST_LANES],
+    rows: [&'a [Vec4]; MAX_LANES],
     width: usize,
-    /// Spread, since rows are mixed before they are transposed.
+    /// Broadcast within each quad, since rows are interpolated before they are transposed.
     fractions: [L; 4],
 }
 
 impl<'a, L: Lanes> Cursor<'a, L> {
+    /// The players' fades are ignored.
     #[inline(always)]
-    pub fn new(rig: &'a BakedRig, unbaked: &'a mut Unbaked, moment_of_lane: impl Fn(usize) -> Moment) -> Self {
-        let (layout, width) = (rig.layout(), rig.layout().width);
-        let mut rows = [&rig.rest.rows[..2 * width]; MOST_LANES];
-        let mut fractions = [0.0; MOST_LANES];
-        for (lane, spare) in unbaked.rows[..L::WIDTH].iter_mut().enumerate() {
-            let (index, time, wrap) = moment_of_lane(lane);
-            let Some(clip) = index.and_then(|index| rig.model.clips().get(index)) else { continue };
+    pub fn new(tables: &'a TableCache, unbaked: &'a mut UnbakedRows, player_of_lane: impl Fn(usize) -> Player) -> Self {
+        let (layout, width) = (&tables.layout, tables.layout.width);
+        let mut rows = [&tables.rest.rows[..2 * width]; MAX_LANES];
+        let mut fractions = [0.0; MAX_LANES];
+        for (lane, sampled) in unbaked.rows[..L::WIDTH].iter_mut().enumerate() {
+            let Player { clip: index, time, wrap, .. } = player_of_lane(lane);
+            let Some(clip) = index.and_then(|index| tables.model.clips().get(index)) else { continue };
             let time = wrap.apply(time, clip.duration);
-            if let Some(table) = rig.table(index) {
+            if let Some(table) = tables.table(index) {
                 let (row, fraction) = table.locate(time);
                 (rows[lane], fractions[lane]) = (&table.rows[row * width..][..2 * width], fraction);
             } else {
-                clip.sample(time, rig.model.rest_pose(), &mut unbaked.pose);
-                spare.clear();
-                spare.resize(2 * width, Vec4::ZERO);
-                layout.write_row(&unbaked.pose, spare);
-                rows[lane] = spare;
+                clip.sample(time, tables.model.rest_pose(), &mut unbaked.pose);
+                sampled.clear();
+                sampled.resize(2 * width, Vec4::ZERO);
+                layout.write_row(&unbaked.pose, sampled);
+                rows[lane] = sampled;
             }
         }
-        Self { rows, width, fractions: L::load(&fractions).spread() }
+        Self { rows, width, fractions: L::load(&fractions).broadcast_in_quads() }
     }
 
     /// The value in a column, for each lane.
@@ -67,7 +65,7 @@ impl<'a, L: Lanes> Cursor<'a, L> {
 }
 
 /// Where a batch's local transforms and morph weights come from.
-pub(super) trait Source<L: Lanes> {
+pub(super) trait PoseSource<L: Lanes> {
     fn vector(&self, column: usize) -> [L; 4];
 
     /// Not of unit length.
@@ -84,7 +82,7 @@ pub(super) trait Source<L: Lanes> {
     }
 }
 
-impl<L: Lanes> Source<L> for Cursor<'_, L> {
+impl<L: Lanes> PoseSource<L> for Cursor<'_, L> {
     #[inline(always)]
     fn vector(&self, column: usize) -> [L; 4] {
         self.column(column)
@@ -104,7 +102,7 @@ pub(super) struct CrossFade<'a, L> {
     pub weight: L,
 }
 
-impl<L: Lanes> Source<L> for CrossFade<'_, L> {
+impl<L: Lanes> PoseSource<L> for CrossFade<'_, L> {
     #[inline(always)]
     fn vector(&self, column: usize) -> [L; 4] {
         wide::lerp(self.new.column(column), self.old.column(column), self.weight)

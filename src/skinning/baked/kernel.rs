@@ -1,18 +1,19 @@
-//! Poses one instance in each SIMD lane: sample, walk the hierarchy, bind and store.
+//! Poses one instance in each SIMD lane: local transforms, then world transforms, then skinning matrices.
 
 use std::cell::Cell;
 
 use glam::Vec4;
 
-use super::cursor::{CrossFade, Cursor, Moment, Source, Unbaked};
+use super::cache::TableCache;
+use super::cursor::{CrossFade, Cursor, PoseSource, UnbakedRows};
+use super::instance::Instance;
 use super::layout::{Layout, NONE};
-use super::{BakedRig, Instance};
-use crate::math::affine_rows;
 use crate::math::simd::wide::{self, Matrix};
-use crate::math::simd::{Kernel, Lanes, MOST_LANES, Registers, prefetch};
+use crate::math::simd::{AlignedScratch, Kernel, Lanes, MAX_LANES, prefetch};
+use crate::math::{Simd, affine_rows};
 
 /// Fewer nodes than this, over all instances, are not worth handing to another core.
-const NODES_FOR_ONE_CORE: usize = 16_384;
+const MAX_NODES_FOR_ONE_CORE: usize = 16_384;
 
 thread_local! {
     static SCRATCH: Cell<Scratch> = Cell::default();
@@ -20,38 +21,38 @@ thread_local! {
 
 #[derive(Default)]
 struct Scratch {
-    world: Registers,
-    staged: Registers,
-    unbaked: [Unbaked; 2],
+    world: AlignedScratch,
+    staging: AlignedScratch,
+    unbaked: [UnbakedRows; 2],
 }
 
 /// Instances, and the memory that their results go to.
-pub(super) struct Crowd<'a> {
-    pub rig: &'a BakedRig,
+pub(super) struct PosingJob<'a> {
+    pub tables: &'a TableCache,
     pub instances: &'a [Instance],
     pub bones: &'a mut [[Vec4; 3]],
     pub morph_weights: &'a mut [f32],
 }
 
-impl<'a> Crowd<'a> {
-    pub fn pose(mut self) {
+impl<'a> PosingJob<'a> {
+    pub fn run_in_parallel(mut self, simd: Simd) {
         let count = self.instances.len();
-        if count <= MOST_LANES || count * self.rig.layout.nodes.len() <= NODES_FOR_ONE_CORE {
-            return self.rig.simd.run(self);
+        if count <= MAX_LANES || count * self.tables.layout.nodes.len() <= MAX_NODES_FOR_ONE_CORE {
+            return simd.run(self);
         }
-        let half = self.split_off((count / 2).next_multiple_of(MOST_LANES));
-        rayon::join(|| half.pose(), || self.pose());
+        let half = self.split_off((count / 2).next_multiple_of(MAX_LANES));
+        rayon::join(|| half.run_in_parallel(simd), || self.run_in_parallel(simd));
     }
 
     /// Takes away the first `count` instances.
     #[inline(always)]
     fn split_off(&mut self, count: usize) -> Self {
-        let rig = self.rig;
+        let tables = self.tables;
         Self {
-            rig,
+            tables,
             instances: self.instances.split_off(..count).unwrap_or_default(),
-            bones: self.bones.split_off_mut(..count * rig.bone_count()).unwrap_or_default(),
-            morph_weights: self.morph_weights.split_off_mut(..count * rig.morph_count()).unwrap_or_default(),
+            bones: self.bones.split_off_mut(..count * tables.bone_count()).unwrap_or_default(),
+            morph_weights: self.morph_weights.split_off_mut(..count * tables.morph_count()).unwrap_or_default(),
         }
     }
 
@@ -62,41 +63,42 @@ impl<'a> Crowd<'a> {
     }
 
     #[inline(always)]
-    fn pose_batch<L: Lanes>(self, Scratch { world, staged, unbaked: [new, old] }: &mut Scratch) {
-        let playing = |lane: usize| -> Moment {
-            let player = &self.in_lane(lane).player;
-            (player.clip, player.time, player.wrap)
-        };
-        let new = Cursor::<L>::new(self.rig, new, playing);
+    fn pose_batch<L: Lanes>(self, Scratch { world, staging, unbaked: [new, old] }: &mut Scratch) {
+        let playing = |lane: usize| self.in_lane(lane).player;
+        let new = Cursor::<L>::new(self.tables, new, playing);
         if self.instances.iter().all(|instance| instance.player.fade.is_none()) {
-            return self.pose_from(&new, world, staged);
+            return self.pose_from(&new, world, staging);
         }
-        let leaving = |lane: usize| -> Moment {
-            self.in_lane(lane).player.fading_out().map_or(playing(lane), |old| (old.clip, old.time, old.wrap))
-        };
-        let weights: [f32; MOST_LANES] = std::array::from_fn(|lane| self.in_lane(lane).player.fade_weight());
-        let fade = CrossFade { new, old: Cursor::new(self.rig, old, leaving), weight: L::load(&weights) };
-        self.pose_from(&fade, world, staged);
+        let fading_out = |lane: usize| playing(lane).fading_out().unwrap_or(playing(lane));
+        let weights: [f32; MAX_LANES] = std::array::from_fn(|lane| self.in_lane(lane).player.fade_weight());
+        let fade = CrossFade { new, old: Cursor::new(self.tables, old, fading_out), weight: L::load(&weights) };
+        self.pose_from(&fade, world, staging);
     }
 
     #[inline(always)]
-    fn pose_from<L: Lanes>(self, source: &impl Source<L>, world: &mut Registers, staged: &mut Registers) {
-        let layout = self.rig.layout();
+    fn pose_from<L: Lanes>(
+        self,
+        source: &impl PoseSource<L>,
+        world: &mut AlignedScratch,
+        staging: &mut AlignedScratch,
+    ) {
+        let layout = &self.tables.layout;
         let world = world.take::<Matrix<L>>(1 + layout.nodes.len());
-        let places: [_; MOST_LANES] = std::array::from_fn(|lane| affine_rows(&self.in_lane(lane).world_from_model));
+        let world_from_model: [_; MAX_LANES] =
+            std::array::from_fn(|lane| affine_rows(&self.in_lane(lane).world_from_model));
         for (index, row) in world[0].iter_mut().enumerate() {
-            *row = wide::gather(|lane| places[lane][index]);
+            *row = wide::gather(|lane| world_from_model[lane][index]);
         }
-        sample(layout, source, &mut world[1..], self.bones);
-        walk(layout, world);
+        sample_locals(layout, source, &mut world[1..], self.bones);
+        local_to_world(layout, world);
 
-        // Each lane's results are far from the next one's. Device memory wants one stream, in order.
-        let bones = staged.take(L::WIDTH * layout.bones.len());
-        bind(layout, &world[1..], bones);
+        // The lanes' results lie far apart, and mapped device memory is fast only if written in order.
+        let bones = staging.take(L::WIDTH * layout.bones.len());
+        skinning_matrices(layout, &world[1..], bones);
         self.bones.copy_from_slice(&bones[..self.bones.len()]);
 
-        let (columns, morphs) = (layout.width - layout.morph_column, self.rig.morph_count());
-        let weights = staged.take::<Vec4>(L::WIDTH * columns);
+        let (columns, morphs) = (layout.width - layout.morph_column, self.tables.morph_count());
+        let weights = staging.take::<Vec4>(L::WIDTH * columns);
         for column in 0..columns {
             wide::scatter(source.vector(layout.morph_column + column), |lane, four| {
                 weights[lane * columns + column] = four
@@ -108,7 +110,7 @@ impl<'a> Crowd<'a> {
     }
 }
 
-impl Kernel for Crowd<'_> {
+impl Kernel for PosingJob<'_> {
     #[inline(always)]
     fn run<L: Lanes>(mut self) {
         let mut scratch = SCRATCH.take();
@@ -119,17 +121,20 @@ impl Kernel for Crowd<'_> {
     }
 }
 
-/// Fills `locals` with each node's transform relative to its parent. Memory has nothing to do
-/// meanwhile, so `out` is fetched, a little with each node.
+/// Fills `locals` with each node's transform relative to its parent. This leaves the memory bus
+/// idle, so a part of `out` is prefetched with each node.
 #[inline(always)]
-fn sample<L: Lanes>(layout: &Layout, source: &impl Source<L>, locals: &mut [Matrix<L>], out: &[[Vec4; 3]]) {
+fn sample_locals<L: Lanes>(layout: &Layout, source: &impl PoseSource<L>, locals: &mut [Matrix<L>], out: &[[Vec4; 3]]) {
     let mut ahead = out.chunks_exact(L::WIDTH);
     for (node, local) in layout.nodes.iter().zip(locals) {
         if let Some(ahead) = ahead.next() {
             prefetch(ahead);
         }
         let ([translation, rotation, scale], rest) = (node.columns, &node.rest);
-        *local = wide::rigid(source.vector_or(translation, &rest[0]), source.rotation_or(rotation, &rest[1]));
+        *local = wide::from_translation_rotation(
+            source.vector_or(translation, &rest[0]),
+            source.rotation_or(rotation, &rest[1]),
+        );
         if scale != NONE || rest[2] != Vec4::new(1.0, 1.0, 1.0, 0.0) {
             let [x, y, z, _] = source.vector_or(scale, &rest[2]);
             for row in local {
@@ -139,11 +144,11 @@ fn sample<L: Lanes>(layout: &Layout, source: &impl Source<L>, locals: &mut [Matr
     }
 }
 
-/// Turns the local transforms in `world[1..]` into world transforms, given the places in `world[0]`.
+/// Turns the local transforms in `world[1..]` into world transforms, given the instances' transforms in `world[0]`.
 #[inline(always)]
-fn walk<L: Lanes>(layout: &Layout, world: &mut [Matrix<L>]) {
+fn local_to_world<L: Lanes>(layout: &Layout, world: &mut [Matrix<L>]) {
     for (index, node) in (1..).zip(&layout.nodes) {
-        // No parent wraps round to 0, the instance's place.
+        // A root's parent is `NONE`, which wraps round to 0: the instance's transform.
         let ([x, y, z], local) = (&world[node.parent.wrapping_add(1) as usize], &world[index]);
         world[index] = [wide::row_times(*x, local), wide::row_times(*y, local), wide::row_times(*z, local)];
     }
@@ -151,7 +156,7 @@ fn walk<L: Lanes>(layout: &Layout, world: &mut [Matrix<L>]) {
 
 /// Fills `bones`, lane after lane, from each node's world transform.
 #[inline(always)]
-fn bind<L: Lanes>(layout: &Layout, world: &[Matrix<L>], bones: &mut [[Vec4; 3]]) {
+fn skinning_matrices<L: Lanes>(layout: &Layout, world: &[Matrix<L>], bones: &mut [[Vec4; 3]]) {
     let count = layout.bones.len();
     assert!(bones.len() == L::WIDTH * count);
     for (index, bone) in layout.bones.iter().enumerate() {

@@ -1,4 +1,4 @@
-//! What all clips of a baked rig share: which nodes are posed, and where a row holds their values.
+//! The layout of baked tables: which nodes are posed, and which columns hold their values.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Quat, Vec4};
@@ -11,9 +11,9 @@ use crate::model::{Model, Slot};
 pub(crate) const NONE: u32 = u32::MAX;
 
 /// Keys this near their rest value, summed over the longest chain, are rounding and not motion.
-const ROUNDING: f32 = 1e-5;
+const REST_TOLERANCE: f32 = 1e-5;
 
-/// A node that some bone hangs from. Four vec4s.
+/// A bone's node, or an ancestor of one. Four vec4s.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct BakedNode {
@@ -21,7 +21,7 @@ pub(crate) struct BakedNode {
     pub rest: [Vec4; 3],
     /// The column of each of those in a row; [`NONE`] where every clip leaves it at rest.
     pub columns: [u32; 3],
-    /// An index of an earlier node; [`NONE`] for a root, whose parent is the instance's place.
+    /// An index of an earlier node; [`NONE`] for a root, whose parent is the instance's transform.
     pub parent: u32,
 }
 
@@ -36,7 +36,7 @@ pub(crate) struct BakedBone {
     padding: [u32; 3],
 }
 
-/// The plan of a rig's tables.
+/// What all tables of a rig have in common.
 ///
 /// A row is one pose in [`width`](Self::width) vec4s, called columns. First come the translations
 /// (xyz), rotations (xyzw) and scales (xyz) that some clip moves, where [`BakedNode::columns`] says.
@@ -68,7 +68,7 @@ impl Layout {
         let ids: Vec<NodeId> = skeleton.nodes().filter(|node| needed[node.index()]).collect();
         let index_of = |node: usize| ids.partition_point(|id| id.index() < node) as u32;
 
-        let moved = moved_channels(model);
+        let animated = animated_channels(model);
         let mut morph_column = 0;
         let mut next_column = || {
             morph_column += 1;
@@ -76,7 +76,7 @@ impl Layout {
         };
         let node = |&id: &NodeId| BakedNode {
             rest: channels(&skeleton.rest()[id.index()]),
-            columns: moved[id.index()].map(|moved| if moved { next_column() } else { NONE }),
+            columns: animated[id.index()].map(|animated| if animated { next_column() } else { NONE }),
             parent: skeleton.parent(id).map_or(NONE, |parent| index_of(parent.index())),
         };
         let nodes = ids.iter().map(node).collect();
@@ -126,25 +126,27 @@ fn channels(transform: &Transform) -> [Vec4; 3] {
 }
 
 /// For each node, whether any clip takes its translation, its rotation and its scale from rest.
-fn moved_channels(model: &Model) -> Vec<[bool; 3]> {
+fn animated_channels(model: &Model) -> Vec<[bool; 3]> {
     let skeleton = model.skeleton();
-    let slack = ROUNDING / skeleton.levels().len() as f32;
-    let mut moved = vec![[false; 3]; skeleton.len()];
+    let tolerance = REST_TOLERANCE / skeleton.levels().len() as f32;
+    let mut animated = vec![[false; 3]; skeleton.len()];
     for tracks in model.clips().iter().flat_map(|clip| &clip.nodes) {
-        let Some([translation, rotation, scale]) = moved.get_mut(tracks.node.index()) else { continue };
+        let Some([translation, rotation, scale]) = animated.get_mut(tracks.node.index()) else { continue };
         let rest = skeleton.rest()[tracks.node.index()];
-        *translation |= leaves(&tracks.translation, rest.translation, slack, |vector| vector.extend(0.0));
-        *rotation |= leaves(&tracks.rotation, rest.rotation, slack, Vec4::from);
-        *scale |= leaves(&tracks.scale, rest.scale, slack, |vector| vector.extend(0.0));
+        *translation |=
+            departs_from_rest(&tracks.translation, rest.translation, tolerance, |vector| vector.extend(0.0));
+        *rotation |= departs_from_rest(&tracks.rotation, rest.rotation, tolerance, Vec4::from);
+        *scale |= departs_from_rest(&tracks.scale, rest.scale, tolerance, |vector| vector.extend(0.0));
     }
-    moved
+    animated
 }
 
-fn leaves<T: Keyable>(track: &Track<T>, rest: T, slack: f32, as_vec4: fn(T) -> Vec4) -> bool {
-    let slack = slack * as_vec4(rest).abs().max_element();
-    let curved = track.interpolation == Interpolation::Cubic;
+/// Whether the track ever departs from `rest` by more than the relative `tolerance`.
+fn departs_from_rest<T: Keyable>(track: &Track<T>, rest: T, tolerance: f32, as_vec4: fn(T) -> Vec4) -> bool {
+    let tolerance = tolerance * as_vec4(rest).abs().max_element();
+    let is_cubic = track.interpolation == Interpolation::Cubic;
     track.keys().any(|key| {
-        let sloped = curved && key.tangents.into_iter().flatten().any(|slope| as_vec4(slope) != Vec4::ZERO);
-        sloped || !as_vec4(key.value.aligned_with(rest)).abs_diff_eq(as_vec4(rest), slack)
+        let has_tangent = is_cubic && key.tangents.into_iter().flatten().any(|tangent| as_vec4(tangent) != Vec4::ZERO);
+        has_tangent || !as_vec4(key.value.aligned_with(rest)).abs_diff_eq(as_vec4(rest), tolerance)
     })
 }

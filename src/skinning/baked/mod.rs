@@ -1,38 +1,26 @@
 //! Poses crowds from clips that are baked into tables.
 
+mod cache;
 mod cursor;
-mod gauge;
+mod error_metric;
+mod instance;
 mod kernel;
 mod layout;
 mod table;
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use glam::{Affine3A, Vec4};
 
-use self::gauge::Gauge;
-use self::kernel::Crowd;
-pub(crate) use self::layout::Layout;
-pub(crate) use self::table::Table;
+use self::cache::TableCache;
+use self::error_metric::ErrorMetric;
+pub use self::instance::Instance;
+use self::kernel::PosingJob;
+#[cfg(feature = "vulkan")]
+pub(crate) use self::{layout::Layout, table::Table};
 use super::Palette;
-use crate::animation::Player;
 use crate::math::{Simd, affine_from_rows};
 use crate::model::{Model, Slot};
-
-/// The most that one clip's table takes.
-const CLIP_BYTES: usize = 64 << 20;
-/// The most that all tables of a rig take.
-const RIG_BYTES: usize = 256 << 20;
-
-/// One member of a crowd.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Instance {
-    /// What it plays.
-    pub player: Player,
-    /// Where it stands.
-    pub world_from_model: Affine3A,
-}
 
 /// Poses many instances of one model, several to a SIMD register and on all cores.
 ///
@@ -60,35 +48,21 @@ pub struct Instance {
 /// ```
 #[derive(Debug)]
 pub struct BakedRig {
-    model: Arc<Model>,
-    layout: Layout,
-    rest: Table,
-    /// One for each clip. It holds none if the clip is too large.
-    tables: Vec<OnceLock<Option<Table>>>,
-    bytes: AtomicUsize,
-    /// Made with the first table, since it reads every vertex.
-    gauge: OnceLock<Gauge>,
-    make_gauge: fn(&Model) -> Gauge,
+    tables: TableCache,
     simd: Simd,
 }
 
 impl BakedRig {
     /// Its bones are the model's [`slots`](Model::slots), as skinning needs them.
     pub fn new(model: Arc<Model>) -> Self {
-        Self::with_layout(Layout::new(&model, model.slots()), model, Gauge::of_vertices)
+        Self { tables: TableCache::new(&model, model.slots(), ErrorMetric::of_vertices), simd: Simd::Best }
     }
 
     /// Its bones are the world transforms of the model's [`joints`](Model::joints).
     pub fn of_joints(model: Arc<Model>) -> Self {
         let slots: Vec<_> =
             model.joints().iter().map(|&node| Slot { node, node_from_mesh: Affine3A::IDENTITY }).collect();
-        Self::with_layout(Layout::new(&model, &slots), model, Gauge::of_joints)
-    }
-
-    fn with_layout(layout: Layout, model: Arc<Model>, make_gauge: fn(&Model) -> Gauge) -> Self {
-        let rest = Table::still(&layout, model.rest_pose());
-        let tables = model.clips().iter().map(|_| OnceLock::new()).collect();
-        Self { model, layout, rest, tables, bytes: 0.into(), gauge: OnceLock::new(), make_gauge, simd: Simd::Best }
+        Self { tables: TableCache::new(&model, &slots, ErrorMetric::of_joints), simd: Simd::Best }
     }
 
     /// The same rig, posing with these instructions.
@@ -98,22 +72,22 @@ impl BakedRig {
 
     /// The model that it poses.
     pub fn model(&self) -> &Arc<Model> {
-        &self.model
+        &self.tables.model
     }
 
     /// The matrices that each instance gets.
     pub fn bone_count(&self) -> usize {
-        self.layout.bones.len()
+        self.tables.bone_count()
     }
 
     /// The morph weights that each instance gets.
     pub fn morph_count(&self) -> usize {
-        self.model.morph_names().len()
+        self.tables.morph_count()
     }
 
     /// The memory taken by the clips that have been baked so far.
     pub fn baked_bytes(&self) -> usize {
-        self.bytes.load(Relaxed)
+        self.tables.bytes()
     }
 
     /// Fills `bones` with 3x4 matrices by rows, and `morph_weights`, instance after instance.
@@ -128,7 +102,7 @@ impl BakedRig {
     pub fn pose(&self, instances: &[Instance], bones: &mut [[Vec4; 3]], morph_weights: &mut [f32]) {
         assert_eq!(bones.len(), instances.len() * self.bone_count(), "each instance needs its bones");
         assert_eq!(morph_weights.len(), instances.len() * self.morph_count(), "each instance needs its weights");
-        Crowd { rig: self, instances, bones, morph_weights }.pose();
+        PosingJob { tables: &self.tables, instances, bones, morph_weights }.run_in_parallel(self.simd);
     }
 
     /// One instance, posed in the same way.
@@ -139,24 +113,14 @@ impl BakedRig {
     }
 
     /// How to read the tables.
+    #[cfg(feature = "vulkan")]
     pub(crate) fn layout(&self) -> &Layout {
-        &self.layout
+        &self.tables.layout
     }
 
-    /// The table of a [`Player::clip`], baked now if it has not been; none if it is too large.
+    /// The table of a player's clip, baked now if it has not been; none if it is too large.
+    #[cfg(feature = "vulkan")]
     pub(crate) fn table(&self, clip: Option<usize>) -> Option<&Table> {
-        match clip.filter(|&clip| clip < self.tables.len()) {
-            Some(clip) => self.tables[clip].get_or_init(|| self.bake(clip)).as_ref(),
-            None => Some(&self.rest),
-        }
-    }
-
-    /// It must not use rayon: a worker that took up more of the crowd meanwhile would wait for itself.
-    fn bake(&self, clip: usize) -> Option<Table> {
-        let gauge = self.gauge.get_or_init(|| (self.make_gauge)(&self.model));
-        let room = CLIP_BYTES.min(RIG_BYTES - self.baked_bytes());
-        let table = Table::bake(&self.layout, gauge, self.model.rest_pose(), &self.model.clips()[clip], room)?;
-        let add = |bytes: usize| Some(bytes + table.bytes()).filter(|&sum| sum <= RIG_BYTES);
-        self.bytes.fetch_update(Relaxed, Relaxed, add).ok().map(|_| table)
+        self.tables.table(clip)
     }
 }

@@ -1,7 +1,7 @@
 //! Linear blend skinning with one vertex in each SIMD lane.
 //!
 //! Giving each lane its own bones would take a transpose of every matrix. Instead, vertices that share
-//! bones share a block, and each bone is spread over all lanes, at weight zero where it does not pull.
+//! bones share a block, and each bone is broadcast to all lanes, at weight zero where it has no influence.
 
 mod packed;
 
@@ -20,14 +20,14 @@ use crate::model::Mesh;
 type Matrices = [[Column; 4]; 3];
 
 /// A position and its handedness; then a normal, and the factor that gives it unit length.
-type Moved<L> = [[L; 4]; 2];
+type Skinned<L> = [[L; 4]; 2];
 
 thread_local! {
     static MORPHED: Cell<Vec<Block>> = const { Cell::new(Vec::new()) };
 }
 
 /// Fills `out` with the vertices of `packed`, which are a mesh's from `first` on.
-pub(super) struct Skinning<'a> {
+pub(super) struct SkinningJob<'a> {
     pub mesh: &'a Mesh,
     pub packed: &'a PackedChunk,
     pub palette: &'a Palette,
@@ -35,7 +35,7 @@ pub(super) struct Skinning<'a> {
     pub out: &'a mut [DeformedVertex],
 }
 
-impl Kernel for Skinning<'_> {
+impl Kernel for SkinningJob<'_> {
     #[inline(always)]
     fn run<L: Lanes>(self) {
         let Self { mesh, packed, palette: Palette { bones, morph_weights, .. }, first, out } = self;
@@ -51,22 +51,23 @@ impl Kernel for Skinning<'_> {
         }
 
         // Each block is stored after the next is blended, so that the processor need not wait for its normals.
-        let (mut matrices, mut waiting) = (Matrices::default(), [Moved::<L>::zeroed(); BLOCK / 4]);
-        let mut places = &[u16::MAX; BLOCK];
+        let (mut matrices, mut pending) = (Matrices::default(), [Skinned::<L>::zeroed(); BLOCK / 4]);
+        let mut pending_vertices = &[u16::MAX; BLOCK];
         for block in blocks {
-            let pulls = || packed.bones[block.pulls.clone()].iter().zip(&packed.weights[block.pulls.clone()]);
+            let range = || block.influences.clone();
+            let influences = || packed.bones[range()].iter().zip(&packed.weights[range()]);
             // A row at a time, so that the sums fit in sixteen registers.
             for (axis, row) in matrices.iter_mut().enumerate() {
-                blend_row::<L>(bones, pulls(), axis, row);
+                blend_row::<L>(bones, influences(), axis, row);
             }
             for index in 0..BLOCK / L::WIDTH {
-                store(waiting[index], &places[index * L::WIDTH..], out);
-                waiting[index] = transform(&matrices, block, index * L::WIDTH);
+                store(pending[index], &pending_vertices[index * L::WIDTH..], out);
+                pending[index] = transform(&matrices, block, index * L::WIDTH);
             }
-            places = &block.vertices;
+            pending_vertices = &block.vertices;
         }
         for index in 0..BLOCK / L::WIDTH {
-            store(waiting[index], &places[index * L::WIDTH..], out);
+            store(pending[index], &pending_vertices[index * L::WIDTH..], out);
         }
         MORPHED.set(morphed);
     }
@@ -76,12 +77,12 @@ impl Kernel for Skinning<'_> {
 #[inline(always)]
 fn blend_row<'a, L: Lanes>(
     bones: &[Affine3A],
-    pulls: impl Iterator<Item = (&'a u32, &'a Column)>,
+    influences: impl Iterator<Item = (&'a u32, &'a Column)>,
     axis: usize,
     row: &mut [Column; 4],
 ) {
     let mut sums = [[L::zeroed(); BLOCK / 4]; 4];
-    for (&bone, weights) in pulls {
+    for (&bone, weights) in influences {
         let elements: &[[f32; 4]; 4] = bytemuck::cast_ref(&bones[bone as usize]);
         for (sums, column) in sums.iter_mut().zip(elements) {
             for (sum, lane) in sums.iter_mut().zip((0..BLOCK).step_by(L::WIDTH)) {
@@ -94,9 +95,9 @@ fn blend_row<'a, L: Lanes>(
     }
 }
 
-/// As [`DeformedVertex::moved`].
+/// As [`DeformedVertex::from_jacobian`].
 #[inline(always)]
-fn transform<L: Lanes>(matrices: &Matrices, block: &Block, lane: usize) -> Moved<L> {
+fn transform<L: Lanes>(matrices: &Matrices, block: &Block, lane: usize) -> Skinned<L> {
     let (zero, minus) = (L::zeroed(), L::splat(-1.0));
     let (mut position, mut normal, mut rows) = ([zero; 3], [zero; 3], [[zero; 3]; 3]);
     for (axis, [x, y, z, _]) in matrices.iter().enumerate() {
@@ -105,28 +106,30 @@ fn transform<L: Lanes>(matrices: &Matrices, block: &Block, lane: usize) -> Moved
         rows[axis] = [x.at(lane), y.at(lane), z.at(lane)];
     }
     // The cofactors times the normal are three triple products, of which two share a cross product.
-    let (across, shared) = (wide::cross(rows[1], rows[2]), wide::cross(rows[0], normal));
-    let turned = [wide::dot(across, normal), wide::dot(shared, rows[2]), wide::dot(shared, rows[1]) * minus];
-    let handedness = wide::dot(across, rows[0]).if_less(zero, minus, L::splat(1.0));
-    let square = wide::dot(turned, turned);
-    let least = L::splat(f32::MIN_POSITIVE);
-    let scale = least.if_less(square, handedness * square.recip_sqrt(), L::splat(1.0));
+    let (cofactor_row, shared) = (wide::cross(rows[1], rows[2]), wide::cross(rows[0], normal));
+    let new_normal = [wide::dot(cofactor_row, normal), wide::dot(shared, rows[2]), wide::dot(shared, rows[1]) * minus];
+    let handedness = wide::dot(cofactor_row, rows[0]).select_less(zero, minus, L::splat(1.0));
+    let length_squared = wide::dot(new_normal, new_normal);
+    let tiny = L::splat(f32::MIN_POSITIVE);
+    let scale = tiny.select_less(length_squared, handedness * length_squared.recip_sqrt(), L::splat(1.0));
 
-    let (mut moved, mut direction) = ([handedness; 4], [scale; 4]);
+    let (mut new_position, mut direction) = ([handedness; 4], [scale; 4]);
     for (axis, [x, y, z]) in rows.into_iter().enumerate() {
-        let shift = matrices[axis][3].at(lane);
-        moved[axis] = x.mul_add(position[0], y.mul_add(position[1], z.mul_add(position[2], shift)));
-        direction[axis] = least.if_less(square, turned[axis], normal[axis]);
+        let translation = matrices[axis][3].at(lane);
+        new_position[axis] = x.mul_add(position[0], y.mul_add(position[1], z.mul_add(position[2], translation)));
+        direction[axis] = tiny.select_less(length_squared, new_normal[axis], normal[axis]);
     }
-    [moved, direction]
+    [new_position, direction]
 }
 
-/// Writes each lane to the place in `out` that `vertices` gives it.
+/// Writes each lane to the index in `out` that `vertices` gives it.
 #[inline(always)]
-fn store<L: Lanes>([moved, [x, y, z, scale]]: Moved<L>, vertices: &[u16], out: &mut [DeformedVertex]) {
-    let unit = [x * scale, y * scale, z * scale, L::zeroed()];
-    for (first, (moved, unit)) in L::transpose(moved).into_iter().zip(L::transpose(unit)).enumerate() {
-        for (quad, vertex) in bytemuck::cast_slice::<L, [f32; 8]>(&moved.zip_quads(unit)).iter().enumerate() {
+fn store<L: Lanes>([position, [x, y, z, scale]]: Skinned<L>, vertices: &[u16], out: &mut [DeformedVertex]) {
+    let positions = L::transpose(position);
+    let normals = L::transpose([x * scale, y * scale, z * scale, L::zeroed()]);
+    for (first, (position, normal)) in positions.into_iter().zip(normals).enumerate() {
+        let interleaved = position.zip_quads(normal);
+        for (quad, vertex) in bytemuck::cast_slice::<L, [f32; 8]>(&interleaved).iter().enumerate() {
             if let Some(out) = out.get_mut(usize::from(vertices[4 * quad + first])) {
                 *out = bytemuck::cast(*vertex);
             }

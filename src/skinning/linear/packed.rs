@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use glam::Vec3;
 
-use crate::math::simd::{Lanes, MOST_LANES};
+use crate::math::simd::{Lanes, MAX_LANES};
 use crate::model::Vertices;
 
 /// The number of vertices in a [`Block`].
-pub(super) const BLOCK: usize = MOST_LANES;
+pub(super) const BLOCK: usize = MAX_LANES;
 
 /// One number for each vertex of a block, in a cache line of its own.
 #[derive(Clone, Copy, Debug, Default)]
@@ -28,10 +28,10 @@ impl Column {
 pub(super) struct Block {
     pub positions: [Column; 3],
     pub normals: [Column; 3],
-    /// Which vertex of the chunk each lane holds. Spare lanes name none.
+    /// Which vertex of the chunk each lane holds. Unused lanes hold `u16::MAX`.
     pub vertices: [u16; BLOCK],
-    /// Its share of the chunk's `bones` and `weights`.
-    pub pulls: Range<usize>,
+    /// Its range of the chunk's `bones` and `weights`.
+    pub influences: Range<usize>,
 }
 
 impl Block {
@@ -58,24 +58,27 @@ pub(in crate::skinning) struct PackedChunk {
 impl PackedChunk {
     /// `range` holds fewer than 65,536 vertices.
     pub fn new(vertices: &Vertices, range: Range<usize>) -> Self {
-        let influences = |vertex: u16| vertices.influences.of(range.start + usize::from(vertex));
+        let influences_of = |vertex: u16| vertices.influences.of(range.start + usize::from(vertex));
         let mut order: Vec<u16> = (0..range.len() as u16).collect();
-        order.sort_by_cached_key(|&vertex| sorted(influences(vertex).iter().map(|pull| pull.joint)));
+        order
+            .sort_by_cached_key(|&vertex| sorted_unique(influences_of(vertex).iter().map(|influence| influence.joint)));
 
         let mut packed = Self { lanes: vec![0; range.len()], ..Self::default() };
         for members in order.chunks(BLOCK) {
-            let bones = sorted(members.iter().flat_map(|&vertex| influences(vertex)).map(|pull| pull.joint));
-            let pulls = packed.bones.len()..packed.bones.len() + bones.len();
-            packed.weights.resize(pulls.end, Column::default());
-            let mut block = Block { vertices: [u16::MAX; BLOCK], pulls, ..Block::default() };
+            let bones = sorted_unique(
+                members.iter().flat_map(|&vertex| influences_of(vertex)).map(|influence| influence.joint),
+            );
+            let influences = packed.bones.len()..packed.bones.len() + bones.len();
+            packed.weights.resize(influences.end, Column::default());
+            let mut block = Block { vertices: [u16::MAX; BLOCK], influences, ..Block::default() };
             for (lane, &vertex) in members.iter().enumerate() {
                 let index = range.start + usize::from(vertex);
                 block.vertices[lane] = vertex;
                 block.add(lane, vertices.positions[index], vertices.normals[index]);
                 packed.lanes[usize::from(vertex)] = (packed.blocks.len() * BLOCK + lane) as u16;
-                for pull in influences(vertex) {
-                    let rank = bones.partition_point(|&bone| bone < pull.joint);
-                    packed.weights[block.pulls.start + rank].0[lane] += pull.weight;
+                for influence in influences_of(vertex) {
+                    let rank = bones.partition_point(|&bone| bone < influence.joint);
+                    packed.weights[block.influences.start + rank].0[lane] += influence.weight;
                 }
             }
             packed.bones.extend(bones);
@@ -85,7 +88,7 @@ impl PackedChunk {
     }
 }
 
-fn sorted(bones: impl Iterator<Item = u32>) -> Vec<u32> {
+fn sorted_unique(bones: impl Iterator<Item = u32>) -> Vec<u32> {
     let mut bones: Vec<u32> = bones.collect();
     bones.sort_unstable();
     bones.dedup();

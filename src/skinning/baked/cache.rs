@@ -1,0 +1,68 @@
+//! The tables of a model's clips, each baked on first use within a memory budget.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
+
+use super::error_metric::ErrorMetric;
+use super::layout::Layout;
+use super::table::Table;
+use crate::model::{Model, Slot};
+
+/// The most that one clip's table takes.
+const MAX_CLIP_BYTES: usize = 64 << 20;
+/// The most that all tables of a rig take.
+const MAX_RIG_BYTES: usize = 256 << 20;
+
+#[derive(Debug)]
+pub(super) struct TableCache {
+    pub model: Arc<Model>,
+    pub layout: Layout,
+    pub rest: Table,
+    /// One for each clip. It holds none if the clip is too large.
+    tables: Vec<OnceLock<Option<Table>>>,
+    bytes: AtomicUsize,
+    /// Made with the first table, since it reads every vertex.
+    metric: OnceLock<ErrorMetric>,
+    make_metric: fn(&Model) -> ErrorMetric,
+}
+
+impl TableCache {
+    /// Tables for the nodes that `slots` need.
+    pub fn new(model: &Arc<Model>, slots: &[Slot], make_metric: fn(&Model) -> ErrorMetric) -> Self {
+        let layout = Layout::new(model, slots);
+        let rest = Table::constant(&layout, model.rest_pose());
+        let tables = model.clips().iter().map(|_| OnceLock::new()).collect();
+        Self { model: model.clone(), layout, rest, tables, bytes: 0.into(), metric: OnceLock::new(), make_metric }
+    }
+
+    pub fn bone_count(&self) -> usize {
+        self.layout.bones.len()
+    }
+
+    pub fn morph_count(&self) -> usize {
+        self.model.morph_names().len()
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.bytes.load(Relaxed)
+    }
+
+    /// The table of a player's clip, baked now if it has not been; none if it is too large.
+    pub fn table(&self, clip: Option<usize>) -> Option<&Table> {
+        match clip.filter(|&clip| clip < self.tables.len()) {
+            Some(clip) => self.tables[clip].get_or_init(|| self.bake(clip)).as_ref(),
+            None => Some(&self.rest),
+        }
+    }
+
+    /// It must not use rayon: a worker that stole more of the crowd meanwhile would deadlock on this table.
+    fn bake(&self, clip: usize) -> Option<Table> {
+        let metric = self.metric.get_or_init(|| (self.make_metric)(&self.model));
+        let max_bytes = MAX_CLIP_BYTES.min(MAX_RIG_BYTES - self.bytes());
+        let table = Table::bake(&self.layout, metric, self.model.rest_pose(), &self.model.clips()[clip], max_bytes)?;
+        // Another thread may have used up the budget meanwhile.
+        let add = |bytes: usize| Some(bytes + table.bytes()).filter(|&sum| sum <= MAX_RIG_BYTES);
+        self.bytes.fetch_update(Relaxed, Relaxed, add).ok()?;
+        Some(table)
+    }
+}
