@@ -25,7 +25,7 @@ fn cage(around: Bounds) -> Result<Model, ModelError> {
         );
         for (x, z) in [(-0.5, -0.5), (-0.5, 0.5), (0.5, 0.5), (0.5, -0.5)] {
             vertices.positions.push(foot + storey * ring as f32 + Vec3::new(x, 0.0, z) * size);
-            vertices.influences.push([joint.pull(1.0)]);
+            vertices.influences.push([joint.influence(1.0)]);
         }
         joints.push(joint);
     }

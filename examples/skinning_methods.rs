@@ -38,9 +38,9 @@ fn arm() -> Result<Model, ModelError> {
         vertices.colors.push(if side / 4 % 2 == 0 { Vec4::new(1.0, 0.35, 0.1, 1.0) } else { Vec4::ONE });
         let [past_elbow, past_wrist] = [1.0, 2.0].map(|joint| smooth_step(x - joint + 0.5));
         vertices.influences.push([
-            shoulder.pull(1.0 - past_elbow),
-            elbow.pull(past_elbow - past_wrist),
-            wrist.pull(past_wrist),
+            shoulder.influence(1.0 - past_elbow),
+            elbow.influence(past_elbow - past_wrist),
+            wrist.influence(past_wrist),
         ]);
     }
     let quad = |first: u32| {

@@ -1,4 +1,4 @@
-//! Makes a model in code.
+//! Builds a model in code, from joints, meshes and clips.
 
 use glam::{Affine3A, Quat, Vec3};
 
@@ -12,17 +12,23 @@ use crate::math::Transform;
 pub struct JointHandle(usize);
 
 impl JointHandle {
-    /// This joint's pull on a vertex.
-    pub fn pull(self, weight: f32) -> Influence {
+    /// This joint's influence on a vertex.
+    pub fn influence(self, weight: f32) -> Influence {
         Influence { joint: self.0 as u32, weight }
     }
 
-    /// A channel that moves this joint.
+    /// The old name of [`influence`](Self::influence).
+    #[deprecated(note = "renamed to `influence`")]
+    pub fn pull(self, weight: f32) -> Influence {
+        self.influence(weight)
+    }
+
+    /// A channel that translates this joint.
     pub fn translation(self, track: Track<Vec3>) -> Channel {
         Channel::Translation(self.0, track.into())
     }
 
-    /// A channel that turns this joint.
+    /// A channel that rotates this joint.
     pub fn rotation(self, track: Track<Quat>) -> Channel {
         Channel::Rotation(self.0, track.into())
     }
@@ -48,7 +54,7 @@ impl JointHandle {
 /// let tip = builder.joint("tip", Some(pole), Transform::from_translation(Vec3::X));
 /// let vertices = Vertices {
 ///     positions: vec![Vec3::ZERO, Vec3::X, Vec3::Y],
-///     influences: [pole, tip, pole].map(|joint| [joint.pull(1.0)]).into_iter().collect(),
+///     influences: [pole, tip, pole].map(|joint| [joint.influence(1.0)]).into_iter().collect(),
 ///     ..Vertices::default()
 /// };
 /// builder.mesh("flag", vertices, vec![[0, 1, 2]], Material::default());
@@ -81,7 +87,7 @@ impl ModelBuilder {
     }
 
     /// Adds a mesh in model space, and returns its index. Make its influences with
-    /// [`JointHandle::pull`]. Without normals it gets smooth ones.
+    /// [`JointHandle::influence`]. Without normals it gets smooth ones.
     pub fn mesh(&mut self, name: &str, vertices: Vertices, triangles: Vec<[u32; 3]>, material: Material) -> usize {
         self.raw.materials.push(material);
         let material = Some(self.raw.materials.len() - 1);

@@ -122,7 +122,7 @@ fn chain(length: usize, curl: impl Fn(usize) -> Track<Quat>) -> Model {
     for index in 0..length {
         let joint = builder.joint(&index.to_string(), parent, Transform::from_translation(Vec3::X));
         vertices.positions.push(Vec3::new(index as f32, (index % 2) as f32, 0.0));
-        vertices.influences.push([joint.pull(1.0)]);
+        vertices.influences.push([joint.influence(1.0)]);
         channels.push(joint.rotation(curl(index)));
         parent = Some(joint);
     }

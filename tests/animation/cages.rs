@@ -18,7 +18,7 @@ fn caged(model: Model, cage: Model) -> Result<Deformer, CageError> {
 fn rigid(positions: Vec<Vec3>, triangles: Vec<[u32; 3]>) -> Model {
     let mut builder = ModelBuilder::new();
     let joint = builder.joint("joint", None, Transform::IDENTITY);
-    let (normals, influences) = positions.iter().map(|_| (Vec3::Y, [joint.pull(1.0)])).unzip::<_, _, _, Vec<_>>();
+    let (normals, influences) = positions.iter().map(|_| (Vec3::Y, [joint.influence(1.0)])).unzip::<_, _, _, Vec<_>>();
     let vertices = Vertices { positions, normals, influences: influences.into_iter().collect(), ..Vertices::default() };
     builder.mesh("mesh", vertices, triangles, Material::default());
     builder.build().unwrap()

@@ -38,7 +38,7 @@ fn triangle_on_a_joint() -> (ModelBuilder, JointHandle) {
 
 /// Corners at X, Y and Z, each of which follows one joint.
 fn triangle(joints: [JointHandle; 3]) -> Vertices {
-    let influences = joints.map(|joint| [joint.pull(1.0)]).into_iter().collect();
+    let influences = joints.map(|joint| [joint.influence(1.0)]).into_iter().collect();
     Vertices { positions: Vec3::AXES.to_vec(), influences, ..Vertices::default() }
 }
 

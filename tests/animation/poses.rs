@@ -44,7 +44,7 @@ fn half_of_a_quarter_turn_is_on_the_chord_or_on_the_arc() {
     let mut builder = ModelBuilder::new();
     let [still, turning] = ["still", "turning"].map(|name| builder.joint(name, None, Transform::IDENTITY));
     let mut vertices = triangle([still; 3]);
-    vertices.influences = [[still.pull(0.5), turning.pull(0.5)]; 3].into_iter().collect();
+    vertices.influences = [[still.influence(0.5), turning.influence(0.5)]; 3].into_iter().collect();
     vertices.dual_quaternion_weights = vec![0.25; 3];
     builder.mesh("triangle", vertices, vec![[0, 1, 2]], Material::default());
     builder.clip("turn", [turning.rotation(ramp(Quat::IDENTITY, Quat::from_rotation_z(FRAC_PI_2)))]);

@@ -84,7 +84,11 @@ pub fn arm() -> Model {
         });
         vertices.positions.push(Vec3::X * x + normal * ARM_RADIUS);
         vertices.normals.push(normal);
-        let pulls = [shoulder.pull(1.0 - past_elbow), elbow.pull(past_elbow - past_wrist), wrist.pull(past_wrist)];
+        let pulls = [
+            shoulder.influence(1.0 - past_elbow),
+            elbow.influence(past_elbow - past_wrist),
+            wrist.influence(past_wrist),
+        ];
         vertices.influences.push(pulls);
         if ring + 1 < RINGS {
             let [a, b] = [side, (side + 1) % SIDES].map(|side| ring * SIDES + side);
@@ -108,7 +112,7 @@ pub fn box_cage(around: Bounds) -> Model {
     let right = builder.joint("right", Some(left), Transform::IDENTITY);
     let vertices = Vertices {
         positions: around.corners().to_vec(),
-        influences: (0..8).map(|corner| [[left, right][corner % 2].pull(1.0)]).collect(),
+        influences: (0..8).map(|corner| [[left, right][corner % 2].influence(1.0)]).collect(),
         ..Vertices::default()
     };
     let faces = [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
@@ -143,7 +147,7 @@ fn turn(rng: &mut Rng, most: f32) -> Quat {
 fn pulls(rng: &mut Rng, bones: &[(JointHandle, Transform)], vertex: usize) -> Vec<Influence> {
     let weights: Vec<f32> = (0..rng.usize(1..=bones.len().min(12))).map(|_| 0.05 + rng.f32()).collect();
     let sum: f32 = weights.iter().sum();
-    (vertex..).zip(weights).map(|(joint, weight)| bones[joint % bones.len()].0.pull(weight / sum)).collect()
+    (vertex..).zip(weights).map(|(joint, weight)| bones[joint % bones.len()].0.influence(weight / sum)).collect()
 }
 
 /// Evenly spaced keys over 2 seconds, from a vector that sways within -1 and 1 at a random pace.

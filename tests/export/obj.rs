@@ -14,7 +14,7 @@ fn lines(scale: Vec3) -> Vec<String> {
     let mut builder = ModelBuilder::new();
     let joint = builder.joint("joint", None, Transform::IDENTITY);
     for name in ["", "two\nv 9 9 9 # \\"] {
-        let influences = [[joint.pull(1.0)]; 3].into_iter().collect();
+        let influences = [[joint.influence(1.0)]; 3].into_iter().collect();
         let vertices = Vertices { positions: vec![Vec3::ZERO, Vec3::X, Vec3::Y], influences, ..Vertices::default() };
         builder.mesh(name, vertices, vec![[0, 1, 2]], Material::default());
     }

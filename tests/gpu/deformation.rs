@@ -65,9 +65,13 @@ fn hinge(motion: Transform) -> Model {
     let vertices = Vertices {
         positions: vec![Vec3::Z, Vec3::new(2.0, 0.0, 0.0), Vec3::new(2.0, 1.0, 0.0)],
         normals: vec![Vec3::new(1.0, 1.0, 0.0).normalize(); 3],
-        influences: [vec![root.pull(1.0)], vec![root.pull(0.5), tip.pull(0.5)], vec![tip.pull(1.0)]]
-            .into_iter()
-            .collect(),
+        influences: [
+            vec![root.influence(1.0)],
+            vec![root.influence(0.5), tip.influence(0.5)],
+            vec![tip.influence(1.0)],
+        ]
+        .into_iter()
+        .collect(),
         ..Vertices::default()
     };
     builder.mesh("flap", vertices, vec![[0, 1, 2]], Material::default());

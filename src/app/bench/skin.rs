@@ -59,7 +59,7 @@ fn helix() -> Result<Model> {
         let first = (golden_ratio_sequence(index) * JOINTS as f32) as usize;
         vertices
             .influences
-            .push((first..).zip([0.4, 0.3, 0.2, 0.1]).map(|(at, weight)| joints[at % JOINTS].pull(weight)));
+            .push((first..).zip([0.4, 0.3, 0.2, 0.1]).map(|(at, weight)| joints[at % JOINTS].influence(weight)));
     }
     let strip = (2..VERTICES).map(|last| [last - 2, last - 1, last]).collect();
     builder.mesh("helix", vertices, strip, Material::default());
