@@ -53,6 +53,13 @@ fn helpers_survive_export_whether_read_or_added_with_a_clip() {
     }
 }
 
+#[test]
+fn a_glb_of_the_first_release_keeps_its_helpers() {
+    let model = import::load(fixture("released/scale-helper-0.1.0.glb")).unwrap();
+    assert_is_stretching_arm(&model, 0);
+    assert_is_stretching_arm(&through_glb(&model), 0);
+}
+
 /// Reads a list of helpers' indices, for a leg whose nodes are not in breadth-first order.
 struct Leg;
 
