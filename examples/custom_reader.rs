@@ -1,4 +1,4 @@
-//! Teaches rigview a format of your own: here, a rope given as a list of joints.
+//! Adds a reader for a format of your own: here, a rope given as a list of joints.
 //!
 //!     cargo run --release --example custom_reader
 
@@ -29,8 +29,8 @@ impl Reader for RopeReader {
             let transform = Transform::from_translation(Vec3::NEG_Y * drop.parse::<f32>()?);
             raw.nodes.push(Node { name: name.into(), parent: joint.checked_sub(1), transform });
 
-            let turn = Quat::from_rotation_z(degrees.parse::<f32>()?.to_radians());
-            let keys = [(0.0, turn), (1.0, turn.inverse()), (2.0, turn)];
+            let rotation = Quat::from_rotation_z(degrees.parse::<f32>()?.to_radians());
+            let keys = [(0.0, rotation), (1.0, rotation.inverse()), (2.0, rotation)];
             swing.channels.push(Channel::Rotation(joint, RawTrack::new(Interpolation::Linear, keys)));
         }
         raw.clips.push(swing);

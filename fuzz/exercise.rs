@@ -1,4 +1,4 @@
-//! What every target does with a model that has loaded.
+//! Checks the invariants of a model that a fuzz target has loaded, and poses it.
 
 use rigview::animation::Player;
 use rigview::glam::Affine3A;
@@ -14,7 +14,7 @@ pub fn exercise(model: Model) {
         assert!(mesh.vertices.positions.iter().all(|position| position.is_finite()));
         assert_eq!((mesh.vertices.normals.len(), mesh.vertices.influences.len()), (count, count));
         for list in mesh.vertices.influences.iter() {
-            assert!(!list.is_empty() && list.iter().all(|pull| (pull.joint as usize) < model.slots().len()));
+            assert!(!list.is_empty() && list.iter().all(|influence| (influence.joint as usize) < model.slots().len()));
         }
     }
     for map in model.materials().iter().flat_map(|material| material.maps()).flatten() {

@@ -54,6 +54,7 @@ pub mod gpu;
 pub mod import;
 pub mod lod;
 pub mod math;
+mod message;
 pub mod model;
 pub mod motion;
 #[cfg(feature = "vulkan")]

@@ -1,4 +1,4 @@
-//! Limits that an engine puts on a rig.
+//! Checks a model against an engine's limits on joints and influences.
 
 use crate::model::{Code, Finding, Mesh, Model, Place};
 
@@ -18,15 +18,15 @@ impl Budget {
     }
 }
 
-fn too_many_joints(mesh: &Mesh, most: usize) -> Option<Finding> {
-    let message = format!("its skin has {} joints, and the budget is {most}", mesh.joint_count);
-    (mesh.joint_count > most).then(|| Finding::new(Code::TooManyJoints, Place::mesh(&mesh.name), message))
+fn too_many_joints(mesh: &Mesh, limit: usize) -> Option<Finding> {
+    let message = format!("its skin has {} joints, and the budget is {limit}", mesh.joint_count);
+    (mesh.joint_count > limit).then(|| Finding::new(Code::TooManyJoints, Place::mesh(&mesh.name), message))
 }
 
-fn too_many_influences(mesh: &Mesh, most: usize) -> Option<Finding> {
-    let mut over = mesh.vertices.influences.iter().map(<[_]>::len).enumerate().filter(|&(_, count)| count > most);
+fn too_many_influences(mesh: &Mesh, limit: usize) -> Option<Finding> {
+    let mut over = mesh.vertices.influences.iter().map(<[_]>::len).enumerate().filter(|&(_, count)| count > limit);
     let (vertex, count) = over.next()?;
-    let mut message = format!("it has {count} influences, and the budget is {most}");
+    let mut message = format!("it has {count} influences, and the budget is {limit}");
     if let more @ 1.. = over.count() {
         message += &format!(" (and {more} more like it)");
     }

@@ -4,9 +4,9 @@ use std::fmt;
 use std::path::PathBuf;
 
 use serde::{Serialize, Serializer};
-use serde_json::json;
+use serde_json::{Value, json};
 
-use crate::import::printable;
+use crate::message::printable;
 use crate::model::{Finding, Severity};
 
 /// The findings of each file. It displays as a line for each finding and a summary, and serialises
@@ -57,13 +57,19 @@ impl fmt::Display for Report {
 
 impl Serialize for Report {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let finding = |Finding { code, place, message }: &Finding| json!({ "code": code, "severity": code.severity(), "place": place, "message": message });
-        let file = |FileReport { path, findings }: &FileReport| json!({ "path": path.to_string_lossy(), "findings": findings.iter().map(finding).collect::<Vec<_>>() });
         let report = json!({
-            "files": self.files.iter().map(file).collect::<Vec<_>>(),
+            "files": self.files.iter().map(file_json).collect::<Vec<_>>(),
             "errors": self.count(Severity::Error),
             "warnings": self.count(Severity::Warning),
         });
         report.serialize(serializer)
     }
+}
+
+fn file_json(FileReport { path, findings }: &FileReport) -> Value {
+    json!({ "path": path.to_string_lossy(), "findings": findings.iter().map(finding_json).collect::<Vec<_>>() })
+}
+
+fn finding_json(Finding { code, place, message }: &Finding) -> Value {
+    json!({ "code": code, "severity": code.severity(), "place": place, "message": message })
 }

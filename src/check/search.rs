@@ -1,10 +1,12 @@
 //! Finds the models in folders.
 
 use std::collections::HashSet;
-use std::io;
 use std::path::{Path, PathBuf};
 
+use walkdir::{DirEntry, WalkDir};
+
 use crate::import::Importer;
+use crate::message::describe_io;
 
 /// A model's path; or a folder's, with why it gave none.
 pub(super) type Found = (PathBuf, Result<(), String>);
@@ -26,26 +28,41 @@ pub(super) fn models(importer: &Importer, paths: &[PathBuf]) -> Vec<Found> {
 
 fn under(importer: &Importer, top: &Path) -> Vec<Found> {
     let mut found = Vec::new();
-    let mut pending = vec![top.to_path_buf()];
-    // Links can lead back up.
+    // Links can lead to one folder by many ways.
     let mut visited = HashSet::new();
-    while let Some(path) = pending.pop() {
-        if importer.recognises(&path) {
-            found.push((path, Ok(())));
-        } else if path.is_dir() && visited.insert(path.canonicalize().unwrap_or_else(|_| path.clone())) {
-            match entries(&path) {
-                Ok(entries) => pending.extend(entries.into_iter().rev()),
-                Err(error) => found.push((path, Err(error.to_string()))),
+    let mut walk = WalkDir::new(top).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_visible);
+    while let Some(entry) = walk.next() {
+        let entry = match entry {
+            Ok(entry) => entry,
+            Err(error) => {
+                found.extend(unreadable(importer, top, &error));
+                continue;
             }
+        };
+        let path = entry.path();
+        let is_model = importer.recognises(path);
+        if is_model {
+            found.push((path.into(), Ok(())));
+        }
+        if path.is_dir() && (is_model || !visited.insert(path.canonicalize().unwrap_or_else(|_| path.into()))) {
+            walk.skip_current_dir();
         }
     }
     found
 }
 
-/// Sorted, and without hidden ones such as `.git` and macOS's `._model.fbx`.
-fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    let mut entries = folder.read_dir()?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
-    entries.retain(|path| !path.file_name().unwrap_or_default().as_encoded_bytes().starts_with(b"."));
-    entries.sort();
-    Ok(entries)
+fn is_visible(entry: &DirEntry) -> bool {
+    entry.depth() == 0 || !is_hidden(entry.path())
+}
+
+/// Such as `.git`, and macOS's `._model.fbx`.
+fn is_hidden(path: &Path) -> bool {
+    path.file_name().unwrap_or_default().as_encoded_bytes().starts_with(b".")
+}
+
+/// A folder that cannot be listed, or a broken link with a model's name. A loop of links is no fault.
+fn unreadable(importer: &Importer, top: &Path, error: &walkdir::Error) -> Option<Found> {
+    let (path, cause) = (error.path().unwrap_or(top), error.io_error()?);
+    let counts = (path == top || !is_hidden(path)) && (path.is_dir() || importer.recognises(path));
+    counts.then(|| (path.into(), Err(describe_io(cause))))
 }

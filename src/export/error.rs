@@ -1,7 +1,9 @@
-//! Why a file was not written.
+//! The errors of writing a file.
 
 use std::io;
 use std::path::{Path, PathBuf};
+
+use crate::message::describe_io;
 
 /// A file that could not be written. It prints as one line, `cannot write PATH: cause`.
 #[derive(Debug, thiserror::Error)]
@@ -19,7 +21,7 @@ pub struct ExportError {
 #[non_exhaustive]
 pub enum Cause {
     /// The system refused.
-    #[error("{}", in_words(.0))]
+    #[error("{}", describe_io(.0))]
     Io(#[from] io::Error),
     /// The format cannot hold what it was given.
     #[error("{0}")]
@@ -48,14 +50,4 @@ impl Cause {
     pub(super) fn at(self, path: &Path) -> ExportError {
         ExportError { path: path.into(), cause: self }
     }
-}
-
-/// The system's message, in lower case and without its number.
-fn in_words(error: &io::Error) -> String {
-    let message = error.to_string();
-    let mut words = message.split(" (os error").next().unwrap_or_default().to_owned();
-    if let Some(initial) = words.get_mut(..1) {
-        initial.make_ascii_lowercase();
-    }
-    words
 }

@@ -1,4 +1,4 @@
-//! A deformed model as Wavefront OBJ.
+//! Writes a deformed model as Wavefront OBJ.
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -28,7 +28,7 @@ pub fn obj(path: impl AsRef<Path>, model: &Model, mut vertices: &[DeformedVertex
 }
 
 fn write_mesh(out: &mut impl Write, mesh: &Mesh, vertices: &[DeformedVertex], first: usize) -> io::Result<()> {
-    writeln!(out, "o {}", one_word(&mesh.name))?;
+    writeln!(out, "o {}", object_name(&mesh.name))?;
     for DeformedVertex { position, .. } in vertices {
         writeln!(out, "v {} {} {}", position.x, position.y, position.z)?;
     }
@@ -45,7 +45,7 @@ fn write_mesh(out: &mut impl Write, mesh: &Mesh, vertices: &[DeformedVertex], fi
 }
 
 /// A name that cannot end its line, continue it or start a comment.
-fn one_word(name: &str) -> String {
+fn object_name(name: &str) -> String {
     let is_syntax = |letter: char| letter.is_whitespace() || letter.is_control() || matches!(letter, '\\' | '#');
     if name.is_empty() { "mesh".into() } else { name.replace(is_syntax, "_") }
 }

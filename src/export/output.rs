@@ -1,4 +1,4 @@
-//! A file that appears whole or not at all.
+//! Writes a file atomically: to a temporary file, which is then renamed.
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Write};
@@ -8,7 +8,7 @@ use super::unfinished::Unfinished;
 use super::{Cause, ExportError};
 
 /// Linux follows no more symbolic links than this.
-const MOST_LINKS: usize = 40;
+const MAX_SYMLINKS: usize = 40;
 
 /// Fills the file at `path` with what `contents` writes.
 pub(super) fn write(path: &Path, contents: impl FnOnce(&mut Output) -> Result<(), Cause>) -> Result<(), ExportError> {
@@ -59,7 +59,7 @@ impl Output {
     pub fn commit(mut self) -> io::Result<()> {
         self.file.flush()?;
         if let Some(temporary) = &self.temporary {
-            // Some file systems admit to being full only now.
+            // Some file systems report that they are full only now.
             self.file.get_ref().sync_all()?;
             fs::rename(temporary, &self.target)?;
         }
@@ -90,7 +90,7 @@ impl Drop for Output {
 /// The ordinary file that `path` leads to, which need not exist yet. None for anything else.
 pub(super) fn replaceable_file(path: &Path) -> Option<PathBuf> {
     let mut path = path.to_owned();
-    for _ in 0..MOST_LINKS {
+    for _ in 0..MAX_SYMLINKS {
         let folder = folder_of(&path);
         // These stand for open descriptors, whose holders would never see a new file.
         if folder.canonicalize().is_ok_and(|folder| folder.starts_with("/proc") || folder == Path::new("/dev/fd")) {
@@ -118,4 +118,9 @@ fn temporary_in(folder: &Path) -> io::Result<(File, PathBuf)> {
     let (file, path) = temporary.keep()?;
     unfinished.files.push(path.clone());
     Ok((file, path))
+}
+
+/// In lower case; empty if there is none.
+pub(super) fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
 }

@@ -1,4 +1,4 @@
-//! One picture as PNG.
+//! Writes one image as PNG.
 
 use std::io::Write;
 use std::path::Path;

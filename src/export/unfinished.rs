@@ -1,4 +1,4 @@
-//! What must not outlive an interrupted export: temporary files and encoders.
+//! Tracks the temporary files and encoder processes of running exports, to remove them on an interruption.
 
 use std::io;
 use std::path::PathBuf;

@@ -1,9 +1,9 @@
-//! Why a file does not load.
+//! The errors of loading a file.
 
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::printable;
+use crate::message::{describe_io, printable};
 use crate::model::ModelError;
 use crate::motion::RetargetError;
 
@@ -72,7 +72,6 @@ impl From<RetargetError> for Cause {
 pub(super) fn describe(error: &io::Error) -> String {
     match error.kind() {
         io::ErrorKind::NotFound => "no such file or folder".into(),
-        io::ErrorKind::PermissionDenied => "permission denied".into(),
-        _ => error.to_string(),
+        _ => describe_io(error),
     }
 }

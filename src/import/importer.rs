@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::fbx::Fbx;
 use super::gltf::Gltf;
-use super::{Cause, ImportError, Reader, Source, damage, reader, rig_folder};
+use super::{Cause, ImportError, Reader, Source, damage, rig_folder, source};
 use crate::model::Model;
 use crate::model::raw::RawAsset;
 use crate::motion;
@@ -60,7 +60,8 @@ impl Importer {
         self
     }
 
-    /// Loads a file or a rig folder.
+    /// Loads a file or a rig folder. Unless the importer is [`isolated`](Self::isolated), Assimp runs in the
+    /// caller's process, where a damaged file can crash or hang it.
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Model, ImportError> {
         Ok(self.load_with_files(path.as_ref())?.model)
     }
@@ -78,16 +79,20 @@ impl Importer {
         for path in paths {
             let next = self.load_with_files(path)?;
             let only_clips = next.model.meshes().is_empty() && !next.model.clips().is_empty();
-            match all.last_mut().filter(|_| only_clips).map(|last| (last.add_clips_of(&next), last)) {
-                Some((Ok(()), _)) => {}
-                Some((Err(error), last)) if !last.model.meshes().is_empty() => return Err(error),
-                // Bare skeletons that do not match stand side by side.
-                _ => all.push(next),
+            if only_clips && let Some(last) = all.last_mut() {
+                match last.add_clips_of(&next) {
+                    Ok(()) => continue,
+                    Err(error) if !last.model.meshes().is_empty() => return Err(error),
+                    // Skeletons without meshes that do not match are separate models.
+                    Err(_) => {}
+                }
             }
+            all.push(next);
         }
         for path in clip_files {
             let source = self.load_with_files(path)?;
             let results = all.iter_mut().map(|loaded| loaded.add_clips_of(&source));
+            // An error only if no model took the clips.
             results.reduce(Result::or).transpose()?;
         }
         Ok(all)
@@ -106,16 +111,16 @@ impl Importer {
     /// Whether the path looks like a model: a rig folder, or a file with the extension of a known format.
     pub(crate) fn recognises(&self, path: &Path) -> bool {
         if path.is_dir() {
-            return rig_folder::is_one(path);
+            return rig_folder::is_rig_folder(path);
         }
-        let (extension, assimp) = (reader::extension(path), self.assimp());
-        let mut readers = self.own_readers().chain([&Gltf as &dyn Reader, &Fbx]).chain(assimp.as_deref());
+        let (extension, assimp) = (source::extension(path), self.assimp());
+        let mut readers = self.custom_readers().chain([&Gltf as &dyn Reader, &Fbx]).chain(assimp.as_deref());
         readers.any(|reader| reader.extensions().contains(&extension.as_str()))
     }
 
     fn load_with_files(&self, path: &Path) -> Result<Loaded, ImportError> {
         let load = || -> Result<Loaded, Cause> {
-            let (model, source) = if let Some(folder) = rig_folder::named_by(path) {
+            let (model, source) = if let Some(folder) = rig_folder::folder_of(path) {
                 let source = Source::folder(folder);
                 (Model::assemble(rig_folder::read(&source).map_err(Cause::Malformed)?)?, source)
             } else {
@@ -128,18 +133,15 @@ impl Importer {
     }
 
     fn load_source(&self, source: &Source) -> Result<Model, Cause> {
-        if let Some(what) = damage::stand_in(source.bytes()) {
+        if let Some(what) = damage::placeholder(source.bytes()) {
             return Err(Cause::NotAModel(what));
         }
         let model = self.read(source).and_then(|mut asset| {
             source.read_images(&mut asset.model.images);
             Ok(Model::assemble_asset(asset)?)
         });
-        // Asked only after a failure, since a reader of the user's may well expect an archive.
-        let is_packed_format = ["3mf", "blend", "zae"].contains(&source.extension().as_str());
-        let impostor =
-            || damage::not_a_model(source.bytes()).filter(|_| !is_packed_format || source.bytes().is_empty());
-        model.map_err(|cause| impostor().map_or(cause, Cause::NotAModel))
+        // Asked only after a failure, since a custom reader may well expect an archive.
+        model.map_err(|cause| damage::not_a_model(source.bytes(), &source.extension()).map_or(cause, Cause::NotAModel))
     }
 
     fn read(&self, source: &Source) -> Result<RawAsset, Cause> {
@@ -154,12 +156,12 @@ impl Importer {
             }
         };
         let assimp = self.assimp();
-        let reader = self.own_readers().find(by_extension).or_else(exact).or(assimp.as_deref());
+        let reader = self.custom_readers().find(by_extension).or_else(exact).or(assimp.as_deref());
         let read = reader.ok_or(Cause::UnknownFormat)?.read_asset(source);
         read.map_err(|error| error.downcast().map_or_else(Cause::Malformed, |cause| *cause))
     }
 
-    fn own_readers(&self) -> impl Iterator<Item = &dyn Reader> {
+    fn custom_readers(&self) -> impl Iterator<Item = &dyn Reader> {
         self.readers.iter().map(|reader| &**reader as &dyn Reader)
     }
 

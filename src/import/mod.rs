@@ -18,12 +18,13 @@ mod assimp;
 mod damage;
 mod error;
 mod fbx;
+mod file_finder;
 mod gltf;
 mod importer;
-mod nearby;
 mod phong;
 mod reader;
 mod rig_folder;
+mod source;
 mod text;
 
 use std::path::Path;
@@ -31,12 +32,17 @@ use std::process::ExitCode;
 
 pub use error::{Cause, ImportError, ReadError};
 pub use importer::{Importer, Loaded};
-pub use reader::{Reader, Source};
-pub(crate) use text::printable;
+pub use reader::Reader;
+pub use source::Source;
 
+pub(crate) use crate::message::printable;
 use crate::model::Model;
 
 /// Loads a file or a rig folder with the default [`Importer`].
+///
+/// Formats other than glTF, FBX and rig folders are read by Assimp, which runs in the caller's process with
+/// no limit on time or memory. A damaged or hostile file can therefore crash or hang the caller. For files
+/// that you do not trust, use [`Importer::isolated`].
 pub fn load(path: impl AsRef<Path>) -> Result<Model, ImportError> {
     Importer::default().load(path)
 }

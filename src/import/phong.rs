@@ -16,7 +16,7 @@ pub(super) fn roughness(exponent: f32, specular: Vec3) -> f32 {
 
 /// What these formats keep apart, and a [`Material`] keeps in the channels of its maps.
 #[derive(Default)]
-pub(super) struct Separate {
+pub(super) struct SeparateMaps {
     pub opacity: Option<f32>,
     pub opacity_map: Option<Texture>,
     pub metallic_map: Option<Texture>,
@@ -25,18 +25,18 @@ pub(super) struct Separate {
     pub is_glossiness: bool,
 }
 
-impl Separate {
+impl SeparateMaps {
     /// Works these into the material. Here a map takes the place of its factor, where glTF's multiplies it.
     pub fn apply(self, material: &mut Material, images: &mut Vec<RawImage>) {
         material.double_sided = true;
-        // Exporters disagree on which end is clear, and nobody means a surface to be invisible.
+        // Exporters disagree on whether 0 or 1 is transparent, and nobody means a surface to be invisible.
         if let Some(opacity) = self.opacity.filter(|&opacity| opacity > 0.0 && opacity < 0.999) {
             material.base_color.w = opacity;
             material.alpha = AlphaMode::Blend;
         }
-        let mut pack = |like: Texture, sources| {
+        let mut pack = |template: Texture, sources| {
             images.push(RawImage { name: material.name.clone(), data: ImageData::Packed(sources) });
-            Some(Texture { image: images.len() - 1, ..like })
+            Some(Texture { image: images.len() - 1, ..template })
         };
         let source = |map: Option<Texture>, plane, fallback| Some(PlaneSource { image: map?.image, plane, fallback });
 
@@ -48,12 +48,12 @@ impl Separate {
             material.base_color.w = 1.0;
             material.alpha = AlphaMode::Blend;
         }
-        if let Some(like) = self.roughness_map.or(self.metallic_map) {
+        if let Some(template) = self.roughness_map.or(self.metallic_map) {
             // Green and blue suit both grey images and one that is already packed as glTF's are.
             let plane = if self.is_glossiness { Plane::InverseGreen } else { Plane::Green };
             let roughness = source(self.roughness_map, plane, material.roughness);
             let metallic = source(self.metallic_map, Plane::Blue, material.metallic);
-            material.metallic_roughness_map = pack(like, [None, roughness, metallic, None]);
+            material.metallic_roughness_map = pack(template, [None, roughness, metallic, None]);
             material.roughness = roughness.map_or(material.roughness, |_| 1.0);
             material.metallic = metallic.map_or(material.metallic, |_| 1.0);
         }

@@ -1,31 +1,25 @@
-//! Text as editors save it, and as terminals can show it.
+//! Decodes text files that begin with a byte-order mark.
 
-use std::borrow::Cow;
+use encoding_rs::{Encoding, UTF_8};
+use memchr::memmem;
 
-/// The bytes as they are, unless they begin with a byte-order mark: then as UTF-8 without it.
-pub(super) fn without_mark(bytes: Cow<[u8]>) -> Cow<[u8]> {
-    let from_utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
-        String::from_utf16_lossy(&units).into_bytes().into()
-    };
-    match &*bytes {
-        [0xEF, 0xBB, 0xBF, rest @ ..] => rest.to_vec().into(),
-        [0xFF, 0xFE, rest @ ..] => from_utf16(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => from_utf16(rest, u16::from_be_bytes),
-        _ => bytes,
+/// The text as UTF-8 without its byte-order mark; none if it has no mark.
+///
+/// Bytes that are not valid UTF-8 stay as they are, since replacing them could make two names one.
+pub(super) fn decode_bom(bytes: &[u8]) -> Option<Vec<u8>> {
+    let (encoding, bom_length) = Encoding::for_bom(bytes)?;
+    let body = &bytes[bom_length..];
+    if encoding == UTF_8 {
+        return Some(body.to_vec());
     }
+    Some(encoding.decode_without_bom_handling(body).0.into_owned().into_bytes())
 }
 
-/// Where `needle`, which is not empty, first occurs.
-pub(super) fn find(bytes: &[u8], needle: &[u8]) -> Option<usize> {
-    bytes.windows(needle.len()).position(|window| window == needle)
-}
-
-/// The text with control characters spelled out, so that it stays one line and cannot drive a terminal.
-pub(crate) fn printable(text: &str) -> String {
-    let mut shown = String::with_capacity(text.len());
-    for character in text.chars() {
-        if character.is_control() { shown.extend(character.escape_debug()) } else { shown.push(character) }
-    }
-    shown
+/// Whether what [`decode_bom`] gave is text, and not binary data whose first bytes look like a mark.
+pub(super) fn is_text(decoded: &[u8]) -> bool {
+    // Some programs end a text with NUL or Ctrl-Z.
+    let ([body @ .., 0 | 0x1A] | body) = decoded;
+    let has_control_codes = body.iter().any(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace());
+    let was_malformed = memmem::find(body, "\u{FFFD}".as_bytes()).is_some();
+    !has_control_codes && !was_malformed
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-/// One joint's pull on one vertex.
+/// One joint's weight on one vertex.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Influence {
     /// In a [`Model`](super::Model), an index into its slots. In a

@@ -6,6 +6,7 @@
 
 mod assemble;
 mod builder;
+mod error;
 mod finding;
 mod influences;
 pub mod limits;
@@ -20,8 +21,8 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 
-pub use assemble::ModelError;
 pub use builder::{JointHandle, ModelBuilder};
+pub use error::ModelError;
 pub use finding::{Code, Finding, Place, Severity};
 pub use influences::{Influence, Influences};
 
@@ -80,20 +81,22 @@ impl Model {
     }
 
     /// For each slot, a box in mesh space round the vertices that it moves, while no morph's weight is
-    /// further from zero than in `strongest`.
-    pub(crate) fn slot_boxes(&self, strongest: &[f32]) -> Vec<Bounds> {
+    /// further from zero than in `max_weights`.
+    pub(crate) fn slot_boxes(&self, max_weights: &[f32]) -> Vec<Bounds> {
         let mut boxes = vec![Bounds::EMPTY; self.slots.len()];
         for Mesh { vertices, targets, .. } in self.meshes() {
-            let mut play = vec![Vec3::ZERO; vertices.len()];
-            for target in targets.iter().filter(|target| strongest[target.morph] > 0.0) {
+            let mut morph_extents = vec![Vec3::ZERO; vertices.len()];
+            for target in targets.iter().filter(|target| max_weights[target.morph] > 0.0) {
                 for (&vertex, delta) in target.vertices.iter().zip(&target.positions) {
-                    play[vertex as usize] += delta.abs() * strongest[target.morph];
+                    morph_extents[vertex as usize] += delta.abs() * max_weights[target.morph];
                 }
             }
-            for ((&position, play), influences) in vertices.positions.iter().zip(play).zip(vertices.influences.iter()) {
-                for pull in influences {
-                    let moved = &mut boxes[pull.joint as usize];
-                    *moved = moved.union(Bounds::around(position, play));
+            for ((&position, morph_extent), influences) in
+                vertices.positions.iter().zip(morph_extents).zip(vertices.influences.iter())
+            {
+                for influence in influences {
+                    let bounds = &mut boxes[influence.joint as usize];
+                    *bounds = bounds.union(Bounds::around(position, morph_extent));
                 }
             }
         }

@@ -1,4 +1,4 @@
-//! Normals for a mesh that came without them.
+//! Generates normals for a mesh that has none.
 
 use std::collections::HashMap;
 
@@ -9,7 +9,7 @@ use super::raw::RawMesh;
 /// On a smooth mesh, faces that meet at more than 80 degrees keep a sharp edge.
 const CREASE_COSINE: f32 = 0.17;
 /// Past this many faces around one point, comparing each pair would cost more than it shows.
-const BUSIEST_POINT: usize = 64;
+const MAX_VALENCE: usize = 64;
 
 /// Gives every vertex a normal, and splits those on a sharp edge. Indices must be in range.
 pub(super) fn generate(mesh: &mut RawMesh) {
@@ -51,21 +51,26 @@ fn corner_normals(mesh: &RawMesh) -> Vec<Vec3> {
     if !mesh.flat_shaded {
         // Grouped by position rather than index, so that texture seams do not show in the shading.
         let key = |corner: usize| (position(corner) + 0.0).to_array().map(f32::to_bits);
-        let weighted = |corner: usize| {
+        let angle_weighted = |corner: usize| {
             let [a, b] = edges(corner).map(Vec3::normalize_or_zero);
             faces[corner / 3] * a.dot(b).clamp(-1.0, 1.0).acos()
         };
         let mut by_point: Vec<usize> = (0..corners.len()).collect();
         by_point.sort_by_key(|&corner| key(corner));
         for group in by_point.chunk_by(|&a, &b| key(a) == key(b)) {
-            let shares: Vec<Vec3> = group.iter().map(|&corner| weighted(corner)).collect();
-            let all = shares.iter().sum();
+            let weighted_normals: Vec<Vec3> = group.iter().map(|&corner| angle_weighted(corner)).collect();
+            let sum_of_all = weighted_normals.iter().sum();
             for &corner in group {
                 let smooth = |other: usize| faces[other / 3].dot(faces[corner / 3]) > CREASE_COSINE;
-                normals[corner] = if group.len() > BUSIEST_POINT {
-                    all
+                normals[corner] = if group.len() > MAX_VALENCE {
+                    sum_of_all
                 } else {
-                    group.iter().zip(&shares).filter(|(other, _)| smooth(**other)).map(|(_, share)| *share).sum()
+                    group
+                        .iter()
+                        .zip(&weighted_normals)
+                        .filter(|(other, _)| smooth(**other))
+                        .map(|(_, normal)| *normal)
+                        .sum()
                 };
             }
         }

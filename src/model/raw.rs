@@ -44,7 +44,7 @@ pub struct RawModel {
     pub nodes: Vec<Node>,
     /// One for each time that a mesh is placed.
     pub meshes: Vec<RawMesh>,
-    /// The weights that morph targets listen to.
+    /// The weights that drive morph targets.
     pub morphs: Vec<RawMorph>,
     /// The materials.
     pub materials: Vec<Material>,
@@ -86,7 +86,7 @@ pub struct Binding {
     pub node_from_mesh: Affine3A,
 }
 
-/// A weight that one or more morph targets listen to.
+/// A weight that drives one or more morph targets.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct RawMorph {
     /// Its name in the file.
@@ -188,7 +188,7 @@ pub struct RawTrack<T> {
     pub times: Vec<f32>,
     /// One for each time.
     pub values: Vec<T>,
-    /// Empty, or the arriving and leaving slope at each time, in units for each second.
+    /// Empty, or the in-tangent and out-tangent at each time, in units for each second.
     pub tangents: Vec<[T; 2]>,
 }
 

@@ -1,4 +1,4 @@
-//! Joining and splitting a mesh's vertices, with everything that hangs on them.
+//! Welds, drops and copies a mesh's vertices, with their attributes, weights and morph deltas.
 
 use std::collections::HashMap;
 
@@ -104,7 +104,8 @@ impl Vertices {
         numbers.extend(self.uvs.iter().filter_map(|uvs| uvs.get(vertex)).flat_map(|uv| uv.to_array()));
         numbers.extend(self.colors.get(vertex).iter().flat_map(|color| color.to_array()));
         numbers.extend(self.dual_quaternion_weights.get(vertex));
-        let influences = self.influences.of(vertex).iter().flat_map(|pull| [pull.joint, pull.weight.to_bits()]);
+        let influences =
+            self.influences.of(vertex).iter().flat_map(|influence| [influence.joint, influence.weight.to_bits()]);
         numbers.into_iter().map(f32::to_bits).chain(influences).collect()
     }
 }

@@ -1,6 +1,6 @@
 //! Scale helpers: nodes that hold their parent's scale, so that some of its children can ignore it.
 //!
-//! FBX needs them. Vertices and ordinary children hang from the helper, and the others from the
+//! FBX needs them. Vertices and ordinary children follow the helper, and the other children the
 //! parent. To a user the two are one joint.
 
 use super::{Model, Slot};
@@ -20,7 +20,7 @@ pub(super) fn owner(skeleton: &Skeleton, helpers: &[NodeId], node: NodeId) -> Op
 /// A helper that is to be added.
 pub(crate) struct NewHelper {
     pub parent: NodeId,
-    /// Those of the parent's children that take on its scale.
+    /// Those of the parent's children that inherit its scale.
     pub children: Vec<NodeId>,
 }
 

@@ -93,7 +93,7 @@ fn errors_name_the_file_and_the_cause() {
 }
 
 #[test]
-fn running_out_of_room_keeps_the_old_file() {
+fn running_out_of_space_keeps_the_old_file() {
     if !in_own_process("trap '' XFSZ; ulimit -f 4") {
         return;
     }
@@ -103,6 +103,23 @@ fn running_out_of_room_keeps_the_old_file() {
     assert!(matches!(export::glb(&path, &arm(), GlbOptions::default()).unwrap_err().cause, Cause::Io(_)));
     assert_eq!(fs::read(&path).unwrap(), b"old");
     assert_eq!(listing(folder.path()), ["arm.glb"]);
+}
+
+#[test]
+fn ffmpeg_running_out_of_space_is_an_error_and_keeps_the_old_file() {
+    if !crate::films::has_ffmpeg() || !in_own_process("trap '' XFSZ; ulimit -f 4") {
+        return;
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("noise.mp4");
+    fs::write(&path, "old").unwrap();
+    let mut film = Film::create(&path, 30.0).unwrap();
+    let pushed =
+        (0..10).try_for_each(|frame| film.push(frame, &picture(64, 64, |_, _| fastrand::u32(..).to_le_bytes())));
+    let error = pushed.and_then(|()| film.finish()).unwrap_err();
+    assert!(matches!(&error.cause, Cause::Ffmpeg(message) if message.contains("too large")), "{error}");
+    assert_eq!(fs::read(&path).unwrap(), b"old");
+    assert_eq!(listing(folder.path()), ["noise.mp4"]);
 }
 
 #[test]

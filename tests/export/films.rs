@@ -16,7 +16,7 @@ pub fn has_ffmpeg() -> bool {
     Command::new("ffmpeg").arg("-version").output().is_ok()
 }
 
-fn shoot(path: &Path, frame_rate: f64, frames: &[Image]) {
+fn write_film(path: &Path, frame_rate: f64, frames: &[Image]) {
     let mut film = Film::create(path, frame_rate).unwrap();
     (7..).zip(frames).for_each(|(number, frame)| film.push(number, frame).unwrap());
     film.finish().unwrap();
@@ -26,7 +26,7 @@ fn shoot(path: &Path, frame_rate: f64, frames: &[Image]) {
 fn through_gif(frame_rate: f64, frames: &[Image]) -> (Vec<u8>, Vec<image::Frame>) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("film.GIF");
-    shoot(&path, frame_rate, frames);
+    write_film(&path, frame_rate, frames);
     let bytes = std::fs::read(path).unwrap();
     let shown = GifDecoder::new(Cursor::new(&bytes)).unwrap().into_frames().collect_frames().unwrap();
     assert_eq!(shown.len(), frames.len());
@@ -49,8 +49,8 @@ fn names_say_whether_a_film_takes_many_frames() {
 #[test]
 fn pictures_keep_every_pixel_and_carry_their_numbers() {
     let (folder, frames) = (tempfile::tempdir().unwrap(), sweep(2, [1, 2, 3, 40]));
-    shoot(&folder.path().join("f_%03d.png"), 30.0, &frames);
-    shoot(&folder.path().join("one.png"), 30.0, &frames[..1]);
+    write_film(&folder.path().join("f_%03d.png"), 30.0, &frames);
+    write_film(&folder.path().join("one.png"), 30.0, &frames[..1]);
     assert_eq!(listing(folder.path()), ["f_007.png", "f_008.png", "one.png"]);
     for (name, frame) in [("f_008.png", &frames[1]), ("one.png", &frames[0])] {
         assert_eq!(image::open(folder.path().join(name)).unwrap().into_bytes(), frame.rgba);
@@ -64,8 +64,8 @@ fn misuse_is_refused_and_leaves_nothing() {
     assert!(create("a.avi", 30.0).is_err() && create("a.gif", 0.0).is_err() && create("no/%d.png", 30.0).is_err());
     assert!(create("a.gif", 30.0).unwrap().finish().is_err());
     let [small, large] = [1, 2].map(|side| picture(side, side, |_, _| [0; 4]));
-    let torn = Image { rgba: Vec::new(), ..small.clone() };
-    for (name, second) in [("a.png", &small), ("a.gif", &large), ("a.gif", &torn)] {
+    let incomplete = Image { rgba: Vec::new(), ..small.clone() };
+    for (name, second) in [("a.png", &small), ("a.gif", &large), ("a.gif", &incomplete)] {
         let mut film = create(name, 30.0).unwrap();
         film.push(0, &small).unwrap();
         assert!(film.push(1, second).is_err());
@@ -91,12 +91,12 @@ fn a_gif_of_few_colours_is_exact_and_leaves_no_trail() {
 }
 
 #[test]
-fn a_gif_keeps_a_rare_colour_and_a_smooth_slope() {
+fn a_gif_keeps_a_rare_colour_and_a_smooth_gradient() {
     let shade = |x, y| if x + y == 0 { [255, 0, 255, 255] } else { [x as u8, y as u8, 60, 255] };
     let frame = picture(128, 128, shade);
     let shown = through_gif(25.0, std::slice::from_ref(&frame)).1;
     assert_eq!(shown[0].buffer().get_pixel(0, 0).0, shade(0, 0));
-    // From a distance, the slope has no steps: each square of 16 pixels has about its true mean.
+    // From a distance, the gradient has no steps: each square of 16 pixels has about its true mean.
     for (left, top) in (1..31).flat_map(|left| (1..31).map(move |top| (4 * left, 4 * top))) {
         let error = |(x, y)| f32::from(shown[0].buffer().get_pixel(x, y)[0]) - f32::from(shade(x, y)[0]);
         let mean = (0..16).map(|at| (left + at % 4, top + at / 4)).map(error).sum::<f32>() / 16.0;
@@ -112,7 +112,7 @@ fn an_mp4_of_odd_size_has_every_frame_in_its_colour() {
         return assert!(Film::create(&path, 30.0).is_err());
     }
     let colour = |frame: u8| [200, 20 * frame, 40, 255];
-    shoot(&path, 29.97, &(0..11).map(|frame| picture(33, 17, |_, _| colour(frame))).collect::<Vec<_>>());
+    write_film(&path, 29.97, &(0..11).map(|frame| picture(33, 17, |_, _| colour(frame))).collect::<Vec<_>>());
     let decoded =
         Command::new("ffmpeg").arg("-i").arg(&path).args(["-f", "rawvideo", "-pix_fmt", "rgba", "-"]).output();
     let decoded = decoded.unwrap().stdout;

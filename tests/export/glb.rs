@@ -24,7 +24,7 @@ fn triangle(change: impl FnOnce(&mut RawModel)) -> Model {
 }
 
 #[test]
-fn rigs_come_back_whole() {
+fn rigs_survive_a_round_trip() {
     let assets = ["assets/humanoid.glb", "assets/insect.fbx"].map(|path| rigview::import::load(path).unwrap());
     for model in [arm(), random_rig(1, 40, 300, 7), random_rig(2, 3, 70_000, 1)].into_iter().chain(assets) {
         let saved = save(&model, GlbOptions::default());
@@ -72,7 +72,7 @@ fn a_skin_gets_one_root_and_names_no_node_twice() {
 }
 
 #[test]
-fn materials_and_vertex_attributes_come_back() {
+fn materials_and_vertex_attributes_survive_a_round_trip() {
     let map =
         Texture { wrap: [TextureWrap::Mirror, TextureWrap::Clamp], nearest: true, uv_set: 1, ..Texture::default() };
     let transform = Affine2::from_scale_angle_translation(Vec2::new(2.0, -3.0), 0.5, Vec2::ONE);

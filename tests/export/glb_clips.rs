@@ -12,22 +12,22 @@ use crate::{assert_poses_alike, save};
 /// A clip of two seconds with keys at these times, whose quaternions change sign from key to key.
 fn edited(kind: Interpolation, times: &[f32]) -> Model {
     let keys = || times.iter().zip(0u8..).map(|(&time, index)| (time, (f32::from(index) * 2.0).sin(), index % 2 == 0));
-    let turn =
-        |sway: f32, flip| Quat::from_scaled_axis(Vec3::new(sway, 1.0 - sway, 0.3)) * if flip { -1.0 } else { 1.0 };
+    let rotation =
+        |value: f32, flip| Quat::from_scaled_axis(Vec3::new(value, 1.0 - value, 0.3)) * if flip { -1.0 } else { 1.0 };
     let tracks = NodeTracks {
-        translation: Track::from_keys(kind, keys().map(|(time, sway, _)| (time, Vec3::Y * sway))),
-        rotation: Track::from_keys(kind, keys().map(|(time, sway, flip)| (time, turn(sway, flip)))),
+        translation: Track::from_keys(kind, keys().map(|(time, value, _)| (time, Vec3::Y * value))),
+        rotation: Track::from_keys(kind, keys().map(|(time, value, flip)| (time, rotation(value, flip)))),
         ..NodeTracks::new(NodeId(1))
     };
     let morphs =
-        vec![MorphTrack { morph: 0, weight: Track::from_keys(kind, keys().map(|(time, sway, _)| (time, sway))) }];
+        vec![MorphTrack { morph: 0, weight: Track::from_keys(kind, keys().map(|(time, value, _)| (time, value))) }];
     let mut model = random_rig(1, 4, 30, 1);
     *model.clips_mut() = vec![Clip { name: "edited".into(), duration: 2.0, nodes: vec![tracks], morphs }];
     model
 }
 
 #[test]
-fn late_doubled_and_stray_keys_pose_as_before() {
+fn late_duplicate_and_out_of_range_keys_pose_as_before() {
     let cases: [&[f32]; 7] = [
         &[],
         &[0.7],

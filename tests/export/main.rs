@@ -50,7 +50,7 @@ fn save(model: &Model, options: GlbOptions) -> Saved {
 }
 
 /// At rest, and in each clip at even steps, at some keys and just before them.
-fn moments(model: &Model) -> Vec<Player> {
+fn sample_players(model: &Model) -> Vec<Player> {
     let mut players = vec![Player::REST];
     for (index, clip) in model.clips().iter().enumerate() {
         let keys = clip.key_times();
@@ -69,19 +69,19 @@ fn positions(model: &Model, player: &Player) -> Vec<Vec<Vec3>> {
     model.meshes().iter().map(of_mesh).collect()
 }
 
-/// The farthest that a vertex of `copy` is from the same vertex of `source`, at any of its moments.
+/// The farthest that a vertex of `copy` is from the same vertex of `source`, at any sampled time.
 /// Their meshes may come in different orders.
-fn largest_gap(source: &Model, copy: &Model) -> f32 {
+fn max_distance(source: &Model, copy: &Model) -> f32 {
     assert_eq!(source.vertex_count(), copy.vertex_count());
-    let gap = |a: &[Vec3], b: &[Vec3]| a.iter().zip(b).map(|(a, b)| a.distance(*b)).max_by(f32::total_cmp);
-    let gaps = |player: &Player| {
+    let distance = |a: &[Vec3], b: &[Vec3]| a.iter().zip(b).map(|(a, b)| a.distance(*b)).max_by(f32::total_cmp);
+    let distances = |player: &Player| {
         let copies = positions(copy, player);
         positions(source, player).into_iter().map(move |mesh| {
             let alike = copies.iter().filter(|copy| copy.len() == mesh.len());
-            alike.filter_map(|copy| gap(&mesh, copy)).min_by(f32::total_cmp).unwrap()
+            alike.filter_map(|copy| distance(&mesh, copy)).min_by(f32::total_cmp).unwrap()
         })
     };
-    moments(source).iter().flat_map(gaps).max_by(f32::total_cmp).unwrap()
+    sample_players(source).iter().flat_map(distances).max_by(f32::total_cmp).unwrap()
 }
 
 #[track_caller]
@@ -90,6 +90,6 @@ fn assert_poses_alike(source: &Model, copy: &Model) {
         |model: &Model| model.clips().iter().map(|clip| (clip.name.clone(), clip.duration)).collect::<Vec<_>>();
     assert_eq!(lengths(source), lengths(copy));
     let diagonal = positions(source, &Player::REST).into_iter().flatten().collect::<Bounds>().diagonal();
-    let gap = largest_gap(source, copy);
-    assert!(gap <= 1e-4 * diagonal, "off by {gap} in {diagonal}");
+    let distance = max_distance(source, copy);
+    assert!(distance <= 1e-4 * diagonal, "off by {distance} in {diagonal}");
 }

@@ -13,14 +13,14 @@ use crate::support::*;
 
 /// The arm, with these weights on the shoulder and elbow for its tip.
 fn tip_weights(shoulder: f32, elbow: f32) -> Document {
-    spoiled(|arm| {
+    modified(|arm| {
         arm.set_attribute("WEIGHTS_0", &[[1.0, 0.0, 0.0, 0.0], [1.0, 0.0, 0.0, 0.0], [shoulder, elbow, 0.0, 0.0]]);
     })
 }
 
-fn spoiled(spoil: impl FnOnce(&mut Document)) -> Document {
+fn modified(modify: impl FnOnce(&mut Document)) -> Document {
     let mut arm = arm::gltf();
-    spoil(&mut arm);
+    modify(&mut arm);
     arm
 }
 
@@ -34,34 +34,40 @@ fn each_fault_has_its_code_and_place() {
         (tip_weights(0.5, 0.25), "weight-sum", r#"mesh "arm", vertex 2: its weights sum to 0.750"#),
         (tip_weights(f32::NAN, 1.0), "not-finite", r#"mesh "arm", vertex 2: "#),
         (
-            spoiled(|arm| arm.set_keys(&[0.0, 0.5], &[still, [f32::INFINITY; 4]])),
+            modified(|arm| arm.set_keys(&[0.0, 0.5], &[still, [f32::INFINITY; 4]])),
             "not-finite",
             r#"clip "bend", joint "elbow", at 0.5 s"#,
         ),
         (
-            spoiled(|arm| arm.set_keys(&[1.0, 0.25], &[still; 2])),
+            modified(|arm| arm.set_keys(&[1.0, 0.25], &[still; 2])),
             "unsorted-keys",
             r#"clip "bend", joint "elbow", at 0.25 s"#,
         ),
         (
-            spoiled(|arm| arm.set_bind_matrices([Mat4::IDENTITY, flat])),
+            modified(|arm| arm.set_bind_matrices([Mat4::IDENTITY, flat])),
             "singular-bind-matrix",
             r#"mesh "arm", joint "elbow""#,
         ),
-        (spoiled(|arm| arm.json["nodes"][0]["name"] = "elbow".into()), "duplicate-joint-name", r#"joint "elbow""#),
+        (modified(|arm| arm.json["nodes"][0]["name"] = "elbow".into()), "duplicate-joint-name", r#"joint "elbow""#),
         (
-            spoiled(|arm| arm.json["animations"][0]["channels"][0]["target"]["node"] = 9.into()),
+            modified(|arm| arm.json["animations"][0]["channels"][0]["target"]["node"] = 9.into()),
             "track-without-target",
             r#"clip "bend""#,
         ),
         (
-            spoiled(|arm| arm.json["animations"][0]["channels"][0]["target"] = json!({ "node": 1, "path": "weights" })),
+            modified(|arm| {
+                arm.json["animations"][0]["channels"][0]["target"] = json!({ "node": 1, "path": "weights" })
+            }),
             "track-without-target",
             r#"clip "bend""#,
         ),
-        (spoiled(|arm| arm.set_texture("gone.png")), "missing-texture", r#"texture "gone.png""#),
-        (spoiled(|arm| arm.set_texture(&data_uri(b"\x89PNG\r\n\x1a\n"))), "unreadable-texture", r#"texture "image 0""#),
-        (spoiled(|arm| arm.primitive()["material"] = 4.into()), "inconsistent-data", r#"mesh "arm""#),
+        (modified(|arm| arm.set_texture("gone.png")), "missing-texture", r#"texture "gone.png""#),
+        (
+            modified(|arm| arm.set_texture(&data_uri(b"\x89PNG\r\n\x1a\n"))),
+            "unreadable-texture",
+            r#"texture "image 0""#,
+        ),
+        (modified(|arm| arm.primitive()["material"] = 4.into()), "inconsistent-data", r#"mesh "arm""#),
     ];
     for (document, code, start) in cases {
         let model = document.load();
@@ -129,4 +135,21 @@ fn warnings_fail_only_a_strict_check_and_an_empty_folder_fails_any() {
     scratch.write("light.gltf", light.text());
     assert!(run().passed(false) && !run().passed(true));
     assert_eq!(run().to_string().matches(char::is_control).count(), 1, "a name stays text");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_linked_folder_is_searched_once_and_a_broken_link_to_a_model_is_an_error() {
+    let (scratch, elsewhere) = (Scratch::new(), Scratch::new());
+    elsewhere.write("arm.gltf", arm::gltf().text());
+    let link = |target: &std::path::Path, name| std::os::unix::fs::symlink(target, scratch.path().join(name)).unwrap();
+    for name in ["a", "b"] {
+        link(elsewhere.path(), name);
+    }
+    for name in ["gone.glb", "gone.txt", ".gone.glb"] {
+        link("nowhere".as_ref(), name);
+    }
+    let report = check::paths(&Importer::default(), &[scratch.path().into()], Budget::default(), &|_, _| {});
+    let files = report.files.iter().map(|file| (file.path.strip_prefix(scratch.path()).unwrap(), file.findings.len()));
+    assert_eq!(files.collect::<Vec<_>>(), [("a/arm.gltf".as_ref(), 0), ("gone.glb".as_ref(), 1)]);
 }

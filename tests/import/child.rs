@@ -34,12 +34,12 @@ fn a_crash_in_assimp_is_an_error() {
 
 #[test]
 fn a_count_that_asks_for_all_memory_is_an_error() {
-    let greedy = edited("formats/arm.bvh", &[("Frames: 3", "Frames: 2000000000")]);
-    assert_refused(isolated().load_bytes("arm.bvh", greedy.as_bytes()), "out of memory");
+    let huge_count = edited("formats/arm.bvh", &[("Frames: 3", "Frames: 2000000000")]);
+    assert_refused(isolated().load_bytes("arm.bvh", huge_count.as_bytes()), "out of memory");
 }
 
 #[test]
-fn a_child_that_hangs_or_babbles_is_an_error() {
+fn a_child_that_hangs_or_gives_no_reply_is_an_error() {
     let scratch = Scratch::new();
     for (script, cause) in [("echo hello", "gave no reply"), ("exec sleep 600", "did not finish it in 20 s")] {
         // Written by another process, so that no fork of this one holds it open while it runs.

@@ -35,7 +35,7 @@ fn corrupted(original: &[u8], seed: u64) -> Vec<u8> {
 }
 
 /// Some of the corrupted files must load and some must not, or the test has shown little.
-fn survive(name: &str, original: &[u8], seeds: u64, load: impl Fn(&[u8]) -> Result<Model, ImportError>) {
+fn check_corrupted(name: &str, original: &[u8], seeds: u64, load: impl Fn(&[u8]) -> Result<Model, ImportError>) {
     let mut loaded = 0;
     for seed in 0..seeds {
         // Shown only if the test fails.
@@ -59,23 +59,23 @@ fn survive(name: &str, original: &[u8], seeds: u64, load: impl Fn(&[u8]) -> Resu
     assert!(0 < loaded && loaded < seeds, "{name}: {loaded} of {seeds} loaded");
 }
 
-fn survive_in(importer: &Importer, name: &str, original: &[u8], seeds: u64) {
-    survive(name, original, seeds, |bytes| importer.load_bytes(name, bytes));
+fn check_corrupted_bytes(importer: &Importer, name: &str, original: &[u8], seeds: u64) {
+    check_corrupted(name, original, seeds, |bytes| importer.load_bytes(name, bytes));
 }
 
 #[test]
 fn gltf() {
-    survive_in(&Importer::default(), "arm.gltf", arm::gltf().text().as_bytes(), 3000);
+    check_corrupted_bytes(&Importer::default(), "arm.gltf", arm::gltf().text().as_bytes(), 3000);
     for name in ["poses/sparse-morphs.gltf", "poses/cubic-morph-weights.gltf", "packed/meshopt.glb", "packed/draco.glb"]
     {
-        survive_in(&Importer::default(), name, &read(name), 1000);
+        check_corrupted_bytes(&Importer::default(), name, &read(name), 1000);
     }
 }
 
 #[test]
 fn fbx() {
-    survive_in(&Importer::default(), "arm.fbx", &read("formats/arm.fbx"), 3000);
-    survive_in(&Importer::default(), "insect.fbx", &fs::read(asset("insect.fbx")).unwrap(), 100);
+    check_corrupted_bytes(&Importer::default(), "arm.fbx", &read("formats/arm.fbx"), 3000);
+    check_corrupted_bytes(&Importer::default(), "insect.fbx", &fs::read(asset("insect.fbx")).unwrap(), 100);
 }
 
 #[test]
@@ -83,7 +83,7 @@ fn rig_folders() {
     for name in RIG_FILES {
         let scratch = Scratch::new();
         let folder = scratch.write_rig("");
-        survive(name, &read(&format!("rig-folder/{name}")), 300, |bytes| {
+        check_corrupted(name, &read(&format!("rig-folder/{name}")), 300, |bytes| {
             scratch.write(name, bytes);
             import::load(&folder)
         });
@@ -94,6 +94,6 @@ fn rig_folders() {
 #[cfg(all(unix, feature = "assimp", feature = "window"))]
 fn assimps_formats() {
     for name in ["arm.dae", "arm.bvh", "arm.x", "arm.md5mesh", "arm.md5anim", "arm.obj"] {
-        survive_in(&crate::child::isolated(), name, &read(&format!("formats/{name}")), 100);
+        check_corrupted_bytes(&crate::child::isolated(), name, &read(&format!("formats/{name}")), 100);
     }
 }

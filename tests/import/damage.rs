@@ -10,7 +10,7 @@ use crate::support::*;
 const LFS_POINTER: &str = "version https://git-lfs.github.com/spec/v1\noid sha256:0123abcd\nsize 162852\n";
 
 #[test]
-fn stand_ins_are_named_whatever_the_extension() {
+fn placeholders_and_archives_are_named_whatever_the_extension() {
     let zip = [b"PK\x03\x04".as_slice(), &[0; 60]].concat();
     let cases: [(&[u8], &str); 5] = [
         (b"", "the file is empty"),
@@ -46,7 +46,7 @@ fn a_truncated_download_is_named() {
 }
 
 #[test]
-fn no_start_of_an_ascii_fbx_passes_for_the_whole() {
+fn every_prefix_of_an_ascii_fbx_is_truncated() {
     let bytes = read("formats/arm.fbx");
     for length in 5..bytes.trim_ascii_end().len() {
         assert_refused(Importer::default().load_bytes("arm.fbx", &bytes[..length]), "truncated");

@@ -136,8 +136,8 @@ fn phong_becomes_metallic_roughness() {
     let opaque = load(&[]).materials()[0].clone();
     assert_eq!((opaque.base_color, opaque.metallic, opaque.roughness), (Vec4::new(1.0, 0.5, 0.25, 1.0), 0.0, 0.5));
     assert!(opaque.double_sided && opaque.alpha == AlphaMode::Opaque);
-    let clear = load(&[(r#""A",0,0,0"#, r#""A",0.25,0.25,0.25"#)]).materials()[0].clone();
-    assert_eq!((clear.base_color.w, clear.alpha), (0.75, AlphaMode::Blend));
+    let transparent = load(&[(r#""A",0,0,0"#, r#""A",0.25,0.25,0.25"#)]).materials()[0].clone();
+    assert_eq!((transparent.base_color.w, transparent.alpha), (0.75, AlphaMode::Blend));
 }
 
 #[test]

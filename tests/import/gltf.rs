@@ -157,3 +157,14 @@ fn a_deep_hierarchy_needs_no_stack() {
     arm.json["scenes"][0]["nodes"] = json!([3, 2]);
     arm::assert_bends(&arm.load(), 0, "a deep chain");
 }
+
+#[test]
+fn version_1_is_named_though_its_objects_come_before_its_version() {
+    for start in [r#""accessors": { "a": {} }"#, r#""scene": "default""#] {
+        let text = format!(r#"{{ {start}, "asset": {{ "version": "1.0" }} }}"#);
+        assert_refused(
+            import::Importer::default().load_bytes("old.gltf", text.as_bytes()),
+            "glTF 1, which only Assimp",
+        );
+    }
+}

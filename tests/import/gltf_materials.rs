@@ -59,7 +59,7 @@ fn every_factor_and_map_arrives() {
 }
 
 #[test]
-fn a_texture_transform_scales_then_turns_then_moves() {
+fn a_texture_transform_scales_then_rotates_then_translates() {
     let mut arm = textured();
     let transform = json!({ "offset": [0, 1], "rotation": FRAC_PI_2, "scale": [0.5, 0.25], "texCoord": 1 });
     let info = json!({ "index": 0, "extensions": { "KHR_texture_transform": transform } });

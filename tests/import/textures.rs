@@ -1,11 +1,13 @@
-//! Textures that have moved.
+//! Finding textures that have moved, and telling their formats.
 
 use std::io::ErrorKind;
 use std::net::TcpListener;
 
+use image::ImageFormat;
 use rigview::import::{self, Importer};
 use rigview::model::Code;
 
+use crate::support::document::data_uri;
 use crate::support::*;
 
 fn textured(uri: &str) -> String {
@@ -68,4 +70,27 @@ fn a_uri_is_never_fetched() {
         "never fetched",
     );
     assert_eq!(server.accept().unwrap_err().kind(), ErrorKind::WouldBlock);
+}
+
+#[test]
+fn a_tga_loads_under_any_name_or_none() {
+    let tga = picture(ImageFormat::Tga, &[[1, 2, 3, 4]]);
+    let embedded = data_uri(&tga);
+    for (written, actual) in
+        [("skin.TGA", "skin.TGA"), ("skin.psd", "skin.tga"), ("skin.png", "skin.png"), (&embedded, "unused")]
+    {
+        let scratch = Scratch::new();
+        scratch.write(actual, &tga);
+        let model = import::load(scratch.write("arm.gltf", textured(written))).unwrap();
+        assert_eq!(model.images()[0].rgba, [1, 2, 3, 4], "{written}");
+    }
+}
+
+#[test]
+fn an_unknown_image_is_not_taken_for_a_tga() {
+    let scratch = Scratch::new();
+    scratch.write("skin.ktx2", [b"\xabKTX 20\xbb\r\n\x1a\n".as_slice(), &[0; 68]].concat());
+    let model = import::load(scratch.write("arm.gltf", textured("skin.ktx2"))).unwrap();
+    assert_eq!(codes(&model), [Code::UnreadableTexture]);
+    assert!(model.findings()[0].message.ends_with("format could not be determined"), "{:?}", model.findings());
 }

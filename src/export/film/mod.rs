@@ -1,16 +1,16 @@
-//! Frames into a picture, numbered pictures, a GIF or an MP4.
+//! Writes frames as one PNG, a PNG sequence, a GIF or an MP4.
 
 mod gif;
 mod mp4;
-mod numbered;
-mod palette;
+mod quantize;
+mod sequence;
 
 use std::path::{Path, PathBuf};
 
 use self::gif::Gif;
 use self::mp4::Mp4;
-use self::numbered::Numbered;
-use super::output::{self, Output};
+use self::sequence::NamePattern;
+use super::output::{self, Output, extension};
 use super::{Cause, ExportError, png};
 use crate::model::Image;
 
@@ -20,7 +20,7 @@ use crate::model::Image;
 /// |---|---|
 /// | `name.png`, or a pipe or device | one picture |
 /// | `name_%04d.png` | a picture for each frame, with the frame's number in place of `%04d` |
-/// | `name.gif` | a looping GIF, clear where alpha is under a half |
+/// | `name.gif` | a looping GIF, transparent where alpha is under a half |
 /// | `name.mp4` | a video over black, through `ffmpeg`; an odd side grows by one pixel |
 ///
 /// Numbered pictures appear as they are pushed, and the others on [`finish`](Self::finish).
@@ -44,8 +44,8 @@ pub struct Film {
 }
 
 enum Format {
-    Picture(Output),
-    Numbered(Numbered),
+    Still(Output),
+    Sequence(NamePattern),
     Gif(Gif),
     Mp4(Mp4),
 }
@@ -61,12 +61,12 @@ impl Film {
 
     /// Whether a film of this name takes many frames: numbered pictures, a GIF or an MP4.
     pub fn is_sequence(path: &Path) -> bool {
-        matches!(extension(path).as_str(), "gif" | "mp4") || Numbered::parse(path).is_some()
+        matches!(extension(path).as_str(), "gif" | "mp4") || NamePattern::parse(path).is_some()
     }
 
     /// Adds the next frame, which must be as large as the first. Only numbered pictures use `number`.
     pub fn push(&mut self, number: u64, image: &Image) -> Result<(), ExportError> {
-        if let Format::Numbered(_) = self.format {
+        if let Format::Sequence(_) = self.format {
             return png(self.path_of(number), image);
         }
         self.append(image).map_err(|cause| cause.at(&self.path))
@@ -75,7 +75,7 @@ impl Film {
     /// The file that a frame goes into.
     pub fn path_of(&self, number: u64) -> PathBuf {
         match &self.format {
-            Format::Numbered(names) => names.path(number),
+            Format::Sequence(names) => names.path(number),
             _ => self.path.clone(),
         }
     }
@@ -83,9 +83,9 @@ impl Film {
     /// Completes the file. A film that is dropped instead leaves none.
     pub fn finish(self) -> Result<(), ExportError> {
         let result = match self.format {
-            Format::Numbered(_) => Ok(()),
+            Format::Sequence(_) => Ok(()),
             _ if self.size.is_none() => Err(Cause::Unfit("there are no frames".into())),
-            Format::Picture(output) => output.commit().map_err(Cause::from),
+            Format::Still(output) => output.commit().map_err(Cause::from),
             Format::Gif(gif) => gif.finish(),
             Format::Mp4(mp4) => mp4.finish(),
         };
@@ -98,7 +98,7 @@ impl Film {
             return Err(Cause::Unfit(format!("a frame is not {width}x{height} like the first")));
         }
         match &mut self.format {
-            Format::Picture(output) if self.size.is_none() => std::io::Write::write_all(output, &png::encode(image)?)?,
+            Format::Still(output) if self.size.is_none() => std::io::Write::write_all(output, &png::encode(image)?)?,
             Format::Gif(gif) => gif.push(size, pixels)?,
             Format::Mp4(mp4) => mp4.push(size, pixels)?,
             _ => return Err(Cause::Unfit("a PNG holds one frame; for more, name it like frame_%04d.png".into())),
@@ -113,20 +113,16 @@ impl Format {
         if !(frame_rate.is_finite() && frame_rate > 0.0) {
             return Err(Cause::Unfit(format!("{frame_rate} is no frame rate")));
         }
-        if let Some(names) = Numbered::parse(path) {
+        if let Some(names) = NamePattern::parse(path) {
             // Tries the folder, with a number that no pipe will have been given.
             Output::create(&names.path(u64::MAX))?;
-            return Ok(Self::Numbered(names));
+            return Ok(Self::Sequence(names));
         }
         Ok(match extension(path).as_str() {
             "gif" => Self::Gif(Gif::new(Output::create(path)?, frame_rate)),
             "mp4" => Self::Mp4(Mp4::start(Output::create(path)?, frame_rate)?),
-            other if other == "png" || output::replaceable_file(path).is_none() => Self::Picture(Output::create(path)?),
+            other if other == "png" || output::replaceable_file(path).is_none() => Self::Still(Output::create(path)?),
             _ => return Err(Cause::Unfit("its name must end in .png, .gif or .mp4".into())),
         })
     }
-}
-
-fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
 }

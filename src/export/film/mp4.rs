@@ -1,4 +1,4 @@
-//! Frames as MP4, through ffmpeg.
+//! Encodes frames as MP4, through ffmpeg.
 
 use std::ffi::OsString;
 use std::io::{self, ErrorKind, PipeWriter, Read, Write};
@@ -10,9 +10,10 @@ use crate::export::output::Output;
 use crate::export::unfinished::{self, Unfinished};
 
 /// Frames go in as PPM, which carries their size, so that ffmpeg can start before the first.
-const INPUT: &str = "-loglevel error -xerror -y -f image2pipe -codec:v ppm";
+/// With `-xerror`, any error, such as a full disk, shows in the exit status.
+const INPUT_OPTIONS: &str = "-loglevel error -xerror -y -f image2pipe -codec:v ppm";
 /// What every player takes, tagged so that none has to guess the colours.
-const OUTPUT: &str = "-vf scale=out_color_matrix=bt709 -pix_fmt yuv420p -colorspace bt709 -color_primaries bt709 \
+const OUTPUT_OPTIONS: &str = "-vf scale=out_color_matrix=bt709 -pix_fmt yuv420p -colorspace bt709 -color_primaries bt709 \
                       -color_trc iec61966-2-1 -crf 18 -movflags +faststart -f mp4";
 
 pub(super) struct Mp4 {
@@ -27,8 +28,8 @@ impl Mp4 {
         let mut file = OsString::from("file:");
         file.push(output.path());
         let mut command = Command::new("ffmpeg");
-        command.args(INPUT.split(' ')).args(["-framerate", &frame_rate.to_string(), "-i", "pipe:0"]);
-        command.args(OUTPUT.split(' ')).arg(file);
+        command.args(INPUT_OPTIONS.split(' ')).args(["-framerate", &frame_rate.to_string(), "-i", "pipe:0"]);
+        command.args(OUTPUT_OPTIONS.split(' ')).arg(file);
         Ok(Self { ffmpeg: Ffmpeg::spawn(command)?, output })
     }
 
@@ -59,46 +60,45 @@ struct Ffmpeg {
     id: u32,
     input: Option<PipeWriter>,
     /// Read on a thread of its own, or a full pipe would stall ffmpeg.
-    complaints: Option<JoinHandle<String>>,
+    log: Option<JoinHandle<String>>,
 }
 
 impl Ffmpeg {
     fn spawn(mut command: Command) -> Result<Self, Cause> {
-        let ((stdin, input), (mut complaints, stderr)) = (io::pipe()?, io::pipe()?);
+        let ((stdin, input), (mut log, stderr)) = (io::pipe()?, io::pipe()?);
         let mut unfinished = Unfinished::lock_to_add()?;
         let process = command.stdin(stdin).stdout(Stdio::null()).stderr(stderr).spawn().map_err(|error| {
             if error.kind() == ErrorKind::NotFound { Cause::FfmpegMissing } else { Cause::Ffmpeg(error.to_string()) }
         })?;
         let id = process.id();
         unfinished.encoders.push(process);
-        let complaints = thread::spawn(move || {
+        let log = thread::spawn(move || {
             let mut bytes = Vec::new();
-            complaints.read_to_end(&mut bytes).ok();
+            log.read_to_end(&mut bytes).ok();
             String::from_utf8_lossy(&bytes).into_owned()
         });
-        Ok(Self { id, input: Some(input), complaints: Some(complaints) })
+        Ok(Self { id, input: Some(input), log: Some(log) })
     }
 
     fn send(&mut self, bytes: &[u8]) -> Result<(), Cause> {
         if self.input.as_mut().is_some_and(|input| input.write_all(bytes).is_ok()) {
             return Ok(());
         }
-        // Its own words say more than "broken pipe".
+        // Its own message says more than "broken pipe".
         self.wait().and(Err(Cause::Ffmpeg("it stopped taking frames".into())))
     }
 
     fn wait(&mut self) -> Result<(), Cause> {
         self.input = None;
         // The pipe closes when ffmpeg ends. Until then it stays where an interruption can find it.
-        let complaints = self.complaints.take().and_then(|thread| thread.join().ok()).unwrap_or_default();
+        let log = self.log.take().and_then(|thread| thread.join().ok()).unwrap_or_default();
         let mut process = Unfinished::take_encoder(self.id).ok_or(Cause::Ffmpeg("it was stopped".into()))?;
         let status = process.wait()?;
-        // Some versions report a full disk and still exit with success.
-        match complaints.lines().find(|line| !status.success() || line.contains("Error")) {
-            Some(line) => Err(Cause::Ffmpeg(line.trim().into())),
-            None if status.success() => Ok(()),
-            None => Err(Cause::Ffmpeg(status.to_string())),
+        if status.success() {
+            return Ok(());
         }
+        let first_line = log.lines().map(str::trim).find(|line| !line.is_empty());
+        Err(Cause::Ffmpeg(first_line.map_or_else(|| status.to_string(), Into::into)))
     }
 }
 

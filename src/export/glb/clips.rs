@@ -1,4 +1,4 @@
-//! Clips as glTF animations.
+//! Writes clips as glTF animations.
 
 use std::collections::{HashMap, HashSet};
 
@@ -6,13 +6,13 @@ use glam::{Vec3, Vec4};
 use serde_json::{Value, json};
 
 use super::document::{Document, push};
-use super::keys::Timeline;
-use super::meshes::Morphed;
+use super::meshes::MorphNode;
+use super::timeline::Timeline;
 use crate::animation::{Clip, Interpolation, Keyable, NodeId, NodeTracks, Track};
 use crate::export::Cause;
 use crate::model::Model;
 
-pub(super) fn add(document: &mut Document, model: &Model, morphed: &[Morphed], clip: &Clip) -> Result<(), Cause> {
+pub(super) fn add(document: &mut Document, model: &Model, morph_nodes: &[MorphNode], clip: &Clip) -> Result<(), Cause> {
     let duration = if clip.duration > 0.0 { clip.duration } else { 0.0 };
     if clip.key_times().iter().any(|time| !(-1e-4..=duration + 1e-4).contains(time)) {
         document.warn(format!("clip {:?} has keys before its start or after its end, which are cut off", clip.name));
@@ -34,7 +34,7 @@ pub(super) fn add(document: &mut Document, model: &Model, morphed: &[Morphed], c
         animation.track(*node, "rotation", rotation, rest.rotation, Vec4::from);
         animation.track(*node, "scale", scale, rest.scale, vector);
     }
-    morphed.iter().for_each(|morphed| animation.weights(model, morphed, clip));
+    morph_nodes.iter().for_each(|node| animation.weights(model, node, clip));
     if animation.inputs.is_empty() {
         // An animation must move something, and has no other way to tell its length.
         let rest = model.skeleton().rest()[0].translation;
@@ -74,14 +74,14 @@ impl Animation<'_> {
         if track.is_empty() || !self.written.insert((node, path)) {
             return;
         }
-        let (timeline, width) = (Timeline::covering(&[track], self.duration), size_of::<T>() / size_of::<f32>());
+        let (timeline, width) = (Timeline::for_tracks(&[track], self.duration), size_of::<T>() / size_of::<f32>());
         let values = timeline.values(track, rest, as_vec4);
         let numbers: Vec<f32> = values.iter().flat_map(|value| value.to_array().into_iter().take(width)).collect();
         self.channel(node.index(), path, &timeline, &numbers, width);
     }
 
     /// glTF keys all weights of a mesh together.
-    fn weights(&mut self, model: &Model, Morphed { node, morphs }: &Morphed, clip: &Clip) {
+    fn weights(&mut self, model: &Model, MorphNode { node, morphs }: &MorphNode, clip: &Clip) {
         let unkeyed = Track::default();
         let keyed = || clip.morphs.iter().filter(|track| !track.weight.is_empty());
         let track =
@@ -90,7 +90,7 @@ impl Animation<'_> {
         if tracks.iter().all(|track| track.is_empty()) {
             return;
         }
-        let timeline = Timeline::covering(&tracks, self.duration);
+        let timeline = Timeline::for_tracks(&tracks, self.duration);
         let column =
             |(track, &morph): (_, &usize)| timeline.values(track, model.rest_pose().morph_weights[morph], Vec4::splat);
         let columns: Vec<Vec<Vec4>> = tracks.into_iter().zip(morphs).map(column).collect();
@@ -110,7 +110,7 @@ impl Animation<'_> {
         self.finite &= numbers.iter().all(|number| number.is_finite());
         let input = *self.inputs.entry(bytemuck::cast_slice(times).to_vec()).or_insert_with(|| {
             let input = self.document.accessor(times, 1, None);
-            self.document.bound(input, &[0.0], &[self.duration]);
+            self.document.set_bounds(input, &[0.0], &[self.duration]);
             input
         });
         let output = self.document.accessor(numbers, width, None);

@@ -1,4 +1,4 @@
-//! A glTF file being put together: its JSON and its one buffer.
+//! Builds a GLB's JSON and its one buffer, and writes them out.
 
 use std::io::Write;
 
@@ -53,7 +53,7 @@ impl Document {
     }
 
     /// Gives `owner` an extension, and declares it.
-    pub fn extend(&mut self, owner: &mut Value, extension: &str, contents: Value) {
+    pub fn add_extension(&mut self, owner: &mut Value, extension: &str, contents: Value) {
         self.push_once("extensionsUsed", extension.into());
         owner["extensions"][extension] = contents;
     }
@@ -110,7 +110,7 @@ impl Document {
     }
 
     /// States an accessor's range, which glTF wants for positions and times.
-    pub fn bound(&mut self, accessor: usize, min: &[f32], max: &[f32]) {
+    pub fn set_bounds(&mut self, accessor: usize, min: &[f32], max: &[f32]) {
         let accessor = &mut self.json["accessors"][accessor];
         (accessor["min"], accessor["max"]) = (json!(min), json!(max));
     }

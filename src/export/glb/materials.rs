@@ -1,4 +1,4 @@
-//! Materials, textures and images, under the model's own indices.
+//! Writes glTF materials, textures and images, under the model's own indices.
 
 use glam::{Affine2, Vec2, Vec3};
 use rayon::prelude::*;
@@ -28,7 +28,7 @@ pub(super) fn add(document: &mut Document, model: &Model) -> Result<(), Cause> {
 }
 
 fn factors(document: &mut Document, source: &Material) -> Value {
-    let mut unit = |factor: f32| {
+    let mut clamp = |factor: f32| {
         if !(0.0..=1.0).contains(&factor) {
             document.warn(format!("material {:?} has a factor outside 0 to 1, which is clamped", source.name));
         }
@@ -38,59 +38,65 @@ fn factors(document: &mut Document, source: &Material) -> Value {
     let mut material = json!({
         "name": source.name,
         "doubleSided": source.double_sided,
-        "emissiveFactor": (source.emissive / Vec3::splat(strength)).to_array().map(&mut unit),
+        "emissiveFactor": (source.emissive / Vec3::splat(strength)).to_array().map(&mut clamp),
         "pbrMetallicRoughness": {
-            "baseColorFactor": source.base_color.to_array().map(&mut unit),
-            "metallicFactor": unit(source.metallic),
-            "roughnessFactor": unit(source.roughness),
+            "baseColorFactor": source.base_color.to_array().map(&mut clamp),
+            "metallicFactor": clamp(source.metallic),
+            "roughnessFactor": clamp(source.roughness),
         },
     });
     if source.occlusion_map.is_some() {
-        material["occlusionTexture"]["strength"] = unit(source.occlusion_strength).into();
+        material["occlusionTexture"]["strength"] = clamp(source.occlusion_strength).into();
     }
     if source.normal_map.is_some() {
         material["normalTexture"]["scale"] = source.normal_scale.into();
     }
     match source.alpha {
         AlphaMode::Opaque => {}
-        AlphaMode::Mask(cut) => (material["alphaMode"], material["alphaCutoff"]) = ("MASK".into(), cut.max(0.0).into()),
+        AlphaMode::Mask(cutoff) => {
+            (material["alphaMode"], material["alphaCutoff"]) = ("MASK".into(), cutoff.max(0.0).into())
+        }
         AlphaMode::Blend => material["alphaMode"] = "BLEND".into(),
     }
     if strength > 1.0 {
-        document.extend(&mut material, "KHR_materials_emissive_strength", json!({ "emissiveStrength": strength }));
+        document.add_extension(
+            &mut material,
+            "KHR_materials_emissive_strength",
+            json!({ "emissiveStrength": strength }),
+        );
     }
     if source.unlit {
-        document.extend(&mut material, "KHR_materials_unlit", json!({}));
+        document.add_extension(&mut material, "KHR_materials_unlit", json!({}));
     }
     material
 }
 
 fn add_maps(document: &mut Document, source: &Material, material: &mut Value) {
-    let places: [&[&str]; 5] = [
+    let json_paths: [&[&str]; 5] = [
         &["pbrMetallicRoughness", "baseColorTexture"],
         &["pbrMetallicRoughness", "metallicRoughnessTexture"],
         &["normalTexture"],
         &["occlusionTexture"],
         &["emissiveTexture"],
     ];
-    for (map, place) in source.maps().into_iter().zip(places) {
+    for (map, json_path) in source.maps().into_iter().zip(json_paths) {
         let Some(map) = map else { continue };
-        let info = place.iter().fold(&mut *material, |owner, &key| &mut owner[key]);
+        let info = json_path.iter().fold(&mut *material, |owner, &key| &mut owner[key]);
         (info["index"], info["texCoord"]) = (texture(document, &map).into(), map.uv_set.into());
         if map.transform != Affine2::IDENTITY {
             let transform = transform(document, &source.name, map.transform);
-            document.extend(info, "KHR_texture_transform", transform);
+            document.add_extension(info, "KHR_texture_transform", transform);
         }
     }
 }
 
 fn texture(document: &mut Document, map: &Texture) -> usize {
-    let [across, down] = map.wrap.map(|wrap| match wrap {
+    let [wrap_s, wrap_t] = map.wrap.map(|wrap| match wrap {
         TextureWrap::Repeat => REPEAT,
         TextureWrap::Mirror => MIRRORED_REPEAT,
         TextureWrap::Clamp => CLAMP_TO_EDGE,
     });
-    let mut sampler = json!({ "wrapS": across, "wrapT": down });
+    let mut sampler = json!({ "wrapS": wrap_s, "wrapT": wrap_t });
     if map.nearest {
         sampler["magFilter"] = NEAREST.into();
     }

@@ -1,14 +1,14 @@
-//! A whole model as binary glTF.
+//! Writes a model as binary glTF.
 
 mod clips;
 mod document;
 mod influences;
-mod keys;
 mod materials;
 mod meshes;
 mod nodes;
-mod pieces;
 mod skins;
+mod submeshes;
+mod timeline;
 
 use std::path::Path;
 
@@ -19,8 +19,8 @@ use crate::model::Model;
 /// Limits for small GPUs. By default there are none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct GlbOptions {
-    /// Splits meshes into pieces whose skins have no more joints than this. Only the vertices on
-    /// the seams are doubled.
+    /// Splits meshes into submeshes whose skins have no more joints than this. Only the vertices on
+    /// the seams are duplicated.
     pub max_joints: Option<usize>,
     /// Keeps this many of each vertex's heaviest weights.
     pub max_influences: Option<usize>,
@@ -31,7 +31,7 @@ pub struct GlbOptions {
 pub struct GlbReport {
     /// What glTF cannot hold, one line for each.
     pub warnings: Vec<String>,
-    /// With [`GlbOptions::max_influences`], the farthest that a vertex strays for it, in metres, at
+    /// With [`GlbOptions::max_influences`], the farthest that a vertex moves because of it, in metres, at
     /// rest and over all clips.
     pub influence_error: Option<f32>,
 }
@@ -49,26 +49,27 @@ pub struct GlbReport {
 pub fn glb(path: impl AsRef<Path>, model: &Model, options: GlbOptions) -> Result<GlbReport, ExportError> {
     let mut report = GlbReport::default();
     output::write(path.as_ref(), |out| {
-        let mut document = describe(model, options)?;
+        let mut document = build_document(model, options)?;
         report.warnings = std::mem::take(&mut document.warnings);
         document.write(out)
     })?;
-    report.influence_error = options.max_influences.map(|most| influences::largest_error(model, most));
+    report.influence_error =
+        options.max_influences.map(|max_influences| influences::largest_error(model, max_influences));
     Ok(report)
 }
 
-fn describe(model: &Model, options: GlbOptions) -> Result<Document, Cause> {
+fn build_document(model: &Model, options: GlbOptions) -> Result<Document, Cause> {
     if options.max_influences == Some(0) {
         return Err(Cause::Unfit("a vertex needs at least one influence".into()));
     }
-    let pieces = pieces::cut(model, options)?;
+    let submeshes = submeshes::split(model, options.max_joints, options.max_influences)?;
     let mut document = Document::default();
     let mut nodes = nodes::Nodes::new(model);
     materials::add(&mut document, model)?;
-    let skins = skins::add(&mut document, &mut nodes, model, &pieces, options.max_joints);
-    let morphed = meshes::add(&mut document, &mut nodes, model, &pieces, &skins);
+    let skins = skins::add(&mut document, &mut nodes, model, &submeshes, options.max_joints);
+    let morph_nodes = meshes::add(&mut document, &mut nodes, model, &submeshes, &skins);
     for clip in model.clips() {
-        clips::add(&mut document, model, &morphed, clip)?;
+        clips::add(&mut document, model, &morph_nodes, clip)?;
     }
     nodes.add_to(&mut document);
     Ok(document)

@@ -1,4 +1,4 @@
-//! The file's hierarchy: the skeleton's nodes under their own indices, then those that glTF needs.
+//! Writes the glTF node hierarchy: the skeleton's nodes under their own indices, then those that glTF needs.
 
 use glam::{Quat, Vec3};
 use serde_json::{Value, json};
@@ -55,14 +55,14 @@ impl Nodes {
         }
     }
 
-    /// Shows a rigid mesh on `node`, or on a new child if it has one already. Returns which.
+    /// Attaches a rigid mesh to `node`, or to a new child if it has one already. Returns which.
     pub fn place(&mut self, name: &str, mesh: usize, node: NodeId) -> usize {
         let index = if self.nodes[node.index()]["mesh"].is_null() { node.index() } else { self.add(name, Some(node)) };
         self.nodes[index]["mesh"] = mesh.into();
         index
     }
 
-    /// Shows a skinned mesh on a new root, since only its joints move it. Returns that node.
+    /// Attaches a skinned mesh to a new root, since only its joints move it. Returns that node.
     pub fn place_skinned(&mut self, name: &str, mesh: usize, skin: usize) -> usize {
         let index = self.add(name, None);
         (self.nodes[index]["mesh"], self.nodes[index]["skin"]) = (mesh.into(), skin.into());

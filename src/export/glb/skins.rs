@@ -1,4 +1,4 @@
-//! Gathers the pieces' slots into as few skins as will do.
+//! Writes the submeshes' palette slots as glTF skins, as few as will do.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -7,44 +7,47 @@ use serde_json::json;
 
 use super::document::Document;
 use super::nodes::Nodes;
-use super::pieces::{Piece, Slots};
+use super::submeshes::{Slots, Submesh};
 use crate::animation::{NodeId, Player};
 use crate::model::{Model, Slot};
 use crate::skinning::Poser;
 
-/// The skin of one piece.
+/// The skin of one submesh.
 pub(super) struct Skin {
     pub index: usize,
     /// The slot behind each of its joints, in rising order.
     pub slots: Vec<u32>,
 }
 
-/// Adds the skins, and returns each piece's; none for a rigid one.
+/// Adds the skins, and returns each submesh's; none for a rigid one.
 pub(super) fn add(
     document: &mut Document,
     nodes: &mut Nodes,
     model: &Model,
-    pieces: &[Piece],
+    submeshes: &[Submesh],
     max_joints: Option<usize>,
 ) -> Vec<Option<Skin>> {
     let mut skins: Vec<Slots> = Vec::new();
-    let mut assign = |piece: &Piece| {
+    let mut assign = |submesh: &Submesh| {
         let fits = |skin: &Slots| {
-            let both = skin | &piece.slots;
+            let both = skin | &submesh.slots;
             let nodes: BTreeSet<NodeId> = both.iter().map(|&slot| model.slots()[slot as usize].node).collect();
             nodes.len() == both.len() && max_joints.is_none_or(|limit| both.len() <= limit)
         };
-        let index = skins.iter().position(fits).unwrap_or(skins.len());
-        skins.resize(skins.len().max(index + 1), Slots::new());
-        skins[index].extend(&piece.slots);
+        let index = skins.iter().position(fits).unwrap_or_else(|| {
+            skins.push(Slots::new());
+            skins.len() - 1
+        });
+        skins[index].extend(&submesh.slots);
         index
     };
-    let assigned: Vec<_> = pieces.iter().map(|piece| piece.carrier.is_none().then(|| assign(piece))).collect();
+    let assigned: Vec<_> =
+        submeshes.iter().map(|submesh| submesh.rigid_node.is_none().then(|| assign(submesh))).collect();
 
     let mut bindings: Vec<Vec<Slot>> =
         skins.iter().map(|skin| skin.iter().map(|&slot| model.slots()[slot as usize]).collect()).collect();
     if max_joints.is_none() {
-        keep_idle_joints(model, &mut bindings);
+        keep_unweighted_joints(model, &mut bindings);
     }
     if bindings.iter().any(|skin| spans_roots(model, skin)) {
         nodes.join_roots();
@@ -55,7 +58,7 @@ pub(super) fn add(
 }
 
 /// Joints that move no vertex go at the end of the first skin, so that they stay joints.
-fn keep_idle_joints(model: &Model, skins: &mut Vec<Vec<Slot>>) {
+fn keep_unweighted_joints(model: &Model, skins: &mut Vec<Vec<Slot>>) {
     let bound: BTreeSet<NodeId> = skins.iter().flatten().map(|slot| slot.node).collect();
     let mut poser = Poser::default();
     poser.play(model, &Player::REST, Affine3A::IDENTITY);
@@ -64,7 +67,9 @@ fn keep_idle_joints(model: &Model, skins: &mut Vec<Vec<Slot>>) {
     let world_from_mesh = first.map_or(Affine3A::IDENTITY, |slot| world(slot.node) * slot.node_from_mesh);
     for &node in model.joints().iter().filter(|node| !bound.contains(node)) {
         let node_from_mesh = Some(world(node).inverse() * world_from_mesh).filter(Affine3A::is_finite);
-        skins.resize(skins.len().max(1), Vec::new());
+        if skins.is_empty() {
+            skins.push(Vec::new());
+        }
         skins[0].push(Slot { node, node_from_mesh: node_from_mesh.unwrap_or_default() });
     }
 }
@@ -80,7 +85,7 @@ fn spans_roots(model: &Model, skin: &[Slot]) -> bool {
 
 fn add_skin(document: &mut Document, nodes: &mut Nodes, model: &Model, skin: &[Slot]) {
     let mut uses = BTreeMap::new();
-    // A skin may name a node only once, so a second binding gets a child that stands in for it.
+    // A skin may name a node only once, so a second binding gets a child node of its own.
     let joint = |&Slot { node, .. }: &Slot| match *uses.entry(node).and_modify(|count| *count += 1).or_insert(1) {
         1 => node.index(),
         count => nodes.add(&format!("{} binding {count}", model.skeleton().name(node)), Some(node)),

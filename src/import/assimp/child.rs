@@ -11,9 +11,11 @@ use std::sync::mpsc;
 use std::time::Duration;
 use std::{env, thread};
 
+use memchr::memmem;
 use serde::{Deserialize, Serialize};
 
-use crate::import::{Cause, ReadError, Source, text};
+use super::convert;
+use crate::import::{Cause, ReadError, Source};
 use crate::model::limits;
 use crate::model::raw::RawAsset;
 
@@ -31,9 +33,9 @@ enum Reply {
 }
 
 /// Has a child of `program` read the source.
-pub(super) fn ask(program: &Path, source: &Source) -> Result<RawAsset, ReadError> {
+pub(super) fn read(program: &Path, source: &Source) -> Result<RawAsset, ReadError> {
     let output = run(program, source)?;
-    let start = text::find(&output, MARKER).ok_or("the child process for Assimp gave no reply")? + MARKER.len();
+    let start = memmem::find(&output, MARKER).ok_or("the child process for Assimp gave no reply")? + MARKER.len();
     match postcard::from_bytes(&output[start..]).map_err(|_| "the child process for Assimp gave a garbled reply")? {
         Reply::Asset { asset, files } => {
             files.into_iter().for_each(|file| source.note_read(file.into()));
@@ -48,27 +50,27 @@ pub(super) fn ask(program: &Path, source: &Source) -> Result<RawAsset, ReadError
 fn run(program: &Path, source: &Source) -> Result<Vec<u8>, ReadError> {
     let mut command = Command::new(program);
     command.arg(FLAG).arg(source.path()).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
-    let sent = if source.is_in_memory() { source.bytes() } else { &[] };
+    let input = if source.is_in_memory() { source.raw_bytes() } else { &[] };
     if source.is_in_memory() {
-        command.arg(sent.len().to_string());
+        command.arg(input.len().to_string());
     }
     let mut child = command.spawn().map_err(|error| format!("cannot start {}: {error}", program.display()))?;
     let (mut stdin, mut stdout) = child.stdin.take().zip(child.stdout.take()).ok_or("the child has no pipes")?;
-    let patience = Duration::from_secs(limits::assimp_seconds(source.bytes().len()));
+    let timeout = Duration::from_secs(limits::assimp_seconds(source.raw_bytes().len()));
 
     let (sender, receiver) = mpsc::channel();
     let output = thread::scope(|scope| {
         scope.spawn(|| {
             let mut output = Vec::new();
-            let talked = stdin.write_all(sent).and_then(|()| stdout.read_to_end(&mut output));
-            sender.send(talked.map(|_| output))
+            let result = stdin.write_all(input).and_then(|()| stdout.read_to_end(&mut output));
+            sender.send(result.map(|_| output))
         });
         // Killing the child closes its pipes, which lets the thread end.
-        receiver.recv_timeout(patience).inspect_err(|_| drop(child.kill()))
+        receiver.recv_timeout(timeout).inspect_err(|_| drop(child.kill()))
     });
     let status = child.wait()?;
     match output {
-        Err(_) => Err(format!("Assimp did not finish it in {} s", patience.as_secs()).into()),
+        Err(_) => Err(format!("Assimp did not finish it in {} s", timeout.as_secs()).into()),
         Ok(_) if !status.success() => Err(format!("Assimp crashed on it ({status})").into()),
         Ok(output) => Ok(output?),
     }
@@ -79,25 +81,25 @@ pub(in crate::import) fn serve() -> Option<ExitCode> {
     let mut arguments = env::args_os().skip(1);
     let path = PathBuf::from(arguments.next().filter(|first| first == FLAG).and(arguments.next())?);
     let length = arguments.next().and_then(|length| length.to_str()?.parse().ok());
-    let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || answer(&path, length));
-    let answered = worker.is_ok_and(|worker| matches!(worker.join(), Ok(Ok(()))));
-    Some(if answered { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || write_reply(&path, length));
+    let succeeded = worker.is_ok_and(|worker| matches!(worker.join(), Ok(Ok(()))));
+    Some(if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 /// `length` is that of a file in memory.
-fn answer(path: &Path, length: Option<usize>) -> Result<(), ReadError> {
-    let mut sent = vec![0; length.unwrap_or(0)];
-    io::stdin().read_exact(&mut sent)?;
+fn write_reply(path: &Path, length: Option<usize>) -> Result<(), ReadError> {
+    let mut input = vec![0; length.unwrap_or(0)];
+    io::stdin().read_exact(&mut input)?;
     thread::spawn(|| {
         // This returns only when the parent's end of the pipe closes.
         let _ = io::copy(&mut io::stdin(), &mut io::sink());
         process::exit(1)
     });
 
-    let source = if length.is_some() { Source::in_memory(path, &sent) } else { Source::open(path)? };
+    let source = if length.is_some() { Source::in_memory(path, &input) } else { Source::open(path)? };
     #[cfg(unix)]
-    limit_memory(limits::assimp_bytes(source.bytes().len()));
-    let reply = match super::read_here(&source) {
+    limit_memory(limits::assimp_bytes(source.raw_bytes().len()));
+    let reply = match convert::read(&source) {
         Ok(asset) => Reply::Asset { asset, files: source.into_files().into_iter().map(Into::into).collect() },
         Err(error) if matches!(error.downcast_ref(), Some(Cause::UnknownFormat)) => Reply::UnknownFormat,
         Err(error) => Reply::Refused(error.to_string()),
@@ -110,8 +112,8 @@ fn answer(path: &Path, length: Option<usize>) -> Result<(), ReadError> {
 /// Also turns off core dumps. If a limit cannot be set, a stricter one is in force already.
 #[cfg(unix)]
 fn limit_memory(bytes: u64) {
-    for (resource, most) in [(libc::RLIMIT_DATA, bytes as libc::rlim_t), (libc::RLIMIT_CORE, 0)] {
+    for (resource, limit) in [(libc::RLIMIT_DATA, bytes as libc::rlim_t), (libc::RLIMIT_CORE, 0)] {
         // SAFETY: the call only reads the struct, which outlives it.
-        unsafe { libc::setrlimit(resource, &libc::rlimit { rlim_cur: most, rlim_max: most }) };
+        unsafe { libc::setrlimit(resource, &libc::rlimit { rlim_cur: limit, rlim_max: limit }) };
     }
 }

@@ -1,4 +1,4 @@
-//! Assimp's animations.
+//! Converts Assimp's animations to raw clips.
 
 use std::collections::{BTreeMap, HashSet};
 use std::mem::discriminant;
@@ -25,10 +25,11 @@ pub(super) fn read(scene: Part<aiScene>, hierarchy: &Hierarchy, morphs: &Morphs,
 
 /// Collada has an `<animation>` for each node, and Assimp joins only those of one length.
 /// Clips of which no two move the same thing are taken for parts of one action.
-pub(super) fn join_parts_of_one_action(clips: &mut Vec<RawClip>) {
-    let mut moved = HashSet::new();
+pub(super) fn merge_disjoint(clips: &mut Vec<RawClip>) {
+    let mut targets = HashSet::new();
     let mut channels = clips.iter().flat_map(|clip| &clip.channels);
-    if clips.len() > 1 && channels.all(|channel| moved.insert((discriminant(channel), channel.target()))) {
+    let are_disjoint = channels.all(|channel| targets.insert((discriminant(channel), channel.target())));
+    if clips.len() > 1 && are_disjoint {
         let duration = clips.iter().filter_map(|clip| clip.duration).reduce(f32::max);
         let channels = clips.drain(..).flat_map(|clip| clip.channels).collect();
         clips.push(RawClip { name: String::new(), duration, channels });
@@ -39,11 +40,11 @@ fn clip(source: Part<aiAnimation>, hierarchy: &Hierarchy, morphs: &Morphs, findi
     let rate = if source.mTicksPerSecond > 0.0 { source.mTicksPerSecond } else { DEFAULT_TICKS_PER_SECOND };
     let duration = (source.mDuration > 0.0).then(|| seconds(source.mDuration, rate));
     let mut clip = RawClip { name: name(&source.mName), duration, channels: Vec::new() };
-    let mut lost = Vec::new();
+    let mut unbound = Vec::new();
     for channel in source.node_channels() {
         match hierarchy.find(name_bytes(&channel.mNodeName)) {
             Some(node) => clip.channels.extend(node_channels(channel, node, rate)),
-            None => lost.push(name(&channel.mNodeName)),
+            None => unbound.push(name(&channel.mNodeName)),
         }
     }
     for channel in source.morph_channels() {
@@ -52,11 +53,11 @@ fn clip(source: Part<aiAnimation>, hierarchy: &Hierarchy, morphs: &Morphs, findi
         let node = full.iter().rposition(|&byte| byte == b'*').map_or(full, |star| &full[..star]);
         match morphs.get(full).or_else(|| morphs.get(node)) {
             Some(morphs) => clip.channels.extend(morph_channels(channel, morphs, rate)),
-            None => lost.push(name(&channel.mName)),
+            None => unbound.push(name(&channel.mName)),
         }
     }
-    if let Some(first) = lost.first() {
-        let message = format!("{} of the clip's tracks move something that does not exist", lost.len());
+    if let Some(first) = unbound.first() {
+        let message = format!("{} of the clip's tracks move something that does not exist", unbound.len());
         findings.push(Finding::new(Code::TrackWithoutTarget, Place::clip(&clip.name).at_joint(first), message));
     }
     clip

@@ -1,4 +1,4 @@
-//! Assimp's materials, which are lists of properties, and its embedded textures.
+//! Converts Assimp's materials, which are lists of properties, and its embedded textures.
 
 use std::collections::HashMap;
 
@@ -6,7 +6,7 @@ use glam::{Affine2, Vec2, Vec3, Vec4};
 use russimp_ng::sys::*;
 
 use super::scene::{Part, name, name_bytes};
-use crate::import::phong::{self, FLIP_V, Separate};
+use crate::import::phong::{self, FLIP_V, SeparateMaps};
 use crate::model::raw::{ImageData, RawImage, RawModel};
 use crate::model::{AlphaMode, Image, Material, Texture, TextureWrap};
 
@@ -76,7 +76,7 @@ fn material(source: &Properties, is_gltf: bool, images: &mut Images) -> Material
         add_gltf_settings(source, &mut material);
         return material;
     }
-    let separate = Separate {
+    let separate = SeparateMaps {
         opacity: source.number("$mat.opacity"),
         opacity_map: map(&[aiTextureType_aiTextureType_OPACITY]),
         metallic_map: map(&[aiTextureType_aiTextureType_METALNESS]),

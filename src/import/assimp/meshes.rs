@@ -1,4 +1,4 @@
-//! Assimp's meshes, with their bones and morph targets.
+//! Converts Assimp's meshes, with their bones and morph targets.
 
 use std::collections::HashMap;
 
@@ -37,15 +37,15 @@ pub(super) fn read(
                 ..RawMesh::default()
             };
             bind(source, hierarchy, &mut mesh, &mut raw.findings);
-            for (place, shape) in source.targets().into_iter().enumerate() {
-                let own = morphs.entry(name_bytes(&node.mName).to_vec()).or_default();
-                if place == own.len() {
-                    own.push(raw.morphs.len());
+            for (target_index, shape) in source.targets().into_iter().enumerate() {
+                let node_morphs = morphs.entry(name_bytes(&node.mName).to_vec()).or_default();
+                if target_index == node_morphs.len() {
+                    node_morphs.push(raw.morphs.len());
                     // For FBX and Collada, Assimp says 1 where the file says 0.
                     let default_weight = if is_gltf || shape.mWeight != 1.0 { shape.mWeight } else { 0.0 };
                     raw.morphs.push(RawMorph { name: name(&shape.mName), default_weight });
                 }
-                mesh.targets.push(target(source, shape, own[place]));
+                mesh.targets.push(target(source, shape, node_morphs[target_index]));
             }
             mesh.weld();
             raw.meshes.push(mesh);
@@ -79,9 +79,9 @@ fn bind(source: Part<aiMesh>, hierarchy: &Hierarchy, mesh: &mut RawMesh, finding
         };
         let joint = mesh.bindings.len() as u32;
         mesh.bindings.push(Binding { node, node_from_mesh: affine(&bone.mOffsetMatrix) });
-        for pull in bone.weights().iter().filter(|pull| pull.mWeight != 0.0) {
-            if let Some(list) = lists.get_mut(pull.mVertexId as usize) {
-                list.push(Influence { joint, weight: pull.mWeight });
+        for entry in bone.weights().iter().filter(|entry| entry.mWeight != 0.0) {
+            if let Some(list) = lists.get_mut(entry.mVertexId as usize) {
+                list.push(Influence { joint, weight: entry.mWeight });
             }
         }
     }

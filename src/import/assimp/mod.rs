@@ -1,22 +1,23 @@
-//! The reader for every format without one of its own.
+//! The reader that uses Assimp, for every format without an exact reader.
 
 mod child;
 mod clips;
-mod files;
+mod convert;
+mod file_io;
 mod materials;
-mod mend;
 mod meshes;
 mod nodes;
 mod scene;
+mod workarounds;
 
 use std::path::PathBuf;
 
+use memchr::memmem;
+
 pub(super) use child::serve as serve_child;
 
-use super::{ReadError, Reader, Source, damage, text};
+use super::{ReadError, Reader, Source, damage};
 use crate::model::raw::{RawAsset, RawModel};
-use nodes::Hierarchy;
-use scene::Scene;
 
 /// Reads through Assimp, in a child of `child_program` if there is one.
 pub(super) struct Assimp {
@@ -37,50 +38,22 @@ impl Reader for Assimp {
     }
 
     fn read_asset(&self, source: &Source) -> Result<RawAsset, ReadError> {
-        check_whole(source)?;
+        check_truncation(source)?;
         match &self.child_program {
-            Some(program) => child::ask(program, source),
-            None => read_here(source),
+            Some(program) => child::read(program, source),
+            None => convert::read(source),
         }
     }
 }
 
 /// Assimp reads some truncated files without complaint, and of others names only a symptom.
-fn check_whole(source: &Source) -> Result<(), ReadError> {
-    let bytes = source.bytes();
-    let has = |tag: &[u8]| text::find(bytes, tag).is_some();
+fn check_truncation(source: &Source) -> Result<(), ReadError> {
+    let has = |tag: &[u8]| memmem::find(source.text_bytes(), tag).is_some();
     match source.extension().as_str() {
         "dae" if has(b"<COLLADA") && !has(b"</COLLADA") => Err(damage::truncated("<COLLADA> is never closed")),
-        "x" if bytes.get(8..11) == Some(b"txt") => damage::check_braces(bytes, &[b"//", b"#"]),
-        "md5mesh" | "md5anim" => damage::check_braces(bytes, &[b"//"]),
-        "bvh" => damage::check_braces(bytes, &[]),
+        "x" if source.bytes().get(8..11) == Some(b"txt") => damage::check_braces(source.text_bytes(), &[b"//", b"#"]),
+        "md5mesh" | "md5anim" => damage::check_braces(source.text_bytes(), &[b"//"]),
+        "bvh" => damage::check_braces(source.text_bytes(), &[]),
         _ => Ok(()),
     }
-}
-
-fn read_here(source: &Source) -> Result<RawAsset, ReadError> {
-    let scene = Scene::import(source)?;
-    let scene = scene.root();
-    let extension = source.extension();
-    let is_gltf = super::gltf::Gltf.extensions().contains(&extension.as_str());
-
-    let mut raw = RawModel::default();
-    let hierarchy = Hierarchy::read(scene, &mut raw)?;
-    let morphs = meshes::read(scene, &hierarchy, is_gltf, &mut raw)?;
-    // Assimp makes up a mesh for this format, even when told not to.
-    if extension == "md5anim" {
-        raw.meshes.clear();
-    }
-    materials::read(scene, is_gltf, &mut raw);
-    clips::read(scene, &hierarchy, &morphs, &mut raw);
-    if ["dae", "zae"].contains(&extension.as_str()) {
-        let xml = source.text();
-        raw.findings.extend(mend::collada_losses(&xml));
-        if !mend::has_several_clips(&xml) {
-            clips::join_parts_of_one_action(&mut raw.clips);
-        }
-    }
-    // Assimp makes a few nodes even of text that means nothing to it, and those are no skeleton.
-    let is_bare = raw.clips.is_empty() && raw.meshes.iter().all(|mesh| mesh.triangles.is_empty());
-    if is_bare { Err("it holds no triangles and no clips".into()) } else { Ok(raw.into()) }
 }

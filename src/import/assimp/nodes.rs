@@ -1,4 +1,4 @@
-//! Assimp's tree of nodes, as a list.
+//! Flattens Assimp's tree of nodes into a list, and finds nodes by name.
 
 use std::collections::HashMap;
 

@@ -8,7 +8,7 @@ use std::sync::{Mutex, PoisonError};
 use glam::{Affine3A, Vec3};
 use russimp_ng::sys::*;
 
-use super::files::Files;
+use super::file_io::Files;
 use crate::import::{Cause, ReadError, Source};
 
 /// The other steps lose data: they ignore weights, cut them to four, or refuse usable files.
@@ -30,7 +30,7 @@ impl Scene {
         let files = Files::new(source);
         let name = CString::new(files.main_name())?;
         let mut callbacks = files.callbacks();
-        let _alone = ASSIMP.lock().unwrap_or_else(PoisonError::into_inner);
+        let _lock = ASSIMP.lock().unwrap_or_else(PoisonError::into_inner);
         // SAFETY: the strings end in NUL, and they, the store, the callbacks and the `files` behind
         // those outlive the call. Assimp uses none of them afterwards.
         let scene = unsafe {
@@ -44,7 +44,7 @@ impl Scene {
         };
         NonNull::new(scene.cast_mut()).map(Self).ok_or_else(|| {
             // SAFETY: it points to a C string, which stays as it is while the lock is held.
-            explain(&unsafe { CStr::from_ptr(aiGetErrorString()) }.to_string_lossy())
+            read_error(&unsafe { CStr::from_ptr(aiGetErrorString()) }.to_string_lossy())
         })
     }
 
@@ -61,7 +61,7 @@ impl Drop for Scene {
     }
 }
 
-fn explain(message: &str) -> ReadError {
+fn read_error(message: &str) -> ReadError {
     if message.starts_with("No suitable reader") {
         Cause::UnknownFormat.into()
     } else if message.contains("bad_alloc") || message.contains("bad_array_new_length") {
@@ -97,12 +97,13 @@ impl<T> Deref for Part<'_, T> {
 impl<'a, T> Part<'a, T> {
     /// # Safety
     ///
-    /// `pointer` is null, or points to `count` items that the scene owns.
+    /// `pointer` must be null, or point to `count` items that live as long as the scene. That holds for a
+    /// pointer of Assimp's and the count that it keeps for that pointer.
     unsafe fn array<Item>(self, pointer: *const Item, count: u32) -> &'a [Item] {
         if pointer.is_null() {
             return &[];
         }
-        // SAFETY: the caller's promise, and the scene lives for `'a`.
+        // SAFETY: the caller promises the length and the lifetime.
         unsafe { std::slice::from_raw_parts(pointer, count as usize) }
     }
 
@@ -110,12 +111,10 @@ impl<'a, T> Part<'a, T> {
     ///
     /// # Safety
     ///
-    /// As for `array`, and each pointer in the array is null or points to an item that the scene owns.
+    /// As for `array`, and each pointer in it must be null or point to a struct of the scene.
     unsafe fn parts<Item>(self, pointers: *mut *mut Item, count: u32) -> Vec<Part<'a, Item>> {
-        // SAFETY: the caller's promise.
-        unsafe {
-            self.array(pointers, count).iter().map_while(|&pointer| self.array(pointer, 1).first().map(Part)).collect()
-        }
+        // SAFETY: the caller promises both the array and what it points to.
+        unsafe { self.array(pointers, count).iter().map_while(|pointer| pointer.as_ref().map(Part)).collect() }
     }
 }
 
@@ -124,7 +123,7 @@ macro_rules! accessors {
     ($($owner:ty { $($name:ident = $kind:ident($pointer:ident, $count:ident) -> $array:ty;)* })*) => {$(
         impl<'a> Part<'a, $owner> {$(
             pub fn $name(self) -> $array {
-                // SAFETY: the list below pairs each array with the count that Assimp keeps for it.
+                // SAFETY: the table below pairs each pointer with its own count.
                 unsafe { self.$kind(self.$pointer, self.$count) }
             }
         )*}
@@ -171,49 +170,49 @@ accessors! {
 
 impl<'a> Part<'a, aiScene> {
     pub fn root_node(self) -> Option<Part<'a, aiNode>> {
-        // SAFETY: the root is null or one node.
-        unsafe { self.array(self.mRootNode, 1) }.first().map(Part)
+        // SAFETY: it is null, or a node that lives as long as the scene.
+        unsafe { self.mRootNode.as_ref() }.map(Part)
     }
 }
 
 impl<'a> Part<'a, aiMesh> {
     pub fn uvs(self, set: usize) -> &'a [aiVector3D] {
-        // SAFETY: a set is null or has an entry for each vertex.
+        // SAFETY: each set is null, or has an entry for each vertex.
         unsafe { self.array(self.mTextureCoords[set], self.mNumVertices) }
     }
 
     pub fn colors(self) -> &'a [aiColor4D] {
-        // SAFETY: a set is null or has an entry for each vertex.
+        // SAFETY: each set is null, or has an entry for each vertex.
         unsafe { self.array(self.mColors[0], self.mNumVertices) }
     }
 
     /// Points and lines are left out.
     pub fn triangles(self) -> Vec<[u32; 3]> {
-        // SAFETY: each array is given with its own count.
-        unsafe {
-            let faces = self.array(self.mFaces, self.mNumFaces).iter();
-            faces.filter_map(|face| self.array(face.mIndices, face.mNumIndices).try_into().ok()).collect()
-        }
+        // SAFETY: `mNumFaces` counts `mFaces`.
+        let faces = unsafe { self.array(self.mFaces, self.mNumFaces) };
+        // SAFETY: a face's `mNumIndices` counts its `mIndices`.
+        let polygons = faces.iter().map(|face| unsafe { self.array(face.mIndices, face.mNumIndices) });
+        polygons.filter_map(|corners| corners.try_into().ok()).collect()
     }
 }
 
 impl<'a> Part<'a, aiMeshMorphAnim> {
     /// The time, target and weight of each key.
     pub fn keys(self) -> impl Iterator<Item = (f64, u32, f64)> {
-        // SAFETY: the array is given with its own count.
+        // SAFETY: `mNumKeys` counts `mKeys`.
         let keys = unsafe { self.array(self.mKeys, self.mNumKeys) };
         keys.iter().flat_map(move |key| {
             let count = key.mNumValuesAndWeights;
-            // SAFETY: both arrays have that count.
-            let pairs = unsafe { self.array(key.mValues, count).iter().zip(self.array(key.mWeights, count)) };
-            pairs.map(|(&target, &weight)| (key.mTime, target, weight))
+            // SAFETY: that count is of both arrays.
+            let (targets, weights) = unsafe { (self.array(key.mValues, count), self.array(key.mWeights, count)) };
+            targets.iter().zip(weights).map(|(&target, &weight)| (key.mTime, target, weight))
         })
     }
 }
 
 impl<'a> Part<'a, aiMaterialProperty> {
     pub fn bytes(self) -> &'a [u8] {
-        // SAFETY: the length counts bytes.
+        // SAFETY: `mDataLength` counts the bytes of `mData`.
         unsafe { self.array(self.mData.cast(), self.mDataLength) }
     }
 }
@@ -223,7 +222,7 @@ impl<'a> Part<'a, aiTexture> {
     pub fn bytes(self) -> &'a [u8] {
         let pixel_bytes = self.mWidth.checked_mul(self.mHeight).and_then(|pixels| pixels.checked_mul(4));
         let length = if self.mHeight == 0 { self.mWidth } else { pixel_bytes.unwrap_or(0) };
-        // SAFETY: a file's length in bytes is kept as the width, and a pixel takes four bytes.
+        // SAFETY: `pcData` holds `mWidth` bytes of a file, or four bytes for each pixel.
         unsafe { self.array(self.pcData.cast(), length) }
     }
 }

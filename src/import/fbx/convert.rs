@@ -1,4 +1,4 @@
-//! From `ufbx`'s double-precision types to `glam`'s.
+//! Converts `ufbx`'s double-precision types to `glam`'s.
 
 use glam::{Affine3A, Quat, Vec3, Vec4};
 

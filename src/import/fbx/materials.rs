@@ -1,11 +1,11 @@
-//! Materials, whether Phong or one of the physically based kinds, and their textures.
+//! Reads FBX materials, Phong or physically based, and their textures.
 
 use std::collections::HashMap;
 
 use glam::{Affine2, Vec3};
 
 use super::convert::{affine, vec4};
-use crate::import::phong::{self, FLIP_V, Separate};
+use crate::import::phong::{self, FLIP_V, SeparateMaps};
 use crate::model::raw::{ImageData, RawImage, RawModel};
 use crate::model::{Material, Texture, TextureWrap};
 
@@ -56,7 +56,7 @@ fn material(source: &ufbx::Material, uv_sets: &HashMap<&str, usize>, images: &mu
         ..default
     };
     let roughness_map = map(&pbr.roughness);
-    let separate = Separate {
+    let separate = SeparateMaps {
         opacity: number(&pbr.opacity).filter(|_| is_physical).or_else(|| phong_opacity(source)),
         opacity_map: [&pbr.opacity, &fbx.transparency_color, &fbx.transparency_factor].into_iter().find_map(map),
         metallic_map: map(&pbr.metalness),
@@ -71,8 +71,8 @@ fn material(source: &ufbx::Material, uv_sets: &HashMap<&str, usize>, images: &mu
 fn phong_opacity(source: &ufbx::Material) -> Option<f32> {
     let stated = source.element.props.props.iter().find(|prop| prop.name == "Opacity");
     stated.map(|prop| prop.value_vec4.x as f32).or_else(|| {
-        let clear = color(&source.fbx.transparency_color).map_or(1.0, |color| color.element_sum() / 3.0);
-        Some(1.0 - number(&source.fbx.transparency_factor)? * clear)
+        let transparency = color(&source.fbx.transparency_color).map_or(1.0, |color| color.element_sum() / 3.0);
+        Some(1.0 - number(&source.fbx.transparency_factor)? * transparency)
     })
 }
 

@@ -1,4 +1,4 @@
-//! Meshes and their skins, split by material.
+//! Reads FBX meshes and their skins, split by material.
 
 use std::collections::HashMap;
 
@@ -13,14 +13,16 @@ use crate::model::{Influence, Vertices, limits};
 
 pub(super) fn read(scene: &ufbx::Scene, morphs: &Morphs, raw: &mut RawModel) -> Result<(), ReadError> {
     let mut vertex_count = 0;
-    for (node, _) in scene.nodes.iter().zip(nodes::shown(scene)).filter(|&(_, shown)| shown) {
+    for (node, _) in scene.nodes.iter().zip(nodes::visible(scene)).filter(|&(_, visible)| visible) {
         let Some(mesh) = &node.mesh else { continue };
         let points = control_points(node, mesh, morphs);
         for part in mesh.material_parts.iter().filter(|part| part.num_triangles > 0) {
             let slot = part.index as usize;
             let material = node.materials.get(slot).or(mesh.materials.get(slot));
-            let part =
-                RawMesh { material: material.map(|material| index(&material.element)), ..split(mesh, part, &points) };
+            let part = RawMesh {
+                material: material.map(|material| index(&material.element)),
+                ..material_part(mesh, part, &points)
+            };
             vertex_count += part.vertices.len();
             limits::check("vertices", vertex_count, limits::VERTICES)?;
             raw.meshes.push(part);
@@ -53,9 +55,9 @@ fn bind(skin: &ufbx::SkinDeformer, mesh: &mut RawMesh) {
 
     let points = || (0..mesh.vertices.positions.len()).map(|point| skin.vertices.get(point));
     let list = |point: Option<&ufbx::SkinVertex>| {
-        let pulls =
+        let weights =
             point.and_then(|point| skin.weights.get(point.weight_begin as usize..)?.get(..point.num_weights as usize));
-        pulls.into_iter().flatten().map(|pull| Influence { joint: pull.cluster_index, weight: pull.weight as f32 })
+        weights.into_iter().flatten().map(|entry| Influence { joint: entry.cluster_index, weight: entry.weight as f32 })
     };
     mesh.vertices.influences = points().map(list).collect();
     if skin.vertices.iter().any(|point| point.dq_weight > 0.0) {
@@ -64,24 +66,24 @@ fn bind(skin: &ufbx::SkinDeformer, mesh: &mut RawMesh) {
     }
 }
 
-/// The faces of one material, with a vertex for each distinct kind of corner.
-fn split(mesh: &ufbx::Mesh, part: &ufbx::MeshPart, points: &RawMesh) -> RawMesh {
+/// The faces of one material, with a vertex for each distinct set of corner attributes.
+fn material_part(mesh: &ufbx::Mesh, part: &ufbx::MeshPart, points: &RawMesh) -> RawMesh {
     let normal = |corner: usize| mesh.vertex_normal.exists.then(|| vec3(mesh.vertex_normal[corner]));
     let color = |corner: usize| mesh.vertex_color.exists.then(|| vec4(mesh.vertex_color[corner]));
     let uv = |set: usize, corner: usize| {
         let uv = Some(&mesh.uv_sets.get(set)?.vertex_uv).filter(|uvs| uvs.exists)?[corner];
         Some(Vec2::new(uv.x as f32, 1.0 - uv.y as f32))
     };
-    let kind = |corner: usize| {
+    let key = |corner: usize| {
         let uvs = [0, 1].map(|set| uv(set, corner).unwrap_or_default().to_array().map(f32::to_bits));
         let normal = normal(corner).unwrap_or_default().to_array().map(f32::to_bits);
         (mesh.vertex_indices[corner], normal, uvs, color(corner).unwrap_or_default().to_array().map(f32::to_bits))
     };
 
     let mut corners = Vec::new();
-    let mut vertex_of_kind = HashMap::new();
+    let mut vertex_of_key = HashMap::new();
     let mut vertex_at = |corner: u32| {
-        *vertex_of_kind.entry(kind(corner as usize)).or_insert_with(|| {
+        *vertex_of_key.entry(key(corner as usize)).or_insert_with(|| {
             corners.push(corner as usize);
             corners.len() as u32 - 1
         })

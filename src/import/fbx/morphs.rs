@@ -1,5 +1,7 @@
-//! Blend shapes. A channel has one weight, and may pass through several shapes on its way to full.
-//! Each shape becomes a morph of its own.
+//! Reads FBX blend shapes as morphs.
+//!
+//! A channel has one weight, and may pass through in-between shapes on its way to full. Each shape
+//! becomes a morph of its own.
 
 use std::collections::HashSet;
 
@@ -14,9 +16,9 @@ pub(super) struct Morphs(Vec<usize>);
 impl Morphs {
     pub fn read(scene: &ufbx::Scene, raw: &mut RawModel) -> Self {
         let deformers: HashSet<&str> = scene.blend_deformers.iter().map(|deformer| &*deformer.element.name).collect();
-        let mut firsts = Vec::new();
+        let mut first_morphs = Vec::new();
         for channel in &scene.blend_channels {
-            firsts.push(raw.morphs.len());
+            first_morphs.push(raw.morphs.len());
             // Maya writes "deformer.channel", where other formats have only the channel.
             let name = &*channel.element.name;
             let name =
@@ -29,7 +31,7 @@ impl Morphs {
                 default_weight: key.effective_weight as f32,
             }));
         }
-        Self(firsts)
+        Self(first_morphs)
     }
 
     /// In terms of the mesh's control points.
@@ -47,7 +49,8 @@ impl Morphs {
         stops.push((0.0, None));
         stops.sort_by(|a, b| a.0.total_cmp(&b.0));
         let keys = with_crossings(keys, stops.get(1..stops.len() - 1).unwrap_or_default());
-        let track = |shape| keys.iter().map(|&(time, weight)| (time, share(&stops, shape, weight))).collect::<Vec<_>>();
+        let track =
+            |shape| keys.iter().map(|&(time, weight)| (time, shape_weight(&stops, shape, weight))).collect::<Vec<_>>();
         let first = self.0[index(&channel.element)];
         (0..shapes.len())
             .map(|shape| Channel::Weight(first + shape, RawTrack::new(Interpolation::Linear, track(shape))))
@@ -71,7 +74,7 @@ fn target(shape: &ufbx::BlendShape, morph: usize) -> MorphTarget {
 
 /// How much of a shape shows at a channel weight: it blends between the two nearest stops, and
 /// carries on past the outer ones. There are at least two stops.
-fn share(stops: &[(f32, Option<usize>)], shape: usize, weight: f32) -> f32 {
+fn shape_weight(stops: &[(f32, Option<usize>)], shape: usize, weight: f32) -> f32 {
     let next = stops.partition_point(|stop| stop.0 <= weight).clamp(1, stops.len() - 1);
     let (from, to) = (stops[next - 1], stops[next]);
     let t = (weight - from.0) / (to.0 - from.0);
@@ -83,7 +86,7 @@ fn share(stops: &[(f32, Option<usize>)], shape: usize, weight: f32) -> f32 {
     }
 }
 
-/// Adds a key wherever the weight passes an inner stop, since the shapes' shares turn a corner there.
+/// Adds a key wherever the weight passes an inner stop, since the shapes' weights change slope there.
 fn with_crossings(keys: &[(f32, f32)], stops: &[(f32, Option<usize>)]) -> Vec<(f32, f32)> {
     let mut all = keys.to_vec();
     for &[(start, from), (end, to)] in keys.array_windows() {

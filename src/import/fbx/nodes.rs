@@ -1,4 +1,4 @@
-//! The hierarchy, and which part of it is shown.
+//! Reads the FBX node hierarchy, and which nodes are visible.
 
 use super::convert::{index, quat, vec3};
 use crate::animation::Node;
@@ -52,23 +52,23 @@ pub(super) fn authored(mut node: &ufbx::Node) -> &ufbx::Node {
 }
 
 /// For each node, whether its mesh is drawn.
-pub(super) fn shown(scene: &ufbx::Scene) -> Vec<bool> {
-    let mut shown = vec![true; scene.nodes.len()];
+pub(super) fn visible(scene: &ufbx::Scene) -> Vec<bool> {
+    let mut visible = vec![true; scene.nodes.len()];
     let layers_off = scene.display_layers.iter().filter(|layer| !layer.visible);
     for node in layers_off.flat_map(|layer| layer.nodes.iter()) {
-        shown[index(&node.element)] = false;
+        visible[index(&node.element)] = false;
     }
     // The children of a level-of-detail group are one thing, finest first.
     for group in scene.lod_groups.iter().flat_map(|group| group.element.instances.iter()) {
-        group.children.iter().skip(1).for_each(|coarser| shown[index(&coarser.element)] = false);
+        group.children.iter().skip(1).for_each(|coarser| visible[index(&coarser.element)] = false);
     }
     // The scene lists parents before their children.
     for node in &scene.nodes {
         let inherits = node.element.props.find_prop("Visibility Inheritance").is_none_or(|prop| prop.value_int != 0);
-        let parent_shown = node.parent.as_ref().is_none_or(|parent| shown[index(&parent.element)]);
+        let parent_visible = node.parent.as_ref().is_none_or(|parent| visible[index(&parent.element)]);
         // `node.visible` is false for every node of a version 5 file.
-        let visible = node.element.props.find_prop("Visibility").is_none_or(|prop| prop.value_vec4.x > 0.0);
-        shown[index(&node.element)] &= visible && (parent_shown || !inherits);
+        let own_flag = node.element.props.find_prop("Visibility").is_none_or(|prop| prop.value_vec4.x > 0.0);
+        visible[index(&node.element)] &= own_flag && (parent_visible || !inherits);
     }
-    shown
+    visible
 }

@@ -1,4 +1,4 @@
-//! Arrays of numbers of any component type: strided, sparse or quantised.
+//! Reads glTF accessors of any component type: strided, sparse or quantised.
 
 use ::gltf::json::Index;
 use ::gltf::json::accessor::sparse::Sparse;
@@ -6,7 +6,7 @@ use ::gltf::json::accessor::{Accessor, ComponentType};
 use ::gltf::json::buffer::View;
 
 use super::buffers::Buffers;
-use super::{get, known};
+use super::lookup::{get, known};
 use crate::import::ReadError;
 
 /// Elements of `width` numbers each, end to end.
@@ -41,19 +41,19 @@ impl Layout {
     }
 
     /// The number that a stored one stands for.
-    pub fn meaning(self, stored: f64) -> f32 {
-        let full: f64 = match self.component {
+    pub fn dequantize(self, stored: f64) -> f32 {
+        let max: f64 = match self.component {
             ComponentType::I8 if self.normalized => i8::MAX.into(),
             ComponentType::U8 if self.normalized => u8::MAX.into(),
             ComponentType::I16 if self.normalized => i16::MAX.into(),
             ComponentType::U16 if self.normalized => u16::MAX.into(),
             _ => return stored as f32,
         };
-        (stored / full).max(-1.0) as f32
+        (stored / max).max(-1.0) as f32
     }
 
     /// `bytes` is one component.
-    fn stored(self, bytes: &[u8]) -> f64 {
+    fn read_component(self, bytes: &[u8]) -> f64 {
         match (self.component, bytes) {
             (ComponentType::F32, &[a, b, c, d]) => f32::from_le_bytes([a, b, c, d]).into(),
             (ComponentType::I16, &[a, b]) => i16::from_le_bytes([a, b]).into(),
@@ -65,7 +65,7 @@ impl Layout {
 
 impl Buffers<'_> {
     pub fn numbers(&self, index: Index<Accessor>) -> Result<Numbers, ReadError> {
-        let (layout, values) = self.accessor(index, Layout::meaning)?;
+        let (layout, values) = self.accessor(index, Layout::dequantize)?;
         Ok(Numbers { width: layout.width, values })
     }
 
@@ -88,12 +88,12 @@ impl Buffers<'_> {
             }
         };
         if let Some(sparse) = &accessor.sparse {
-            self.substitute(sparse, layout, convert, &mut values)?;
+            self.apply_sparse(sparse, layout, convert, &mut values)?;
         }
         Ok((layout, values))
     }
 
-    fn substitute<T: Copy>(
+    fn apply_sparse<T: Copy>(
         &self,
         Sparse { count, indices, values, .. }: &Sparse,
         layout: Layout,
@@ -103,10 +103,11 @@ impl Buffers<'_> {
         let count = usize::try_from(count.0)?;
         let component = known(&indices.component_type).ok_or("a sparse accessor has an unknown type")?.0;
         let scalar = Layout { component, width: 1, normalized: false };
-        let places = self.elements(indices.buffer_view, indices.byte_offset.0, count, scalar, |_, at| at as usize)?;
+        let positions =
+            self.elements(indices.buffer_view, indices.byte_offset.0, count, scalar, |_, at| at as usize)?;
         let values = self.elements(values.buffer_view, values.byte_offset.0, count, layout, convert)?;
-        for (place, value) in places.into_iter().zip(values.chunks(layout.width)) {
-            let element = dense.chunks_exact_mut(layout.width).nth(place);
+        for (position, value) in positions.into_iter().zip(values.chunks(layout.width)) {
+            let element = dense.chunks_exact_mut(layout.width).nth(position);
             element.ok_or("a sparse accessor names an element that does not exist")?.copy_from_slice(value);
         }
         Ok(())
@@ -134,7 +135,7 @@ impl Buffers<'_> {
         let mut values = Vec::with_capacity(count * layout.width);
         for element in bytes.chunks(stride) {
             let components = element[..size].chunks_exact(layout.component.size());
-            values.extend(components.map(|bytes| convert(layout, layout.stored(bytes))));
+            values.extend(components.map(|bytes| convert(layout, layout.read_component(bytes))));
         }
         Ok(values)
     }

@@ -1,4 +1,4 @@
-//! The bytes behind buffer views, loaded and decompressed when they are first needed.
+//! Loads and decompresses the bytes behind glTF buffer views, when they are first needed.
 
 use std::borrow::Cow;
 use std::cell::{Cell, OnceCell};
@@ -9,7 +9,7 @@ use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use percent_encoding::percent_decode_str;
 
-use super::get;
+use super::lookup::get;
 use super::meshopt::Compressed;
 use crate::import::{ReadError, Source};
 use crate::model::limits;
@@ -38,12 +38,12 @@ impl<'a> Buffers<'a> {
             binary_chunk,
             buffers: vec![OnceCell::new(); root.buffers.len()],
             decompressed: vec![OnceCell::new(); root.buffer_views.len()],
-            bytes_read: source.bytes().len().into(),
+            bytes_read: source.raw_bytes().len().into(),
             bytes_unpacked: 0.into(),
         }
     }
 
-    /// Asks for leave to fill `count` items of `size` bytes, so that a small file cannot claim all memory.
+    /// Counts `count` items of `size` bytes against the memory limit, so that a small file cannot claim all memory.
     pub fn reserve(&self, count: usize, size: usize) -> Result<(), ReadError> {
         self.bytes_unpacked.update(|bytes| bytes.saturating_add(count.saturating_mul(size)));
         let limit = limits::unpacked_bytes(self.bytes_read.get());
@@ -57,7 +57,7 @@ impl<'a> Buffers<'a> {
         let Some(compressed) = Compressed::of(view)? else {
             return Ok((self.range(view.buffer, view.byte_offset.unwrap_or_default().0, view.byte_length.0)?, stride));
         };
-        let bytes = once(&self.decompressed[index.value()], || {
+        let bytes = get_or_try_init(&self.decompressed[index.value()], || {
             let bytes = self.range(compressed.buffer, compressed.byte_offset, compressed.byte_length)?;
             self.reserve(compressed.count, compressed.byte_stride)?;
             Ok(compressed.decode(bytes).ok_or_else(|| format!("the meshopt data of buffer view {index} is damaged"))?)
@@ -68,7 +68,7 @@ impl<'a> Buffers<'a> {
     fn range(&self, index: Index<Buffer>, offset: u64, length: u64) -> Result<&[u8], ReadError> {
         let buffer = get(&self.root.buffers, index, "buffer")?;
         let bytes = match &buffer.uri {
-            Some(uri) => once(&self.buffers[index.value()], || self.load(uri))?,
+            Some(uri) => get_or_try_init(&self.buffers[index.value()], || self.load(uri))?,
             None => self.binary_chunk.ok_or("a buffer has no URI, and there is no binary chunk")?,
         };
         let range = || bytes.get(offset.try_into().ok()?..)?.get(..length.try_into().ok()?);
@@ -100,7 +100,7 @@ pub(super) fn data_uri(uri: &str) -> Option<Result<Vec<u8>, ReadError>> {
     Some(BASE64.decode(bytes).map_err(|error| format!("a data URI is not valid base64: {error}").into()))
 }
 
-fn once<T>(cell: &OnceCell<T>, make: impl FnOnce() -> Result<T, ReadError>) -> Result<&T, ReadError> {
+fn get_or_try_init<T>(cell: &OnceCell<T>, make: impl FnOnce() -> Result<T, ReadError>) -> Result<&T, ReadError> {
     match cell.get() {
         Some(value) => Ok(value),
         None => make().map(|value| cell.get_or_init(|| value)),

@@ -1,4 +1,4 @@
-//! Primitives compressed by Draco.
+//! Decodes glTF primitives that Draco compressed.
 
 use std::collections::HashMap;
 
@@ -56,7 +56,7 @@ impl Draco {
         };
         let mut values = attribute.read_f32s(self.mesh.num_points(), layout.width);
         if attribute.data_type() != DataType::Float32 {
-            values.iter_mut().for_each(|value| *value = layout.meaning((*value).into()));
+            values.iter_mut().for_each(|value| *value = layout.dequantize((*value).into()));
         }
         Some(Ok(Numbers { width: layout.width, values }))
     }

@@ -1,4 +1,4 @@
-//! Materials, their textures and their images.
+//! Reads glTF materials, their textures and their images.
 
 use ::gltf::json::texture::{Info, MagFilter, WrappingMode};
 use ::gltf::json::{self, Index, Root, material};
@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::buffers::{Buffers, data_uri};
-use super::known;
+use super::lookup::known;
 use crate::import::ReadError;
 use crate::model::raw::{ImageData, RawImage, RawModel};
 use crate::model::{AlphaMode, Material, Texture, TextureWrap};

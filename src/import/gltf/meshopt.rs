@@ -1,4 +1,4 @@
-//! Buffer views compressed by meshoptimizer.
+//! Decodes glTF buffer views that meshoptimizer compressed.
 
 use ::gltf::json::Index;
 use ::gltf::json::buffer::{Buffer, View};
@@ -56,9 +56,9 @@ impl Compressed {
     pub fn decode(&self, bytes: &[u8]) -> Option<Vec<u8>> {
         let count = self.count;
         Some(match (self.mode, self.byte_stride) {
-            (Mode::Attributes, stride) if stride.is_multiple_of(4) => {
-                let mut words = decode_vertices(bytes, count, stride / 4)?;
-                self.unfilter(&mut words)?;
+            (Mode::Attributes, stride) => {
+                let mut words = decode_vertices(bytes, count, stride)?;
+                self.apply_filter(&mut words)?;
                 cast_slice(&words).to_vec()
             }
             (Mode::Triangles, _) if !count.is_multiple_of(3) => return None,
@@ -70,7 +70,7 @@ impl Compressed {
         })
     }
 
-    fn unfilter(&self, words: &mut [u32]) -> Option<()> {
+    fn apply_filter(&self, words: &mut [u32]) -> Option<()> {
         match (self.filter, self.byte_stride) {
             (Filter::None, _) => {}
             (Filter::Octahedral, 4) => ::meshopt::decode_filter_oct::<i8>(cast_slice_mut(words)),
@@ -85,31 +85,22 @@ impl Compressed {
     }
 }
 
-/// The safe decoder takes the stride from a type, so each stride that glTF allows needs one.
-fn decode_vertices(bytes: &[u8], count: usize, words: usize) -> Option<Vec<u32>> {
-    #[derive(Clone)]
-    #[repr(transparent)]
-    struct Vertex<const WORDS: usize>([u32; WORDS]);
-
-    impl<const WORDS: usize> Default for Vertex<WORDS> {
-        fn default() -> Self {
-            Self([0; WORDS])
-        }
+/// The crate's safe decoder takes the stride from a type, and here it is known only at run time.
+fn decode_vertices(bytes: &[u8], count: usize, stride: usize) -> Option<Vec<u32>> {
+    if !(4..=256).contains(&stride) || !stride.is_multiple_of(4) {
+        return None;
     }
-
-    fn decode<const WORDS: usize>(bytes: &[u8], count: usize) -> Option<Vec<u32>> {
-        let vertices = ::meshopt::decode_vertex_buffer::<Vertex<WORDS>>(bytes, count).ok()?;
-        Some(vertices.into_iter().flat_map(|vertex| vertex.0).collect())
-    }
-
-    macro_rules! by_stride {
-        ($($words:literal)*) => {
-            match words {
-                $($words => decode::<$words>(bytes, count),)*
-                _ => None,
-            }
-        };
-    }
-    by_stride!(1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31 32 33 34 35 36
-        37 38 39 40 41 42 43 44 45 46 47 48 49 50 51 52 53 54 55 56 57 58 59 60 61 62 63 64)
+    let mut words = vec![0u32; count.checked_mul(stride / 4)?];
+    // SAFETY: `words` has `count * stride` bytes, the stride is one that the decoder allows, and it reads
+    // no more than `bytes.len()`, whatever they hold.
+    let status = unsafe {
+        ::meshopt::ffi::meshopt_decodeVertexBuffer(
+            words.as_mut_ptr().cast(),
+            count,
+            stride,
+            bytes.as_ptr(),
+            bytes.len(),
+        )
+    };
+    (status == 0).then_some(words)
 }

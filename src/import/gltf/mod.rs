@@ -8,6 +8,8 @@ mod buffers;
 mod clips;
 mod container;
 mod draco;
+mod json;
+mod lookup;
 mod materials;
 mod meshopt;
 mod nodes;
@@ -15,15 +17,14 @@ mod primitives;
 mod scale_helpers;
 mod scene;
 
-use ::gltf::json::validation::Checked;
-use ::gltf::json::{Index, Root};
+use ::gltf::json::Root;
 
 use super::{ReadError, Reader, Source};
 use crate::model::raw::{RawAsset, RawModel};
 use buffers::Buffers;
 
 /// The extensions that a file may require.
-const SUPPORTED: [&str; 13] = [
+const SUPPORTED_EXTENSIONS: [&str; 13] = [
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
     "EXT_texture_webp",
@@ -58,7 +59,7 @@ impl Reader for Gltf {
     }
 
     fn read_asset(&self, source: &Source) -> Result<RawAsset, ReadError> {
-        let (root, binary_chunk) = container::open(source.bytes())?;
+        let (root, binary_chunk) = container::open(source)?;
         check_extensions(&root)?;
         let buffers = Buffers::new(&root, source, binary_chunk);
         let mut raw = RawModel { nodes: nodes::read(&root)?, ..RawModel::default() };
@@ -73,19 +74,9 @@ impl Reader for Gltf {
 
 fn check_extensions(root: &Root) -> Result<(), ReadError> {
     let required = root.extensions_required.iter().map(String::as_str);
-    match required.filter(|name| !SUPPORTED.contains(name)).collect::<Vec<_>>()[..] {
+    match required.filter(|name| !SUPPORTED_EXTENSIONS.contains(name)).collect::<Vec<_>>()[..] {
         [] => Ok(()),
         [name] => Err(format!("it requires the extension {name}, which is not supported").into()),
         ref names => Err(format!("it requires the extensions {}, which are not supported", names.join(", ")).into()),
     }
-}
-
-/// What `index` refers to. `what` names the kind of thing for the error.
-fn get<'a, T>(list: &'a [T], index: Index<T>, what: &str) -> Result<&'a T, ReadError> {
-    Ok(list.get(index.value()).ok_or_else(|| format!("{what} {index} does not exist"))?)
-}
-
-/// The value of an enum, if it is one that glTF defines.
-fn known<T: Copy>(value: &Checked<T>) -> Option<T> {
-    if let Checked::Valid(value) = value { Some(*value) } else { None }
 }

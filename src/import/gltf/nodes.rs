@@ -1,10 +1,10 @@
-//! The hierarchy, and which part of it is shown.
+//! Reads the glTF node hierarchy, and which nodes are visible.
 
 use ::gltf::json::{self, Root};
 use glam::{Affine3A, Mat4, Quat, Vec3};
 use serde_json::Value;
 
-use super::get;
+use super::lookup::get;
 use crate::animation::Node;
 use crate::import::ReadError;
 use crate::math::Transform;
@@ -31,9 +31,9 @@ pub(super) fn read(root: &Root) -> Result<Vec<Node>, ReadError> {
 }
 
 fn transform(node: &json::Node) -> Transform {
-    let has_parts = node.translation.is_some() || node.rotation.is_some() || node.scale.is_some();
+    let has_trs = node.translation.is_some() || node.rotation.is_some() || node.scale.is_some();
     match &node.matrix {
-        Some(matrix) if !has_parts => Transform::from_affine(Affine3A::from_mat4(Mat4::from_cols_array(matrix))),
+        Some(matrix) if !has_trs => Transform::from_affine(Affine3A::from_mat4(Mat4::from_cols_array(matrix))),
         _ => Transform {
             translation: node.translation.map_or(Vec3::ZERO, Vec3::from),
             rotation: node.rotation.map_or(Quat::IDENTITY, |rotation| Quat::from_array(rotation.0)),
@@ -43,21 +43,22 @@ fn transform(node: &json::Node) -> Transform {
 }
 
 /// For each node, whether it is a visible part of the default scene. Without scenes, all take part.
-pub(super) fn shown(root: &Root, nodes: &[Node]) -> Result<Vec<bool>, ReadError> {
+pub(super) fn visible(root: &Root, nodes: &[Node]) -> Result<Vec<bool>, ReadError> {
     let scene = root.scene.filter(|_| !root.scenes.is_empty()).map(|scene| get(&root.scenes, scene, "scene"));
     let mut pending: Vec<usize> = match scene.transpose()?.or(root.scenes.first()) {
         Some(scene) => scene.nodes.iter().map(|node| node.value()).collect(),
         None => (0..root.nodes.len()).filter(|&node| nodes[node].parent.is_none()).collect(),
     };
-    let mut shown = vec![false; root.nodes.len()];
+    let mut visible = vec![false; root.nodes.len()];
     while let Some(index) = pending.pop() {
         let node = root.nodes.get(index).ok_or_else(|| format!("node {index} does not exist"))?;
         let hidden = extension(node, "KHR_node_visibility").is_some_and(|object| object["visible"] == false);
-        if !hidden && !std::mem::replace(&mut shown[index], true) {
+        if !hidden && !visible[index] {
+            visible[index] = true;
             pending.extend(node.children.iter().flatten().map(|child| child.value()));
         }
     }
-    Ok(shown)
+    Ok(visible)
 }
 
 pub(super) fn extension<'a>(node: &'a json::Node, name: &str) -> Option<&'a Value> {

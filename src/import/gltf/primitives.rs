@@ -1,4 +1,4 @@
-//! A mesh's primitives: vertices, triangles and morph targets.
+//! Reads glTF primitives: vertices, triangles and morph targets.
 
 use std::collections::HashMap;
 
@@ -10,8 +10,8 @@ use glam::{Vec2, Vec3, Vec4};
 use super::accessors::{Layout, Numbers};
 use super::buffers::Buffers;
 use super::draco::Draco;
+use super::lookup::{get, known};
 use super::materials::UvSets;
-use super::{get, known};
 use crate::import::ReadError;
 use crate::model::raw::RawMesh;
 use crate::model::{Influence, Influences, MorphTarget, Vertices};
@@ -23,11 +23,11 @@ pub(super) fn read(
     uv_sets: &[UvSets],
     buffers: &Buffers,
 ) -> Result<Vec<RawMesh>, ReadError> {
-    let mut users = HashMap::<_, usize>::new();
+    let mut use_counts = HashMap::<_, usize>::new();
     for primitive in &mesh.primitives {
-        *users.entry(accessor(primitive, Semantic::Positions)).or_default() += 1;
+        *use_counts.entry(accessor(primitive, Semantic::Positions)).or_default() += 1;
     }
-    let mut parts = Vec::new();
+    let mut meshes = Vec::new();
     for primitive in &mesh.primitives {
         let mode = known(&primitive.mode).ok_or("a primitive has an unknown mode")?;
         let positions = accessor(primitive, Semantic::Positions);
@@ -43,14 +43,14 @@ pub(super) fn read(
             (None, None) => triangles(mode, &(0..vertices.len() as u32).collect::<Vec<_>>()),
         };
         let targets = targets(primitive, first_morph, buffers)?;
-        let mut part = RawMesh { vertices, triangles, material, targets, flat_shaded: true, ..RawMesh::default() };
+        let mut raw_mesh = RawMesh { vertices, triangles, material, targets, flat_shaded: true, ..RawMesh::default() };
         // Some exporters give all of a mesh's primitives the same vertices.
-        if users[&positions] > 1 {
-            part.drop_unused_vertices();
+        if use_counts[&positions] > 1 {
+            raw_mesh.drop_unused_vertices();
         }
-        parts.push(part);
+        meshes.push(raw_mesh);
     }
-    Ok(parts)
+    Ok(meshes)
 }
 
 fn accessor(primitive: &Primitive, semantic: Semantic) -> Option<Index<Accessor>> {
@@ -58,12 +58,12 @@ fn accessor(primitive: &Primitive, semantic: Semantic) -> Option<Index<Accessor>
 }
 
 fn triangles(mode: Mode, corners: &[u32]) -> Vec<[u32; 3]> {
-    let runs = corners.array_windows();
+    let triples = corners.array_windows();
     let all: Vec<[u32; 3]> = match mode {
         Mode::TriangleStrip => {
-            runs.enumerate().map(|(place, &[a, b, c])| if place % 2 == 0 { [a, b, c] } else { [a, c, b] }).collect()
+            triples.enumerate().map(|(index, &[a, b, c])| if index % 2 == 0 { [a, b, c] } else { [a, c, b] }).collect()
         }
-        Mode::TriangleFan => runs.map(|&[_, b, c]| [b, c, corners[0]]).collect(),
+        Mode::TriangleFan => triples.map(|&[_, b, c]| [b, c, corners[0]]).collect(),
         _ => return corners.as_chunks().0.to_vec(),
     };
     // Repeated corners only stitch one strip to the next.

@@ -1,4 +1,4 @@
-//! Places meshes on their nodes, with their skins and morphs.
+//! Places glTF meshes on their nodes, with their skins and morphs.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -9,15 +9,16 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::buffers::Buffers;
+use super::lookup::get;
 use super::materials::UvSets;
-use super::{get, nodes, primitives};
+use super::{nodes, primitives};
 use crate::animation::Node;
 use crate::import::ReadError;
 use crate::math::Transform;
 use crate::model::limits;
 use crate::model::raw::{Binding, RawMesh, RawModel, RawMorph};
 
-/// The morphs of a node's mesh; none for a node that is not shown.
+/// The morphs of a node's mesh; none for a node that is not visible.
 pub(super) type NodeMorphs = Option<Range<usize>>;
 
 /// Adds the meshes of the scene, and returns the morphs of each node.
@@ -27,10 +28,10 @@ pub(super) fn place_meshes(
     raw: &mut RawModel,
 ) -> Result<Vec<NodeMorphs>, ReadError> {
     let root = buffers.root;
-    let shown = nodes::shown(root, &raw.nodes)?;
-    let mut morphs_of_node: Vec<NodeMorphs> = shown.iter().map(|shown| shown.then_some(0..0)).collect();
+    let visible = nodes::visible(root, &raw.nodes)?;
+    let mut morphs_of_node: Vec<NodeMorphs> = visible.iter().map(|visible| visible.then_some(0..0)).collect();
     let mut vertex_count = 0;
-    for (index, node) in root.nodes.iter().enumerate().filter(|&(index, _)| shown[index]) {
+    for (index, node) in root.nodes.iter().enumerate().filter(|&(index, _)| visible[index]) {
         let Some(mesh_index) = node.mesh else { continue };
         let mesh = get(&root.meshes, mesh_index, "mesh")?;
         let name = mesh.name.as_ref().or(node.name.as_ref()).cloned().unwrap_or_else(|| format!("mesh {mesh_index}"));
@@ -38,18 +39,18 @@ pub(super) fn place_meshes(
         raw.morphs.extend(morphs(node, mesh, &name));
         morphs_of_node[index] = Some(first_morph..raw.morphs.len());
         let skin = node.skin.map(|skin| bindings(get(&root.skins, skin, "skin")?, buffers)).transpose()?;
-        let carriers = carriers(index, buffers, &mut raw.nodes)?;
+        let instance_nodes = instance_nodes(index, buffers, &mut raw.nodes)?;
 
-        for mut part in primitives::read(mesh, first_morph, uv_sets, buffers)? {
-            part.name.clone_from(&name);
+        for mut primitive in primitives::read(mesh, first_morph, uv_sets, buffers)? {
+            primitive.name.clone_from(&name);
             match &skin {
-                Some(skin) if !part.vertices.influences.is_empty() => part.bindings.clone_from(skin),
-                _ => part.vertices.influences = Default::default(),
+                Some(skin) if !primitive.vertices.influences.is_empty() => primitive.bindings.clone_from(skin),
+                _ => primitive.vertices.influences = Default::default(),
             }
-            vertex_count += part.vertices.len().saturating_mul(carriers.len());
+            vertex_count += primitive.vertices.len().saturating_mul(instance_nodes.len());
             limits::check("vertices", vertex_count, limits::VERTICES)?;
-            buffers.reserve(carriers.len(), bytes_in(&part))?;
-            let copies = std::iter::repeat_n(part, carriers.len()).zip(carriers.clone());
+            buffers.reserve(instance_nodes.len(), bytes_in(&primitive))?;
+            let copies = std::iter::repeat_n(primitive, instance_nodes.len()).zip(instance_nodes.clone());
             raw.meshes.extend(copies.map(|(copy, node)| RawMesh { node, ..copy }));
         }
     }
@@ -89,7 +90,7 @@ fn bindings(skin: &json::Skin, buffers: &Buffers) -> Result<Vec<Binding>, ReadEr
 }
 
 /// The nodes that carry a node's mesh: itself, or a new child for each of its GPU instances.
-fn carriers(parent: usize, buffers: &Buffers, nodes: &mut Vec<Node>) -> Result<Range<usize>, ReadError> {
+fn instance_nodes(parent: usize, buffers: &Buffers, nodes: &mut Vec<Node>) -> Result<Range<usize>, ReadError> {
     let Some(object) = nodes::extension(&buffers.root.nodes[parent], "EXT_mesh_gpu_instancing") else {
         return Ok(parent..parent + 1);
     };

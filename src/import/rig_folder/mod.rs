@@ -1,19 +1,19 @@
-//! Rig folders, as graphics courses hand them out: an OBJ mesh, and its rig in three files of numbers.
+//! The reader for rig folders, as graphics courses hand them out: an OBJ mesh, and its rig in three text files.
 
 mod obj;
-mod words;
+mod tokens;
 
 use std::path::Path;
 
 use glam::{Affine3A, Quat, Vec3};
 
-use super::nearby::Nearby;
-use super::{ReadError, Source, text};
+use super::file_finder::FileFinder;
+use super::{ReadError, Source};
 use crate::animation::{Interpolation, Node, Skeleton};
 use crate::math::Transform;
 use crate::model::raw::{Binding, Channel, RawClip, RawModel, RawTrack};
 use crate::model::{Influence, Influences, limits};
-use words::Words;
+use tokens::Tokens;
 
 const MESH: &str = "mesh.obj";
 const SKELETON: &str = "skeleton.bf";
@@ -21,13 +21,13 @@ const WEIGHTS: &str = "weights.dmat";
 const POSES: &str = "pose.dmat";
 
 /// Whether the folder holds a rig, or part of one.
-pub(super) fn is_one(folder: &Path) -> bool {
-    let nearby = Nearby::folder(folder);
-    [SKELETON, WEIGHTS].into_iter().any(|name| nearby.find(name).is_some())
+pub(super) fn is_rig_folder(folder: &Path) -> bool {
+    let finder = FileFinder::in_folder(folder);
+    [SKELETON, WEIGHTS].into_iter().any(|name| finder.find(name).is_some())
 }
 
 /// The folder that a path stands for: itself, or the one that it is a rig file of.
-pub(super) fn named_by(path: &Path) -> Option<&Path> {
+pub(super) fn folder_of(path: &Path) -> Option<&Path> {
     let is_rig_file =
         |name: &std::ffi::OsStr| [SKELETON, WEIGHTS, POSES].iter().any(|own| name.eq_ignore_ascii_case(own));
     if path.is_dir() {
@@ -44,9 +44,9 @@ pub(super) fn read(folder: &Source) -> Result<RawModel, ReadError> {
     let nodes = parse(folder, SKELETON, joints)?;
     let mut obj = parse(folder, MESH, obj::read)?;
     let vertex_count = obj.points.vertices.len();
-    obj.points.vertices.influences = parse(folder, WEIGHTS, |words| weights(words, nodes.len(), vertex_count))?;
+    obj.points.vertices.influences = parse(folder, WEIGHTS, |tokens| weights(tokens, nodes.len(), vertex_count))?;
     obj.points.bindings = bindings(&nodes)?;
-    let clip = folder.find_neighbour(POSES).map(|_| parse(folder, POSES, |words| poses(words, nodes.len())));
+    let clip = folder.find_neighbour(POSES).map(|_| parse(folder, POSES, |tokens| poses(tokens, nodes.len())));
     Ok(RawModel {
         nodes,
         meshes: vec![obj.into_mesh()],
@@ -55,30 +55,35 @@ pub(super) fn read(folder: &Source) -> Result<RawModel, ReadError> {
     })
 }
 
-fn parse<T>(folder: &Source, name: &str, parser: impl FnOnce(&mut Words) -> Result<T, String>) -> Result<T, ReadError> {
-    let bytes = text::without_mark(folder.read_neighbour(name)?.into());
-    let text = String::from_utf8_lossy(&bytes);
-    let mut words = Words::new(&text);
-    if words.peek().is_none() {
+fn parse<T>(
+    folder: &Source,
+    name: &str,
+    parser: impl FnOnce(&mut Tokens) -> Result<T, String>,
+) -> Result<T, ReadError> {
+    let bytes = folder.read_neighbour(name)?;
+    // A byte-order mark overrides UTF-8.
+    let (text, _, _) = encoding_rs::UTF_8.decode(&bytes);
+    let mut tokens = Tokens::new(&text);
+    if tokens.peek().is_none() {
         return Err(format!("{name} is empty").into());
     }
-    parser(&mut words).map_err(|why| format!("{name}, line {}: {why}", words.line()).into())
+    parser(&mut tokens).map_err(|why| format!("{name}, line {}: {why}", tokens.line()).into())
 }
 
 /// For each joint, in any order: its index, its parent's or -1, and its offset from the parent.
-fn joints(words: &mut Words) -> Result<Vec<Node>, String> {
+fn joints(tokens: &mut Tokens) -> Result<Vec<Node>, String> {
     let mut joints = Vec::new();
-    while words.peek().is_some() {
-        let index = words.count("a joint's index")?;
-        let parent = usize::try_from(words.integer("a parent's index")?).ok();
-        let transform = Transform::from_translation(Vec3::from(words.numbers("an offset")?));
+    while tokens.peek().is_some() {
+        let index = tokens.count("a joint's index")?;
+        let parent = usize::try_from(tokens.integer("a parent's index")?).ok();
+        let transform = Transform::from_translation(Vec3::from(tokens.numbers("an offset")?));
         joints.push((index, Node { name: format!("joint {index}"), parent, transform }));
         limits::check("joints", joints.len(), limits::NODES).map_err(|error| error.to_string())?;
     }
     joints.sort_by_key(|&(index, _)| index);
-    match (0..).zip(&joints).find(|(place, (index, _))| place != index) {
-        Some((place, &(index, _))) if index < place => Err(format!("joint {index} is listed twice")),
-        Some((place, _)) => Err(format!("joint {place} is not listed")),
+    match (0..).zip(&joints).find(|(expected, (index, _))| expected != index) {
+        Some((expected, &(index, _))) if index < expected => Err(format!("joint {index} is listed twice")),
+        Some((expected, _)) => Err(format!("joint {expected} is not listed")),
         None => Ok(joints.into_iter().map(|(_, node)| node).collect()),
     }
 }
@@ -92,8 +97,8 @@ fn bindings(nodes: &[Node]) -> Result<Vec<Binding>, ReadError> {
 }
 
 /// Headed "joints vertices", and then joint by joint.
-fn weights(words: &mut Words, joints: usize, vertices: usize) -> Result<Influences, String> {
-    let header = (words.count("the number of joints")?, words.count("the number of vertices")?);
+fn weights(tokens: &mut Tokens, joints: usize, vertices: usize) -> Result<Influences, String> {
+    let header = (tokens.count("the number of joints")?, tokens.count("the number of vertices")?);
     if header != (joints, vertices) {
         let (for_joints, for_vertices) = header;
         return Err(format!(
@@ -103,28 +108,28 @@ fn weights(words: &mut Words, joints: usize, vertices: usize) -> Result<Influenc
     let mut lists = vec![Vec::new(); vertices];
     for joint in 0..joints as u32 {
         for list in &mut lists {
-            let [weight] = words.numbers("a weight")?;
+            let [weight] = tokens.numbers("a weight")?;
             list.extend((weight != 0.0).then_some(Influence { joint, weight }));
         }
     }
-    words.end()?;
+    tokens.end()?;
     Ok(lists.into_iter().collect())
 }
 
 /// Headed "poses 4*joints", and then pose by pose: a quaternion w x y z for each joint.
-fn poses(words: &mut Words, joints: usize) -> Result<RawClip, String> {
-    let (poses, numbers) = (words.count("the number of poses")?, words.count("the length of a pose")?);
+fn poses(tokens: &mut Tokens, joints: usize) -> Result<RawClip, String> {
+    let (poses, numbers) = (tokens.count("the number of poses")?, tokens.count("the length of a pose")?);
     if numbers != 4 * joints {
         return Err(format!("a pose has {numbers} numbers, and {joints} joints need {}", 4 * joints));
     }
     let mut tracks = vec![Vec::new(); joints];
     for pose in 0..poses {
         for keys in &mut tracks {
-            let [w, x, y, z] = words.numbers("a quaternion")?;
+            let [w, x, y, z] = tokens.numbers("a quaternion")?;
             keys.push((pose as f32, Quat::from_xyzw(x, y, z, w)));
         }
     }
-    words.end()?;
+    tokens.end()?;
     let channel = |(joint, keys)| Channel::Rotation(joint, RawTrack::new(Interpolation::Linear, keys));
     Ok(RawClip {
         name: "poses".into(),

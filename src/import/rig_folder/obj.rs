@@ -1,10 +1,10 @@
-//! The shape in an OBJ file. Unlike Assimp, this keeps the order of its vertices, which weights follow.
+//! Reads a rig folder's OBJ mesh. Unlike Assimp, this keeps the order of its vertices, which weights follow.
 
 use std::collections::HashMap;
 
 use glam::Vec3;
 
-use super::words::Words;
+use super::tokens::Tokens;
 use crate::model::raw::RawMesh;
 
 /// The index of a point, and perhaps of a normal.
@@ -18,15 +18,15 @@ pub(super) struct Obj {
     triangles: Vec<[Corner; 3]>,
 }
 
-pub(super) fn read(words: &mut Words) -> Result<Obj, String> {
+pub(super) fn read(tokens: &mut Tokens) -> Result<Obj, String> {
     let mut obj = Obj::default();
-    while let Some(keyword) = words.next() {
+    while let Some(keyword) = tokens.next() {
         match keyword {
-            "v" => obj.points.vertices.positions.push(Vec3::from(words.numbers("a position")?)),
-            "vn" => obj.normals.push(Vec3::from(words.numbers("a normal")?)),
-            "f" => obj.read_face(words)?,
+            "v" => obj.points.vertices.positions.push(Vec3::from(tokens.numbers("a position")?)),
+            "vn" => obj.normals.push(Vec3::from(tokens.numbers("a normal")?)),
+            "f" => obj.read_face(tokens)?,
             // What follows is a name, even if it is "v" or "f".
-            "o" | "g" | "usemtl" | "mtllib" if words.peek_in_line().is_some() => drop(words.next()),
+            "o" | "g" | "usemtl" | "mtllib" if tokens.peek_in_line().is_some() => drop(tokens.next()),
             _ => {}
         }
     }
@@ -35,26 +35,26 @@ pub(super) fn read(words: &mut Words) -> Result<Obj, String> {
 
 impl Obj {
     /// A polygon becomes a fan.
-    fn read_face(&mut self, words: &mut Words) -> Result<(), String> {
+    fn read_face(&mut self, tokens: &mut Tokens) -> Result<(), String> {
         let mut corners = Vec::new();
-        while words.peek_in_line().is_some_and(|word| !word.starts_with(char::is_alphabetic)) {
-            corners.push(words.parsed("a corner that names an earlier vertex", |word| self.corner(word))?);
+        while tokens.peek_in_line().is_some_and(|token| !token.starts_with(char::is_alphabetic)) {
+            corners.push(tokens.parsed("a corner that names an earlier vertex", |token| self.corner(token))?);
         }
-        let [first, ref rest @ .., _, _] = corners[..] else {
+        if corners.len() < 3 {
             return Err("a face has fewer than three corners".into());
-        };
-        self.triangles.extend((1..rest.len() + 2).map(|next| [first, corners[next], corners[next + 1]]));
+        }
+        self.triangles.extend(corners[1..].array_windows().map(|&[second, third]| [corners[0], second, third]));
         Ok(())
     }
 
     /// `v`, `v/vt`, `v//vn` or `v/vt/vn`. An index counts from 1, or back from the latest.
-    fn corner(&self, word: &str) -> Option<Corner> {
+    fn corner(&self, token: &str) -> Option<Corner> {
         let resolve = |index: &str, count: usize| {
             let index: i64 = index.parse().ok()?;
             let index = if index < 0 { index + count as i64 } else { index - 1 };
             u32::try_from(index).ok().filter(|&index| (index as usize) < count)
         };
-        let mut indices = word.split('/');
+        let mut indices = token.split('/');
         let point = resolve(indices.next()?, self.points.vertices.len())?;
         Some((point, indices.nth(1).and_then(|normal| resolve(normal, self.normals.len()))))
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::{Quat, Vec3};
 
-use super::Tally;
+use super::finding_groups::FindingGroups;
 use crate::animation::{Clip, Key, Keyable, MorphTrack, NodeId, NodeTracks, Skeleton, Track};
 use crate::model::raw::{Channel, RawClip, RawTrack};
 use crate::model::{Code, Finding, Place};
@@ -18,7 +18,7 @@ pub(super) fn assemble(
     findings: &mut Vec<Finding>,
 ) -> Clip {
     let name = if raw.name.is_empty() { format!("clip {index}") } else { raw.name };
-    let mut checker = Checker { clip: Place::clip(&name), joint: None, end: 0.0, tally: Tally::default() };
+    let mut checker = Checker { clip: Place::clip(&name), joint: None, end: 0.0, faults: FindingGroups::default() };
     let mut nodes = BTreeMap::new();
     let mut morphs = BTreeMap::new();
     for channel in raw.channels {
@@ -39,7 +39,7 @@ pub(super) fn assemble(
         }
     }
     let duration = raw.duration.filter(|duration| duration.is_finite() && *duration >= 0.0).unwrap_or(checker.end);
-    checker.tally.report(findings);
+    checker.faults.report(findings);
     Clip { name, duration, nodes: nodes.into_values().collect(), morphs: morphs.into_values().collect() }
 }
 
@@ -49,13 +49,13 @@ struct Checker<'a> {
     joint: Option<&'a str>,
     /// The time of the latest key so far.
     end: f32,
-    tally: Tally,
+    faults: FindingGroups,
 }
 
 impl Checker<'_> {
     fn fault(&mut self, code: Code, time: Option<f32>, message: &str) {
         let place = || Place { joint: self.joint.map(Into::into), time, ..self.clip.clone() };
-        self.tally.add(code, || (place(), message.into()));
+        self.faults.add(code, || (place(), message.into()));
     }
 
     fn track<T: Keyable>(&mut self, raw: RawTrack<T>, is_finite: fn(T) -> bool) -> Track<T> {

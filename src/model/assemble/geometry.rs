@@ -1,25 +1,26 @@
-//! Checks of a mesh's arrays, triangles and morph targets.
+//! Checks and repairs a mesh's vertex arrays, triangles and morph targets.
 
 use glam::{Vec2, Vec3, Vec4};
 
-use super::Tally;
+use super::finding_groups::FindingGroups;
 use crate::model::raw::RawMesh;
 use crate::model::{Code, Finding, MorphTarget, Place, Vertices};
 
 /// Leaves every array the right length, every number finite and every index in range.
 pub(super) fn repair(mesh: &mut RawMesh, morphs: usize, materials: usize, findings: &mut Vec<Finding>) {
-    let mut checker = Checker { place: Place::mesh(&mesh.name), count: mesh.vertices.len(), tally: Tally::default() };
+    let mut checker =
+        Checker { place: Place::mesh(&mesh.name), count: mesh.vertices.len(), faults: FindingGroups::default() };
     if mesh.material.take_if(|&mut material| material >= materials).is_some() {
         checker.inconsistent("its material does not exist");
     }
     checker.triangles(&mut mesh.triangles, &mesh.vertices.positions);
     checker.vertices(&mut mesh.vertices);
     mesh.targets.retain_mut(|target| checker.target(target, morphs));
-    checker.tally.report(findings);
+    checker.faults.report(findings);
 }
 
 /// The target with its vertices in rising order, each once, and a normal delta for each.
-pub(super) fn in_order(target: MorphTarget) -> MorphTarget {
+pub(super) fn sort_target(target: MorphTarget) -> MorphTarget {
     let mut entries: Vec<usize> = (0..target.vertices.len()).collect();
     entries.sort_by_key(|&entry| target.vertices[entry]);
     let mut sorted = MorphTarget { morph: target.morph, ..Default::default() };
@@ -39,16 +40,16 @@ struct Checker {
     place: Place,
     /// The mesh's number of vertices.
     count: usize,
-    tally: Tally,
+    faults: FindingGroups,
 }
 
 impl Checker {
     fn inconsistent(&mut self, message: &str) {
-        self.tally.add(Code::InconsistentData, || (self.place.clone(), message.into()));
+        self.faults.add(Code::InconsistentData, || (self.place.clone(), message.into()));
     }
 
     fn not_finite(&mut self, vertex: usize, what: &str) {
-        self.tally.add(Code::NotFinite, || (self.place.at_vertex(vertex), format!("its {what} is not finite")));
+        self.faults.add(Code::NotFinite, || (self.place.at_vertex(vertex), format!("its {what} is not finite")));
     }
 
     fn triangles(&mut self, triangles: &mut Vec<[u32; 3]>, positions: &[Vec3]) {
@@ -62,9 +63,9 @@ impl Checker {
     }
 
     fn vertices(&mut self, vertices: &mut Vertices) {
-        // A lost vertex goes where another already is, so that it does not stretch the bounds.
-        let somewhere = vertices.positions.iter().copied().find(|position| position.is_finite()).unwrap_or_default();
-        self.array(&mut vertices.positions, "position", Vec3::is_finite, somewhere);
+        // A vertex that is not finite is moved onto another, so that it does not stretch the bounds.
+        let fallback = vertices.positions.iter().copied().find(|position| position.is_finite()).unwrap_or_default();
+        self.array(&mut vertices.positions, "position", Vec3::is_finite, fallback);
         self.array(&mut vertices.normals, "normal", Vec3::is_finite, Vec3::ZERO);
         for uvs in &mut vertices.uvs {
             self.array(uvs, "texture coordinate", Vec2::is_finite, Vec2::ZERO);

@@ -1,13 +1,10 @@
-//! Decodes the images that materials use, and takes away the maps that have none.
+//! Repairs materials, and keeps only the images that they use and that can be read.
 
-use std::io::Cursor;
-
-use image::{ImageFormat, ImageReader};
 use rayon::prelude::*;
 
-use super::packing;
+use super::{images, packing};
 use crate::model::raw::{ImageData, RawImage};
-use crate::model::{AlphaMode, Code, Finding, Image, Material, Place, limits};
+use crate::model::{AlphaMode, Code, Finding, Image, Material, Place};
 
 /// The images that are used and readable. The materials are renumbered to match.
 pub(super) fn assemble(materials: &mut [Material], raw: Vec<RawImage>, findings: &mut Vec<Finding>) -> Vec<Image> {
@@ -28,23 +25,30 @@ pub(super) fn assemble(materials: &mut [Material], raw: Vec<RawImage>, findings:
         }
     }
     let results: Vec<_> =
-        raw.into_par_iter().zip(needed).map(|(image, needed)| needed.then(|| decode(image))).collect();
-    let mut decoded: Vec<Option<Image>> =
-        results.into_iter().map(|result| result?.map_err(|finding| findings.push(*finding)).ok()?).collect();
+        raw.into_par_iter().zip(needed).map(|(image, needed)| needed.then(|| images::decode(image))).collect();
+    let mut decoded: Vec<Option<Image>> = vec![None; results.len()];
+    for (image, result) in decoded.iter_mut().zip(results) {
+        match result {
+            Some(Ok(pixels)) => *image = pixels,
+            Some(Err(finding)) => findings.push(*finding),
+            None => {}
+        }
+    }
     for (index, sources) in packed {
         let image = packing::pack(sources, &decoded);
-        let has_it = |material: &&mut Material| material.base_color_map.is_some_and(|map| map.image == index);
-        materials.iter_mut().filter(has_it).for_each(|material| material.alpha = packing::alpha_mode(&image));
+        let is_base_color_of = |material: &&mut Material| material.base_color_map.is_some_and(|map| map.image == index);
+        materials.iter_mut().filter(is_base_color_of).for_each(|material| material.alpha = packing::alpha_mode(&image));
         decoded[index] = Some(image);
     }
 
     let mut images = Vec::new();
-    let new_index: Vec<Option<usize>> = (decoded.into_iter().zip(used))
-        .map(|(image, used)| {
-            images.push(image.filter(|_| used)?);
-            Some(images.len() - 1)
-        })
-        .collect();
+    let mut new_index = vec![None; decoded.len()];
+    for (index, image) in decoded.into_iter().enumerate() {
+        if let Some(image) = image.filter(|_| used[index]) {
+            new_index[index] = Some(images.len());
+            images.push(image);
+        }
+    }
     for map in materials.iter_mut().flat_map(Material::maps_mut) {
         *map = map.and_then(|mut texture| {
             texture.image = new_index[texture.image]?;
@@ -69,36 +73,4 @@ fn repair(material: &mut Material, images: usize, findings: &mut Vec<Finding>) {
             fault(Code::InconsistentData, "has a map without an image or usable coordinates");
         }
     }
-}
-
-/// None for an image that has yet to be packed.
-fn decode(RawImage { name, data }: RawImage) -> Result<Option<Image>, Box<Finding>> {
-    let finding = |code, why: &str| Box::new(Finding::new(code, Place::default(), format!("texture {name:?} {why}")));
-    let unreadable = |why: &str| finding(Code::UnreadableTexture, &format!("cannot be read: {why}"));
-    let image = match data {
-        ImageData::External => return Err(finding(Code::MissingTexture, "was not found")),
-        ImageData::Encoded(bytes) => decode_bytes(&bytes).map_err(|error| unreadable(&error.to_string()))?,
-        ImageData::Decoded(image) => image,
-        ImageData::Packed(_) => return Ok(None),
-    };
-    let sides = 1..=limits::TEXTURE_SIDE;
-    let whole = || image.rgba.len() == image.width as usize * image.height as usize * 4;
-    if sides.contains(&image.width) && sides.contains(&image.height) && whole() {
-        Ok(Some(image))
-    } else {
-        Err(unreadable(&format!("{}x{} is not a usable size", image.width, image.height)))
-    }
-}
-
-fn decode_bytes(bytes: &[u8]) -> image::ImageResult<Image> {
-    // Names lie about formats, so the bytes decide. TGA is the one format without a signature.
-    let mut reader =
-        ImageReader::with_format(Cursor::new(bytes), image::guess_format(bytes).unwrap_or(ImageFormat::Tga));
-    let mut allowed = image::Limits::default();
-    allowed.max_image_width = Some(limits::TEXTURE_SIDE);
-    allowed.max_image_height = Some(limits::TEXTURE_SIDE);
-    allowed.max_alloc = Some(u64::from(limits::TEXTURE_SIDE).pow(2) * 8);
-    reader.limits(allowed);
-    let pixels = reader.decode()?.into_rgba8();
-    Ok(Image { width: pixels.width(), height: pixels.height(), rgba: pixels.into_raw() })
 }

@@ -1,40 +1,17 @@
 //! The one step from raw data to a [`Model`]: check, repair and flatten.
 
 mod clips;
+mod finding_groups;
 mod geometry;
+mod images;
 mod materials;
 mod nodes;
 mod packing;
 mod skins;
 
 use super::raw::{RawAsset, RawModel};
-use super::{Code, Finding, Mesh, Model, Place, limits, normals};
-use crate::animation::{HierarchyError, Pose, Skeleton};
-
-/// Why data cannot become a [`Model`].
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
-pub enum ModelError {
-    /// The nodes form no hierarchy.
-    #[error(transparent)]
-    Hierarchy(#[from] HierarchyError),
-    /// There is nothing to show.
-    #[error("it holds no triangles and no skeleton")]
-    Empty,
-    /// One of the [`limits`] is passed.
-    #[error("it has {count} {what}, and the limit is {limit}")]
-    TooLarge {
-        /// What there is too much of.
-        what: &'static str,
-        /// How many there are.
-        count: usize,
-        /// How many there may be.
-        limit: usize,
-    },
-    /// The builder was given data that a file would have had repaired.
-    #[error("{0}")]
-    Inconsistent(Box<Finding>),
-}
+use super::{Mesh, Model, ModelError, limits, normals};
+use crate::animation::{Pose, Skeleton};
 
 impl Model {
     /// Checks and flattens `raw`. What can be repaired is, and is listed in [`Model::findings`].
@@ -69,7 +46,7 @@ impl Model {
                 vertices: mesh.vertices,
                 triangles: mesh.triangles,
                 material: mesh.material.unwrap_or(default_material),
-                targets: mesh.targets.into_iter().map(geometry::in_order).collect(),
+                targets: mesh.targets.into_iter().map(geometry::sort_target).collect(),
             });
         }
         if meshes.iter().any(|mesh| mesh.material == default_material) {
@@ -82,7 +59,7 @@ impl Model {
             if skeleton.levels().len() < 2 {
                 return Err(ModelError::Empty);
             }
-            joints = nodes::bare_joints(&skeleton, &scale_helpers);
+            joints = nodes::unskinned_joints(&skeleton, &scale_helpers);
         }
         nodes::check_names(&skeleton, &joints, &mut findings);
 
@@ -104,31 +81,5 @@ impl Model {
             clips,
             findings,
         })
-    }
-}
-
-/// Gathers the faults of one mesh or clip, so that a thousand of a kind make one finding.
-#[derive(Default)]
-struct Tally(Vec<(Finding, usize)>);
-
-impl Tally {
-    /// `describe` is called only for the first fault of its kind.
-    fn add(&mut self, code: Code, describe: impl FnOnce() -> (Place, String)) {
-        match self.0.iter_mut().find(|(finding, _)| finding.code == code) {
-            Some((_, more)) => *more += 1,
-            None => {
-                let (place, message) = describe();
-                self.0.push((Finding::new(code, place, message), 0));
-            }
-        }
-    }
-
-    fn report(self, findings: &mut Vec<Finding>) {
-        findings.extend(self.0.into_iter().map(|(mut finding, more)| {
-            if more > 0 {
-                finding.message += &format!(" (and {more} more like it)");
-            }
-            finding
-        }));
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::Tally;
+use super::finding_groups::FindingGroups;
 use crate::animation::{Keyable, Node, NodeId, Skeleton};
 use crate::math::Transform;
 use crate::model::raw::RawMorph;
@@ -10,16 +10,16 @@ use crate::model::{Code, Finding, Place};
 
 /// Leaves every transform finite, with a unit rotation.
 pub(super) fn repair(nodes: &mut [Node], findings: &mut Vec<Finding>) {
-    let mut tally = Tally::default();
+    let mut faults = FindingGroups::default();
     for node in nodes {
         if !node.transform.is_finite() {
-            tally
+            faults
                 .add(Code::NotFinite, || (Place::default().at_joint(&node.name), "its transform is not finite".into()));
             node.transform = Transform::IDENTITY;
         }
         node.transform.rotation = node.transform.rotation.normalized();
     }
-    tally.report(findings);
+    faults.report(findings);
 }
 
 pub(super) fn default_weights(morphs: &[RawMorph], findings: &mut Vec<Finding>) -> Vec<f32> {
@@ -41,13 +41,13 @@ pub(super) fn scale_helpers(
     ids: &[NodeId],
     findings: &mut Vec<Finding>,
 ) -> Vec<NodeId> {
-    let mut tally = Tally::default();
+    let mut faults = FindingGroups::default();
     let mut listed = BTreeSet::new();
     for &index in raw {
         if let Some(&node) = ids.get(index) {
             listed.insert(node);
         } else {
-            tally.add(Code::InconsistentData, || (Place::default(), format!("scale helper {index} is not a node")));
+            faults.add(Code::InconsistentData, || (Place::default(), format!("scale helper {index} is not a node")));
         }
     }
     let mut helpers = Vec::new();
@@ -56,16 +56,16 @@ pub(super) fn scale_helpers(
             helpers.push(node);
         } else {
             let place = Place::default().at_joint(skeleton.name(node));
-            tally.add(Code::InconsistentData, || (place, "a scale helper is a root, or the child of another".into()));
+            faults.add(Code::InconsistentData, || (place, "a scale helper is a root, or the child of another".into()));
         }
     }
-    tally.report(findings);
+    faults.report(findings);
     helpers
 }
 
 /// The joints of a file without skins: every node but the scene's own nameless root, and the cameras,
 /// lights and markers that stand alone beside the skeleton.
-pub(super) fn bare_joints(skeleton: &Skeleton, scale_helpers: &[NodeId]) -> Vec<NodeId> {
+pub(super) fn unskinned_joints(skeleton: &Skeleton, scale_helpers: &[NodeId]) -> Vec<NodeId> {
     let nodes = || skeleton.nodes().filter(|node| scale_helpers.binary_search(node).is_err());
     let parents: HashSet<NodeId> = nodes().filter_map(|node| skeleton.parent(node)).collect();
     let is_scene = |node: NodeId| skeleton.parent(node).is_none() && skeleton.name(node).is_empty();
@@ -76,14 +76,14 @@ pub(super) fn bare_joints(skeleton: &Skeleton, scale_helpers: &[NodeId]) -> Vec<
 
 /// Joints of one name pose well, but clips from other files cannot tell them apart.
 pub(super) fn check_names(skeleton: &Skeleton, joints: &[NodeId], findings: &mut Vec<Finding>) {
-    let mut tally = Tally::default();
+    let mut faults = FindingGroups::default();
     let mut seen = HashSet::new();
     for name in joints.iter().map(|&joint| skeleton.name(joint)) {
         if !name.is_empty() && !seen.insert(name) {
-            tally.add(Code::DuplicateJointName, || {
+            faults.add(Code::DuplicateJointName, || {
                 (Place::default().at_joint(name), "another joint has this name".into())
             });
         }
     }
-    tally.report(findings);
+    faults.report(findings);
 }

@@ -1,4 +1,4 @@
-//! Makes one image from planes of several.
+//! Packs channels of several images into one RGBA image.
 
 use crate::model::raw::{Plane, PlaneSource};
 use crate::model::{AlphaMode, Image};
@@ -17,7 +17,7 @@ pub(super) fn pack(sources: [Option<PlaneSource>; 4], images: &[Option<Image>]) 
             continue;
         };
         let gives_color = sources[0].is_some_and(|red| red.image == source.image);
-        let (from, flip) = match source.plane {
+        let (source_channel, invert_mask) = match source.plane {
             Plane::Red => (0, 0),
             Plane::Green => (1, 0),
             Plane::Blue => (2, 0),
@@ -28,17 +28,17 @@ pub(super) fn pack(sources: [Option<PlaneSource>; 4], images: &[Option<Image>]) 
         let (columns, rows) = (image.width as usize, image.height as usize);
         for (pixel, value) in out.enumerate() {
             let (column, row) = (pixel % width * columns / width, pixel / width * rows / height);
-            *value = image.rgba[(row * columns + column) * 4 + from] ^ flip;
+            *value = image.rgba[(row * columns + column) * 4 + source_channel] ^ invert_mask;
         }
     }
     Image { width: width as u32, height: height as u32, rgba }
 }
 
-/// The formats that need packing do not say whether an opacity map cuts holes or blends, so its
-/// pixels decide. Holes need no sorting, which makes them the better choice where they will do.
+/// The formats that need packing do not say whether an opacity map is an alpha mask or blends, so its
+/// pixels decide. A mask needs no sorting, which makes it the better choice where it will do.
 pub(super) fn alpha_mode(image: &Image) -> AlphaMode {
-    let partly_clear = alphas(image).filter(|alpha| (16..240).contains(alpha)).count();
-    if partly_clear * 20 > alphas(image).len() {
+    let translucent = alphas(image).filter(|alpha| (16..240).contains(alpha)).count();
+    if translucent * 20 > alphas(image).len() {
         AlphaMode::Blend
     } else if alphas(image).any(|alpha| alpha < 128) {
         AlphaMode::Mask(0.5)

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use glam::{Affine3A, Mat3A};
 
-use super::Tally;
+use super::finding_groups::FindingGroups;
 use crate::animation::{NodeId, Skeleton};
 use crate::model::raw::{Binding, RawMesh};
 use crate::model::{Code, Finding, Influence, Influences, Place, Slot, scale_helpers};
@@ -39,9 +39,10 @@ impl<'a> Palette<'a> {
             findings.push(Finding::new(Code::InconsistentData, place, "its node does not exist"));
             return false;
         };
-        let mut tally = Tally::default();
-        let mut skin: Vec<_> = mesh.bindings.iter().map(|binding| self.check(binding, &place, &mut tally)).collect();
+        let mut faults = FindingGroups::default();
+        let mut skin: Vec<_> = mesh.bindings.iter().map(|binding| self.check(binding, &place, &mut faults)).collect();
         let joints = skin.len();
+        // Vertices without weights follow the mesh's node, through one more slot after the skin's own.
         skin.push(Some(Slot { node, node_from_mesh: Affine3A::IDENTITY }));
         let rigid = Influence { joint: joints as u32, weight: 1.0 };
 
@@ -50,7 +51,7 @@ impl<'a> Palette<'a> {
         let mut list = Vec::new();
         for vertex in 0..mesh.vertices.len() {
             let mut fault =
-                |code, message: &dyn Fn() -> String| tally.add(code, || (place.at_vertex(vertex), message()));
+                |code, message: &dyn Fn() -> String| faults.add(code, || (place.at_vertex(vertex), message()));
             list.clear();
             list.extend_from_slice(mesh.vertices.influences.of(vertex));
             repair_weights(&mut list, &skin[..joints], &mut fault);
@@ -60,25 +61,26 @@ impl<'a> Palette<'a> {
                 }
                 list.push(rigid);
             }
-            influences.push(list.iter().filter_map(|pull| {
-                let slot = skin[pull.joint as usize]?;
-                let joint = *slot_indices[pull.joint as usize].get_or_insert_with(|| self.index_of(slot));
-                Some(Influence { joint, weight: pull.weight })
+            influences.push(list.iter().filter_map(|influence| {
+                let slot = skin[influence.joint as usize]?;
+                let joint = *slot_indices[influence.joint as usize].get_or_insert_with(|| self.index_of(slot));
+                Some(Influence { joint, weight: influence.weight })
             }));
         }
         mesh.vertices.influences = influences;
-        tally.report(findings);
+        faults.report(findings);
         true
     }
 
-    fn check(&mut self, binding: &Binding, mesh: &Place, tally: &mut Tally) -> Option<Slot> {
+    fn check(&mut self, binding: &Binding, mesh: &Place, faults: &mut FindingGroups) -> Option<Slot> {
         let Some(&node) = self.ids.get(binding.node) else {
-            tally.add(Code::InconsistentData, || (mesh.clone(), "its skin names a node that does not exist".into()));
+            faults.add(Code::InconsistentData, || (mesh.clone(), "its skin names a node that does not exist".into()));
             return None;
         };
         self.joints.insert(scale_helpers::owner(self.skeleton, self.scale_helpers, node).unwrap_or(node));
         let mut fault = |code, what: &str| {
-            tally.add(code, || (mesh.at_joint(self.skeleton.name(node)), format!("its inverse bind matrix is {what}")));
+            faults
+                .add(code, || (mesh.at_joint(self.skeleton.name(node)), format!("its inverse bind matrix is {what}")));
         };
         let mut node_from_mesh = binding.node_from_mesh;
         if !node_from_mesh.is_finite() {
@@ -108,22 +110,30 @@ fn is_singular(matrix: Mat3A) -> bool {
 /// Leaves one positive weight for each joint, heaviest first and summing to one; or none.
 fn repair_weights(list: &mut Vec<Influence>, skin: &[Option<Slot>], fault: &mut impl FnMut(Code, &dyn Fn() -> String)) {
     list.retain(|&Influence { joint, weight }| {
-        match skin.get(joint as usize) {
-            _ if weight == 0.0 => {}
-            _ if !weight.is_finite() => fault(Code::NotFinite, &|| "a weight is not finite".into()),
-            _ if weight < 0.0 => fault(Code::NegativeWeight, &|| format!("it has a weight of {weight}")),
-            None => fault(Code::InconsistentData, &|| format!("it names joint {joint} of a skin of {}", skin.len())),
-            Some(slot) => return slot.is_some(),
+        if weight == 0.0 {
+            return false;
         }
-        false
+        if !weight.is_finite() {
+            fault(Code::NotFinite, &|| "a weight is not finite".into());
+            return false;
+        }
+        if weight < 0.0 {
+            fault(Code::NegativeWeight, &|| format!("it has a weight of {weight}"));
+            return false;
+        }
+        let Some(slot) = skin.get(joint as usize) else {
+            fault(Code::InconsistentData, &|| format!("it names joint {joint} of a skin of {}", skin.len()));
+            return false;
+        };
+        slot.is_some()
     });
-    let sum: f64 = list.iter().map(|pull| f64::from(pull.weight)).sum();
+    let sum: f64 = list.iter().map(|influence| f64::from(influence.weight)).sum();
     if !list.is_empty() && (sum as f32 - 1.0).abs() > WEIGHT_SUM_TOLERANCE {
         fault(Code::WeightSum, &|| format!("its weights sum to {sum:.3}"));
     }
-    list.iter_mut().for_each(|pull| pull.weight = (f64::from(pull.weight) / sum) as f32);
+    list.iter_mut().for_each(|influence| influence.weight = (f64::from(influence.weight) / sum) as f32);
 
-    list.sort_by_key(|pull| pull.joint);
+    list.sort_by_key(|influence| influence.joint);
     list.dedup_by(|repeat, first| {
         let same = repeat.joint == first.joint;
         if same {

@@ -96,10 +96,10 @@ pub fn expected_points(name: &str) -> Vec<Vec3> {
 #[track_caller]
 pub fn assert_same_points(actual: &[Vec3], expected: &[Vec3], what: impl std::fmt::Debug) {
     let corner = |pick: fn(Vec3, Vec3) -> Vec3| expected.iter().copied().reduce(pick).unwrap();
-    let reach = corner(Vec3::min).distance(corner(Vec3::max)) / 1000.0;
+    let tolerance = corner(Vec3::min).distance(corner(Vec3::max)) / 1000.0;
     for (points, others, fault) in [(actual, expected, "is unexpected"), (expected, actual, "is missed")] {
-        let stray = points.iter().find(|point| !others.iter().any(|other| point.distance(*other) <= reach));
-        assert!(stray.is_none(), "{what:?}: {stray:?} {fault}, among {:?}", &others[..others.len().min(4)]);
+        let unmatched = points.iter().find(|point| !others.iter().any(|other| point.distance(*other) <= tolerance));
+        assert!(unmatched.is_none(), "{what:?}: {unmatched:?} {fault}, among {:?}", &others[..others.len().min(4)]);
     }
 }
 

@@ -1,4 +1,4 @@
-//! Chooses the few colours that stand for a picture's many, and dithers between them.
+//! Quantises an image's colours to a palette, with ordered dithering.
 
 use std::collections::HashMap;
 
@@ -7,16 +7,16 @@ use rayon::prelude::*;
 
 pub(super) type Rgb = [u8; 3];
 
-/// Bayer's thresholds, in sixteenths. A fixed pattern, unlike a carried error, holds still in a film.
+/// Bayer's thresholds, in sixteenths. A fixed pattern, unlike error diffusion, does not flicker.
 const DITHER: [[u8; 4]; 4] = [[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]];
 
 pub(super) struct Palette {
     pub colours: Vec<Rgb>,
-    mixes: HashMap<Rgb, Mix>,
+    pairs: HashMap<Rgb, DitherPair>,
 }
 
 /// Two entries of a palette that together look like some colour.
-struct Mix {
+struct DitherPair {
     nearest: u8,
     other: u8,
     /// The other's share.
@@ -26,37 +26,37 @@ struct Mix {
 impl Palette {
     /// At most `size` colours for `pixels`.
     ///
-    /// The group of colours with the most error is cut in two until there are enough groups. A
+    /// The cluster of colours with the most error is split in two until there are enough clusters. A
     /// picture with few colours so keeps them exactly.
-    pub fn choose(pixels: impl Iterator<Item = Rgb>, size: u8) -> Self {
+    pub fn quantize(pixels: impl Iterator<Item = Rgb>, size: u8) -> Self {
         let mut pixels: Vec<Rgb> = pixels.collect();
         pixels.sort_unstable_by_key(|&[red, green, blue]| u32::from_be_bytes([0, red, green, blue]));
-        // The root of the count keeps a wide background from taking all colours from a small character.
-        let shade = |same: &[Rgb]| Shade { rgb: same[0], weight: (same.len() as f64).sqrt() };
-        let shades: Vec<Shade> = pixels.chunk_by(Rgb::eq).map(shade).collect();
-        let mut groups = vec![Group::new(shades.clone())];
-        while groups.len() < size.into() {
-            let divisible = groups.iter().enumerate().filter(|(_, group)| group.shades.len() > 1);
+        // The square root of the count keeps a wide background from taking all colours from a small character.
+        let bin = |same: &[Rgb]| HistogramBin { rgb: same[0], weight: (same.len() as f64).sqrt() };
+        let bins: Vec<HistogramBin> = pixels.chunk_by(Rgb::eq).map(bin).collect();
+        let mut clusters = vec![Cluster::new(bins.clone())];
+        while clusters.len() < size.into() {
+            let divisible = clusters.iter().enumerate().filter(|(_, cluster)| cluster.bins.len() > 1);
             let worst = divisible.max_by(|(_, a), (_, b)| a.error.element_sum().total_cmp(&b.error.element_sum()));
             let Some((index, _)) = worst else { break };
-            let halves = groups.swap_remove(index).cut();
-            groups.extend(halves);
+            let halves = clusters.swap_remove(index).split();
+            clusters.extend(halves);
         }
-        let points: Vec<DVec3> = groups.iter().map(|group| group.mean.round()).collect();
+        let points: Vec<DVec3> = clusters.iter().map(|cluster| cluster.mean.round()).collect();
         Self {
             colours: points.iter().map(|point| point.as_u8vec3().to_array()).collect(),
-            mixes: shades.par_iter().map(|shade| (shade.rgb, Mix::of(shade.point(), &points))).collect(),
+            pairs: bins.par_iter().map(|bin| (bin.rgb, DitherPair::of(bin.point(), &points))).collect(),
         }
     }
 
     /// The entry to draw at this place, for one of the pixels that the palette was chosen for.
     pub fn index(&self, rgb: Rgb, column: usize, row: usize) -> u8 {
-        let mix = &self.mixes[&rgb];
-        if DITHER[row % 4][column % 4] < mix.sixteenths { mix.other } else { mix.nearest }
+        let pair = &self.pairs[&rgb];
+        if DITHER[row % 4][column % 4] < pair.sixteenths { pair.other } else { pair.nearest }
     }
 }
 
-impl Mix {
+impl DitherPair {
     fn of(wanted: DVec3, palette: &[DVec3]) -> Self {
         let nearest_to = |target: DVec3| {
             let entries = (0..=u8::MAX).zip(palette.iter().copied());
@@ -71,36 +71,36 @@ impl Mix {
 }
 
 #[derive(Clone, Copy)]
-struct Shade {
+struct HistogramBin {
     rgb: Rgb,
     weight: f64,
 }
 
-impl Shade {
+impl HistogramBin {
     fn point(&self) -> DVec3 {
         U8Vec3::from(self.rgb).as_dvec3()
     }
 }
 
-struct Group {
-    shades: Vec<Shade>,
+struct Cluster {
+    bins: Vec<HistogramBin>,
     mean: DVec3,
     /// The weighted squares of the distances from the mean, in each channel.
     error: DVec3,
 }
 
-impl Group {
-    fn new(shades: Vec<Shade>) -> Self {
-        let weight: f64 = shades.iter().map(|shade| shade.weight).sum();
-        let mean = shades.iter().map(|shade| shade.point() * shade.weight).sum::<DVec3>() / weight.max(1.0);
-        let error = shades.iter().map(|shade| (shade.point() - mean) * (shade.point() - mean) * shade.weight).sum();
-        Self { shades, mean, error }
+impl Cluster {
+    fn new(bins: Vec<HistogramBin>) -> Self {
+        let weight: f64 = bins.iter().map(|bin| bin.weight).sum();
+        let mean = bins.iter().map(|bin| bin.point() * bin.weight).sum::<DVec3>() / weight.max(1.0);
+        let error = bins.iter().map(|bin| (bin.point() - mean) * (bin.point() - mean) * bin.weight).sum();
+        Self { bins, mean, error }
     }
 
-    /// Cuts at the mean of the channel that varies most.
-    fn cut(self) -> [Self; 2] {
+    /// Splits at the mean of the channel that varies most.
+    fn split(self) -> [Self; 2] {
         let channel = self.error.max_position();
-        let (low, high) = self.shades.into_iter().partition(|shade| shade.point()[channel] < self.mean[channel]);
+        let (low, high) = self.bins.into_iter().partition(|bin| bin.point()[channel] < self.mean[channel]);
         [Self::new(low), Self::new(high)]
     }
 }

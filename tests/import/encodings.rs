@@ -1,4 +1,4 @@
-//! A clean file saved another way must load as the clean one does.
+//! Text encodings, line ends and odd file names make no difference to what loads.
 
 use rigview::import;
 
@@ -20,7 +20,7 @@ fn encodings_line_ends_and_file_names_make_no_difference() {
     let scratch = Scratch::new();
     for (extension, text) in texts() {
         let clean = import::load(scratch.write(format!("clean.{extension}"), &text)).unwrap();
-        let twins = [
+        let variants = [
             (format!("bom.{extension}"), format!("\u{feff}{text}").into_bytes()),
             (format!("crlf.{extension}"), text.replace('\n', "\r\n").into_bytes()),
             (format!("utf16le.{extension}"), utf16(&text, u16::to_le_bytes)),
@@ -29,9 +29,9 @@ fn encodings_line_ends_and_file_names_make_no_difference() {
             (format!("UPPER.{}", extension.to_uppercase()), text.clone().into_bytes()),
             (format!("мои модели/腕 (final) v1.2 100%.{extension}"), text.clone().into_bytes()),
         ];
-        for (name, bytes) in twins {
-            let twin = import::load(scratch.write(&name, bytes)).unwrap();
-            assert_eq!((twin.meshes(), twin.clips()), (clean.meshes(), clean.clips()), "{name}");
+        for (name, bytes) in variants {
+            let variant = import::load(scratch.write(&name, bytes)).unwrap();
+            assert_eq!((variant.meshes(), variant.clips()), (clean.meshes(), clean.clips()), "{name}");
         }
     }
 }
@@ -76,8 +76,40 @@ fn a_signature_outweighs_a_wrong_extension() {
 
 #[test]
 #[cfg(feature = "assimp")]
-fn assimp_finds_a_second_file_in_other_case_and_with_a_mark() {
+fn assimp_finds_a_second_file_in_other_case_and_with_a_bom() {
     let scratch = Scratch::new();
     scratch.write("ARM.MD5ANIM", format!("\u{feff}{}", edited("formats/arm.md5anim", &[("\n", "\r\n")])));
     arm::assert_bends(&import::load(scratch.write("Arm.MD5MESH", read("formats/arm.md5mesh"))).unwrap(), 0, "MD5");
+}
+
+#[test]
+fn every_file_of_a_model_may_be_utf16() {
+    let scratch = Scratch::new();
+    let mut models = vec![("rig-folder", RIG_FILES.to_vec(), "skeleton.bf")];
+    if cfg!(feature = "assimp") {
+        models.push(("formats", vec!["arm.obj", "arm.mtl"], "arm.obj"));
+        models.push(("formats", vec!["arm.md5mesh", "arm.md5anim"], "arm.md5mesh"));
+    }
+    for (folder, files, main) in models {
+        for name in files {
+            scratch.write(name, utf16(&edited(&format!("{folder}/{name}"), &[]), u16::to_le_bytes));
+        }
+        let clean = import::load(fixture(&format!("{folder}/{main}"))).unwrap();
+        let variant = import::load(scratch.path().join(main)).unwrap();
+        assert_eq!((variant.meshes(), variant.clips()), (clean.meshes(), clean.clips()), "{main}");
+        assert_eq!(variant.materials(), clean.materials(), "{main}");
+    }
+}
+
+#[test]
+#[cfg(feature = "assimp")]
+fn a_binary_stl_whose_header_is_utf16_is_not_decoded() {
+    let mut stl = utf16("exported mesh", u16::to_le_bytes);
+    stl.resize(80, 0);
+    stl.extend(1u32.to_le_bytes());
+    stl.extend([0f32, 0.0, 1.0].into_iter().flat_map(f32::to_le_bytes));
+    stl.extend(arm::points(0.0).into_iter().flat_map(|point| point.to_array()).flat_map(f32::to_le_bytes));
+    stl.extend([0, 0]);
+    let model = import::load(Scratch::new().write("arm.stl", stl)).unwrap();
+    assert_same_points(&posed(&model, 0, 0.0), &arm::points(0.0), "binary STL");
 }

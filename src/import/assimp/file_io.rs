@@ -11,8 +11,8 @@ use std::ptr;
 
 use russimp_ng::sys::*;
 
-use super::mend;
-use crate::import::{Source, reader};
+use super::workarounds;
+use crate::import::source::{self, Source};
 
 /// The files that one import can open.
 pub(super) struct Files<'a> {
@@ -45,11 +45,11 @@ impl<'a> Files<'a> {
 
     fn contents(&self, name: &str) -> Option<Cow<'a, [u8]>> {
         let bytes = if name == self.main_name {
-            self.source.bytes().into()
+            self.source.raw_bytes().into()
         } else {
             self.source.read_neighbour(name).ok()?.into()
         };
-        Some(mend::for_assimp(&reader::extension(Path::new(name)), bytes))
+        Some(workarounds::apply(&source::extension(Path::new(name)), bytes))
     }
 }
 

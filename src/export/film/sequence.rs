@@ -1,18 +1,20 @@
-//! File names with a place for a frame's number.
+//! Names the files of a PNG sequence, from a pattern such as `frame_%04d.png`.
 
 use std::path::{Path, PathBuf};
 
+use crate::export::output::extension;
+
 /// The name of a PNG with `%d` or `%04d` in it.
-pub(super) struct Numbered {
+pub(super) struct NamePattern {
     pattern: PathBuf,
     before: String,
     digits: usize,
     after: String,
 }
 
-impl Numbered {
+impl NamePattern {
     pub fn parse(path: &Path) -> Option<Self> {
-        let name = path.file_name()?.to_str().filter(|_| super::extension(path) == "png")?;
+        let name = path.file_name()?.to_str().filter(|_| extension(path) == "png")?;
         name.match_indices('%').find_map(|(start, _)| {
             let (digits, after) = name[start + 1..].split_once('d')?;
             // A width without the zero is not taken, since `%20d` is how URLs write a space and a d.

@@ -13,21 +13,21 @@ const IMAGE_EXTENSIONS: [&str; 8] = ["png", "jpg", "jpeg", "tga", "bmp", "dds", 
 /// A folder's entries, by their names in lower case.
 type Listing = BTreeMap<String, PathBuf>;
 
-/// The surroundings of one model.
-pub(super) struct Nearby {
+/// Searches one model's folder, and the folders where its textures may be.
+pub(super) struct FileFinder {
     folder: PathBuf,
     /// The model's file name without its extension.
     stem: String,
     listings: RefCell<BTreeMap<PathBuf, Rc<Listing>>>,
 }
 
-impl Nearby {
-    pub fn file(path: &Path) -> Self {
+impl FileFinder {
+    pub fn beside_file(path: &Path) -> Self {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy().into();
-        Self { stem, ..Self::folder(path.parent().unwrap_or(path)) }
+        Self { stem, ..Self::in_folder(path.parent().unwrap_or(path)) }
     }
 
-    pub fn folder(path: &Path) -> Self {
+    pub fn in_folder(path: &Path) -> Self {
         let folder = if path.as_os_str().is_empty() { Path::new(".") } else { path };
         Self { folder: folder.into(), stem: String::new(), listings: RefCell::default() }
     }
@@ -60,10 +60,11 @@ impl Nearby {
 
     /// Likeliest first.
     fn image_folders(&self) -> Vec<PathBuf> {
-        let (here, above) = (self.listing(&self.folder), self.listing(&self.folder.join("..")));
-        let own = here.get(&format!("{}.fbm", self.stem.to_lowercase()));
-        let usual = [&here, &above].into_iter().flat_map(|listing| IMAGE_FOLDERS.map(|name| listing.get(name)));
-        let renamed = here.iter().filter(|(name, _)| name.ends_with(".fbm")).map(|(_, path)| path);
+        let (siblings, parent_siblings) = (self.listing(&self.folder), self.listing(&self.folder.join("..")));
+        let own = siblings.get(&format!("{}.fbm", self.stem.to_lowercase()));
+        let usual =
+            [&siblings, &parent_siblings].into_iter().flat_map(|listing| IMAGE_FOLDERS.map(|name| listing.get(name)));
+        let renamed = siblings.iter().filter(|(name, _)| name.ends_with(".fbm")).map(|(_, path)| path);
         [&self.folder].into_iter().chain(own).chain(usual.flatten()).chain(renamed).cloned().collect()
     }
 

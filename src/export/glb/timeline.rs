@@ -1,4 +1,4 @@
-//! Tracks as glTF wants them: times that rise from 0 to the clip's end, and every tangent spelled out.
+//! Resamples tracks as glTF wants them: times that rise from 0 to the clip's end, and explicit tangents.
 
 use glam::Vec4;
 
@@ -6,7 +6,7 @@ use crate::animation::{Hermite, Interpolation, Keyable, Track};
 
 /// A cubic that a clip's end cuts short gets this many keys. Those of a rotation must have unit
 /// length, which its curve has not, so fewer would bend it.
-const CUT_STEPS: usize = 64;
+const TRIMMED_CUBIC_KEYS: usize = 64;
 
 /// Keys of one or more tracks on one time axis.
 pub(super) struct Timeline {
@@ -15,8 +15,8 @@ pub(super) struct Timeline {
 }
 
 impl Timeline {
-    /// The times and the interpolation that can say all that `tracks` do from 0 to `duration`.
-    pub fn covering<T: Keyable>(tracks: &[&Track<T>], duration: f32) -> Self {
+    /// The times and the interpolation that can express all that `tracks` do from 0 to `duration`.
+    pub fn for_tracks<T: Keyable>(tracks: &[&Track<T>], duration: f32) -> Self {
         let moving = |kind| tracks.iter().any(|track| track.interpolation == kind && track.len() > 1);
         let interpolation = [Interpolation::Cubic, Interpolation::Linear].into_iter().find(|&kind| moving(kind));
         let interpolation = interpolation.filter(|_| duration > 0.0).unwrap_or(Interpolation::Step);
@@ -32,7 +32,10 @@ impl Timeline {
                 }
                 let (from, to) = (start.max(0.0), end.min(duration));
                 if track.interpolation == Interpolation::Cubic && from < to && (from, to) != (start, end) {
-                    times.extend((1..CUT_STEPS).map(|step| from + (to - from) * step as f32 / CUT_STEPS as f32));
+                    times.extend(
+                        (1..TRIMMED_CUBIC_KEYS)
+                            .map(|step| from + (to - from) * step as f32 / TRIMMED_CUBIC_KEYS as f32),
+                    );
                 }
             }
         }
@@ -43,7 +46,7 @@ impl Timeline {
         Self { interpolation, times }
     }
 
-    /// For each time, the track's value; for a cubic, its arriving slope, value and leaving slope.
+    /// For each time, the track's value; for a cubic, its in-tangent, value and out-tangent.
     /// An empty track gives `rest`.
     pub fn values<T: Keyable>(&self, track: &Track<T>, rest: T, as_vec4: fn(T) -> Vec4) -> Vec<Vec4> {
         let value = |time| track.sample(time).unwrap_or(rest).normalized();
@@ -54,14 +57,14 @@ impl Timeline {
         let mut last = value(0.0);
         for &[start, end] in self.times.array_windows() {
             let [(from, leaving), (to, arriving)] =
-                stretch(track, start, end).unwrap_or([(value(start), rest * 0.0); 2]);
-            // A quaternion's curve may start on the other side from where the one before ended.
-            let side = if as_vec4(from.aligned_with(last)) == as_vec4(from) { 1.0 } else { -1.0 };
-            // Where settling scales a value, it scales its slope.
+                segment(track, start, end).unwrap_or([(value(start), rest * 0.0); 2]);
+            // A quaternion's curve may start in the other hemisphere from where the one before ended.
+            let sign = if as_vec4(from.aligned_with(last)) == as_vec4(from) { 1.0 } else { -1.0 };
+            // Where normalising scales a value, it scales its slope.
             let length = |value: T| as_vec4(value).length().max(f32::MIN_POSITIVE);
-            let scale = |value: T| side * (length(value.normalized()) / length(value));
+            let scale = |value: T| sign * (length(value.normalized()) / length(value));
             values.extend([last, leaving * scale(from), arriving * scale(to)].map(as_vec4));
-            last = value(end).aligned_with(to * side);
+            last = value(end).aligned_with(to * sign);
         }
         values.extend([as_vec4(last), Vec4::ZERO]);
         values
@@ -69,7 +72,7 @@ impl Timeline {
 }
 
 /// The value and the slope at both ends of a span with no key inside; none where the track holds still.
-fn stretch<T: Keyable>(track: &Track<T>, start: f32, end: f32) -> Option<[(T, T); 2]> {
+fn segment<T: Keyable>(track: &Track<T>, start: f32, end: f32) -> Option<[(T, T); 2]> {
     let key = track.times().partition_point(|&time| time <= start).checked_sub(1)?;
     let (first, seconds) = (track.times()[key], track.times().get(key + 1)? - track.times()[key]);
     let curve = match track.interpolation {

@@ -2,17 +2,25 @@
 
 use std::borrow::Cow;
 
+use memchr::{memchr, memmem};
+
 use crate::import::text;
 use crate::model::{Code, Finding, Place};
 
 const IDENTITY_BIND_SHAPE: &[u8] = b"<bind_shape_matrix>1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1</bind_shape_matrix>";
 
+/// The formats that are always text. Of the others, some are binary and some may be either.
+const TEXT_FORMATS: [&str; 14] =
+    ["ac", "ase", "bvh", "csm", "dae", "gltf", "lws", "md5anim", "md5mesh", "mtl", "obj", "off", "ogex", "smd"];
+
 /// What Assimp is given in place of a file with this extension.
-pub(super) fn for_assimp<'a>(extension: &str, bytes: Cow<'a, [u8]>) -> Cow<'a, [u8]> {
+pub(super) fn apply<'a>(extension: &str, bytes: Cow<'a, [u8]>) -> Cow<'a, [u8]> {
+    let decoded =
+        text::decode_bom(&bytes).filter(|decoded| TEXT_FORMATS.contains(&extension) || text::is_text(decoded));
+    let bytes = decoded.map_or(bytes, Cow::Owned);
     match extension {
         "dae" => with_bind_shapes(&without_morphs(&bytes)).into(),
-        "md5mesh" | "md5anim" => with_crlf(&text::without_mark(bytes)).into(),
-        "mtl" => text::without_mark(bytes),
+        "md5mesh" | "md5anim" => with_crlf(&bytes).into(),
         _ => bytes,
     }
 }
@@ -25,7 +33,7 @@ pub(super) fn collada_losses(xml: &str) -> impl Iterator<Item = Finding> {
     ];
     losses
         .into_iter()
-        .filter(|loss| loss.0)
+        .filter(|&(is_present, _)| is_present)
         .map(|(_, what)| Finding::new(Code::UnsupportedFeature, Place::default(), what))
 }
 
@@ -35,7 +43,7 @@ pub(super) fn has_several_clips(xml: &str) -> bool {
 
 /// Assimp refuses a whole file for one morph. A skin without joints passes the same mesh on.
 fn without_morphs(xml: &[u8]) -> Cow<'_, [u8]> {
-    if text::find(xml, b"</morph>").is_none() {
+    if memmem::find(xml, b"</morph>").is_none() {
         return xml.into();
     }
     String::from_utf8_lossy(xml).replace("<morph ", "<skin ").replace("</morph>", "</skin>").into_bytes().into()
@@ -45,16 +53,16 @@ fn without_morphs(xml: &[u8]) -> Cow<'_, [u8]> {
 /// A matrix of the skin's own comes after the one added here, and so overrides it.
 fn with_bind_shapes(mut xml: &[u8]) -> Vec<u8> {
     let end_of_skin_tag = |xml: &[u8]| {
-        let start = text::find(xml, b"<skin ")?;
-        Some(start + text::find(&xml[start..], b">")? + 1)
+        let start = memmem::find(xml, b"<skin ")?;
+        Some(start + memchr(b'>', &xml[start..])? + 1)
     };
-    let mut mended = Vec::with_capacity(xml.len());
+    let mut rewritten = Vec::with_capacity(xml.len());
     while let Some(end) = end_of_skin_tag(xml) {
-        mended.extend([&xml[..end], IDENTITY_BIND_SHAPE].concat());
+        rewritten.extend([&xml[..end], IDENTITY_BIND_SHAPE].concat());
         xml = &xml[end..];
     }
-    mended.extend(xml);
-    mended
+    rewritten.extend(xml);
+    rewritten
 }
 
 /// After a bare line feed, Assimp takes an MD5 setting for part of the one before, and loses the frame rate.

@@ -1,0 +1,24 @@
+//! Text for error messages and terminals.
+
+use std::io;
+
+/// The text with control characters spelled out, so that it stays one line and cannot drive a terminal.
+pub(crate) fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for character in text.chars() {
+        if character.is_control() { shown.extend(character.escape_debug()) } else { shown.push(character) }
+    }
+    shown
+}
+
+/// The error as the end of a sentence: it starts in lower case, and has no error number.
+pub(crate) fn describe_io(error: &io::Error) -> String {
+    let mut message = match error.raw_os_error() {
+        Some(code) => errno::Errno(code).to_string(),
+        None => error.to_string(),
+    };
+    if let Some(initial) = message.get_mut(..1) {
+        initial.make_ascii_lowercase();
+    }
+    message
+}
