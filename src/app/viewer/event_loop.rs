@@ -38,7 +38,8 @@ pub fn run(paths: Vec<PathBuf>, args: &SceneArgs) -> Result<()> {
     // winit panics on some failures of the display, and the user's edits must outlive that.
     let loop_result = catch_unwind(AssertUnwindSafe(|| event_loop.run_app(&mut app)));
     if !app.viewer.wants_quit {
-        app.viewer.rescue_edits();
+        app.viewer.commit_pose();
+        app.viewer.documents.rescue_unsaved();
     }
     crate::export::discard_unfinished();
     app.result?;

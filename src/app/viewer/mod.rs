@@ -27,6 +27,7 @@ mod state;
 #[cfg(test)]
 mod tests;
 mod theme;
+mod ui_frame;
 mod viewport;
 mod watch;
 mod window;

@@ -1,39 +1,36 @@
-//! [`Viewer`], which owns the viewer's parts, runs a frame of the interface, and routes each action to its part.
+//! [`Viewer`], which owns the viewer's parts, and routes each action and each finished job to them.
 
 use std::path::PathBuf;
 
-use egui::{Context, FullOutput, Pos2, RawInput, Rect, Ui};
-use glam::{UVec2, Vec2};
+use glam::UVec2;
 
 use super::action::Action;
 use super::camera_control::CameraControl;
 use super::dialog::{CloseReason, Dialog};
+use super::display_modes;
 use super::documents::Documents;
 use super::editor::{self, Editor};
 use super::file_jobs::JobOutput;
-use super::files::{FileCommand, FileEvent, Files};
+use super::files::{FileEvent, Files};
 use super::gizmo::Gizmo;
 use super::notices::{Notices, Refusal};
-use super::panels::{self, PanelInputs, Panels};
+use super::panels::Panels;
 use super::playback::Playback;
 use super::selection::{Selected, Selection};
-use super::viewport::Viewport;
 use super::watch::FileWatcher;
-use super::{display_modes, shortcuts};
 use crate::app::args::SceneArgs;
 use crate::app::error::Result as AppResult;
 use crate::app::loading::{LoadedModel, warn_of_findings};
 use crate::app::stage::Stage;
 use crate::app::terminal;
 use crate::app::value_parsers::MAX_INSTANCES;
-use crate::gpu::Area;
-use crate::render::{FrameStats, RenderOptions};
+use crate::render::RenderOptions;
 use crate::scene::{ClipChoice, SceneDescription};
 
 /// The seconds that the lights take for one orbit, and the turntable for one turn.
 const PERIOD: f64 = 12.0;
 
-/// Needs no window: egui's input goes in, and a scene and an interface to draw come out.
+/// All the state of the viewer. It needs no window.
 pub struct Viewer {
     pub stage: Stage,
     pub documents: Documents,
@@ -43,7 +40,7 @@ pub struct Viewer {
     pub camera: CameraControl,
     pub notices: Notices,
     pub gizmo: Gizmo,
-    panels: Panels,
+    pub panels: Panels,
     pub wants_screenshot: bool,
     pub wants_quit: bool,
 }
@@ -75,49 +72,9 @@ impl Viewer {
         self.selection.resolve(&self.stage.scene)
     }
 
-    /// Lets `seconds` pass and handles `input`. Returns egui's output, and the viewport in pixels.
-    pub fn run_frame(
-        &mut self,
-        context: &Context,
-        mut input: RawInput,
-        seconds: f64,
-        stats: &FrameStats,
-    ) -> (FullOutput, Area) {
-        for file in input.dropped_files.drain(..) {
-            self.apply(Action::File(FileCommand::Open(file.path().into())));
-        }
-        self.poll_files();
-        if !context.text_edit_focused() && self.files.dialog.is_none() {
-            for action in shortcuts::take_actions(&mut input.events) {
-                if self.files.dialog.is_none() {
-                    self.apply(action);
-                }
-            }
-        }
-        self.playback.advance(&mut self.stage, seconds);
-
-        let mut rect = Rect::NOTHING;
-        let output = context.run_ui(input, |ui| {
-            self.show_panels(ui, stats);
-            rect = ui.available_rect_before_wrap();
-            self.show_viewport(ui, rect);
-            self.show_overlays(ui.ctx(), rect);
-            if !ui.input(|input| input.pointer.any_down()) {
-                self.editor().commit_pose();
-            }
-        });
-        self.stage.options.selection = self.selection.highlight();
-
-        let to_pixels = |point: Pos2| (Vec2::new(point.x, point.y) * output.pixels_per_point).round().as_uvec2();
-        let corner = to_pixels(rect.min);
-        let size = to_pixels(rect.max).saturating_sub(corner).max(UVec2::ONE);
-        self.camera.resize(&mut self.stage, size);
-        (output, Area { corner, size })
-    }
-
     pub fn apply(&mut self, action: Action) {
         if !matches!(action, Action::Pose(_)) {
-            self.editor().commit_pose();
+            self.commit_pose();
         }
         let starts_clips = action.starts_clips();
         if let Err(Refusal(reason)) = self.route(action) {
@@ -145,10 +102,13 @@ impl Viewer {
         true
     }
 
-    /// For when the window is lost and cannot ask.
-    pub fn rescue_edits(&mut self) {
+    /// Keys the pose of a drag in progress, if there is one.
+    pub fn commit_pose(&mut self) {
         self.editor().commit_pose();
-        self.documents.rescue_unsaved();
+    }
+
+    pub fn can_edit(&self) -> bool {
+        editor::require_editable(self.selected(), self.files.is_busy()).is_ok()
     }
 
     fn editor(&mut self) -> Editor<'_> {
@@ -158,61 +118,6 @@ impl Viewer {
             playback: &mut self.playback,
             selection: self.selection,
             is_busy: self.files.is_busy(),
-        }
-    }
-
-    fn can_edit(&self) -> bool {
-        editor::require_editable(self.selected(), self.files.is_busy()).is_ok()
-    }
-
-    fn show_panels(&mut self, ui: &mut Ui, stats: &FrameStats) {
-        let inputs = PanelInputs {
-            stage: &self.stage,
-            documents: &self.documents,
-            selected: self.selection.resolve(&self.stage.scene),
-            playback: &self.playback,
-            stats,
-            method: self.files.method(),
-            gizmo_mode: self.gizmo.mode,
-            is_following: self.camera.is_following(),
-            can_edit: self.can_edit(),
-        };
-        let actions = self.panels.show(ui, &inputs);
-        self.apply_from_widgets(ui.ctx(), actions);
-    }
-
-    fn show_viewport(&mut self, ui: &Ui, rect: Rect) {
-        self.camera.follow(&mut self.stage.scene, self.selection);
-        let (scene, can_edit) = (&self.stage.scene, self.can_edit());
-        let selected = self.selection.resolve(scene);
-        let viewport = Viewport::new(ui, rect, scene.camera);
-        if self.panels.visible {
-            viewport.mark_picked(scene, selected);
-        }
-        let change = self.gizmo.show(&viewport, selected, can_edit);
-        let clicked = viewport.clicked_selection(scene, self.selection, self.stage.options.joints);
-        if !self.gizmo.is_dragged() {
-            self.camera.navigate(&mut self.stage.scene.camera, &viewport.response);
-        }
-        let actions = change.map(Action::Pose).into_iter().chain(clicked.map(Action::Select));
-        self.apply_from_widgets(ui.ctx(), actions.collect());
-    }
-
-    fn show_overlays(&mut self, context: &Context, viewport: Rect) {
-        // Without the panels, only errors and progress cover the picture.
-        panels::messages::show(context, viewport, &mut self.notices, self.files.progress(), self.panels.visible);
-        panels::help::show(context, &mut self.panels.help_open);
-        let (dialog, actor) = (&mut self.files.dialog, self.selection.actor);
-        let answer = self.panels.dialogs.show(context, dialog, &self.documents, actor, &mut self.notices);
-        self.apply_from_widgets(context, Vec::from_iter(answer));
-    }
-
-    fn apply_from_widgets(&mut self, context: &Context, mut actions: Vec<Action>) {
-        // Edits are meant for what the widgets showed, so they come before a change of selection, clip or time.
-        actions.sort_by_key(|action| !action.is_edit());
-        for action in actions {
-            self.apply(action);
-            context.request_repaint();
         }
     }
 

@@ -13,7 +13,7 @@ use winit::window::Window;
 
 use super::action::Action;
 use super::state::Viewer;
-use super::theme;
+use super::{theme, ui_frame};
 use crate::app::error::Result;
 use crate::app::output_path;
 use crate::export;
@@ -103,7 +103,7 @@ impl ViewerWindow {
 
     pub fn draw(&mut self, viewer: &mut Viewer, seconds: f64) -> Result<()> {
         let context = self.input.egui_ctx().clone();
-        let (output, scene_area) = viewer.run_frame(&context, self.take_input(), seconds, &self.renderer.stats());
+        let (output, scene_area) = ui_frame::run(viewer, &context, self.take_input(), seconds, &self.renderer.stats());
         let FullOutput { platform_output, textures_delta: textures, shapes, pixels_per_point, .. } = output;
         self.input.handle_platform_output(&self.window, platform_output);
         let ui = UiFrame {

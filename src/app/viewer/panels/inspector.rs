@@ -8,7 +8,6 @@ use crate::animation::NodeId;
 use crate::app::viewer::action::Action;
 use crate::app::viewer::editor::{Edit, PoseChange};
 use crate::app::viewer::gizmo::GizmoMode;
-use crate::app::viewer::playback::PlaybackCommand;
 use crate::app::viewer::selection::Selected;
 use crate::app::viewer::theme::AXIS_COLORS;
 use crate::import::printable;
@@ -17,6 +16,7 @@ use crate::render::Weights;
 
 const FIELD_WIDTH: f32 = 52.0;
 
+/// Returns whether a number is being typed.
 pub fn joint(
     ui: &mut Ui,
     selected: Selected,
@@ -24,10 +24,10 @@ pub fn joint(
     weights: &mut Weights,
     can_edit: bool,
     actions: &mut Vec<Action>,
-) {
+) -> bool {
     let Some(joint) = selected.selection.joint else {
         ui.weak("Click a joint in the tree, or press J and click its sphere.");
-        return;
+        return false;
     };
     let skeleton = selected.model().skeleton();
     ui.add(Label::new(RichText::new(printable(skeleton.name(joint))).strong()).truncate());
@@ -43,9 +43,10 @@ pub fn joint(
         }
     });
     let local = selected.pose().locals[joint.index()];
+    let mut is_typing = false;
     ui.add_enabled_ui(can_edit, |ui| {
         let grid = Grid::new("transform").spacing([3.0, 3.0]).min_col_width(0.0);
-        grid.show(ui, |ui| transform_rows(ui, joint, local, actions));
+        grid.show(ui, |ui| transform_rows(ui, joint, local, &mut is_typing, actions));
         ui.horizontal(|ui| {
             if ui.button("Set key").on_hover_text("Key the joint as it is shown (K)").clicked() {
                 actions.push(Action::Edit(Edit::SetKey));
@@ -61,6 +62,7 @@ pub fn joint(
             }
         });
     });
+    is_typing
 }
 
 pub fn morphs(ui: &mut Ui, selected: Selected, can_edit: bool, actions: &mut Vec<Action>) {
@@ -81,7 +83,7 @@ pub fn morphs(ui: &mut Ui, selected: Selected, can_edit: bool, actions: &mut Vec
     });
 }
 
-fn transform_rows(ui: &mut Ui, joint: NodeId, local: Transform, actions: &mut Vec<Action>) {
+fn transform_rows(ui: &mut Ui, joint: NodeId, local: Transform, is_typing: &mut bool, actions: &mut Vec<Action>) {
     ui.label("");
     for (name, color) in ["X", "Y", "Z"].into_iter().zip(AXIS_COLORS) {
         ui.add_sized([FIELD_WIDTH, 12.0], Label::new(RichText::new(name).color(color)));
@@ -89,7 +91,7 @@ fn transform_rows(ui: &mut Ui, joint: NodeId, local: Transform, actions: &mut Ve
     ui.end_row();
 
     let drag_speed = f64::from(local.translation.length().max(1e-2)) * 0.01;
-    if let Some(translation) = vector_row(ui, "Translation", local.translation, drag_speed, 3, actions) {
+    if let Some(translation) = vector_row(ui, "Translation", local.translation, drag_speed, 3, is_typing) {
         actions.push(Action::Pose(PoseChange::Translation(joint, translation)));
     }
 
@@ -101,12 +103,12 @@ fn transform_rows(ui: &mut Ui, joint: NodeId, local: Transform, actions: &mut Ve
         Some(degrees) if rotation_from_degrees(degrees).dot(local.rotation).abs() > 1.0 - 1e-6 => degrees,
         _ => Vec3::from(local.rotation.to_euler(EulerRot::XYZEx)).map(f32::to_degrees),
     };
-    if let Some(degrees) = vector_row(ui, "Rotation", degrees, 0.5, 1, actions) {
+    if let Some(degrees) = vector_row(ui, "Rotation", degrees, 0.5, 1, is_typing) {
         ui.data_mut(|data| data.insert_temp(id, degrees));
         actions.push(Action::Pose(PoseChange::Rotation(joint, rotation_from_degrees(degrees))));
     }
 
-    if let Some(scale) = vector_row(ui, "Scale", local.scale, 0.005, 3, actions) {
+    if let Some(scale) = vector_row(ui, "Scale", local.scale, 0.005, 3, is_typing) {
         actions.push(Action::Pose(PoseChange::Scale(joint, scale)));
     }
 }
@@ -123,7 +125,7 @@ fn vector_row(
     mut value: Vec3,
     drag_speed: f64,
     decimals: usize,
-    actions: &mut Vec<Action>,
+    is_typing: &mut bool,
 ) -> Option<Vec3> {
     ui.label(label);
     let mut changed = false;
@@ -134,10 +136,7 @@ fn vector_row(
             .update_while_editing(false);
         let response = ui.add_sized([FIELD_WIDTH, 18.0], field);
         changed |= response.changed();
-        // A number that kept changing could not be typed over.
-        if response.has_focus() && !response.dragged() {
-            actions.push(Action::Playback(PlaybackCommand::Pause));
-        }
+        *is_typing |= response.has_focus();
     }
     ui.end_row();
     changed.then_some(value)

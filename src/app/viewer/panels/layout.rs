@@ -11,7 +11,7 @@ use crate::app::stage::Stage;
 use crate::app::viewer::action::Action;
 use crate::app::viewer::documents::Documents;
 use crate::app::viewer::gizmo::GizmoMode;
-use crate::app::viewer::playback::Playback;
+use crate::app::viewer::playback::{Playback, PlaybackCommand};
 use crate::app::viewer::selection::Selected;
 use crate::render::FrameStats;
 use crate::skinning::Method;
@@ -98,7 +98,11 @@ fn properties(ui: &mut Ui, inputs: &PanelInputs, actions: &mut Vec<Action>) {
     let &PanelInputs { stage, selected, can_edit, .. } = inputs;
     let mut options = stage.options.clone();
     section(ui, "Joint", true, |ui| {
-        inspector::joint(ui, selected, inputs.gizmo_mode, &mut options.weights, can_edit, actions);
+        let is_typing = inspector::joint(ui, selected, inputs.gizmo_mode, &mut options.weights, can_edit, actions);
+        // A number that kept changing could not be typed over.
+        if is_typing && !inputs.playback.is_paused() {
+            actions.push(Action::Playback(PlaybackCommand::Pause));
+        }
     });
     if !selected.model().morph_names().is_empty() {
         section(ui, "Morphs", true, |ui| inspector::morphs(ui, selected, can_edit, actions));

@@ -12,7 +12,7 @@ use crate::app::viewer::gizmo::Handles;
 use crate::app::viewer::projection::Projection;
 use crate::app::viewer::selection::Selection;
 use crate::app::viewer::state::Viewer;
-use crate::app::viewer::theme;
+use crate::app::viewer::{theme, ui_frame};
 use crate::render::FrameStats;
 
 #[derive(Debug)]
@@ -59,7 +59,7 @@ impl User {
         self.seconds += 0.2;
         let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, vec2(1280.0, 720.0)));
         let input = RawInput { screen_rect, time: Some(self.seconds), ..input };
-        let (mut output, _) = self.viewer.run_frame(&self.context, input, seconds, &FrameStats::default());
+        let (mut output, _) = ui_frame::run(&mut self.viewer, &self.context, input, seconds, &FrameStats::default());
         output.textures_delta.clear();
         self.texts.clear();
         let mut shapes: Vec<_> = output.shapes.iter().map(|shape| (shape.clip_rect, &shape.shape)).collect();

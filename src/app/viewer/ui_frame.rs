@@ -1,0 +1,104 @@
+//! One frame of the interface: gives the input to the shortcuts, panels and viewport, and applies their actions.
+
+use egui::{Context, FullOutput, Pos2, RawInput, Rect, Ui};
+use glam::{UVec2, Vec2};
+
+use super::action::Action;
+use super::files::FileCommand;
+use super::panels::{self, PanelInputs};
+use super::shortcuts;
+use super::state::Viewer;
+use super::viewport::Viewport;
+use crate::gpu::Area;
+use crate::render::FrameStats;
+
+/// Lets `seconds` pass and handles `input`. Returns egui's output, and the viewport in pixels.
+pub fn run(
+    viewer: &mut Viewer,
+    context: &Context,
+    mut input: RawInput,
+    seconds: f64,
+    stats: &FrameStats,
+) -> (FullOutput, Area) {
+    for file in input.dropped_files.drain(..) {
+        viewer.apply(Action::File(FileCommand::Open(file.path().into())));
+    }
+    viewer.poll_files();
+    if !context.text_edit_focused() && viewer.files.dialog.is_none() {
+        for action in shortcuts::take_actions(&mut input.events) {
+            if viewer.files.dialog.is_none() {
+                viewer.apply(action);
+            }
+        }
+    }
+    viewer.playback.advance(&mut viewer.stage, seconds);
+
+    let mut rect = Rect::NOTHING;
+    let output = context.run_ui(input, |ui| {
+        show_panels(viewer, ui, stats);
+        rect = ui.available_rect_before_wrap();
+        show_viewport(viewer, ui, rect);
+        show_overlays(viewer, ui.ctx(), rect);
+        if !ui.input(|input| input.pointer.any_down()) {
+            viewer.commit_pose();
+        }
+    });
+    viewer.stage.options.selection = viewer.selection.highlight();
+
+    let to_pixels = |point: Pos2| (Vec2::new(point.x, point.y) * output.pixels_per_point).round().as_uvec2();
+    let corner = to_pixels(rect.min);
+    let size = to_pixels(rect.max).saturating_sub(corner).max(UVec2::ONE);
+    viewer.camera.resize(&mut viewer.stage, size);
+    (output, Area { corner, size })
+}
+
+fn show_panels(viewer: &mut Viewer, ui: &mut Ui, stats: &FrameStats) {
+    let inputs = PanelInputs {
+        stage: &viewer.stage,
+        documents: &viewer.documents,
+        selected: viewer.selection.resolve(&viewer.stage.scene),
+        playback: &viewer.playback,
+        stats,
+        method: viewer.files.method(),
+        gizmo_mode: viewer.gizmo.mode,
+        is_following: viewer.camera.is_following(),
+        can_edit: viewer.can_edit(),
+    };
+    let actions = viewer.panels.show(ui, &inputs);
+    apply_from_widgets(viewer, ui.ctx(), actions);
+}
+
+fn show_viewport(viewer: &mut Viewer, ui: &Ui, rect: Rect) {
+    viewer.camera.follow(&mut viewer.stage.scene, viewer.selection);
+    let (scene, can_edit) = (&viewer.stage.scene, viewer.can_edit());
+    let selected = viewer.selection.resolve(scene);
+    let viewport = Viewport::new(ui, rect, scene.camera);
+    if viewer.panels.visible {
+        viewport.mark_picked(scene, selected);
+    }
+    let change = viewer.gizmo.show(&viewport, selected, can_edit);
+    let clicked = viewport.clicked_selection(scene, viewer.selection, viewer.stage.options.joints);
+    if !viewer.gizmo.is_dragged() {
+        viewer.camera.navigate(&mut viewer.stage.scene.camera, &viewport.response);
+    }
+    let actions = change.map(Action::Pose).into_iter().chain(clicked.map(Action::Select));
+    apply_from_widgets(viewer, ui.ctx(), actions.collect());
+}
+
+fn show_overlays(viewer: &mut Viewer, context: &Context, viewport: Rect) {
+    // Without the panels, only errors and progress cover the picture.
+    panels::messages::show(context, viewport, &mut viewer.notices, viewer.files.progress(), viewer.panels.visible);
+    panels::help::show(context, &mut viewer.panels.help_open);
+    let (dialog, actor) = (&mut viewer.files.dialog, viewer.selection.actor);
+    let answer = viewer.panels.dialogs.show(context, dialog, &viewer.documents, actor, &mut viewer.notices);
+    apply_from_widgets(viewer, context, Vec::from_iter(answer));
+}
+
+fn apply_from_widgets(viewer: &mut Viewer, context: &Context, mut actions: Vec<Action>) {
+    // Edits are meant for what the widgets showed, so they come before a change of selection, clip or time.
+    actions.sort_by_key(|action| !action.is_edit());
+    for action in actions {
+        viewer.apply(action);
+        context.request_repaint();
+    }
+}
