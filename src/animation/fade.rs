@@ -9,24 +9,19 @@ use super::Wrap;
 /// 33 bits of precision above them are more than the `f32` that a clip is sampled at.
 const TAG_MASK: u64 = (1 << 20) - 1;
 
-/// Arbitrary patterns. A round number or a widened `f32` never ends in one.
-fn tag(wrap: Wrap) -> u64 {
-    match wrap {
-        Wrap::Loop => 0x5_A3C1,
-        Wrap::Once => 0x5_A3C2,
-        Wrap::PingPong => 0x5_A3C3,
-    }
-}
+/// Arbitrary patterns, which no round number or widened `f32` ends in. A time with neither loops.
+const ONCE_TAG: u64 = 0x5_A3C2;
+const PING_PONG_TAG: u64 = 0x5_A3C3;
 
 /// The clip that a [`Player`](super::Player) is leaving. It plays on while it fades out.
 ///
 /// A fade that [`Player::play`](super::Player::play) began keeps the [`Wrap`] that its clip had then.
-/// One that is built from its fields, or whose `time` has been assigned to, takes the player's wrap
-/// unless [`with_wrap`](Self::with_wrap) gives it its own.
+/// One that is built from its fields, or whose `time` has been assigned to, loops unless
+/// [`with_wrap`](Self::with_wrap) says otherwise.
 ///
-/// The wrap is stored in the lowest 20 bits of `time`, which changes that by less than one part in
-/// 2³², and `==` ignores those bits. Three in a million arbitrary times read as having a wrap;
-/// `with_wrap` rules that out.
+/// A wrap other than `Loop` is stored in the lowest 20 bits of `time`, which changes that by less than
+/// one part in 2³², and `==` ignores those bits. Two in a million arbitrary times read as having such
+/// a wrap; `with_wrap` rules that out.
 #[derive(Clone, Copy, Debug)]
 pub struct Fade {
     /// The old clip; none for the rest pose.
@@ -46,32 +41,39 @@ impl Fade {
         1.0 - t * t * (3.0 - 2.0 * t)
     }
 
-    /// What happens at the old clip's ends; none if the player's wrap decides.
+    /// What happens at the old clip's ends.
     #[inline]
-    pub fn wrap(&self) -> Option<Wrap> {
-        [Wrap::Loop, Wrap::Once, Wrap::PingPong].into_iter().find(|&wrap| tag(wrap) == self.time.to_bits() & TAG_MASK)
+    pub fn wrap(&self) -> Wrap {
+        match self.time.to_bits() & TAG_MASK {
+            ONCE_TAG => Wrap::Once,
+            PING_PONG_TAG => Wrap::PingPong,
+            _ => Wrap::Loop,
+        }
     }
 
     /// The same fade, in which the old clip wraps in this way. An infinite time is left as it is.
     pub fn with_wrap(self, wrap: Wrap) -> Self {
-        // A bit set in an infinity would make it NaN.
-        if !self.time.is_finite() {
-            return self;
-        }
-        Self { time: f64::from_bits(self.truncated_time().to_bits() | tag(wrap)), ..self }
+        let tagged = |tag| f64::from_bits(self.truncated_time().to_bits() | tag);
+        let time = match wrap {
+            // A bit set in an infinity would make it NaN.
+            _ if !self.time.is_finite() => self.time,
+            Wrap::Loop => self.clip_time(),
+            Wrap::Once => tagged(ONCE_TAG),
+            Wrap::PingPong => tagged(PING_PONG_TAG),
+        };
+        Self { time, ..self }
     }
 
     /// The time in the old clip, without the bits of the wrap.
     #[inline]
     pub(super) fn clip_time(&self) -> f64 {
-        if self.wrap().is_some() { self.truncated_time() } else { self.time }
+        if self.wrap() == Wrap::Loop { self.time } else { self.truncated_time() }
     }
 
     /// Lets `seconds` pass for the fade, and `clip_seconds` for the old clip.
     pub(super) fn advance(&mut self, seconds: f64, clip_seconds: f64) {
-        let later =
-            Self { time: self.clip_time() + clip_seconds, elapsed: self.elapsed + seconds.abs() as f32, ..*self };
-        *self = self.wrap().map_or(later, |wrap| later.with_wrap(wrap));
+        let (time, elapsed) = (self.clip_time() + clip_seconds, self.elapsed + seconds.abs() as f32);
+        *self = Self { time, elapsed, ..*self }.with_wrap(self.wrap());
     }
 
     #[inline]

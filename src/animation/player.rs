@@ -65,8 +65,7 @@ impl Player {
     #[inline]
     pub fn fading_out(&self) -> Option<Self> {
         let fade = self.fade.as_ref()?;
-        let wrap = fade.wrap().unwrap_or(self.wrap);
-        Some(Self { clip: fade.clip, time: fade.clip_time(), speed: self.speed, wrap, fade: None })
+        Some(Self { clip: fade.clip, time: fade.clip_time(), speed: self.speed, wrap: fade.wrap(), fade: None })
     }
 
     /// How much of the old clip shows; zero without a fade.

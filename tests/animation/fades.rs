@@ -74,23 +74,28 @@ fn an_interrupted_fade_keeps_the_wrap_of_the_clip_that_shows_most() {
 }
 
 #[test]
-fn a_fade_built_from_its_fields_takes_the_players_wrap() {
+fn a_fade_built_from_its_fields_loops() {
     let fade = Fade { clip: Some(SLIDE), time: 3.2, elapsed: 0.0, duration: 1.0 };
-    for (wrap, time) in [(Loop, 0.3), (Once, 1.0), (PingPong, 0.7)] {
+    for wrap in WRAPS {
         let mut player = Player { wrap, fade: Some(fade), ..Player::new(STILL) };
         player.advance(0.1);
-        assert_old_clip_at(player, time);
+        assert_old_clip_at(player, 0.3);
     }
+}
+
+#[test]
+fn leaving_a_looping_clip_keeps_its_time_exactly() {
+    assert_eq!(fade_from_slide(3.2, Loop, Once).fade.unwrap().time, 3.2);
 }
 
 #[test]
 fn giving_a_fade_a_wrap_keeps_its_time() {
     for time in [0.0, 0.1, -7.7, 31_536_000.1, f64::from(f32::MAX)] {
         let fade = Fade { clip: Some(SLIDE), time, elapsed: 0.0, duration: 1.0 };
-        assert_eq!(fade.wrap(), None);
+        assert_eq!(fade.wrap(), Loop);
         for wrap in WRAPS {
             let wrapped = fade.with_wrap(PingPong).with_wrap(wrap);
-            assert_eq!((wrapped.wrap(), wrapped), (Some(wrap), fade));
+            assert_eq!((wrapped.wrap(), wrapped), (wrap, fade));
             assert!((wrapped.time - time).abs() <= (time.abs() / 2f64.powi(32)).max(f64::MIN_POSITIVE));
         }
     }
