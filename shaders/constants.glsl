@@ -26,7 +26,7 @@ const uint DEFORMED = 5; // by the CPU
 
 // Texels for each bone: three matrix rows, and then a dual quaternion and three stretch columns.
 const uint LINEAR_BONE = 3;
-const uint SPLIT_BONE = 8;
+const uint DECOMPOSED_BONE = 8;
 
 // Features, the second specialisation constant.
 const uint BASE_COLOR_MAP = 1 << 0; // the five maps, in the order of their slots

@@ -62,7 +62,7 @@ mat3x4 rows_at(uint texel) {
 }
 
 mat3x4 blend_linear(Vertex vertex, uint base) {
-    const uint stride = VARIANT == LINEAR ? LINEAR_BONE : SPLIT_BONE;
+    const uint stride = VARIANT == LINEAR ? LINEAR_BONE : DECOMPOSED_BONE;
     mat3x4 sum = mat3x4(0);
     InfluenceIterator iterator = influences_of(vertex);
     do {
@@ -82,11 +82,11 @@ mat3x4 blend_dual_quaternions(Vertex vertex, uint base) {
     vec4 real = vec4(0), dual = vec4(0);
     mat3 stretch = mat3(0);
     InfluenceIterator iterator = influences_of(vertex);
-    vec4 heaviest = FETCH_FLOATS(bones, base + (iterator.four.x >> 16) * SPLIT_BONE + 3);
+    vec4 heaviest = FETCH_FLOATS(bones, base + (iterator.four.x >> 16) * DECOMPOSED_BONE + 3);
     do {
         uint slot;
         float weight = next_influence(iterator, slot);
-        uint texel = base + slot * SPLIT_BONE + 3;
+        uint texel = base + slot * DECOMPOSED_BONE + 3;
         vec4 rotation = FETCH_FLOATS(bones, texel);
         float aligned = dot(rotation, heaviest) < 0.0 ? -weight : weight;
         real += aligned * rotation;

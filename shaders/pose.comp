@@ -1,9 +1,9 @@
 #version 450
-// Poses one instance in each group: samples its baked clip, walks the hierarchy a level at a time,
-// and writes its part of the bone buffer. src/skinning/baked does the same on the CPU.
+// Poses one instance in each group, into its part of the bone buffer.
+// It samples the baked clip, and walks the hierarchy a level at a time. src/skinning/baked does the same on the CPU.
 
 #include "common.glsl"
-#include "split.glsl"
+#include "rotation.glsl"
 
 layout(local_size_x = POSE_GROUP_SIZE) in;
 
@@ -50,7 +50,7 @@ Cursor locate(uint clip, float time) {
         if (FETCH_FLOATS(rig, times + middle).x <= time) low = middle; else high = middle;
     }
     float start = FETCH_FLOATS(rig, times + low).x, end = FETCH_FLOATS(rig, times + high).x;
-    // The last span is endless, and the one across a jump is too short to divide by.
+    // The last span is unbounded, and the one across a discontinuity is too short to divide by.
     return Cursor(times + count + low * pose.width, time > start && high < count - 1 ? (time - start) / (end - start) : 0.0);
 }
 
@@ -88,10 +88,10 @@ void write_bone(uint texel, mat3x4 rows) {
     if (VARIANT == LINEAR) return;
     mat4x3 columns = transpose(rows);
     vec4 real = nearest_rotation(mat3(columns));
-    vec3 half_way = 0.5 * columns[3];
+    vec3 half_translation = 0.5 * columns[3];
     mat3 stretch = transpose(matrix_of(real)) * mat3(columns);
     results[texel + 3] = floatBitsToUint(real);
-    results[texel + 4] = floatBitsToUint(vec4(real.w * half_way + cross(half_way, real.xyz), -dot(half_way, real.xyz)));
+    results[texel + 4] = floatBitsToUint(vec4(real.w * half_translation + cross(half_translation, real.xyz), -dot(half_translation, real.xyz)));
     for (int column = 0; column < 3; column++) results[texel + 5 + column] = floatBitsToUint(vec4(stretch[column], 0));
 }
 
@@ -142,7 +142,7 @@ void main() {
     for (uint bone = thread; bone < pose.bone_count; bone += POSE_GROUP_SIZE) {
         uint entry = pose.bones + 4 * bone;
         mat3x4 bind = mat3x4(FETCH_FLOATS(rig, entry), FETCH_FLOATS(rig, entry + 1), FETCH_FLOATS(rig, entry + 2));
-        uint texel = bone_base + bone * (VARIANT == LINEAR ? LINEAR_BONE : SPLIT_BONE);
+        uint texel = bone_base + bone * (VARIANT == LINEAR ? LINEAR_BONE : DECOMPOSED_BONE);
         write_bone(texel, compose(worlds[first_world + FETCH(rig, entry + 3).x], bind));
     }
     if (thread == 0 && pose.morph_stride > 0) list_active_morphs(morph_base);

@@ -1,4 +1,5 @@
-// Between quaternions and matrices. nearest_rotation follows split_rotation in src/math.
+// Conversion between quaternions and matrices, and polar decomposition.
+// nearest_rotation follows polar_decompose in src/math.
 
 mat3 matrix_of(vec4 q) {
     mat3 skew = mat3(0, q.z, -q.y, -q.z, 0, q.x, q.y, -q.x, 0);

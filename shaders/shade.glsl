@@ -1,5 +1,5 @@
-// Metallic-roughness shading by the sun, the sky and point lights. Light is scaled so that a white
-// surface facing a light of 1 shows as 1.
+// Metallic-roughness shading by the sun, the sky and point lights.
+// Light is scaled so that a white surface facing a light of 1 shows as 1.
 
 layout(binding = SLOT_SHADOW) uniform sampler2DShadow shadow_map;
 // See LightGrid: each light's colour and range, then each cell's list, then the lists.

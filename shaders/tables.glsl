@@ -1,5 +1,5 @@
-// Large arrays are storage buffers of 16-byte texels. Each shader is compiled twice, since software
-// drivers read the same buffer ten times faster through a texel view.
+// Large arrays are storage buffers of 16-byte texels.
+// Each shader is compiled twice, since software drivers read the same buffer ten times faster through a texel view.
 
 #ifdef TEXEL_TABLES
 #define TABLE(slot, name) layout(binding = slot) uniform usamplerBuffer name

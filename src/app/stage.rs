@@ -98,7 +98,9 @@ impl Stage {
     pub fn set_instance_count(&mut self, count: usize, speed: f32, wrap: Wrap) {
         for actor in &mut self.scene.actors {
             let model = actor.deformer().posed_model().clone();
-            actor.instances.truncate(count);
+            for index in (count..actor.instances.len()).rev() {
+                actor.remove_instance(index);
+            }
             for index in actor.instances.len()..count {
                 let player = Player { speed, wrap, ..self.description.player(&model, index) };
                 actor.instances.push(Instance { player, ..Instance::default() });

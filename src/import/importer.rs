@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::fbx::Fbx;
 use super::gltf::Gltf;
-use super::{Cause, ImportError, Reader, Source, damage, rig_folder, source};
+use super::{Cause, ImportError, Reader, Source, diagnosis, rig_folder, source};
 use crate::model::Model;
 use crate::model::raw::RawAsset;
 use crate::motion;
@@ -133,7 +133,7 @@ impl Importer {
     }
 
     fn load_source(&self, source: &Source) -> Result<Model, Cause> {
-        if let Some(what) = damage::placeholder(source.bytes()) {
+        if let Some(what) = diagnosis::placeholder(source.bytes()) {
             return Err(Cause::NotAModel(what));
         }
         let model = self.read(source).and_then(|mut asset| {
@@ -141,7 +141,9 @@ impl Importer {
             Ok(Model::assemble_asset(asset)?)
         });
         // Asked only after a failure, since a custom reader may well expect an archive.
-        model.map_err(|cause| damage::not_a_model(source.bytes(), &source.extension()).map_or(cause, Cause::NotAModel))
+        model.map_err(|cause| {
+            diagnosis::not_a_model(source.bytes(), &source.extension()).map_or(cause, Cause::NotAModel)
+        })
     }
 
     fn read(&self, source: &Source) -> Result<RawAsset, Cause> {

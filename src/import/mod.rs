@@ -15,7 +15,7 @@
 
 #[cfg(feature = "assimp")]
 mod assimp;
-mod damage;
+mod diagnosis;
 mod error;
 mod fbx;
 mod file_finder;

@@ -7,7 +7,7 @@ use std::{fs, io};
 
 use super::error::{ReadError, describe};
 use super::file_finder::FileFinder;
-use super::{damage, text};
+use super::{diagnosis, text};
 use crate::model::limits;
 use crate::model::raw::{ImageData, RawImage};
 
@@ -95,7 +95,7 @@ impl<'a> Source<'a> {
             return Err(format!("it needs {name}, which {why}").into());
         };
         let bytes = self.read(path).map_err(|error| format!("it needs {name}: {}", describe(&error)))?;
-        match damage::placeholder(&bytes) {
+        match diagnosis::placeholder(&bytes) {
             Some(what) => Err(format!("it needs {name}, which is {what}").into()),
             None => Ok(bytes),
         }

@@ -1,5 +1,6 @@
-//! Finds which faces of a proxy mesh ever show. A character in pieces is largely a body under
-//! armour, and is drawn two-sided for the sake of one cape.
+//! Finds which faces of a proxy mesh ever show.
+//!
+//! A character in pieces is largely a body under armour, and is drawn two-sided for the sake of one cape.
 
 use super::rasteriser::rasterise;
 use super::vertex_pool::{VertexPool, compact};

@@ -34,7 +34,7 @@ pub(crate) fn transform_normal(matrix: &Mat3A, normal: Vec3A) -> (Vec3A, bool) {
 ///
 /// A mirror always goes to the stretch's X axis, so that joints mirrored together get the same
 /// stretch and blend like unmirrored ones.
-pub(crate) fn split_rotation(matrix: Mat3A) -> (Quat, Mat3A) {
+pub(crate) fn polar_decompose(matrix: Mat3A) -> (Quat, Mat3A) {
     let size = matrix.x_axis.abs().max(matrix.y_axis.abs()).max(matrix.z_axis.abs()).max_element();
     let mut basis = matrix * size.max(f32::MIN_POSITIVE).recip();
     if basis.determinant() < -1e-6 {
@@ -86,7 +86,7 @@ mod tests {
         let turn = Quat::from_rotation_y(1.0);
         let tilt = Mat3A::from_rotation_z(0.6);
         let stretch = tilt * Mat3A::from_diagonal(Vec3::new(5.0, 1.0, 0.1)) * tilt.transpose();
-        let (rotation, rest) = split_rotation(Mat3A::from_quat(turn) * stretch);
+        let (rotation, rest) = polar_decompose(Mat3A::from_quat(turn) * stretch);
         assert!(rotation.abs_diff_eq(turn, 1e-5), "{rotation}");
         assert!(rest.abs_diff_eq(stretch, 1e-4), "{rest}");
     }

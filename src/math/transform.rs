@@ -3,7 +3,7 @@
 use glam::{Affine3A, Mat3A, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::matrix::split_rotation;
+use super::matrix::polar_decompose;
 
 /// Scales a point, then rotates it, then translates it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -27,7 +27,7 @@ impl Transform {
 
     /// Decomposes a matrix. Shear is lost; a mirror becomes a negative X scale.
     pub fn from_affine(matrix: Affine3A) -> Self {
-        let (rotation, stretch) = split_rotation(matrix.matrix3);
+        let (rotation, stretch) = polar_decompose(matrix.matrix3);
         let scale = Vec3::new(stretch.x_axis.x, stretch.y_axis.y, stretch.z_axis.z);
         Self { translation: matrix.translation.into(), rotation, scale }
     }

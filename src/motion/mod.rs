@@ -1,4 +1,4 @@
-//! Clip in, clip out: puts the clips of one model on another.
+//! Retargets one model's clips to another.
 //!
 //! ```
 //! let mut model = rigview::import::load("assets/insect.glb")?;

@@ -7,18 +7,18 @@ use glam::{Affine3A, Vec3};
 use super::extent::Extent;
 use super::joint_spheres::{JointSphere, joint_spheres};
 use super::supplied_pose::{SlotBounds, SuppliedPose};
-use crate::animation::{NodeId, PerClip, Player, Pose};
+use crate::animation::{Clip, NodeId, PerClip, Player, Pose};
 use crate::math::Bounds;
 use crate::model::Model;
 use crate::skinning::{BakedRig, Deformer, Instance, Palette, Poser};
 
 /// More instances than this are framed by the box round them all.
-const MAX_OUTLINED_INSTANCES: usize = 400;
+const MAX_TIGHTLY_FRAMED: usize = 400;
 
 /// One model, the way it deforms, and its instances.
 ///
 /// An instance shows what its [`Player`] plays, unless it has been given a pose with [`set_pose`](Self::set_pose).
-/// Actors of one model, or of clones of it, share its meshes and textures on the device.
+/// Actors of one model, or of clones of it, share its meshes and textures on the device. Each bakes its own clips.
 pub struct Actor {
     /// Each has its own player and transform.
     pub instances: Vec<Instance>,
@@ -55,6 +55,18 @@ impl Actor {
         self.poses.clear();
     }
 
+    /// Removes the instance at this index. Those after it move up, with their supplied poses.
+    ///
+    /// # Panics
+    ///
+    /// If there is no such instance.
+    pub fn remove_instance(&mut self, instance: usize) -> Instance {
+        if instance < self.poses.len() {
+            self.poses.remove(instance);
+        }
+        self.instances.remove(instance)
+    }
+
     /// The old name of [`set_players`](Self::set_players).
     #[deprecated(note = "renamed to `set_players`")]
     pub fn cast(&mut self, players: impl IntoIterator<Item = Player>) {
@@ -67,13 +79,14 @@ impl Actor {
     }
 
     /// Changes the skinning method or the clips, or the whole model. The instances stay. So do supplied
-    /// poses, if the new model is a clone of the old with the same nodes.
+    /// poses, if the model that drives the actor (its cage, if it has one) is a clone of the old with the same nodes.
     pub fn set_deformer(&mut self, deformer: Deformer) {
         let old = std::mem::replace(self, Self::new(deformer));
         self.instances = old.instances;
 
         let (old_model, model) = (old.deformer.model(), self.deformer.model());
-        if model.shares_skin_with(old_model) && model.clips().len() <= old_model.clips().len() {
+        let is_known = |clip: &Clip| old.lod_source.clips().iter().any(|old| old.name == clip.name);
+        if model.shares_skin_with(old_model) && model.clips().iter().all(is_known) {
             self.lod_source = old.lod_source;
         }
         if self.baked_rig.model().shares_skin_with(old.baked_rig.model()) {
@@ -84,7 +97,8 @@ impl Actor {
 
     /// Has the instance at this index show `pose` in place of what its player plays, until
     /// [`clear_pose`](Self::clear_pose). Its player runs on, and its transform still places it.
-    /// Only the first call for an instance allocates.
+    /// Only the first call for an instance allocates. Poses are kept by index, so remove an instance with
+    /// [`remove_instance`](Self::remove_instance), and clear the poses of any that you reorder.
     ///
     /// ```
     /// # use rigview::{animation::Player, scene::Actor, skinning::{Deformer, Method}};
@@ -175,6 +189,7 @@ impl Actor {
     }
 
     /// The space that the instance at this index fills: in its supplied pose, or else as [`bounds_of`](Self::bounds_of).
+    /// A pose's bounds are those of linear blending, and of the cage if there is one.
     ///
     /// # Panics
     ///
@@ -191,18 +206,18 @@ impl Actor {
     }
 
     /// Points in world space that a picture must hold to show every instance.
-    pub(super) fn outline(&self) -> Vec<Vec3> {
+    pub(super) fn framing_points(&self) -> Vec<Vec3> {
         let corners = |bounds: Bounds| if bounds.is_empty() { Vec::new() } else { bounds.corners().to_vec() };
-        if self.instances.len() > MAX_OUTLINED_INSTANCES {
+        if self.instances.len() > MAX_TIGHTLY_FRAMED {
             return corners(self.bounds());
         }
         let mut points = Vec::new();
         for (index, instance) in self.instances.iter().enumerate() {
-            let outline = match self.supplied_pose(index) {
+            let hull = match self.supplied_pose(index) {
                 Some(supplied) => &corners(supplied.bounds),
-                None => &self.extent(instance.player.clip).outline,
+                None => &self.extent(instance.player.clip).hull,
             };
-            points.extend(outline.iter().map(|&point| instance.world_from_model.transform_point3(point)));
+            points.extend(hull.iter().map(|&point| instance.world_from_model.transform_point3(point)));
         }
         points
     }
@@ -213,7 +228,7 @@ impl Actor {
 
     #[inline]
     pub(crate) fn supplied_pose(&self, instance: usize) -> Option<&SuppliedPose> {
-        self.poses.get(instance)?.as_deref()
+        self.poses.get(instance)?.as_deref().filter(|_| instance < self.instances.len())
     }
 
     /// The model to build this actor's levels of detail from: its own, as it was before any edits of keys.

@@ -15,7 +15,7 @@ pub(crate) struct Extent {
     /// All that the clip passes through.
     pub whole: Bounds,
     /// The points of that which lie furthest in each direction. They frame better than a box's empty corners.
-    pub outline: Vec<Vec3>,
+    pub hull: Vec<Vec3>,
     /// The most that it fills at one moment.
     pub pose_size: Vec3,
     /// How low it usually reaches, whatever a sword or a stumble does now and then.
@@ -28,7 +28,7 @@ impl Extent {
         let duration = clip.map_or(0.0, |clip| f64::from(rig.clips()[clip].duration));
         let steps = if duration > 0.0 { (BUDGET / count.max(1)).clamp(4, 48) } else { 0 };
         let (mut vertices, mut poser) = (vec![DeformedVertex::default(); count], Poser::default());
-        let (mut poses, mut outline) = (Vec::new(), Vec::new());
+        let (mut poses, mut hull) = (Vec::new(), Vec::new());
         for step in 0..=steps {
             let player =
                 clip.map_or(Player::REST, |clip| Player::once_at(clip, duration * step as f64 / steps.max(1) as f64));
@@ -40,13 +40,13 @@ impl Extent {
             // Points so far out that their squares overflow would leave the camera nothing to work with.
             points.retain(|point| point.abs().cmplt(Vec3::splat(1e15)).all());
             poses.push(points.iter().copied().collect::<Bounds>());
-            points.append(&mut outline);
-            outline = extreme_points(&points);
+            points.append(&mut hull);
+            hull = extreme_points(&points);
         }
         poses.sort_by(|a, b| a.min.y.total_cmp(&b.min.y));
         Self {
             whole: poses.iter().copied().collect(),
-            outline,
+            hull,
             pose_size: poses.iter().map(|pose| pose.size()).fold(Vec3::ZERO, Vec3::max),
             floor: poses[poses.len() / 3].min.y,
         }

@@ -77,7 +77,7 @@ impl Scene {
 
     /// Moves the camera, without turning it, until all instances fill a picture of this shape.
     pub fn frame(&mut self, aspect: f32) {
-        let points: Vec<Vec3> = self.actors.iter().flat_map(Actor::outline).collect();
+        let points: Vec<Vec3> = self.actors.iter().flat_map(Actor::framing_points).collect();
         self.camera.frame(&points, aspect);
     }
 }

@@ -27,7 +27,7 @@ impl SuppliedPose {
         self.bounds = skin.union(joints);
     }
 
-    /// It has applied the pose.
+    /// The poser that holds this pose's palette and node transforms.
     pub fn poser(&self) -> &Poser {
         &self.poser
     }

@@ -2,19 +2,19 @@
 
 use glam::{Affine3A, Mat3A, Vec3A};
 
-use crate::math::{DualQuat, split_rotation};
+use crate::math::{DualQuat, polar_decompose};
 use crate::model::Influence;
 
 /// A bone as a stretch, which holds its scale, shear and mirror, and then a rigid transform.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct SplitBone {
+pub(crate) struct DecomposedBone {
     pub rigid: DualQuat,
     pub stretch: Mat3A,
 }
 
-impl SplitBone {
+impl DecomposedBone {
     pub fn new(bone: &Affine3A) -> Self {
-        let (rotation, stretch) = split_rotation(bone.matrix3);
+        let (rotation, stretch) = polar_decompose(bone.matrix3);
         Self { rigid: DualQuat::new(rotation, bone.translation.into()), stretch }
     }
 }
@@ -29,7 +29,7 @@ pub(crate) fn linear(bones: &[Affine3A], influences: &[Influence]) -> Affine3A {
 
 /// Dual-quaternion skinning (Kavan et al. 2007), after the blended stretch.
 #[inline]
-pub(super) fn dual_quaternion(bones: &[SplitBone], influences: &[Influence]) -> Affine3A {
+pub(super) fn dual_quaternion(bones: &[DecomposedBone], influences: &[Influence]) -> Affine3A {
     let heaviest = bones[influences[0].joint as usize].rigid.real;
     let (mut rigid, mut stretch) = (DualQuat::ZERO, Mat3A::ZERO);
     for influence in influences {

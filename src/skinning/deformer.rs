@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::cage::CageBinding;
 use super::linear::{PackedChunk, SkinningJob};
-use super::{CageError, DeformedVertex, Palette, Poser, Progress, SplitBone, blend, centres, morph};
+use super::{CageError, DecomposedBone, DeformedVertex, Palette, Poser, Progress, blend, centres, morph};
 use crate::animation::Player;
 use crate::math::Simd;
 use crate::model::{Mesh, Model};
@@ -18,7 +18,7 @@ const CHUNK_VERTICES: usize = 4096;
 
 thread_local! {
     // The palette in the form that dual quaternions read, kept so that a frame allocates nothing.
-    static SPLIT_BONES: Cell<Vec<SplitBone>> = const { Cell::new(Vec::new()) };
+    static SPLIT_BONES: Cell<Vec<DecomposedBone>> = const { Cell::new(Vec::new()) };
 }
 
 /// How bones are blended.
@@ -172,7 +172,7 @@ impl Deformer {
     fn skin_dual_quaternion(&self, palette: &Palette, out: &mut [DeformedVertex]) {
         let mut split = SPLIT_BONES.take();
         split.clear();
-        split.extend(palette.bones.iter().map(SplitBone::new));
+        split.extend(palette.bones.iter().map(DecomposedBone::new));
         self.for_each_chunk(out, |Chunk { mesh, base, first, out }| {
             let mesh = &self.model.meshes()[mesh];
             morph::apply(mesh, &palette.morph_weights, first, out);

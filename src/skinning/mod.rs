@@ -29,7 +29,7 @@ mod progress;
 mod vertex;
 
 pub use baked::{BakedRig, Instance};
-pub(crate) use blend::SplitBone;
+pub(crate) use blend::DecomposedBone;
 pub(crate) use blend::linear as blend_linear;
 pub use cage::CageError;
 #[cfg(feature = "vulkan")]

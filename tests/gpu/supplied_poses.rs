@@ -72,8 +72,10 @@ fn a_wave_over_a_run_is_read_back_among_baked_instances() {
         assert!(legs.len() > 1000 && largest_distance(&legs, &layered_legs) < 1e-3);
         assert!(largest_distance(&running, &layered) > 0.4);
 
-        actor.clear_pose(5);
-        assert_shows(renderer, actor, 5, None);
+        actor.remove_instance(0);
+        assert_shows(renderer, actor, 4, Some(&pose));
+        actor.clear_pose(4);
+        assert_shows(renderer, actor, 4, None);
     });
 }
 

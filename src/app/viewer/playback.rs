@@ -33,7 +33,7 @@ pub enum PlaybackCommand {
 
 /// What every instance shows in place of its animation.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Freeze {
+pub enum PoseOverride {
     RestPose,
     LastFrame,
 }
@@ -44,7 +44,7 @@ pub struct Playback {
     /// The seconds played, which drive the lights and the turntable.
     clock: f64,
     /// With the players to restore when it ends.
-    freeze: Option<(Freeze, Vec<Player>)>,
+    freeze: Option<(PoseOverride, Vec<Player>)>,
 }
 
 impl Playback {
@@ -61,7 +61,7 @@ impl Playback {
         !self.paused && self.freeze.is_none()
     }
 
-    pub fn freeze(&self) -> Option<Freeze> {
+    pub fn freeze(&self) -> Option<PoseOverride> {
         self.freeze.as_ref().map(|(freeze, _)| *freeze)
     }
 
@@ -95,8 +95,8 @@ impl Playback {
             PlaybackCommand::CycleFreeze => {
                 self.cycle_freeze(scene);
                 notices.info(match self.freeze() {
-                    Some(Freeze::RestPose) => "rest pose",
-                    Some(Freeze::LastFrame) => "last frame",
+                    Some(PoseOverride::RestPose) => "rest pose",
+                    Some(PoseOverride::LastFrame) => "last frame",
                     None => "animating",
                 });
             }
@@ -229,13 +229,13 @@ impl Playback {
         let previous = self.freeze();
         self.unfreeze(scene);
         let freeze = match previous {
-            None => Freeze::RestPose,
-            Some(Freeze::RestPose) => Freeze::LastFrame,
-            Some(Freeze::LastFrame) => return,
+            None => PoseOverride::RestPose,
+            Some(PoseOverride::RestPose) => PoseOverride::LastFrame,
+            Some(PoseOverride::LastFrame) => return,
         };
         self.freeze = Some((freeze, players(scene).map(|player| *player).collect()));
         for player in players(scene) {
-            let clip = if freeze == Freeze::RestPose { None } else { player.clip };
+            let clip = if freeze == PoseOverride::RestPose { None } else { player.clip };
             *player = Player { clip, time: f32::MAX.into(), wrap: Wrap::Once, fade: None, ..*player };
         }
     }

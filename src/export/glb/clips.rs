@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::document::{Document, push};
 use super::meshes::MorphNode;
-use super::timeline::Timeline;
+use super::resample::Timeline;
 use crate::animation::{Clip, Interpolation, Keyable, NodeId, NodeTracks, Track};
 use crate::export::Cause;
 use crate::model::Model;

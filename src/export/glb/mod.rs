@@ -6,9 +6,9 @@ mod influences;
 mod materials;
 mod meshes;
 mod nodes;
+mod resample;
 mod skins;
 mod submeshes;
-mod timeline;
 
 use std::path::Path;
 

@@ -16,7 +16,7 @@ use memchr::memmem;
 
 pub(super) use child::serve as serve_child;
 
-use super::{ReadError, Reader, Source, damage};
+use super::{ReadError, Reader, Source, diagnosis};
 use crate::model::raw::{RawAsset, RawModel};
 
 /// Reads through Assimp, in a child of `child_program` if there is one.
@@ -50,10 +50,12 @@ impl Reader for Assimp {
 fn check_truncation(source: &Source) -> Result<(), ReadError> {
     let has = |tag: &[u8]| memmem::find(source.text_bytes(), tag).is_some();
     match source.extension().as_str() {
-        "dae" if has(b"<COLLADA") && !has(b"</COLLADA") => Err(damage::truncated("<COLLADA> is never closed")),
-        "x" if source.bytes().get(8..11) == Some(b"txt") => damage::check_braces(source.text_bytes(), &[b"//", b"#"]),
-        "md5mesh" | "md5anim" => damage::check_braces(source.text_bytes(), &[b"//"]),
-        "bvh" => damage::check_braces(source.text_bytes(), &[]),
+        "dae" if has(b"<COLLADA") && !has(b"</COLLADA") => Err(diagnosis::truncated("<COLLADA> is never closed")),
+        "x" if source.bytes().get(8..11) == Some(b"txt") => {
+            diagnosis::check_braces(source.text_bytes(), &[b"//", b"#"])
+        }
+        "md5mesh" | "md5anim" => diagnosis::check_braces(source.text_bytes(), &[b"//"]),
+        "bvh" => diagnosis::check_braces(source.text_bytes(), &[]),
         _ => Ok(()),
     }
 }

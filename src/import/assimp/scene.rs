@@ -67,7 +67,7 @@ fn read_error(message: &str) -> ReadError {
     } else if message.contains("bad_alloc") || message.contains("bad_array_new_length") {
         "Assimp ran out of memory on it; the file is probably damaged".into()
     } else if message.to_lowercase().contains("unexpected end of file") {
-        crate::import::damage::truncated(message.trim())
+        crate::import::diagnosis::truncated(message.trim())
     } else {
         // Some messages quote all the rest of the file.
         let words = message.split_whitespace().collect::<Vec<_>>().join(" ");

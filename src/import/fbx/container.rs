@@ -2,7 +2,7 @@
 
 use memchr::memmem;
 
-use crate::import::{ReadError, Source, damage};
+use crate::import::{ReadError, Source, diagnosis};
 
 const BINARY_MAGIC: &[u8] = b"Kaydara FBX Binary";
 
@@ -13,7 +13,7 @@ pub(super) fn has_signature(bytes: &[u8]) -> bool {
 /// The bytes to give `ufbx`, which takes no byte-order mark.
 pub(super) fn open<'a>(source: &'a Source) -> Result<&'a [u8], ReadError> {
     if source.raw_bytes().starts_with(BINARY_MAGIC) {
-        records_end(source.raw_bytes()).ok_or_else(|| damage::truncated("it ends before its last record does"))?;
+        records_end(source.raw_bytes()).ok_or_else(|| diagnosis::truncated("it ends before its last record does"))?;
         Ok(source.raw_bytes())
     } else {
         check_ascii(source.text_bytes())?;
@@ -26,13 +26,13 @@ fn check_ascii(bytes: &[u8]) -> Result<(), ReadError> {
     if !has_signature(bytes) && !has(b"FBXHeaderExtension") && !has(b"Objects:") {
         return Err("it is not an FBX file".into());
     }
-    damage::check_braces(bytes, &[b";"])?;
+    diagnosis::check_braces(bytes, &[b";"])?;
     // Version 5 has no connections.
     let has_last_section = [b"Connections:".as_slice(), b"Takes:"]
         .into_iter()
         .filter_map(|section| memmem::find(bytes, section))
         .any(|start| bytes[start..].contains(&b'}'));
-    if has_last_section { Ok(()) } else { Err(damage::truncated("it ends before its connections")) }
+    if has_last_section { Ok(()) } else { Err(diagnosis::truncated("it ends before its connections")) }
 }
 
 /// Each top-level record begins with the offset of its end, and an offset of zero closes the list.

@@ -1,6 +1,6 @@
 //! Calls `ufbx` under a memory limit, and translates its errors.
 
-use crate::import::{ReadError, damage};
+use crate::import::{ReadError, diagnosis};
 use crate::model::limits;
 
 pub(super) const TOO_LARGE: &str = "it unpacks to far more data than a file of its size should";
@@ -30,7 +30,7 @@ pub(super) fn allocator(memory_limit: usize) -> ufbx::AllocatorOpts {
 
 pub(super) fn read_error(error: ufbx::Error) -> ReadError {
     match error.type_ {
-        ufbx::ErrorType::TruncatedFile => damage::truncated("it ends inside a record"),
+        ufbx::ErrorType::TruncatedFile => diagnosis::truncated("it ends inside a record"),
         ufbx::ErrorType::MemoryLimit => TOO_LARGE.into(),
         ufbx::ErrorType::Unknown => "its FBX data is damaged".into(),
         _ => format!("its FBX data cannot be used: {}", error.description.to_lowercase()).into(),

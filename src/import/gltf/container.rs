@@ -3,7 +3,7 @@
 use ::gltf::json::Root;
 
 use super::json::{self, check_version};
-use crate::import::{ReadError, Source, damage};
+use crate::import::{ReadError, Source, diagnosis};
 
 pub(super) const MAGIC: &[u8] = b"glTF";
 
@@ -21,7 +21,7 @@ pub(super) fn open<'a>(source: &'a Source) -> Result<(Root, Option<&'a [u8]>), R
 
 fn split(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), ReadError> {
     let word = |at: usize| Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?) as usize);
-    let (version, length) = word(4).zip(word(8)).ok_or_else(|| damage::truncated("its header is incomplete"))?;
+    let (version, length) = word(4).zip(word(8)).ok_or_else(|| diagnosis::truncated("its header is incomplete"))?;
     check_version(&version.to_string())?;
 
     let mut chunks = Vec::new();
@@ -29,7 +29,7 @@ fn split(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), ReadError> {
     while at + 8 <= length && chunks.len() < 2 {
         let chunk = word(at).and_then(|size| bytes.get(at + 8..)?.get(..size));
         let chunk = chunk.ok_or_else(|| match bytes.len() {
-            present if present < length => damage::truncated(format!("it has {present} of its {length} bytes")),
+            present if present < length => diagnosis::truncated(format!("it has {present} of its {length} bytes")),
             _ => "a chunk is longer than the file".into(),
         })?;
         chunks.push((&bytes[at + 4..at + 8], chunk));

@@ -12,14 +12,14 @@ use serde::{Deserialize, Deserializer};
 use serde_json::error::Category;
 use serde_json::{Value, json};
 
-use crate::import::{ReadError, damage};
+use crate::import::{ReadError, diagnosis};
 
 const GLTF_1: &str = "glTF 1, which only Assimp reads (try `--importer assimp`)";
 
 /// The parts of the document that the reader uses.
 pub(super) fn parse(text: &str) -> Result<Root, ReadError> {
     let Document(root) = serde_json::from_str(text).map_err(|error| match error.classify() {
-        Category::Eof => damage::truncated("its JSON stops short"),
+        Category::Eof => diagnosis::truncated("its JSON stops short"),
         Category::Data => format!("it is not valid glTF 2: {error}").into(),
         _ => format!("it is not valid JSON: {error}").into(),
     })?;

@@ -37,7 +37,7 @@ impl ModelAssets {
         })
     }
 
-    pub fn serves(&self, actor: &Actor) -> bool {
+    pub fn is_compatible_with(&self, actor: &Actor) -> bool {
         self.lod_builder.model().shares_skin_with(actor.deformer().model())
     }
 

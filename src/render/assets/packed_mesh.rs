@@ -27,7 +27,7 @@ impl PackedMesh {
         for (number, vertex) in lod.vertices.iter().enumerate() {
             let (mesh, index) = builder.source_vertex(vertex);
             vertices.push(pack_vertex(vertex, mesh, index, influences.len() as u32));
-            quantise(mesh.vertices.influences.of(index), &mut words);
+            quantize(mesh.vertices.influences.of(index), &mut words);
             words.resize(words.len().next_multiple_of(4), 0);
             let texels: &[Texel] = words.as_chunks().0;
             influences[number] = texels[0];
@@ -63,7 +63,7 @@ fn pack_voxels(grid: &VoxelGrid) -> Vec<Texel> {
 
 /// Each influence as a slot in the high half of a word and a weight in the low. Rounding the running
 /// total makes the weights sum to exactly 65,535, which is how a shader finds the end of the list.
-fn quantise(influences: &[Influence], words: &mut Vec<u32>) {
+fn quantize(influences: &[Influence], words: &mut Vec<u32>) {
     let sum: f64 = influences.iter().map(|influence| f64::from(influence.weight)).sum();
     let (mut exact, mut given) = (0.0, 0);
     words.clear();
@@ -83,7 +83,7 @@ mod tests {
     fn quantised_weights_sum_to_the_full_weight_and_none_is_zero() {
         let weights = [0.3, 0.3, 0.3, 0.1 - 2e-7, 1e-7, 1e-7];
         let mut words = Vec::new();
-        quantise(
+        quantize(
             &(0..).zip(weights).map(|(joint, weight)| Influence { joint, weight }).collect::<Vec<_>>(),
             &mut words,
         );

@@ -46,7 +46,7 @@ impl RigAssets {
         })
     }
 
-    pub fn serves(&self, actor: &Actor) -> bool {
+    pub fn is_compatible_with(&self, actor: &Actor) -> bool {
         let same_technique = match (self.deformer.technique(), actor.deformer().technique()) {
             (Technique::Centres(own), Technique::Centres(other)) => Arc::ptr_eq(own, other),
             (Technique::Cage(own), Technique::Cage(other)) => Arc::ptr_eq(own, other),

@@ -34,18 +34,22 @@ impl Assets {
         }
         uploader.device().wait_idle()?;
         self.entries.clear();
-        self.models.retain(|model| actors.iter().any(|actor| model.serves(actor)));
-        self.rigs.retain(|rig| actors.iter().any(|actor| rig.serves(actor)));
+        self.models.retain(|model| actors.iter().any(|actor| model.is_compatible_with(actor)));
+        self.rigs.retain(|rig| actors.iter().any(|actor| rig.is_compatible_with(actor)));
 
         for actor in actors {
-            let model =
-                find_or_add(&mut self.models, |model| model.serves(actor), || ModelAssets::new(uploader, actor))?;
-            let rig = find_or_add(&mut self.rigs, |rig| rig.serves(actor), || RigAssets::new(uploader, actor))?;
+            let model = find_or_add(
+                &mut self.models,
+                |model| model.is_compatible_with(actor),
+                || ModelAssets::new(uploader, actor),
+            )?;
+            let rig =
+                find_or_add(&mut self.rigs, |rig| rig.is_compatible_with(actor), || RigAssets::new(uploader, actor))?;
             self.entries.push(Entry { baked_rig: actor.baked_rig().clone(), model, rig });
         }
         for model in &mut self.models {
             // The more clips, the more poses a level is known to be right in.
-            let sources = actors.iter().filter(|actor| model.serves(actor)).map(Actor::lod_source);
+            let sources = actors.iter().filter(|actor| model.is_compatible_with(actor)).map(Actor::lod_source);
             if let Some(source) = sources.min_by_key(|source| Reverse(source.clips().len())) {
                 model.set_lod_source(source);
             }

@@ -4,7 +4,7 @@ use super::pages::Chunk;
 use crate::render::assets::ModelAssets;
 use crate::render::options::Backend;
 use crate::render::shader_interface::{
-    CAGE, CENTRES, DEFORMED, DUAL_QUATERNION, DrawConstants, LINEAR, LINEAR_BONE, MIXED, SPLIT_BONE,
+    CAGE, CENTRES, DECOMPOSED_BONE, DEFORMED, DUAL_QUATERNION, DrawConstants, LINEAR, LINEAR_BONE, MIXED,
 };
 use crate::scene::Actor;
 use crate::skinning::Technique;
@@ -29,13 +29,13 @@ impl BoneLayout {
     /// With no chunks yet.
     pub fn new(actor: &Actor, model: &ModelAssets, backend: Backend) -> Self {
         let (deformer, bone_count) = (actor.deformer(), actor.baked_rig().bone_count());
-        let split_stride = bone_count * SPLIT_BONE as usize;
+        let decomposed_stride = bone_count * DECOMPOSED_BONE as usize;
         let (technique, bone_stride) = match deformer.technique() {
             _ if backend == Backend::Cpu => (DEFORMED, deformer.model().vertex_count() * 2),
             Technique::Linear => (LINEAR, bone_count * LINEAR_BONE as usize),
-            Technique::DualQuaternion => (DUAL_QUATERNION, split_stride),
-            Technique::Mixed => (MIXED, split_stride),
-            Technique::Centres(_) => (CENTRES, split_stride),
+            Technique::DualQuaternion => (DUAL_QUATERNION, decomposed_stride),
+            Technique::Mixed => (MIXED, decomposed_stride),
+            Technique::Centres(_) => (CENTRES, decomposed_stride),
             Technique::Cage(cage) => (CAGE, cage.corner_count()),
         };
         let has_morphs = !model.morphs.is_empty() && !matches!(technique, DEFORMED | CAGE);

@@ -12,8 +12,8 @@ use crate::math::{affine_from_rows, affine_rows};
 use crate::render::actor_draw::ActorDraw;
 use crate::render::assets::MorphRange;
 use crate::render::plan::SuppliedInstance;
-use crate::render::shader_interface::{CAGE, DEFORMED, LINEAR, SPLIT_BONE};
-use crate::skinning::{DeformedVertex, SplitBone};
+use crate::render::shader_interface::{CAGE, DECOMPOSED_BONE, DEFORMED, LINEAR};
+use crate::skinning::{DecomposedBone, DeformedVertex};
 
 /// What must be read again is kept here and out of mapped memory, which is slow to read.
 #[derive(Default)]
@@ -57,7 +57,7 @@ impl BoneWriter {
         if layout.technique == LINEAR {
             cast_slice_mut(bones).iter_mut().zip(rows).for_each(|(out, rows)| *out = rows);
         } else {
-            cast_slice_mut(bones).iter_mut().zip(rows).for_each(|(out, rows)| *out = split_bone(&rows));
+            cast_slice_mut(bones).iter_mut().zip(rows).for_each(|(out, rows)| *out = decomposed_bone(&rows));
         }
         if layout.has_morphs() {
             list_active_morphs(&draw.model.morphs, &poser.palette().morph_weights, morph_list);
@@ -97,7 +97,7 @@ impl BoneWriter {
             self.rows.resize(instances.len() * baked_rig.bone_count(), [Vec4::ZERO; 3]);
             baked_rig.pose(instances, &mut self.rows, &mut self.morph_weights);
             let outputs = cast_slice_mut(bones).par_iter_mut().with_min_len(256);
-            outputs.zip(&self.rows).for_each(|(out, rows)| *out = split_bone(rows));
+            outputs.zip(&self.rows).for_each(|(out, rows)| *out = decomposed_bone(rows));
         }
         if layout.has_morphs() {
             let weights = self.morph_weights.chunks(baked_rig.morph_count());
@@ -129,8 +129,8 @@ fn write_deformed(layout: &BoneLayout, draw: &ActorDraw, range: &Range<usize>, t
     }
 }
 
-fn split_bone(rows @ &[x, y, z]: &[Vec4; 3]) -> [Vec4; SPLIT_BONE as usize] {
-    let SplitBone { rigid, stretch } = SplitBone::new(&affine_from_rows(rows));
+fn decomposed_bone(rows @ &[x, y, z]: &[Vec4; 3]) -> [Vec4; DECOMPOSED_BONE as usize] {
+    let DecomposedBone { rigid, stretch } = DecomposedBone::new(&affine_from_rows(rows));
     let [a, b, c] = [stretch.x_axis, stretch.y_axis, stretch.z_axis].map(|axis| axis.extend(0.0));
     [x, y, z, rigid.real.into(), rigid.dual.into(), a, b, c]
 }

@@ -4,7 +4,7 @@ use egui::{Button, DragValue, Shape, Stroke, Ui, vec2};
 
 use crate::animation::{Player, Wrap};
 use crate::app::viewer::action::Action;
-use crate::app::viewer::playback::{Direction, Freeze, Playback, PlaybackCommand};
+use crate::app::viewer::playback::{Direction, Playback, PlaybackCommand, PoseOverride};
 use crate::app::viewer::selection::Selected;
 
 /// A part of a button's icon. Icons are painted, since the built-in fonts lack them.
@@ -21,7 +21,7 @@ pub fn show(ui: &mut Ui, selected: Selected, playback: &Playback, actions: &mut 
         ui.monospace(time_label(selected.time(), selected.duration(), playback.frame_rate));
         speed_and_wrap(ui, selected.player(), actions);
         if let Some(freeze) = playback.freeze() {
-            let label = if freeze == Freeze::RestPose { "Rest pose (A)" } else { "Last frame (A)" };
+            let label = if freeze == PoseOverride::RestPose { "Rest pose (A)" } else { "Last frame (A)" };
             ui.colored_label(ui.visuals().warn_fg_color, label);
         }
     });
