@@ -17,6 +17,7 @@ pub mod raw;
 mod remap;
 pub(crate) mod scale_helpers;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
@@ -29,7 +30,7 @@ pub use influences::{Influence, Influences};
 pub use material::{AlphaMode, Image, Material, Texture, TextureWrap};
 pub use mesh::{Mesh, MorphTarget, Vertices};
 
-use crate::animation::{Clip, NodeId, Pose, Skeleton};
+use crate::animation::{Clip, HumanBone, NodeId, Pose, Skeleton};
 use crate::math::Bounds;
 
 /// One entry of the bone palette. Two skins can bind one node differently, and so need two slots.
@@ -50,6 +51,7 @@ pub struct Model {
     rest_pose: Pose,
     joints: Vec<NodeId>,
     scale_helpers: Vec<NodeId>,
+    human_bones: BTreeMap<HumanBone, NodeId>,
     slots: Vec<Slot>,
     meshes: Arc<[Mesh]>,
     morph_names: Vec<String>,
@@ -73,6 +75,11 @@ impl Model {
     /// The nodes that skins bind, in the skeleton's order. In a file without meshes, its skeleton's nodes.
     pub fn joints(&self) -> &[NodeId] {
         &self.joints
+    }
+
+    /// The humanoid map that the file itself declares, as a VRM does; empty if it declares none.
+    pub fn human_bones(&self) -> &BTreeMap<HumanBone, NodeId> {
+        &self.human_bones
     }
 
     /// The bone palette, which [`Influence::joint`] indexes. It holds only slots that move a vertex.

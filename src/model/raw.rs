@@ -4,7 +4,7 @@ use glam::{Affine3A, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::{Finding, Image, Material, MorphTarget, Vertices};
-use crate::animation::{Interpolation, Keyable, Node, Track};
+use crate::animation::{HumanBone, Interpolation, Keyable, Node, Track};
 
 /// A [`RawModel`], and the data that it has no field for, which refers to its parts by index.
 ///
@@ -29,6 +29,8 @@ pub struct RawAsset {
     pub model: RawModel,
     /// The nodes that only hold their parent's scale, so that the parent's other children can ignore it.
     pub scale_helpers: Vec<usize>,
+    /// The humanoid map that the file declares: each bone, and its node.
+    pub human_bones: Vec<(HumanBone, usize)>,
 }
 
 impl From<RawModel> for RawAsset {

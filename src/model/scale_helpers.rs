@@ -69,6 +69,7 @@ impl Model {
         self.scale_helpers.iter_mut().for_each(|helper| *helper = ids[helper.index()]);
         self.scale_helpers.extend(&ids[old_count..]);
         self.scale_helpers.sort_unstable();
+        self.human_bones.values_mut().for_each(|node| *node = ids[node.index()]);
         for clip in &mut self.clips {
             clip.nodes.retain(|tracks| tracks.node.index() < old_count);
             clip.nodes.iter_mut().for_each(|tracks| tracks.node = ids[tracks.node.index()]);

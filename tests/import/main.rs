@@ -12,6 +12,7 @@ mod encodings;
 mod fbx;
 mod gltf;
 mod gltf_materials;
+mod human_bones;
 mod readers;
 mod rig_folder;
 mod scale_helpers;

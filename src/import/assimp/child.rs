@@ -27,7 +27,7 @@ const STACK_BYTES: usize = 128 << 20;
 
 #[derive(Serialize, Deserialize)]
 enum Reply {
-    Asset { asset: RawAsset, files: Vec<OsString> },
+    Asset { asset: Box<RawAsset>, files: Vec<OsString> },
     UnknownFormat,
     Refused(String),
 }
@@ -39,7 +39,7 @@ pub(super) fn read(program: &Path, source: &Source) -> Result<RawAsset, ReadErro
     match postcard::from_bytes(&output[start..]).map_err(|_| "the child process for Assimp gave a garbled reply")? {
         Reply::Asset { asset, files } => {
             files.into_iter().for_each(|file| source.note_read(file.into()));
-            Ok(asset)
+            Ok(*asset)
         }
         Reply::UnknownFormat => Err(Cause::UnknownFormat.into()),
         Reply::Refused(why) => Err(why.into()),
@@ -100,7 +100,9 @@ fn write_reply(path: &Path, length: Option<usize>) -> Result<(), ReadError> {
     #[cfg(unix)]
     limit_memory(limits::assimp_bytes(source.raw_bytes().len()));
     let reply = match convert::read(&source) {
-        Ok(asset) => Reply::Asset { asset, files: source.into_files().into_iter().map(Into::into).collect() },
+        Ok(asset) => {
+            Reply::Asset { asset: asset.into(), files: source.into_files().into_iter().map(Into::into).collect() }
+        }
         Err(error) if matches!(error.downcast_ref(), Some(Cause::UnknownFormat)) => Reply::UnknownFormat,
         Err(error) => Reply::Refused(error.to_string()),
     };

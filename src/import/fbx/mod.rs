@@ -44,6 +44,6 @@ impl Reader for Fbx {
         materials::read(&scene, &mut raw);
         meshes::read(&scene, &morphs, &mut raw)?;
         raw.clips = clips::read(&scene, &morphs, limits::unpacked_bytes(bytes.len()))?;
-        Ok(RawAsset { model: raw, scale_helpers: nodes::scale_helpers(&scene) })
+        Ok(RawAsset { scale_helpers: nodes::scale_helpers(&scene), ..raw.into() })
     }
 }

@@ -62,6 +62,7 @@ impl<'de> Visitor<'de> for DocumentVisitor {
                 "asset" => asset = Some(map.next_value()?),
                 "buffers" => root.buffers = map.next_value_seed(List::plain())?,
                 "bufferViews" => root.buffer_views = map.next_value_seed(List::plain())?,
+                "extensions" => root.extensions = serde_json::from_value(map.next_value()?).ok(),
                 "extensionsRequired" => root.extensions_required = map.next_value()?,
                 "images" => root.images = map.next_value_seed(List::plain())?,
                 "materials" => root.materials = map.next_value_seed(List::plain())?,

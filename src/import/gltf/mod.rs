@@ -8,6 +8,7 @@ mod buffers;
 mod clips;
 mod container;
 mod draco;
+mod human_bones;
 mod json;
 mod lookup;
 mod materials;
@@ -68,12 +69,14 @@ impl Reader for Gltf {
         for animation in &root.animations {
             raw.clips.push(clips::read(animation, &buffers, &morphs)?);
         }
-        Ok(RawAsset { scale_helpers: scale_helpers::read(&root, &raw.nodes), model: raw })
+        let human_bones = human_bones::read(&root, &mut raw.findings);
+        Ok(RawAsset { scale_helpers: scale_helpers::read(&root, &raw.nodes), human_bones, model: raw })
     }
 }
 
 fn check_extensions(root: &Root) -> Result<(), ReadError> {
     let required = root.extensions_required.iter().map(String::as_str);
+    let required = required.filter(|name| !human_bones::EXTENSIONS.contains(name));
     match required.filter(|name| !SUPPORTED_EXTENSIONS.contains(name)).collect::<Vec<_>>()[..] {
         [] => Ok(()),
         [name] => Err(format!("it requires the extension {name}, which is not supported").into()),

@@ -3,6 +3,7 @@
 mod clips;
 mod finding_groups;
 mod geometry;
+mod human_bones;
 mod images;
 mod materials;
 mod nodes;
@@ -21,7 +22,7 @@ impl Model {
 
     /// As [`assemble`](Self::assemble), and also checks and renumbers the data beside the raw model.
     pub fn assemble_asset(asset: RawAsset) -> Result<Self, ModelError> {
-        let RawAsset { model, scale_helpers } = asset;
+        let RawAsset { model, scale_helpers, human_bones } = asset;
         let RawModel { mut nodes, meshes: raw_meshes, morphs, mut materials, images, clips, mut findings } = model;
         limits::check("nodes", nodes.len(), limits::NODES)?;
         limits::check("vertices", raw_meshes.iter().map(|mesh| mesh.vertices.len()).sum(), limits::VERTICES)?;
@@ -29,6 +30,7 @@ impl Model {
         nodes::repair(&mut nodes, &mut findings);
         let (skeleton, ids) = Skeleton::flatten(&nodes)?;
         let scale_helpers = nodes::scale_helpers(&scale_helpers, &skeleton, &ids, &mut findings);
+        let human_bones = human_bones::assemble(&human_bones, &ids, &mut findings);
         let mut palette = skins::Palette::new(&skeleton, &ids, &scale_helpers);
         let mut meshes = Vec::new();
         let default_material = materials.len();
@@ -74,6 +76,7 @@ impl Model {
             skeleton,
             joints,
             scale_helpers,
+            human_bones,
             slots,
             meshes: meshes.into(),
             materials,
