@@ -57,6 +57,7 @@ pub struct Model {
     morph_names: Vec<String>,
     materials: Vec<Material>,
     images: Arc<[Image]>,
+    image_files: Arc<[Option<Vec<u8>>]>,
     clips: Vec<Clip>,
     findings: Vec<Finding>,
 }
@@ -128,6 +129,11 @@ impl Model {
     /// The images, which [`Texture::image`] indexes.
     pub fn images(&self) -> &[Image] {
         &self.images
+    }
+
+    /// For each image, the bytes of the file that it came as. None for one that came as pixels, or was packed.
+    pub(crate) fn image_files(&self) -> impl ExactSizeIterator<Item = Option<&[u8]>> {
+        self.image_files.iter().map(Option::as_deref)
     }
 
     /// The clips, in the file's order.

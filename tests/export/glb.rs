@@ -106,6 +106,28 @@ fn materials_and_vertex_attributes_survive_a_round_trip() {
 }
 
 #[test]
+fn a_jpeg_keeps_its_bytes_and_a_bmp_becomes_png() {
+    let encode = |format| {
+        let mut file = std::io::Cursor::new(Vec::new());
+        image::RgbImage::from_fn(8, 8, |x, y| [30 * x as u8, 30 * y as u8, 7].into())
+            .write_to(&mut file, format)
+            .unwrap();
+        file.into_inner()
+    };
+    let files = [image::ImageFormat::Jpeg, image::ImageFormat::Bmp].map(encode);
+    let model = triangle(|raw| {
+        raw.images = files.clone().map(|file| RawImage { name: String::new(), data: ImageData::Encoded(file) }).into();
+        let [base_color_map, emissive_map] = [0, 1].map(|image| Some(Texture { image, ..Texture::default() }));
+        raw.materials.push(Material { base_color_map, emissive_map, ..Material::default() });
+    });
+    let saved = save(&model, GlbOptions::default());
+    let images = &saved.json["images"];
+    assert_eq!([&images[0]["mimeType"], &images[1]["mimeType"]], ["image/jpeg", "image/png"]);
+    assert_eq!(saved.view(&images[0]["bufferView"]), files[0]);
+    assert_eq!(saved.model.images(), model.images());
+}
+
+#[test]
 fn what_gltf_cannot_hold_is_named() {
     let model = triangle(|raw| {
         raw.materials.push(Material { roughness: 2.0, ..Material::default() });

@@ -37,7 +37,17 @@ fn listing(folder: &Path) -> Vec<String> {
 struct Saved {
     model: Model,
     json: serde_json::Value,
+    buffer: Vec<u8>,
     report: GlbReport,
+}
+
+impl Saved {
+    /// The bytes of the buffer view with this index.
+    fn view(&self, index: &serde_json::Value) -> &[u8] {
+        let number = |value: &serde_json::Value| value.as_u64().unwrap() as usize;
+        let view = &self.json["bufferViews"][number(index)];
+        &self.buffer[number(&view["byteOffset"])..][..number(&view["byteLength"])]
+    }
 }
 
 fn save(model: &Model, options: GlbOptions) -> Saved {
@@ -45,8 +55,9 @@ fn save(model: &Model, options: GlbOptions) -> Saved {
     let path = folder.path().join("model.glb");
     let report = export::glb(&path, model, options).unwrap();
     let bytes = std::fs::read(&path).unwrap();
-    let json = serde_json::from_slice(&gltf::Glb::from_slice(&bytes).unwrap().json).unwrap();
-    Saved { model: rigview::import::load(&path).unwrap(), json, report }
+    let glb = gltf::Glb::from_slice(&bytes).unwrap();
+    let (json, buffer) = (serde_json::from_slice(&glb.json).unwrap(), glb.bin.unwrap_or_default().into_owned());
+    Saved { model: rigview::import::load(&path).unwrap(), json, buffer, report }
 }
 
 /// At rest, and in each clip at even steps, at some keys and just before them.

@@ -1,6 +1,9 @@
 //! Writes glTF materials, textures and images, under the model's own indices.
 
+use std::borrow::Cow;
+
 use glam::{Affine2, Vec2, Vec3};
+use image::ImageFormat;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
@@ -15,9 +18,15 @@ const MIRRORED_REPEAT: u32 = 33648;
 const REPEAT: u32 = 10497;
 
 pub(super) fn add(document: &mut Document, model: &Model) -> Result<(), Cause> {
-    for bytes in model.images().par_iter().map(png::encode).collect::<Vec<_>>() {
-        let view = document.view(&bytes?, None);
-        document.push("images", json!({ "bufferView": view, "mimeType": "image/png" }));
+    let files: Vec<_> = model.image_files().collect();
+    let encode = |(index, file): (usize, Option<_>)| match file.map(|bytes| (bytes, image::guess_format(bytes))) {
+        Some((bytes, Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg)))) => Ok((Cow::from(bytes), format)),
+        _ => png::encode(&model.images()[index]).map(|bytes| (bytes.into(), ImageFormat::Png)),
+    };
+    for encoded in files.into_par_iter().enumerate().map(encode).collect::<Vec<_>>() {
+        let (bytes, format) = encoded?;
+        let view = document.view(&bytes, None);
+        document.push("images", json!({ "bufferView": view, "mimeType": format.to_mime_type() }));
     }
     for source in model.materials() {
         let mut material = factors(document, source);

@@ -6,8 +6,12 @@ use super::{images, packing};
 use crate::model::raw::{ImageData, RawImage};
 use crate::model::{AlphaMode, Code, Finding, Image, Material, Place};
 
-/// The images that are used and readable. The materials are renumbered to match.
-pub(super) fn assemble(materials: &mut [Material], raw: Vec<RawImage>, findings: &mut Vec<Finding>) -> Vec<Image> {
+/// The images that are used and readable, and the file of each that has one. The materials are renumbered to match.
+pub(super) fn assemble(
+    materials: &mut [Material],
+    raw: Vec<RawImage>,
+    findings: &mut Vec<Finding>,
+) -> (Vec<Image>, Vec<Option<Vec<u8>>>) {
     materials.iter_mut().for_each(|material| repair(material, raw.len(), findings));
     let mut used = vec![false; raw.len()];
     materials.iter().flat_map(Material::maps).flatten().for_each(|map| used[map.image] = true);
@@ -24,6 +28,11 @@ pub(super) fn assemble(materials: &mut [Material], raw: Vec<RawImage>, findings:
             *needed = true;
         }
     }
+    let file = |(image, &used): (&RawImage, &bool)| match &image.data {
+        ImageData::Encoded(bytes) if used => Some(bytes.clone()),
+        _ => None,
+    };
+    let raw_files: Vec<_> = raw.iter().zip(&used).map(file).collect();
     let results: Vec<_> =
         raw.into_par_iter().zip(needed).map(|(image, needed)| needed.then(|| images::decode(image))).collect();
     let mut decoded: Vec<Option<Image>> = vec![None; results.len()];
@@ -41,12 +50,13 @@ pub(super) fn assemble(materials: &mut [Material], raw: Vec<RawImage>, findings:
         decoded[index] = Some(image);
     }
 
-    let mut images = Vec::new();
+    let (mut images, mut files) = (Vec::new(), Vec::new());
     let mut new_index = vec![None; decoded.len()];
-    for (index, image) in decoded.into_iter().enumerate() {
+    for (index, (image, file)) in decoded.into_iter().zip(raw_files).enumerate() {
         if let Some(image) = image.filter(|_| used[index]) {
             new_index[index] = Some(images.len());
             images.push(image);
+            files.push(file);
         }
     }
     for map in materials.iter_mut().flat_map(Material::maps_mut) {
@@ -55,7 +65,7 @@ pub(super) fn assemble(materials: &mut [Material], raw: Vec<RawImage>, findings:
             Some(texture)
         });
     }
-    images
+    (images, files)
 }
 
 fn repair(material: &mut Material, images: usize, findings: &mut Vec<Finding>) {

@@ -69,7 +69,7 @@ impl Model {
         let clips = (clips.into_iter().enumerate())
             .map(|(index, clip)| clips::assemble(clip, index, &skeleton, &ids, morphs.len(), &mut findings))
             .collect();
-        let images = materials::assemble(&mut materials, images, &mut findings);
+        let (images, image_files) = materials::assemble(&mut materials, images, &mut findings);
         Ok(Self {
             rest_pose: Pose { locals: skeleton.rest().to_vec(), morph_weights },
             morph_names: morphs.into_iter().map(|morph| morph.name).collect(),
@@ -81,6 +81,7 @@ impl Model {
             meshes: meshes.into(),
             materials,
             images: images.into(),
+            image_files: image_files.into(),
             clips,
             findings,
         })
