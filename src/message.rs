@@ -6,9 +6,15 @@ use std::io;
 pub(crate) fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for character in text.chars() {
-        if character.is_control() { shown.extend(character.escape_debug()) } else { shown.push(character) }
+        if is_control(character) { shown.extend(character.escape_debug()) } else { shown.push(character) }
     }
     shown
+}
+
+/// A C0 or C1 control, a line or paragraph separator, or a control of bidirectional text.
+pub(crate) fn is_control(character: char) -> bool {
+    character.is_control()
+        || matches!(character, '\u{61C}' | '\u{200E}' | '\u{200F}' | '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
 }
 
 /// The error as the end of a sentence: it starts in lower case, and has no error number.

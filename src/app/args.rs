@@ -49,14 +49,23 @@ pub struct ImportArgs {
     /// Add this file's clips to every model whose joint names match; may be repeated
     #[arg(long, value_name = "FILE")]
     pub anim: Vec<PathBuf>,
-    /// `assimp` sends every format through Assimp, glTF and FBX too
-    #[arg(long, value_enum, default_value = "auto")]
-    pub importer: ImporterName,
+    #[command(flatten)]
+    pub importer: ImporterArgs,
 }
 
-impl ImporterName {
+#[derive(Args, Clone, Copy, Debug)]
+pub struct ImporterArgs {
+    /// `assimp` sends every format through Assimp, glTF and FBX too
+    #[arg(long, value_enum, default_value = "auto")]
+    importer: ImporterName,
+    /// Refuse a model that names a file outside its own folder
+    #[arg(long)]
+    confine: bool,
+}
+
+impl ImporterArgs {
     pub fn importer(self) -> Importer {
-        let importer = Importer::default().assimp_only(self == Self::Assimp);
+        let importer = Importer::default().assimp_only(self.importer == ImporterName::Assimp).confined(self.confine);
         // A test's executable does not serve as the child.
         match std::env::current_exe() {
             Ok(program) if !cfg!(test) => importer.isolated(program),

@@ -2,13 +2,15 @@
 
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
+use std::path::Path;
 use std::time::Duration;
 
 use indicatif::{ProgressFinish, ProgressStyle};
 
 use super::error::{Error, Result};
+use crate::export;
 use crate::gpu::GpuError;
-use crate::import::printable;
+use crate::message::{is_control, printable};
 
 /// A closed pipe, as after `head`, is not an error.
 pub fn print(text: impl Display) -> Result<()> {
@@ -19,8 +21,30 @@ pub fn print(text: impl Display) -> Result<()> {
     }
 }
 
+/// The result of a command that also writes the file `output`. If that file goes to stdout, this goes to stderr.
+pub fn print_beside(output: Option<&Path>, text: impl Display) -> Result<()> {
+    if !output.is_some_and(export::is_stdout) {
+        return print(text);
+    }
+    writeln!(std::io::stderr(), "{}", text.to_string().trim_end_matches('\n')).ok();
+    Ok(())
+}
+
 pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
-    print(serde_json::to_string_pretty(value)?)
+    print(json(value)?)
+}
+
+/// With every control escaped. JSON itself asks that only of those in ASCII.
+pub fn json(value: &impl serde::Serialize) -> Result<String> {
+    let mut escaped = String::new();
+    for character in serde_json::to_string_pretty(value)?.chars() {
+        if character != '\n' && is_control(character) {
+            escaped += &format!("\\u{:04x}", u32::from(character));
+        } else {
+            escaped.push(character);
+        }
+    }
+    Ok(escaped)
 }
 
 pub fn note(text: impl Display) {

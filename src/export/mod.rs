@@ -2,6 +2,7 @@
 //!
 //! Every file appears whole or not at all: it is written beside its place and then renamed.
 //! A symbolic link is followed, and a pipe or a device such as `/dev/stdout` is written directly.
+//! The name `-` stands for standard output.
 
 mod error;
 mod film;
@@ -15,5 +16,7 @@ pub use error::{Cause, ExportError};
 pub use film::Film;
 pub use glb::{GlbOptions, GlbReport, glb};
 pub use obj::obj;
+#[cfg(feature = "window")]
+pub(crate) use output::is_stdout;
 pub use png::png;
 pub use unfinished::discard_unfinished;

@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use super::unfinished::Unfinished;
 use super::{Cause, ExportError};
 
+/// The name that stands for standard output.
+const STDOUT: &str = "-";
 /// Linux follows no more symbolic links than this.
 const MAX_SYMLINKS: usize = 40;
 
@@ -32,7 +34,7 @@ impl Output {
     pub fn create(path: &Path) -> io::Result<Self> {
         let Some(target) = replaceable_file(path) else {
             // Appending keeps what `>> file` has put behind /dev/stdout.
-            let file = File::options().append(true).open(path)?;
+            let file = if is_stdout(path) { stdout()? } else { File::options().append(true).open(path)? };
             return Ok(Self { file: BufWriter::new(file), target: path.into(), temporary: None });
         };
         // A rename would replace even a file that is protected against writing, so ask first.
@@ -89,6 +91,9 @@ impl Drop for Output {
 
 /// The ordinary file that `path` leads to, which need not exist yet. None for anything else.
 pub(super) fn replaceable_file(path: &Path) -> Option<PathBuf> {
+    if path == Path::new(STDOUT) {
+        return None;
+    }
     let mut path = path.to_owned();
     for _ in 0..MAX_SYMLINKS {
         let folder = folder_of(&path);
@@ -102,6 +107,26 @@ pub(super) fn replaceable_file(path: &Path) -> Option<PathBuf> {
         }
     }
     None
+}
+
+/// Whether what is written to `path` lands on standard output: it is `-`, or a name such as `/dev/stdout`.
+pub(crate) fn is_stdout(path: &Path) -> bool {
+    #[cfg(unix)]
+    if let (Ok(named), Ok(stdout)) = (fs::metadata(path), stdout().and_then(|file| file.metadata())) {
+        use std::os::unix::fs::MetadataExt;
+        if (named.dev(), named.ino()) == (stdout.dev(), stdout.ino()) {
+            return true;
+        }
+    }
+    path == Path::new(STDOUT)
+}
+
+fn stdout() -> io::Result<File> {
+    #[cfg(unix)]
+    let copy = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned();
+    #[cfg(windows)]
+    let copy = std::os::windows::io::AsHandle::as_handle(&io::stdout()).try_clone_to_owned();
+    copy.map(File::from)
 }
 
 fn folder_of(path: &Path) -> &Path {

@@ -48,6 +48,9 @@ pub enum Cause {
     /// What was read makes no model.
     #[error(transparent)]
     Model(#[from] ModelError),
+    /// It names this file outside its folder, and the importer is [`confined`](super::Importer::confined).
+    #[error("it names {}, which is outside its folder", .0.display())]
+    OutsideFolder(PathBuf),
     /// Its clips were asked for, and it has none.
     #[error("it has no clips")]
     NoClips,

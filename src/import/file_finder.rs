@@ -19,6 +19,8 @@ pub(super) struct FileFinder {
     /// The model's file name without its extension.
     stem: String,
     listings: RefCell<BTreeMap<PathBuf, Rc<Listing>>>,
+    /// Whether a file outside the folder is found only if the model names it and none inside will do.
+    pub confined: bool,
 }
 
 impl FileFinder {
@@ -29,32 +31,53 @@ impl FileFinder {
 
     pub fn in_folder(path: &Path) -> Self {
         let folder = if path.as_os_str().is_empty() { Path::new(".") } else { path };
-        Self { folder: folder.into(), stem: String::new(), listings: RefCell::default() }
+        Self { folder: folder.into(), stem: String::new(), listings: RefCell::default(), confined: false }
     }
 
     /// The file at the path as written, or at some tail of that path under the model's folder.
     pub fn find(&self, written: &str) -> Option<PathBuf> {
+        self.named(written, |path| self.allows(path)).or_else(|| self.named(written, |_| true))
+    }
+
+    /// As [`find`](Self::find), and then in the folders where textures are kept, and in other formats.
+    pub fn find_image(&self, written: &str) -> Option<PathBuf> {
+        let allowed = self.named(written, |path| self.allows(path)).or_else(|| self.moved_image(written));
+        allowed.or_else(|| self.named(written, |_| true))
+    }
+
+    /// Where `path` leads once links are followed, if that is outside the model's folder.
+    pub fn outside(&self, path: &Path) -> Option<PathBuf> {
+        match (path.canonicalize(), self.folder.canonicalize()) {
+            (Ok(target), Ok(folder)) if target.starts_with(&folder) => None,
+            (target, _) => Some(target.unwrap_or_else(|_| path.into())),
+        }
+    }
+
+    fn allows(&self, path: &Path) -> bool {
+        !self.confined || self.outside(path).is_none()
+    }
+
+    fn named(&self, written: &str, accept: impl Fn(&PathBuf) -> bool) -> Option<PathBuf> {
         spellings(written).iter().find_map(|path| {
             // Two leading slashes name another machine.
             let is_local = !path.starts_with("//") && !path.contains("://");
             let exact = is_local.then(|| self.folder.join(path)).filter(|exact| exact.is_file());
             let parts: Vec<&str> = path.split('/').filter(|part| !["", "."].contains(part)).collect();
-            exact.or_else(|| (0..parts.len()).find_map(|skipped| self.follow(&self.folder, &parts[skipped..])))
+            let tails = (0..parts.len()).filter_map(|skipped| self.follow(&self.folder, &parts[skipped..]));
+            exact.into_iter().chain(tails).find(&accept)
         })
     }
 
-    /// As [`find`](Self::find), and then in the folders where textures are kept, and in other formats.
-    pub fn find_image(&self, written: &str) -> Option<PathBuf> {
-        self.find(written).or_else(|| {
-            let spellings = spellings(written);
-            let names = || spellings.iter().filter_map(|path| path.rsplit('/').next()).filter(|name| !name.is_empty());
-            let converted = names().flat_map(|name| {
-                let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-                IMAGE_EXTENSIONS.map(|extension| format!("{stem}.{extension}"))
-            });
-            let folders = self.image_folders();
-            let mut candidates = names().map(String::from).chain(converted);
-            candidates.find_map(|name| folders.iter().find_map(|folder| self.follow(folder, &[&name])))
+    fn moved_image(&self, written: &str) -> Option<PathBuf> {
+        let spellings = spellings(written);
+        let names = || spellings.iter().filter_map(|path| path.rsplit('/').next()).filter(|name| !name.is_empty());
+        let converted = names().flat_map(|name| {
+            let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+            IMAGE_EXTENSIONS.map(|extension| format!("{stem}.{extension}"))
+        });
+        let folders = self.image_folders();
+        names().map(String::from).chain(converted).find_map(|name| {
+            folders.iter().filter_map(|folder| self.follow(folder, &[&name])).find(|path| self.allows(path))
         })
     }
 

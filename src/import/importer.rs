@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::fbx::Fbx;
 use super::gltf::Gltf;
 use super::{Cause, ImportError, Reader, Source, diagnosis, rig_folder, source};
-use crate::model::Model;
 use crate::model::raw::RawAsset;
+use crate::model::{Model, OutsideFiles};
 use crate::motion;
 
 /// Loads models, with choices of how.
@@ -25,6 +25,7 @@ use crate::motion;
 pub struct Importer {
     readers: Vec<Arc<dyn Reader>>,
     assimp_only: bool,
+    confined: bool,
     #[cfg_attr(not(feature = "assimp"), expect(dead_code))]
     child_program: Option<PathBuf>,
 }
@@ -52,6 +53,14 @@ impl Importer {
     /// The `main` of `program` must begin with [`serve_child`](super::serve_child).
     pub fn isolated(self, program: PathBuf) -> Self {
         Self { child_program: Some(program), ..self }
+    }
+
+    /// Refuses a model that names a file outside its own folder and those below, by its path or through a link.
+    ///
+    /// Such a file is never opened, and the error is [`Cause::OutsideFolder`]. Without this, it is read and
+    /// listed in [`Model::outside_files`].
+    pub fn confined(self, yes: bool) -> Self {
+        Self { confined: yes, ..self }
     }
 
     /// Adds a reader, which comes before those built in and those added earlier.
@@ -121,10 +130,11 @@ impl Importer {
     fn load_with_files(&self, path: &Path) -> Result<Loaded, ImportError> {
         let load = || -> Result<Loaded, Cause> {
             let (model, source) = if let Some(folder) = rig_folder::folder_of(path) {
-                let source = Source::folder(folder);
-                (Model::assemble(rig_folder::read(&source).map_err(Cause::Malformed)?)?, source)
+                let source = Source::folder(folder).confined(self.confined);
+                let read = rig_folder::read(&source).map(RawAsset::from).map_err(Cause::Malformed);
+                (assemble(&source, read)?, source)
             } else {
-                let source = Source::open(path)?;
+                let source = Source::open(path)?.confined(self.confined);
                 (self.load_source(&source)?, source)
             };
             Ok(Loaded { path: path.into(), model, files: source.into_files() })
@@ -136,10 +146,7 @@ impl Importer {
         if let Some(what) = diagnosis::placeholder(source.bytes()) {
             return Err(Cause::NotAModel(what));
         }
-        let model = self.read(source).and_then(|mut asset| {
-            source.read_images(&mut asset.model.images);
-            Ok(Model::assemble_asset(asset)?)
-        });
+        let model = assemble(source, self.read(source));
         // Asked only after a failure, since a custom reader may well expect an archive.
         model.map_err(|cause| {
             diagnosis::not_a_model(source.bytes(), &source.extension()).map_or(cause, Cause::NotAModel)
@@ -178,10 +185,27 @@ impl Importer {
     }
 }
 
+/// Finds the images of what a reader returned, and makes the model.
+fn assemble(source: &Source, mut read: Result<RawAsset, Cause>) -> Result<Model, Cause> {
+    let outside_data = source.outside_files();
+    if let Ok(asset) = &mut read {
+        source.read_images(&mut asset.model.images);
+    }
+    // A reader may have done without the file, or have failed for the lack of it.
+    if let Some(path) = source.refused() {
+        return Err(Cause::OutsideFolder(path));
+    }
+    let mut model = Model::assemble_asset(read?)?;
+    model.outside = OutsideFiles { images: &source.outside_files() - &outside_data, data: outside_data };
+    Ok(model)
+}
+
 impl Loaded {
     fn add_clips_to(&self, model: &mut Model) -> Result<(), ImportError> {
         let stem = self.path.file_stem().unwrap_or_default().to_string_lossy();
-        motion::add_clips(model, &self.model, &stem).map_err(|error| ImportError::new(&self.path, error))
+        motion::add_clips(model, &self.model, &stem).map_err(|error| ImportError::new(&self.path, error))?;
+        model.outside.data.extend(self.model.outside.data.iter().cloned());
+        Ok(())
     }
 
     fn add_clips_of(&mut self, source: &Self) -> Result<(), ImportError> {

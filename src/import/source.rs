@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -22,6 +23,8 @@ pub struct Source<'a> {
     /// None for a file in memory.
     finder: Option<FileFinder>,
     files_read: RefCell<Vec<PathBuf>>,
+    /// The first file that was not read because the source is confined.
+    refused: OnceCell<PathBuf>,
 }
 
 impl<'a> Source<'a> {
@@ -48,7 +51,32 @@ impl<'a> Source<'a> {
             is_text: OnceCell::new(),
             finder,
             files_read: RefCell::default(),
+            refused: OnceCell::new(),
         }
+    }
+
+    /// With `yes`, no neighbour outside the file's folder is read.
+    pub(super) fn confined(mut self, yes: bool) -> Self {
+        if let Some(finder) = &mut self.finder {
+            finder.confined = yes;
+        }
+        self
+    }
+
+    pub(super) fn is_confined(&self) -> bool {
+        self.finder.as_ref().is_some_and(|finder| finder.confined)
+    }
+
+    /// The first file that the model named outside its folder, if the source is confined.
+    pub(super) fn refused(&self) -> Option<PathBuf> {
+        self.refused.get().cloned()
+    }
+
+    /// The neighbours read so far that lie outside the file's folder, with links followed.
+    pub(super) fn outside_files(&self) -> BTreeSet<PathBuf> {
+        let files = self.files_read.borrow();
+        let neighbours = files.iter().filter(|path| *path != self.path);
+        neighbours.filter_map(|path| self.finder.as_ref()?.outside(path)).collect()
     }
 
     /// The file, as it was named.
@@ -136,6 +164,12 @@ impl<'a> Source<'a> {
     }
 
     fn read(&self, path: PathBuf) -> io::Result<Vec<u8>> {
+        if self.is_confined()
+            && let Some(target) = self.finder.as_ref().and_then(|finder| finder.outside(&path))
+        {
+            self.refused.get_or_init(|| target);
+            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is outside the model's folder"));
+        }
         let bytes = read_file(&path)?;
         self.note_read(path);
         Ok(bytes)

@@ -13,6 +13,7 @@ pub mod limits;
 mod material;
 mod mesh;
 mod normals;
+mod outside_files;
 pub mod raw;
 mod remap;
 pub(crate) mod scale_helpers;
@@ -29,6 +30,7 @@ pub use influences::{Influence, Influences};
 
 pub use material::{AlphaMode, Image, Material, Texture, TextureWrap};
 pub use mesh::{Mesh, MorphTarget, Vertices};
+pub(crate) use outside_files::OutsideFiles;
 
 use crate::animation::{Clip, HumanBone, NodeId, Pose, Skeleton};
 use crate::math::Bounds;
@@ -60,6 +62,7 @@ pub struct Model {
     image_files: Arc<[Option<Vec<u8>>]>,
     clips: Vec<Clip>,
     findings: Vec<Finding>,
+    pub(crate) outside: OutsideFiles,
 }
 
 impl Model {

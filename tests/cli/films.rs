@@ -59,4 +59,8 @@ fn a_gif_and_an_mp4_decode_to_the_length_of_the_clip() {
     let count = "-v error -count_frames -show_entries stream=nb_read_frames -of csv=p=0";
     let probe = Command::new("ffprobe").args(count.split(' ')).arg(sandbox.path("a.mp4")).output().unwrap();
     assert_eq!(String::from_utf8_lossy(&probe.stdout).trim(), "20");
+
+    let tags = "-v error -show_entries stream=codec_name,color_space,color_transfer,color_primaries -of csv=p=0";
+    let probe = Command::new("ffprobe").args(tags.split(' ')).arg(sandbox.path("a.mp4")).output().unwrap();
+    assert_eq!(String::from_utf8_lossy(&probe.stdout).trim(), "h264,bt709,iec61966-2-1,bt709");
 }

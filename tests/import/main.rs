@@ -6,6 +6,8 @@ mod assimp;
 mod check;
 #[cfg(all(unix, feature = "assimp", feature = "window"))]
 mod child;
+#[cfg(unix)]
+mod confinement;
 mod corruption;
 mod damage;
 mod encodings;

@@ -26,10 +26,11 @@ pub fn run(args: &BenchArgs) -> Result<()> {
     })?;
     results["threads"] = pool.current_num_threads().into();
     results["peak_memory_mib"] = peak_memory_mib().into();
-    match results.as_object() {
-        Some(results) if !args.json => terminal::print(as_text(results, "")),
-        _ => terminal::print_json(&results),
-    }
+    let text = match results.as_object() {
+        Some(results) if !args.json => as_text(results, ""),
+        _ => terminal::json(&results)?,
+    };
+    terminal::print_beside(args.output.as_deref(), text)
 }
 
 /// The peak resident memory, where Linux's `/proc` gives it. A discrete GPU's own memory is not counted.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use crate::app::args::ImporterName;
+use crate::app::args::ImporterArgs;
 use crate::app::error::Result;
 use crate::app::terminal;
 use crate::app::value_parsers::at_least_one;
@@ -26,9 +26,8 @@ pub struct CheckArgs {
     /// Report a vertex that more joints than this move
     #[arg(long, value_name = "N", value_parser = at_least_one())]
     max_influences: Option<usize>,
-    /// `assimp` sends every format through Assimp, glTF and FBX too
-    #[arg(long, value_enum, default_value = "auto")]
-    importer: ImporterName,
+    #[command(flatten)]
+    importer: ImporterArgs,
 }
 
 pub fn run(args: &CheckArgs) -> Result<ExitCode> {

@@ -12,7 +12,7 @@ use crate::export::{self, GlbOptions};
 pub struct ExportArgs {
     /// A model file or rig folder
     model: PathBuf,
-    /// The GLB file to write
+    /// The GLB file to write, or - for stdout
     #[arg(long, short, value_name = "FILE.glb")]
     output: PathBuf,
     #[command(flatten)]
@@ -40,7 +40,10 @@ pub fn run(args: &ExportArgs) -> Result<()> {
     let report = export::glb(&args.output, &loaded.model, options)?;
     report.warnings.iter().for_each(terminal::warn);
     match report.influence_error {
-        Some(metres) => terminal::print(format_args!("largest error from dropped influences: {metres:.6} m")),
+        Some(metres) => terminal::print_beside(
+            Some(&args.output),
+            format_args!("largest error from dropped influences: {metres:.6} m"),
+        ),
         None => Ok(()),
     }
 }

@@ -16,7 +16,7 @@ use crate::skinning::Instance;
 pub struct PoseArgs {
     /// A model file or rig folder
     model: PathBuf,
-    /// The OBJ file to write
+    /// The OBJ file to write, or - for stdout
     #[arg(long, short, value_name = "FILE.obj")]
     output: PathBuf,
     #[command(flatten)]
@@ -31,6 +31,9 @@ pub fn run(args: &PoseArgs) -> Result<()> {
     output_path::require_not_source(&args.output, &loaded.source_files)?;
     if loaded.deformer.model().meshes().is_empty() {
         return Err(format!("{} has a skeleton but no mesh to pose", args.model.display()).into());
+    }
+    for path in &loaded.deformer.model().outside.data {
+        terminal::warn(format_args!("the mesh uses data from {}, which is outside the model's folder", path.display()));
     }
     let clip = args.motion.clip_choice().find_in(loaded.deformer.posed_model()).unwrap_or(0);
     let player = if args.motion.rest { Player::REST } else { Player::once_at(clip, args.motion.time) };

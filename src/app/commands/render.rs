@@ -19,7 +19,7 @@ pub struct RenderArgs {
     /// Model files or rig folders [default: the demo]
     #[arg(value_name = "MODEL")]
     models: Vec<PathBuf>,
-    /// A .png for one picture; name_%04d.png, .gif or .mp4 for a film as long as the longest clip shown
+    /// A .png, or - for stdout, for one picture; name_%04d.png, .gif or .mp4 for a film as long as the longest clip shown
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
     #[command(flatten)]

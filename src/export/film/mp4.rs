@@ -12,9 +12,11 @@ use crate::export::unfinished::{self, Unfinished};
 /// Frames go in as PPM, which carries their size, so that ffmpeg can start before the first.
 /// With `-xerror`, any error, such as a full disk, shows in the exit status.
 const INPUT_OPTIONS: &str = "-loglevel error -xerror -y -f image2pipe -codec:v ppm";
-/// What every player takes, tagged so that none has to guess the colours.
-const OUTPUT_OPTIONS: &str = "-vf scale=out_color_matrix=bt709 -pix_fmt yuv420p -colorspace bt709 -color_primaries bt709 \
-                      -color_trc iec61966-2-1 -crf 18 -movflags +faststart -f mp4";
+/// Tags the frames, so that no player has to guess the colours. From 7.1 on, ffmpeg drops tags given as output options.
+const FILTERS: &str = "scale=out_color_matrix=bt709,format=yuv420p,\
+                       setparams=color_primaries=bt709:color_trc=iec61966-2-1:colorspace=bt709";
+/// What every player takes. An ffmpeg without this encoder must fail, not choose one that ignores the quality.
+const OUTPUT_OPTIONS: &str = "-codec:v libx264 -crf 18 -movflags +faststart -f mp4";
 
 pub(super) struct Mp4 {
     // Dropped in this order: ffmpeg must be gone before its file is removed.
@@ -29,7 +31,7 @@ impl Mp4 {
         file.push(output.path());
         let mut command = Command::new("ffmpeg");
         command.args(INPUT_OPTIONS.split(' ')).args(["-framerate", &frame_rate.to_string(), "-i", "pipe:0"]);
-        command.args(OUTPUT_OPTIONS.split(' ')).arg(file);
+        command.args(["-vf", FILTERS]).args(OUTPUT_OPTIONS.split(' ')).arg(file);
         Ok(Self { ffmpeg: Ffmpeg::spawn(command)?, output })
     }
 

@@ -72,5 +72,8 @@ fn build_document(model: &Model, options: GlbOptions) -> Result<Document, Cause>
         clips::add(&mut document, model, &morph_nodes, clip)?;
     }
     nodes.add_to(&mut document);
+    for path in model.outside_files() {
+        document.warn(format!("the file embeds data from {}, which is outside the model's folder", path.display()));
+    }
     Ok(document)
 }

@@ -20,6 +20,8 @@ use crate::model::limits;
 use crate::model::raw::RawAsset;
 
 const FLAG: &str = "--assimp-child";
+/// Follows the path, in place of the length of a file in memory, which has no neighbours.
+const CONFINE: &str = "--confine";
 /// Comes before the reply, since some of Assimp's importers print.
 const MARKER: &[u8] = concat!("\0rigview ", env!("CARGO_PKG_VERSION"), " replies\0").as_bytes();
 /// Assimp recurses on the depth of a hierarchy.
@@ -29,6 +31,7 @@ const STACK_BYTES: usize = 128 << 20;
 enum Reply {
     Asset { asset: Box<RawAsset>, files: Vec<OsString> },
     UnknownFormat,
+    OutsideFolder(OsString),
     Refused(String),
 }
 
@@ -42,6 +45,7 @@ pub(super) fn read(program: &Path, source: &Source) -> Result<RawAsset, ReadErro
             Ok(*asset)
         }
         Reply::UnknownFormat => Err(Cause::UnknownFormat.into()),
+        Reply::OutsideFolder(path) => Err(Cause::OutsideFolder(path.into()).into()),
         Reply::Refused(why) => Err(why.into()),
     }
 }
@@ -53,6 +57,8 @@ fn run(program: &Path, source: &Source) -> Result<Vec<u8>, ReadError> {
     let input = if source.is_in_memory() { source.raw_bytes() } else { &[] };
     if source.is_in_memory() {
         command.arg(input.len().to_string());
+    } else if source.is_confined() {
+        command.arg(CONFINE);
     }
     let mut child = command.spawn().map_err(|error| format!("cannot start {}: {error}", program.display()))?;
     let (mut stdin, mut stdout) = child.stdin.take().zip(child.stdout.take()).ok_or("the child has no pipes")?;
@@ -80,14 +86,15 @@ fn run(program: &Path, source: &Source) -> Result<Vec<u8>, ReadError> {
 pub(in crate::import) fn serve() -> Option<ExitCode> {
     let mut arguments = env::args_os().skip(1);
     let path = PathBuf::from(arguments.next().filter(|first| first == FLAG).and(arguments.next())?);
-    let length = arguments.next().and_then(|length| length.to_str()?.parse().ok());
-    let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || write_reply(&path, length));
+    let option = arguments.next().unwrap_or_default();
+    let (length, confined) = (option.to_str().and_then(|length| length.parse().ok()), option == CONFINE);
+    let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || write_reply(&path, length, confined));
     let succeeded = worker.is_ok_and(|worker| matches!(worker.join(), Ok(Ok(()))));
     Some(if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 /// `length` is that of a file in memory.
-fn write_reply(path: &Path, length: Option<usize>) -> Result<(), ReadError> {
+fn write_reply(path: &Path, length: Option<usize>, confined: bool) -> Result<(), ReadError> {
     let mut input = vec![0; length.unwrap_or(0)];
     io::stdin().read_exact(&mut input)?;
     thread::spawn(|| {
@@ -96,16 +103,19 @@ fn write_reply(path: &Path, length: Option<usize>) -> Result<(), ReadError> {
         process::exit(1)
     });
 
-    let source = if length.is_some() { Source::in_memory(path, &input) } else { Source::open(path)? };
+    let source =
+        if length.is_some() { Source::in_memory(path, &input) } else { Source::open(path)?.confined(confined) };
     #[cfg(unix)]
     limit_memory(limits::assimp_bytes(source.raw_bytes().len()));
-    let reply = match convert::read(&source) {
+    let (read, refused) = (convert::read(&source), source.refused());
+    let reply = match read {
         Ok(asset) => {
             Reply::Asset { asset: asset.into(), files: source.into_files().into_iter().map(Into::into).collect() }
         }
         Err(error) if matches!(error.downcast_ref(), Some(Cause::UnknownFormat)) => Reply::UnknownFormat,
         Err(error) => Reply::Refused(error.to_string()),
     };
+    let reply = refused.map_or(reply, |path| Reply::OutsideFolder(path.into()));
     let mut stdout = io::stdout().lock();
     stdout.write_all(&postcard::to_extend(&reply, MARKER.to_vec())?)?;
     Ok(stdout.flush()?)

@@ -84,6 +84,7 @@ impl Model {
             image_files: image_files.into(),
             clips,
             findings,
+            outside: Default::default(),
         })
     }
 }
