@@ -3,12 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::bvh::Bvh;
 use super::fbx::Fbx;
 use super::gltf::Gltf;
 use super::{Cause, ImportError, Reader, Source, diagnosis, rig_folder, source};
 use crate::model::raw::RawAsset;
 use crate::model::{Model, OutsideFiles};
 use crate::motion;
+
+/// The readers that come before Assimp.
+const EXACT_READERS: [&dyn Reader; 3] = [&Gltf, &Fbx, &Bvh];
 
 /// Loads models, with choices of how.
 ///
@@ -43,7 +47,7 @@ pub struct Loaded {
 }
 
 impl Importer {
-    /// Sends glTF and FBX through Assimp too, in place of their exact readers.
+    /// Sends every file through Assimp, even those that have an exact reader.
     pub fn assimp_only(self, yes: bool) -> Self {
         Self { assimp_only: yes, ..self }
     }
@@ -123,12 +127,18 @@ impl Importer {
             return rig_folder::is_rig_folder(path);
         }
         let (extension, assimp) = (source::extension(path), self.assimp());
-        let mut readers = self.custom_readers().chain([&Gltf as &dyn Reader, &Fbx]).chain(assimp.as_deref());
+        let mut readers = self.custom_readers().chain(EXACT_READERS).chain(assimp.as_deref());
         readers.any(|reader| reader.extensions().contains(&extension.as_str()))
     }
 
     fn load_with_files(&self, path: &Path) -> Result<Loaded, ImportError> {
         let load = || -> Result<Loaded, Cause> {
+            if self.is_for_bvh_reader(path)
+                && let Some(raw) = Bvh::stream(path)
+            {
+                let model = Model::assemble(raw.map_err(Cause::Malformed)?)?;
+                return Ok(Loaded { path: path.into(), model, files: vec![path.into()] });
+            }
             let (model, source) = if let Some(folder) = rig_folder::folder_of(path) {
                 let source = Source::folder(folder).confined(self.confined);
                 let read = rig_folder::read(&source).map(RawAsset::from).map_err(Cause::Malformed);
@@ -140,6 +150,11 @@ impl Importer {
             Ok(Loaded { path: path.into(), model, files: source.into_files() })
         };
         load().map_err(|cause| ImportError::new(path, cause))
+    }
+
+    fn is_for_bvh_reader(&self, path: &Path) -> bool {
+        let is_replaced = self.assimp_only || self.custom_readers().any(|reader| reader.extensions().contains(&"bvh"));
+        source::extension(path) == "bvh" && !is_replaced
     }
 
     fn load_source(&self, source: &Source) -> Result<Model, Cause> {
@@ -161,7 +176,8 @@ impl Importer {
                 _ if self.assimp_only => None,
                 bytes if Gltf::has_signature(bytes) => Some(&Gltf),
                 bytes if Fbx::has_signature(bytes) => Some(&Fbx),
-                _ => [&Gltf as &dyn Reader, &Fbx].into_iter().find(by_extension),
+                bytes if Bvh::has_signature(bytes) => Some(&Bvh),
+                _ => EXACT_READERS.into_iter().find(by_extension),
             }
         };
         let assimp = self.assimp();

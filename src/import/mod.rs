@@ -15,6 +15,7 @@
 
 #[cfg(feature = "assimp")]
 mod assimp;
+mod bvh;
 mod diagnosis;
 mod error;
 mod fbx;

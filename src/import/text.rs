@@ -1,4 +1,4 @@
-//! Decodes text files that begin with a byte-order mark.
+//! Decodes text files that begin with a byte-order mark, and the numbers in text.
 
 use encoding_rs::{Encoding, UTF_8};
 use memchr::memmem;
@@ -22,4 +22,12 @@ pub(super) fn is_text(decoded: &[u8]) -> bool {
     let has_control_codes = body.iter().any(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace());
     let was_malformed = memmem::find(body, "\u{FFFD}".as_bytes()).is_some();
     !has_control_codes && !was_malformed
+}
+
+/// A number as programs print it: also with a decimal comma, or as Microsoft's C library spells those that are not finite.
+pub(super) fn number(word: &str) -> Option<f32> {
+    word.parse().ok().or_else(|| match word.trim_start_matches(['-', '+']) {
+        digits if digits.starts_with("1.#") || digits.starts_with("nan(") => Some(f32::NAN),
+        _ => word.replacen(',', ".", 1).parse().ok(),
+    })
 }

@@ -51,6 +51,8 @@ pub enum Code {
     TooManyInfluences,
     /// The file does not load at all.
     UnreadableFile,
+    /// A clip's stated length, rate or start does not fit its frames. The frames that are there are played.
+    InvalidTiming,
 }
 
 impl Code {
@@ -73,6 +75,7 @@ impl Code {
             Self::TooManyJoints => "too-many-joints",
             Self::TooManyInfluences => "too-many-influences",
             Self::UnreadableFile => "unreadable-file",
+            Self::InvalidTiming => "invalid-timing",
         }
     }
 

@@ -35,7 +35,7 @@ fn a_crash_in_assimp_is_an_error() {
 #[test]
 fn a_count_that_asks_for_all_memory_is_an_error() {
     let huge_count = edited("formats/arm.bvh", &[("Frames: 3", "Frames: 2000000000")]);
-    assert_refused(isolated().load_bytes("arm.bvh", huge_count.as_bytes()), "out of memory");
+    assert_refused(isolated().assimp_only(true).load_bytes("arm.bvh", huge_count.as_bytes()), "out of memory");
 }
 
 #[test]

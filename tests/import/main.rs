@@ -3,6 +3,7 @@
 mod added_clips;
 #[cfg(feature = "assimp")]
 mod assimp;
+mod bvh;
 mod check;
 #[cfg(all(unix, feature = "assimp", feature = "window"))]
 mod child;
