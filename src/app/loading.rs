@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::error::{Result, quoted_list};
 use super::terminal::{self, ProgressBar};
-use crate::import::{Importer, Loaded};
+use crate::import::{ClipFile, Importer, Loaded};
 use crate::model::Model;
 use crate::scene::ClipChoice;
 use crate::skinning::{Deformer, Method};
@@ -34,6 +34,7 @@ pub struct LoadedModel {
     pub path: PathBuf,
     /// Every file that was read for it.
     pub source_files: Vec<PathBuf>,
+    pub clip_files: Vec<ClipFile>,
     pub deformer: Deformer,
     pub is_demo: bool,
 }
@@ -49,13 +50,13 @@ pub fn load(paths: &[PathBuf], options: &LoadOptions, progress: ProgressFn) -> R
         None => (None, Vec::new()),
     };
     let mut models = Vec::new();
-    for Loaded { path, model, files: mut source_files, .. } in imported {
+    for Loaded { path, model, files: mut source_files, clip_files, .. } in imported {
         source_files.extend_from_slice(&cage_files);
         let deformer = build_deformer(model.into(), cage.clone(), options.method, progress).map_err(|error| {
             let cage_path = options.cage.clone().unwrap_or_default();
             format!("cannot deform {} by {}: {error}", path.display(), cage_path.display())
         })?;
-        models.push(LoadedModel { path, source_files, deformer, is_demo });
+        models.push(LoadedModel { path, source_files, clip_files, deformer, is_demo });
     }
     Ok(models)
 }
@@ -118,12 +119,17 @@ fn require_clip(models: &[LoadedModel], choice: &ClipChoice) -> Result<()> {
 fn import_demo(LoadOptions { importer, clip_files, .. }: &LoadOptions) -> Result<Vec<Loaded>> {
     let mut models = Vec::new();
     for (name, bytes) in DEMO {
-        models.push(Loaded { path: name.into(), model: importer.load_bytes(name, bytes)?, files: clip_files.clone() });
+        let model = importer.load_bytes(name, bytes)?;
+        models.push(Loaded { path: name.into(), model, files: clip_files.clone(), clip_files: Vec::new() });
     }
     for path in clip_files {
         let mut results = Vec::new();
         for loaded in &mut models {
-            results.push(importer.add_clips(&loaded.model, path).map(|model| loaded.model = model));
+            results.push(importer.add_clips(&loaded.model, path).map(|model| {
+                let clips = loaded.model.clips().len()..model.clips().len();
+                loaded.clip_files.push(ClipFile { path: path.clone(), clips });
+                loaded.model = model;
+            }));
         }
         // It is enough that one of the models takes the clips.
         if results.iter().all(|result| result.is_err()) {

@@ -44,6 +44,18 @@ pub struct Loaded {
     pub model: Model,
     /// Every file that went into it: buffers, textures and clips too.
     pub files: Vec<PathBuf>,
+    /// The other files that added clips to it, in order.
+    pub clip_files: Vec<ClipFile>,
+}
+
+/// A file that added its clips to a model.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ClipFile {
+    /// The file, as it was named.
+    pub path: PathBuf,
+    /// The indices that its clips have in the model, in the file's order.
+    pub clips: std::ops::Range<usize>,
 }
 
 impl Importer {
@@ -147,7 +159,7 @@ impl Importer {
                 let source = Source::open(path)?.confined(self.confined);
                 (self.load_source(&source)?, source)
             };
-            Ok(Loaded { path: path.into(), model, files: source.into_files() })
+            Ok(Loaded { path: path.into(), model, files: source.into_files(), clip_files: Vec::new() })
         };
         load().map_err(|cause| ImportError::new(path, cause))
     }
@@ -225,7 +237,9 @@ impl Loaded {
     }
 
     fn add_clips_of(&mut self, source: &Self) -> Result<(), ImportError> {
+        let first = self.model.clips().len();
         source.add_clips_to(&mut self.model)?;
+        self.clip_files.push(ClipFile { path: source.path.clone(), clips: first..self.model.clips().len() });
         self.files.extend_from_slice(&source.files);
         Ok(())
     }

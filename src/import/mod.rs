@@ -32,7 +32,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 pub use error::{Cause, ImportError, ReadError};
-pub use importer::{Importer, Loaded};
+pub use importer::{ClipFile, Importer, Loaded};
 pub use reader::Reader;
 pub use source::Source;
 

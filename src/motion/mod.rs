@@ -8,10 +8,14 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub(crate) mod clip_edit;
 mod error;
 mod joint_spaces;
+mod key_edit;
 mod names;
 mod track_copy;
 
+pub use clip_edit::ClipEdit;
 pub use error::RetargetError;
+pub use key_edit::{KeyEdit, KeySpan};
 pub use track_copy::add_clips;

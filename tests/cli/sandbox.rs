@@ -10,13 +10,16 @@ use rigview::model::Image;
 
 pub struct Sandbox {
     folder: tempfile::TempDir,
+    /// Stands for the home folder, where the viewer keeps its recovery files.
+    home: tempfile::TempDir,
     variables: HashMap<&'static str, OsString>,
 }
 
 impl Sandbox {
     /// It holds `bee.glb`, `bee.fbx`, and `arm.glb` with the clips "twist" and "bend" of one second.
     pub fn new() -> Self {
-        let sandbox = Self { folder: tempfile::tempdir().unwrap(), variables: HashMap::new() };
+        let [folder, home] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+        let sandbox = Self { folder, home, variables: HashMap::new() };
         for extension in ["glb", "fbx"] {
             std::fs::copy(
                 Path::new("assets/insect").with_extension(extension),
@@ -41,6 +44,9 @@ impl Sandbox {
     pub fn command(&self, args: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_rigview"));
         command.args(args.split_whitespace()).current_dir(self.folder.path()).envs(&self.variables);
+        command.env("HOME", self.home.path()).env("APPDATA", self.home.path()).env_remove("XDG_STATE_HOME");
+        // The runs share the driver's cache of compiled shaders.
+        command.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
         command
     }

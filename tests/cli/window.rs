@@ -66,16 +66,69 @@ fn a_crowd_too_large_for_the_device_is_no_fatal_error_in_the_window() {
     assert_eq!(screen.exit_status(), Some(0));
 }
 
+fn start_with_panels(sandbox: &Sandbox) -> XvfbSession {
+    let mut screen = XvfbSession::start(sandbox, "arm.glb --resolution 640x480 --no-antialias");
+    screen.focus();
+    screen.wait_until("the panels", |picture| drawn(picture) > 600 * 480);
+    screen
+}
+
+fn wait_for_unsaved_edits(screen: &XvfbSession) {
+    eventually("an edit", || screen.xdotool("getwindowname WINDOW").starts_with('*'));
+}
+
+/// A window in which a third clip has been made.
+fn start_and_edit(sandbox: &Sandbox) -> XvfbSession {
+    let screen = start_with_panels(sandbox);
+    // The "Duplicate" button, under the list of clips.
+    screen.xdotool("key space mousemove 473 215 sleep 0.5 click 1");
+    wait_for_unsaved_edits(&screen);
+    screen
+}
+
+/// Takes the offer of a new window, and saves.
+fn assert_edit_is_recovered(sandbox: &Sandbox) {
+    let mut screen = start_with_panels(sandbox);
+    screen.xdotool("key Return");
+    wait_for_unsaved_edits(&screen);
+    screen.xdotool("key ctrl+s");
+    eventually("a saved file", || {
+        screen.xdotool("key Return sleep 0.3");
+        sandbox.path("arm-edited.glb").exists()
+    });
+    let saved = rigview::import::load(sandbox.path("arm-edited.glb")).unwrap();
+    assert_eq!(saved.clips().iter().map(|clip| &clip.name).collect::<Vec<_>>(), ["twist", "bend", "twist copy"]);
+    eventually("the end of the save", || !screen.xdotool("getwindowname WINDOW").starts_with('*'));
+    screen.xdotool("key Escape");
+    assert_eq!(screen.exit_status(), Some(0));
+}
+
 #[test]
 fn edits_are_rescued_when_the_window_is_destroyed() {
     let sandbox = Sandbox::new();
-    let mut screen = XvfbSession::start(&sandbox, "arm.glb --resolution 640x480 --no-antialias");
-    screen.focus();
-    screen.wait_until("the panels", |picture| drawn(picture) > 600 * 480);
-    // The "Duplicate" button, under the list of clips.
-    screen.xdotool("key space mousemove 473 215 sleep 0.5 click 1");
-    eventually("an edit", || screen.xdotool("getwindowname WINDOW").starts_with('*'));
+    let mut screen = start_and_edit(&sandbox);
     screen.xdotool("windowclose WINDOW");
     assert_eq!(screen.exit_status(), Some(1));
     assert_eq!(rigview::import::load(sandbox.path("arm-rescued-0001.glb")).unwrap().clips().len(), 3);
+}
+
+#[test]
+fn an_edit_survives_sigkill_and_the_signals_that_end_the_program() {
+    for (signal, status) in [("KILL", None), ("TERM", Some(130)), ("HUP", Some(130)), ("INT", Some(130))] {
+        let sandbox = Sandbox::new();
+        let mut screen = start_and_edit(&sandbox);
+        screen.signal(signal);
+        assert_eq!(screen.exit_status(), status, "{signal}");
+        drop(screen);
+        assert_edit_is_recovered(&sandbox);
+    }
+}
+
+#[test]
+fn an_edit_survives_a_broken_connection_to_the_display() {
+    let sandbox = Sandbox::new();
+    let mut screen = start_and_edit(&sandbox);
+    screen.stop_server();
+    assert_ne!(screen.exit_status(), Some(0));
+    assert_edit_is_recovered(&sandbox);
 }

@@ -23,7 +23,7 @@ impl Drop for KillOnDrop {
 
 pub struct XvfbSession {
     viewer: KillOnDrop,
-    _server: KillOnDrop,
+    server: KillOnDrop,
     display: String,
     window: String,
     framebuffer: PathBuf,
@@ -42,7 +42,7 @@ impl XvfbSession {
             format!(":{}", BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap());
         let mut viewer = sandbox.command(&format!("{args} --validate"));
         let viewer = KillOnDrop(viewer.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", "1").spawn().unwrap());
-        Self { viewer, _server: server, display, window: String::new(), framebuffer: sandbox.path("Xvfb_screen0") }
+        Self { viewer, server, display, window: String::new(), framebuffer: sandbox.path("Xvfb_screen0") }
     }
 
     pub fn focus(&mut self) {
@@ -82,6 +82,17 @@ impl XvfbSession {
             test(&picture)
         });
         picture
+    }
+
+    /// Sends the viewer a signal, such as "KILL".
+    pub fn signal(&self, name: &str) {
+        assert!(Command::new("kill").args(["-s", name, &self.viewer.0.id().to_string()]).status().unwrap().success());
+    }
+
+    /// Ends the X server, which breaks the viewer's connection.
+    pub fn stop_server(&mut self) {
+        assert!(Command::new("kill").arg(self.server.0.id().to_string()).status().unwrap().success());
+        self.server.0.wait().unwrap();
     }
 
     pub fn exit_status(&mut self) -> Option<i32> {

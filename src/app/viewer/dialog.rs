@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::recovery::Abandoned;
 use crate::app::loading::LoadedModel;
 
 /// Why the open documents are to be closed, which would lose their unsaved edits.
@@ -13,10 +14,34 @@ pub enum CloseReason {
     Replace(Vec<PathBuf>, Vec<LoadedModel>),
 }
 
+/// Why the user is asked before a file is replaced.
+#[derive(Clone, Copy)]
+pub enum Conflict {
+    Exists,
+    IsSource,
+    ChangedOnDisk,
+}
+
 /// `then_close` follows once the save has succeeded.
 pub enum Dialog {
-    Open { path: String },
-    SaveAs { path: String, then_close: Option<CloseReason> },
-    ConfirmOverwrite { path: PathBuf, is_source: bool, then_close: Option<CloseReason> },
+    Open {
+        path: String,
+    },
+    /// `problem` is what was wrong with the name given before.
+    SaveAs {
+        path: String,
+        problem: Option<String>,
+        then_close: Option<CloseReason>,
+    },
+    ConfirmOverwrite {
+        path: PathBuf,
+        conflict: Conflict,
+        then_close: Option<CloseReason>,
+    },
     UnsavedEdits(CloseReason),
+    Recover {
+        actor: usize,
+        edits: Abandoned,
+        is_file_changed: bool,
+    },
 }

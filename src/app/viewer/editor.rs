@@ -1,17 +1,18 @@
 //! Applies undoable edits to the selected model's clips, and previews a pose while it is being dragged.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 
-use super::documents::{Document, Snapshot};
-use super::keyframes;
-use super::notices::Refusal;
+use super::document::Document;
+use super::keyframes::{self, KeyMove};
+use super::notices::{Notices, Refusal};
 use super::playback::Playback;
 use super::selection::{Selected, Selection};
 use crate::animation::{Clip, NodeId, Player};
 use crate::app::stage::Stage;
+use crate::model::Model;
+use crate::motion::{ClipEdit, KeyEdit};
 use crate::skinning::Deformer;
 
 const NEW_CLIP_SECONDS: f32 = 2.0;
@@ -65,6 +66,7 @@ pub struct Editor<'a> {
     /// Of the selected actor.
     pub document: &'a mut Document,
     pub playback: &'a mut Playback,
+    pub notices: &'a mut Notices,
     pub selection: Selection,
     pub is_busy: bool,
 }
@@ -76,10 +78,10 @@ impl Editor<'_> {
             Edit::SetKey => self.set_key()?,
             Edit::MoveKeys { from, to } => self.move_keys(from, Some(to))?,
             Edit::DeleteKeys => self.move_keys(self.selected().time(), None)?,
-            Edit::NewClip => self.add_clip(empty_clip()),
+            Edit::NewClip => self.add_clip(Vec::new()),
             Edit::DuplicateClip => self.duplicate_clip(),
             Edit::RenameClip(name) => self.rename_clip(name.trim()),
-            Edit::SetDuration(duration) => self.edit_clip(|clip| clip.duration = duration),
+            Edit::SetDuration(duration) => self.edit_clip(|clip| vec![ClipEdit::SetDuration(clip, duration)]),
             Edit::RemoveClip => self.remove_clip(),
             Edit::Undo => self.restore(Document::undo).ok_or(Refusal("nothing to undo"))?,
             Edit::Redo => self.restore(Document::redo).ok_or(Refusal("nothing to redo"))?,
@@ -122,30 +124,27 @@ impl Editor<'_> {
     }
 
     /// Switches to a version of the model that has gained the clips of `files`, and plays the first of them.
-    /// They are on disk, so there is no more to save than before. Returns a line that says what was added.
-    pub fn add_imported_clips(&mut self, deformer: Deformer, files: &[PathBuf]) -> String {
+    pub fn add_imported_clips(&mut self, model: Model, files: Vec<PathBuf>) {
         self.playback.unfreeze(&mut self.stage.scene);
-        let (old, new) = (self.selected().model().clone(), deformer.model().clone());
-        if !self.document.has_unsaved_edits() {
-            self.document.mark_saved(new.clone());
-        }
-        self.document.record(self.snapshot(), new.clone());
-        self.document.source_files.extend_from_slice(files);
-        self.stage.replace_model(self.selection.actor, deformer);
-        let added = new.clips().len().saturating_sub(old.clips().len());
-        self.playback.play_clip(&mut self.stage.scene, self.selection, (added > 0).then_some(old.clips().len()));
-
+        let (old_clips, old_findings) = (self.document.model().clips().len(), self.document.model().findings().len());
+        let added = model.clips().len().saturating_sub(old_clips);
         let mut summary = vec![format!("clips added: {added}")];
-        summary.extend(new.findings().iter().skip(old.findings().len()).map(ToString::to_string));
-        summary.join("; ")
+        summary.extend(model.findings().iter().skip(old_findings).map(ToString::to_string));
+        self.notices.info(summary.join("; "));
+
+        self.document.import(model, files, self.selected().player());
+        self.stage.replace_model(self.selection.actor, self.edited_deformer());
+        self.playback.play_clip(&mut self.stage.scene, self.selection, (added > 0).then_some(old_clips));
     }
 
     fn selected(&self) -> Selected<'_> {
         self.selection.resolve(&self.stage.scene)
     }
 
-    fn snapshot(&self) -> Snapshot {
-        Snapshot { deformer: self.selected().actor.deformer().clone(), player: self.selected().player() }
+    /// The actor's skinning method, for the document's model.
+    fn edited_deformer(&self) -> Deformer {
+        let model = self.document.model().clone();
+        self.selected().actor.deformer().with_edits(model).expect("a clone of a model shares its meshes")
     }
 
     fn set_key(&mut self) -> EditResult {
@@ -157,41 +156,54 @@ impl Editor<'_> {
 
     /// With no `to`, deletes the keys.
     fn move_keys(&mut self, from: f32, to: Option<f32>) -> EditResult {
-        let times = self.selected().editable_key_times().unwrap_or_default();
-        let has_key = times.iter().any(|&time| keyframes::is_same_time(time, from));
-        let owner = self.selected().key_owner().filter(|_| has_key).ok_or(Refusal("no key is selected here"))?;
-        self.edit_clip(|clip| keyframes::move_keys(clip, owner, from, to));
-        self.playback.seek(&mut self.stage.scene, self.selection, to.unwrap_or(from));
+        let selected = self.selected();
+        let moved = selected.clip().zip(selected.key_owner()).map(|(clip, owner)| KeyMove::new(clip, owner, from, to));
+        let moved = moved.filter(|moved| !moved.edits.is_empty()).ok_or(Refusal("no key is selected here"))?;
+        self.edit_keys(moved.edits);
+        let time = to.unwrap_or(from);
+        self.playback.seek(&mut self.stage.scene, self.selection, time);
+        if moved.replaces {
+            let frame = (f64::from(time) * self.playback.frame_rate).round();
+            self.notices.info(format_args!("the key replaced the one on frame {frame}; Undo brings that back"));
+        }
         Ok(())
     }
 
-    /// Adds `clip` under a name that no other has, and plays it.
-    fn add_clip(&mut self, mut clip: Clip) {
+    /// Adds a new clip with these keys, and plays it.
+    fn add_clip(&mut self, keys: Vec<KeyEdit>) {
+        let mut clip = Clip { name: self.unique_clip_name("New clip"), duration: NEW_CLIP_SECONDS, ..Clip::default() };
+        for edit in keys {
+            edit.apply(&mut clip);
+        }
         self.playback.unfreeze(&mut self.stage.scene);
-        clip.name = self.unique_clip_name(&clip.name);
-        let index = self.selected().model().clips().len();
-        self.edit_clips(|clips| clips.push(clip));
-        self.playback.play_clip(&mut self.stage.scene, self.selection, Some(index));
+        self.edit_clips(vec![ClipEdit::Insert(self.document.model().clips().len(), clip)]);
+        self.play_last_clip();
     }
 
     fn duplicate_clip(&mut self) {
         if let Some(original) = self.selected().clip() {
-            let copy = Clip { name: format!("{} copy", original.name), ..original.clone() };
-            self.add_clip(copy);
+            let name = self.unique_clip_name(&format!("{} copy", original.name));
+            self.edit_clip(|clip| vec![ClipEdit::Duplicate(clip, name)]);
+            self.play_last_clip();
         }
+    }
+
+    fn play_last_clip(&mut self) {
+        let last = self.document.model().clips().len().checked_sub(1);
+        self.playback.play_clip(&mut self.stage.scene, self.selection, last);
     }
 
     fn rename_clip(&mut self, name: &str) {
         if !name.is_empty() && self.selected().clip().is_some_and(|clip| clip.name != name) {
             let name = self.unique_clip_name(name);
-            self.edit_clip(|clip| clip.name = name);
+            self.edit_clip(|clip| vec![ClipEdit::Rename(clip, name)]);
         }
     }
 
     fn remove_clip(&mut self) {
         self.playback.unfreeze(&mut self.stage.scene);
         let Some(removed) = self.selected().player().clip else { return };
-        self.edit_clips(|clips| drop(clips.remove(removed)));
+        self.edit_clip(|clip| vec![ClipEdit::Remove(clip)]);
         let last = self.selected().model().clips().len().checked_sub(1);
         // Instances of the removed clip go on to the next one.
         let renumber = |clip: usize| {
@@ -204,13 +216,10 @@ impl Editor<'_> {
     }
 
     /// Takes one `step` through the history, and goes to the clip and time of that edit. None if there is no step.
-    fn restore(&mut self, step: fn(&mut Document, Deformer) -> Option<Snapshot>) -> Option<()> {
+    fn restore(&mut self, step: fn(&mut Document) -> Option<Player>) -> Option<()> {
         self.playback.unfreeze(&mut self.stage.scene);
-        let current = self.selected().actor.deformer().clone();
-        let Snapshot { deformer, player } = step(self.document, current.clone())?;
-        // The skinning method is not part of the history.
-        let deformer = current.with_edits(deformer.model().clone()).unwrap_or(deformer);
-        self.stage.replace_model(self.selection.actor, deformer);
+        let player = step(self.document)?;
+        self.stage.replace_model(self.selection.actor, self.edited_deformer());
         if player.clip.is_none_or(|clip| clip < self.selected().model().clips().len()) {
             let selected_player = self.selection.player_mut(&mut self.stage.scene);
             selected_player.clip = player.clip;
@@ -219,35 +228,33 @@ impl Editor<'_> {
         Some(())
     }
 
-    /// Pauses, and gives `change` the clip and the playhead's time. In the rest pose, that is a new clip.
-    fn edit_at_playhead(&mut self, change: impl FnOnce(&mut Clip, f32)) {
+    /// Pauses, and gives `keys` the clip and the playhead's time. In the rest pose, that is a new clip.
+    fn edit_at_playhead(&mut self, keys: impl FnOnce(&Clip, f32) -> Vec<KeyEdit>) {
         let is_at_rest = self.selected().clip().is_none();
         let time = self.playback.pause_for_edit(&mut self.stage.scene, self.selection);
-        if is_at_rest {
-            let mut clip = empty_clip();
-            change(&mut clip, time);
-            self.add_clip(clip);
-        } else {
-            self.edit_clip(|clip| change(clip, time));
+        match self.selected().clip().filter(|_| !is_at_rest) {
+            Some(clip) => self.edit_keys(keys(clip, time)),
+            None => self.add_clip(keys(&Clip::default(), time)),
         }
     }
 
-    /// Does nothing in the rest pose.
-    fn edit_clip(&mut self, change: impl FnOnce(&mut Clip)) {
+    fn edit_keys(&mut self, edits: Vec<KeyEdit>) {
+        self.edit_clip(|clip| edits.into_iter().map(|edit| ClipEdit::Keys(clip, edit)).collect());
+    }
+
+    /// `edits` is given the index of the clip that plays. Does nothing in the rest pose.
+    fn edit_clip(&mut self, edits: impl FnOnce(usize) -> Vec<ClipEdit>) {
         self.playback.unfreeze(&mut self.stage.scene);
         let selected = self.selected();
         if let Some(index) = selected.player().clip.filter(|_| selected.clip().is_some()) {
-            self.edit_clips(|clips| change(&mut clips[index]));
+            self.edit_clips(edits(index));
         }
     }
 
-    /// Changes a copy of the model, records that as one step, and shows it.
-    fn edit_clips(&mut self, change: impl FnOnce(&mut Vec<Clip>)) {
-        let before = self.snapshot();
-        let mut model = (**before.deformer.model()).clone();
-        change(model.clips_mut());
-        let deformer = before.deformer.with_edits(Arc::new(model)).expect("a clone of a model shares its meshes");
-        self.document.record(before, deformer.model().clone());
+    /// Makes `edits` as one step of the history, and shows the result.
+    fn edit_clips(&mut self, edits: Vec<ClipEdit>) {
+        self.document.edit(edits, self.selected().player());
+        let deformer = self.edited_deformer();
         self.stage.scene.actors[self.selection.actor].set_deformer(deformer);
     }
 
@@ -256,8 +263,4 @@ impl Editor<'_> {
         let mut names = std::iter::once(wanted.to_owned()).chain((2..).map(|number| format!("{wanted} {number}")));
         names.find(|name| clips.iter().all(|clip| clip.name != *name)).unwrap_or_default()
     }
-}
-
-fn empty_clip() -> Clip {
-    Clip { name: "New clip".into(), duration: NEW_CLIP_SECONDS, ..Clip::default() }
 }

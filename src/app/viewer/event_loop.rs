@@ -12,6 +12,7 @@ use winit::window::WindowId;
 
 use super::action::Action;
 use super::dialog::CloseReason;
+use super::recovery::RecoveryFolder;
 use super::state::Viewer;
 use super::watch;
 use super::window::{ViewerWindow, WindowOptions};
@@ -24,7 +25,7 @@ const MAX_TIME_STEP: Duration = Duration::from_millis(500);
 
 /// Opens a window on these models, and returns when it is closed.
 pub fn run(paths: Vec<PathBuf>, args: &SceneArgs) -> Result<()> {
-    let viewer = Viewer::open(paths, args)?;
+    let viewer = Viewer::open(paths, args, RecoveryFolder::of_user())?;
     let event_loop = EventLoop::new().map_err(
         |_| "there is no display to open a window on; `rigview render MODEL --output picture.png` draws without one",
     )?;

@@ -1,9 +1,10 @@
 //! The slow work on models that runs in the background: loading, rebinding and saving.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use super::dialog::CloseReason;
+use super::restore::Restored;
+use super::watch::Stamp;
 use crate::app::error::Result;
 use crate::app::loading::{self, LoadOptions, LoadedModel, ProgressFn};
 use crate::model::Model;
@@ -15,7 +16,11 @@ pub enum JobOutput {
     ClipsAdded {
         actor: usize,
         files: Vec<PathBuf>,
-        deformer: Deformer,
+        model: Box<Model>,
+    },
+    Restored {
+        actor: usize,
+        restored: Box<Restored>,
     },
     /// With a deformer for each actor.
     MethodChanged(Method, Vec<Deformer>),
@@ -25,7 +30,7 @@ pub enum JobOutput {
 pub struct SavedFile {
     pub actor: usize,
     pub path: PathBuf,
-    pub model: Arc<Model>,
+    pub stamp: Stamp,
     pub warnings: Vec<String>,
     pub then_close: Option<CloseReason>,
 }
@@ -44,12 +49,11 @@ pub fn open(
     if !can_take_clips || !models.iter().all(|loaded| has_only_clips(loaded.deformer.model())) {
         return Ok(JobOutput::Opened(paths, models));
     }
-    let mut model = target.model().clone();
+    let mut model = Model::clone(target.model());
     for path in &paths {
-        model = Arc::new(options.importer.add_clips(&model, path)?);
+        model = options.importer.add_clips(&model, path)?;
     }
-    let deformer = loading::build_deformer(model, None, options.method, progress)?;
-    Ok(JobOutput::ClipsAdded { actor, files: paths, deformer })
+    Ok(JobOutput::ClipsAdded { actor, files: paths, model: Box::new(model) })
 }
 
 pub fn change_method(deformers: &[Deformer], method: Method, progress: ProgressFn) -> Result<JobOutput> {

@@ -1,14 +1,17 @@
 //! Opening, reloading and saving. Each runs as a background job, and no file is replaced without asking.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::dialog::{CloseReason, Dialog};
-use super::documents::{Document, Documents};
+use super::dialog::{CloseReason, Conflict, Dialog};
+use super::document::Document;
+use super::documents::Documents;
 use super::file_jobs::{self, JobOutput, SavedFile};
 use super::job::{Job, Progress};
-use super::notices::Refusal;
+use super::notices::{Notices, Refusal};
+use super::recovery::{Abandoned, RecoveryFolder};
+use super::restore;
 use super::selection::Selected;
-use super::watch::FileWatcher;
+use super::watch::{FileWatcher, stamp};
 use crate::app::error::Result as JobResult;
 use crate::app::loading::{self, LoadOptions, ProgressFn};
 use crate::app::output_path;
@@ -28,7 +31,7 @@ pub enum FileCommand {
     Save {
         then_close: Option<CloseReason>,
     },
-    /// Asks before it replaces a file that this model was not saved to before.
+    /// Asks before it replaces a file, unless that is still as this model was last saved.
     SaveAs {
         path: PathBuf,
         then_close: Option<CloseReason>,
@@ -37,16 +40,25 @@ pub enum FileCommand {
         path: PathBuf,
         then_close: Option<CloseReason>,
     },
+    Restore {
+        actor: usize,
+        edits: Abandoned,
+    },
+    DeleteRecoveryFile(Abandoned),
 }
 
 pub enum FileEvent {
-    JobStarted,
+    /// A job has started, or a dialog has opened.
+    Started,
     JobFinished(JobResult<JobOutput>),
     ChangedOnDisk,
 }
 
 pub struct Files {
     pub dialog: Option<Dialog>,
+    pub recovery_folder: RecoveryFolder,
+    /// Edits of earlier runs that are still to be offered, each with its actor; the newest first.
+    offers: Vec<(usize, Abandoned)>,
     /// What a reload loads; empty for the demo.
     paths: Vec<PathBuf>,
     options: LoadOptions,
@@ -58,8 +70,22 @@ pub struct Files {
 }
 
 impl Files {
-    pub fn new(paths: Vec<PathBuf>, options: LoadOptions, watcher: Option<FileWatcher>) -> Self {
-        Self { dialog: None, paths, options, queue: Vec::new(), job: None, watcher }
+    pub fn new(
+        paths: Vec<PathBuf>,
+        options: LoadOptions,
+        watcher: Option<FileWatcher>,
+        recovery_folder: RecoveryFolder,
+    ) -> Self {
+        Self {
+            dialog: None,
+            recovery_folder,
+            offers: Vec::new(),
+            paths,
+            options,
+            queue: Vec::new(),
+            job: None,
+            watcher,
+        }
     }
 
     /// The skinning method that the models were loaded for.
@@ -79,34 +105,69 @@ impl Files {
         self.job.as_ref().map(Job::progress)
     }
 
-    pub fn apply(&mut self, command: FileCommand, documents: &Documents, actor: usize) -> Result<(), Refusal> {
+    pub fn apply(
+        &mut self,
+        command: FileCommand,
+        documents: &Documents,
+        actor: usize,
+        notices: &mut Notices,
+    ) -> Result<(), Refusal> {
         let document = &documents[actor];
         match command {
             FileCommand::ShowOpenDialog => self.dialog = Some(Dialog::Open { path: String::new() }),
             FileCommand::ShowSaveDialog => self.dialog = Some(save_dialog(document, None)),
             FileCommand::Open(path) => self.queue.push(path),
             FileCommand::Save { then_close } => match document.saved_to.clone() {
-                Some(path) => self.start_save(document, actor, path, then_close)?,
+                Some(path) => self.save_or_ask(documents, actor, path, then_close)?,
                 None => self.dialog = Some(save_dialog(document, then_close)),
             },
             FileCommand::SaveAs { mut path, then_close } => {
                 if path.extension().is_none() {
                     path.set_extension("glb");
                 }
-                if path.exists() && document.saved_to.as_ref() != Some(&path) {
-                    let is_source = output_path::is_source(&path, &documents.source_files());
-                    self.dialog = Some(Dialog::ConfirmOverwrite { path, is_source, then_close });
-                } else {
-                    self.start_save(document, actor, path, then_close)?;
+                if has_glb_extension(&path, document) {
+                    return self.save_or_ask(documents, actor, path, then_close);
                 }
+                let extension = path.extension().unwrap_or_default().display();
+                let problem = Some(format!("The model is saved as GLB, so its name cannot end in .{extension}."));
+                let path = path.with_extension("glb").to_string_lossy().into();
+                self.dialog = Some(Dialog::SaveAs { path, problem, then_close });
             }
             FileCommand::Overwrite { path, then_close } => self.start_save(document, actor, path, then_close)?,
+            FileCommand::Restore { actor, edits } => {
+                let (folder, options) = (self.recovery_folder.clone(), self.options_for_new_files());
+                self.start("restoring the edits", move |progress| {
+                    let restored = Box::new(restore::restore(&edits, folder, &options, progress)?);
+                    Ok(JobOutput::Restored { actor, restored })
+                })?;
+            }
+            FileCommand::DeleteRecoveryFile(edits) => {
+                if let Err(error) = edits.delete() {
+                    notices.error(format_args!("cannot delete the edits in {}: {error}", edits.path.display()));
+                }
+            }
         }
         Ok(())
     }
 
-    /// Collects a finished job, starts to open queued files, or notices a change on disk.
-    pub fn poll(&mut self, selected: Selected) -> Option<FileEvent> {
+    /// Queues an offer for each recovery file of `documents`. Returns the other models that have one.
+    pub fn find_abandoned_edits(&mut self, documents: &Documents) -> Vec<PathBuf> {
+        self.offers.clear();
+        let mut others = Vec::new();
+        for edits in self.recovery_folder.abandoned() {
+            // A model under a cage cannot be edited.
+            let subject = documents.iter().position(|document| document.is_subject_of(&edits));
+            match subject.filter(|_| self.options.cage.is_none()) {
+                Some(actor) => self.offers.push((actor, edits)),
+                None if edits.model_path().exists() => others.push(edits.model_path().to_owned()),
+                None => {}
+            }
+        }
+        others
+    }
+
+    /// Collects a finished job, offers to recover edits, starts to open queued files, or notices a change on disk.
+    pub fn poll(&mut self, selected: Selected, documents: &Documents) -> Option<FileEvent> {
         if let Some(result) = Job::take_finished(&mut self.job) {
             if let Ok(output) = &result {
                 self.update_options(output);
@@ -116,9 +177,17 @@ impl Files {
         if self.is_busy() || self.dialog.is_some() {
             return None;
         }
+        // Restoring would replace edits that have been made or restored since.
+        self.offers.retain(|(actor, _)| !documents[*actor].has_unsaved_edits());
+        if !self.offers.is_empty() {
+            let (actor, edits) = self.offers.remove(0);
+            let is_file_changed = edits.base.stamp.is_some() && edits.base.stamp != stamp(edits.model_path());
+            self.dialog = Some(Dialog::Recover { actor, edits, is_file_changed });
+            return Some(FileEvent::Started);
+        }
         if !self.queue.is_empty() {
             self.start_open(selected);
-            return Some(FileEvent::JobStarted);
+            return Some(FileEvent::Started);
         }
         self.watcher.as_mut()?.has_changed().then_some(FileEvent::ChangedOnDisk)
     }
@@ -150,8 +219,7 @@ impl Files {
 
     /// Marks the document as saved. What was just written does not count as a change to reload for.
     pub fn finish_save(&mut self, documents: &mut Documents, saved: &SavedFile) {
-        documents[saved.actor].mark_saved(saved.model.clone());
-        documents[saved.actor].saved_to = Some(saved.path.clone());
+        documents[saved.actor].mark_saved(&saved.path, saved.stamp);
         if let Some(watcher) = &mut self.watcher {
             *watcher = FileWatcher::new(documents.source_files());
         }
@@ -161,6 +229,11 @@ impl Files {
     fn update_options(&mut self, output: &JobOutput) {
         match output {
             JobOutput::ClipsAdded { files, .. } => self.options.clip_files.extend_from_slice(files),
+            JobOutput::Restored { restored, .. } => {
+                let known = [&self.paths[..], &self.options.clip_files].concat();
+                let added = restored.clip_files.iter().filter(|file| !output_path::is_source(file, &known));
+                self.options.clip_files.extend(added.cloned());
+            }
             JobOutput::MethodChanged(method, _) => self.options.method = *method,
             JobOutput::Opened(..) | JobOutput::Reloaded(_) | JobOutput::Saved(_) => {}
         }
@@ -178,6 +251,27 @@ impl Files {
         self.job = Some(job);
     }
 
+    fn save_or_ask(
+        &mut self,
+        documents: &Documents,
+        actor: usize,
+        path: PathBuf,
+        then_close: Option<CloseReason>,
+    ) -> Result<(), Refusal> {
+        let document = &documents[actor];
+        let conflict = if document.is_changed_on_disk(&path) {
+            Conflict::ChangedOnDisk
+        } else if !path.exists() || document.saved_to.as_ref() == Some(&path) {
+            return self.start_save(document, actor, path, then_close);
+        } else if output_path::is_source(&path, &documents.source_files()) {
+            Conflict::IsSource
+        } else {
+            Conflict::Exists
+        };
+        self.dialog = Some(Dialog::ConfirmOverwrite { path, conflict, then_close });
+        Ok(())
+    }
+
     fn start_save(
         &mut self,
         document: &Document,
@@ -188,7 +282,7 @@ impl Files {
         let model = document.model().clone();
         self.start(SAVING, move |_| {
             let warnings = export::glb(&path, &model, GlbOptions::default())?.warnings;
-            Ok(JobOutput::Saved(SavedFile { actor, path, model, warnings, then_close }))
+            Ok(JobOutput::Saved(SavedFile { actor, stamp: stamp(&path), path, warnings, then_close }))
         })
     }
 
@@ -208,5 +302,11 @@ impl Files {
 fn save_dialog(document: &Document, then_close: Option<CloseReason>) -> Dialog {
     let beside_source = document.path.with_file_name(format!("{}-edited.glb", document.file_stem()));
     let path = document.saved_to.clone().unwrap_or(beside_source);
-    Dialog::SaveAs { path: path.to_string_lossy().into(), then_close }
+    Dialog::SaveAs { path: path.to_string_lossy().into(), problem: None, then_close }
+}
+
+/// Whether a GLB of this model may have the extension of `path`. A VRM is a GLB.
+fn has_glb_extension(path: &Path, document: &Document) -> bool {
+    let has = |path: &Path, extension: &str| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension));
+    has(path, "glb") || (has(path, "vrm") && has(&document.path, "vrm"))
 }

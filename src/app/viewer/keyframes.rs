@@ -1,7 +1,10 @@
-//! Sets, moves and deletes the keys of a clip.
+//! Works out the edits that set, move and delete the keys of a clip.
 
-use crate::animation::{Clip, Key, Keyable, MorphTrack, NodeId, NodeTracks, Pose, Track};
+use std::ops::RangeInclusive;
+
+use crate::animation::{Clip, Key, Keyable, NodeId, NodeTracks, Pose, Track};
 use crate::math::Transform;
+use crate::motion::{KeyEdit, KeySpan};
 
 /// Keys closer than this, in seconds, are on one frame.
 const TIME_TOLERANCE: f32 = 1e-4;
@@ -11,10 +14,6 @@ const TIME_TOLERANCE: f32 = 1e-4;
 pub enum KeyOwner {
     Joint(NodeId),
     Morphs,
-}
-
-pub fn is_same_time(a: f32, b: f32) -> bool {
-    (a - b).abs() < TIME_TOLERANCE
 }
 
 /// The times at which `owner` has a key, in order.
@@ -33,87 +32,103 @@ pub fn times(clip: &Clip, owner: KeyOwner) -> Vec<f32> {
 }
 
 /// Keys the translation, rotation and scale of `joint`.
-pub fn key_joint(clip: &mut Clip, time: f32, joint: NodeId, local: Transform) {
-    let tracks = node_tracks(clip, joint);
-    set_key(&mut tracks.translation, time, local.translation);
-    set_key(&mut tracks.rotation, time, local.rotation.normalize());
-    set_key(&mut tracks.scale, time, local.scale);
+pub fn key_joint(clip: &Clip, time: f32, joint: NodeId, local: Transform) -> Vec<KeyEdit> {
+    let empty = NodeTracks::new(joint);
+    let tracks = node_tracks(clip, joint).unwrap_or(&empty);
+    vec![
+        KeyEdit::Translation(joint, set_key(&tracks.translation, time, local.translation)),
+        KeyEdit::Rotation(joint, set_key(&tracks.rotation, time, local.rotation.normalize())),
+        KeyEdit::Scale(joint, set_key(&tracks.scale, time, local.scale)),
+    ]
 }
 
 /// Keys each channel in which `edited` differs from `original`, and no other.
-pub fn key_differences(clip: &mut Clip, time: f32, original: &Pose, edited: &Pose) {
+pub fn key_differences(clip: &Clip, time: f32, original: &Pose, edited: &Pose) -> Vec<KeyEdit> {
+    let mut edits = Vec::new();
     for (index, (old, new)) in original.locals.iter().zip(&edited.locals).enumerate() {
-        let node = NodeId(index as u32);
-        if new.translation != old.translation {
-            set_key(&mut node_tracks(clip, node).translation, time, new.translation);
-        }
-        if new.rotation != old.rotation {
-            set_key(&mut node_tracks(clip, node).rotation, time, new.rotation.normalize());
-        }
-        if new.scale != old.scale {
-            set_key(&mut node_tracks(clip, node).scale, time, new.scale);
+        let differs = [new.translation != old.translation, new.rotation != old.rotation, new.scale != old.scale];
+        if differs.contains(&true) {
+            let channels = key_joint(clip, time, NodeId(index as u32), *new);
+            edits.extend(channels.into_iter().zip(differs).filter_map(|(edit, differs)| differs.then_some(edit)));
         }
     }
+    let empty = Track::default();
     for (morph, (&old, &new)) in original.morph_weights.iter().zip(&edited.morph_weights).enumerate() {
         if new != old {
-            set_key(morph_track(clip, morph), time, new);
+            let track = clip.morphs.iter().find(|track| track.morph == morph).map_or(&empty, |track| &track.weight);
+            edits.push(KeyEdit::MorphWeight(morph, set_key(track, time, new)));
         }
     }
+    edits
 }
 
-/// Moves the keys that `owner` has at `from` to another time, in place of any there. With no `to`, deletes them.
-pub fn move_keys(clip: &mut Clip, owner: KeyOwner, from: f32, to: Option<f32>) {
-    match owner {
-        KeyOwner::Joint(joint) => {
-            let tracks = node_tracks(clip, joint);
-            move_key(&mut tracks.translation, from, to);
-            move_key(&mut tracks.rotation, from, to);
-            move_key(&mut tracks.scale, from, to);
-        }
-        KeyOwner::Morphs => {
-            for track in &mut clip.morphs {
-                move_key(&mut track.weight, from, to);
+/// The edits that move keys to another time, in place of any there, or that delete them.
+pub struct KeyMove {
+    pub edits: Vec<KeyEdit>,
+    /// Whether a key at the new time gives way.
+    pub replaces: bool,
+    from: f32,
+    to: Option<f32>,
+}
+
+impl KeyMove {
+    /// Of the keys that `owner` has at `from`. With no `to`, they are deleted.
+    pub fn new(clip: &Clip, owner: KeyOwner, from: f32, to: Option<f32>) -> Self {
+        let mut moved = Self { edits: Vec::new(), replaces: false, from, to };
+        match owner {
+            KeyOwner::Joint(joint) => {
+                if let Some(tracks) = node_tracks(clip, joint) {
+                    moved.add(&tracks.translation, |span| KeyEdit::Translation(joint, span));
+                    moved.add(&tracks.rotation, |span| KeyEdit::Rotation(joint, span));
+                    moved.add(&tracks.scale, |span| KeyEdit::Scale(joint, span));
+                }
+            }
+            KeyOwner::Morphs => {
+                for track in &clip.morphs {
+                    moved.add(&track.weight, |span| KeyEdit::MorphWeight(track.morph, span));
+                }
             }
         }
+        moved
+    }
+
+    fn add<T: Keyable>(&mut self, track: &Track<T>, edit: impl Fn(KeySpan<T>) -> KeyEdit) {
+        let keys = keys_at(track, self.from);
+        if keys.is_empty() {
+            return;
+        }
+        self.edits.push(edit(span(track, self.from, Vec::new())));
+        if let Some(time) = self.to {
+            self.replaces |= keys_at(track, time).iter().any(|key| !frame_at(self.from).contains(&key.time));
+            self.edits.push(edit(span(track, time, keys.into_iter().map(|key| Key { time, ..key }).collect())));
+        }
     }
 }
 
-/// Adds empty tracks if the node has none.
-fn node_tracks(clip: &mut Clip, node: NodeId) -> &mut NodeTracks {
-    let index = clip.nodes.iter().position(|tracks| tracks.node == node).unwrap_or(clip.nodes.len());
-    if index == clip.nodes.len() {
-        clip.nodes.push(NodeTracks::new(node));
-    }
-    &mut clip.nodes[index]
+fn node_tracks(clip: &Clip, node: NodeId) -> Option<&NodeTracks> {
+    clip.nodes.iter().find(|tracks| tracks.node == node)
 }
 
-/// Adds an empty track if the morph has none.
-fn morph_track(clip: &mut Clip, morph: usize) -> &mut Track<f32> {
-    let index = clip.morphs.iter().position(|track| track.morph == morph).unwrap_or(clip.morphs.len());
-    if index == clip.morphs.len() {
-        clip.morphs.push(MorphTrack { morph, weight: Track::default() });
-    }
-    &mut clip.morphs[index].weight
+/// The times that count as being on the same frame as `time`.
+fn frame_at(time: f32) -> RangeInclusive<f32> {
+    time - TIME_TOLERANCE..=time + TIME_TOLERANCE
 }
 
-fn remove_key_at<T: Keyable>(track: &mut Track<T>, time: f32) -> Option<Key<T>> {
-    let index = track.times().iter().rposition(|&key_time| is_same_time(key_time, time))?;
-    track.remove(index)
+/// There are two where the track jumps.
+fn keys_at<T: Keyable>(track: &Track<T>, time: f32) -> Vec<Key<T>> {
+    track.keys().filter(|key| frame_at(time).contains(&key.time)).collect()
+}
+
+fn span<T: Keyable>(track: &Track<T>, time: f32, keys: Vec<Key<T>>) -> KeySpan<T> {
+    KeySpan::new(frame_at(time), Track::from_keys(track.interpolation, keys))
 }
 
 /// A key that is already on this frame keeps its time and its tangents.
-fn set_key<T: Keyable>(track: &mut Track<T>, time: f32, value: T) {
-    let key = match remove_key_at(track, time) {
-        Some(old) => Key { value: value.aligned_with(old.value), ..old },
-        None => Key { time, value, tangents: None },
-    };
-    track.insert(key);
-}
-
-fn move_key<T: Keyable>(track: &mut Track<T>, from: f32, to: Option<f32>) {
-    let Some(key) = remove_key_at(track, from) else { return };
-    if let Some(time) = to {
-        remove_key_at(track, time);
-        track.insert(Key { time, ..key });
+fn set_key<T: Keyable>(track: &Track<T>, time: f32, value: T) -> KeySpan<T> {
+    let mut keys = keys_at(track, time);
+    match keys.last_mut() {
+        Some(old) => old.value = value.aligned_with(old.value),
+        None => keys.push(Key { time, value, tangents: None }),
     }
+    span(track, time, keys)
 }

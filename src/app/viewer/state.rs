@@ -16,6 +16,8 @@ use super::gizmo::Gizmo;
 use super::notices::{Notices, Refusal};
 use super::panels::Panels;
 use super::playback::Playback;
+use super::recovery::RecoveryFolder;
+use super::restore::Restored;
 use super::selection::{Selected, Selection};
 use super::watch::FileWatcher;
 use crate::app::args::SceneArgs;
@@ -47,25 +49,30 @@ pub struct Viewer {
 
 impl Viewer {
     /// Loads `paths`, or the demo if there are none.
-    pub fn open(paths: Vec<PathBuf>, args: &SceneArgs) -> AppResult<Self> {
+    pub fn open(paths: Vec<PathBuf>, args: &SceneArgs, recovery_folder: RecoveryFolder) -> AppResult<Self> {
         let models = args.motion.load(&paths)?;
         let stage = new_stage(&models, args.description(), args.render_options(), args.picture.size());
         stage.require_weights_joint()?;
-        let documents = Documents::new(models);
+        let documents = Documents::new(models, &recovery_folder);
         let watcher = args.stage.watch.then(|| FileWatcher::new(documents.source_files()));
-        Ok(Self {
+        let mut viewer = Self {
             playback: Playback::new(stage.description.time, args.stage.frame_rate),
             camera: CameraControl::new(&stage, args.picture.size()),
             stage,
             documents,
             selection: Selection::default(),
-            files: Files::new(paths, args.motion.load_options(), watcher),
+            files: Files::new(paths, args.motion.load_options(), watcher, recovery_folder),
             notices: Notices::default(),
             gizmo: Gizmo::default(),
             panels: Panels::new(!args.picture.no_ui),
             wants_screenshot: false,
             wants_quit: false,
-        })
+        };
+        // Nobody is there to answer a run that closes by itself.
+        if args.stage.frames.is_none() {
+            viewer.offer_recovery();
+        }
+        Ok(viewer)
     }
 
     pub fn selected(&self) -> Selected<'_> {
@@ -80,6 +87,7 @@ impl Viewer {
         if let Err(Refusal(reason)) = self.route(action) {
             self.notices.info(reason);
         }
+        self.report_recovery_error();
         self.selection.clamp_to(&self.stage.scene);
         if starts_clips {
             self.camera.frame_if_outgrown(&mut self.stage);
@@ -92,9 +100,9 @@ impl Viewer {
         if self.selected().actor.pose(self.selection.instance).is_some() {
             return false;
         }
-        match self.files.poll(self.selection.resolve(&self.stage.scene)) {
+        match self.files.poll(self.selection.resolve(&self.stage.scene), &self.documents) {
             None => return false,
-            Some(FileEvent::JobStarted) => {}
+            Some(FileEvent::Started) => {}
             Some(FileEvent::JobFinished(Ok(output))) => self.finish_job(output),
             Some(FileEvent::JobFinished(Err(error))) => self.notices.error(error),
             Some(FileEvent::ChangedOnDisk) => self.apply(Action::Close(CloseReason::Reload)),
@@ -105,6 +113,7 @@ impl Viewer {
     /// Keys the pose of a drag in progress, if there is one.
     pub fn commit_pose(&mut self) {
         self.editor().commit_pose();
+        self.report_recovery_error();
     }
 
     pub fn can_edit(&self) -> bool {
@@ -116,6 +125,7 @@ impl Viewer {
             stage: &mut self.stage,
             document: &mut self.documents[self.selection.actor],
             playback: &mut self.playback,
+            notices: &mut self.notices,
             selection: self.selection,
             is_busy: self.files.is_busy(),
         }
@@ -128,7 +138,9 @@ impl Viewer {
             Action::Playback(command) => self.playback.apply(command, scene, self.selection, &mut self.notices),
             Action::Edit(edit) => self.editor().apply(edit)?,
             Action::Pose(change) => self.editor().preview_pose(change)?,
-            Action::File(command) => self.files.apply(command, &self.documents, self.selection.actor)?,
+            Action::File(command) => {
+                self.files.apply(command, &self.documents, self.selection.actor, &mut self.notices)?
+            }
             Action::Close(reason) => self.request_close(reason)?,
             Action::CloseWithoutSaving(reason) => self.close(reason)?,
             Action::Select(selection) => self.selection = selection,
@@ -191,11 +203,15 @@ impl Viewer {
 
     fn close(&mut self, reason: CloseReason) -> Result<(), Refusal> {
         match reason {
-            CloseReason::Quit => self.wants_quit = true,
+            CloseReason::Quit => {
+                self.documents.delete_recovery_files();
+                self.wants_quit = true;
+            }
             CloseReason::Reload => self.files.start_reload()?,
             CloseReason::Replace(paths, models) => {
                 self.files.set_paths(paths);
                 self.replace_scene(models);
+                self.offer_recovery();
             }
         }
         Ok(())
@@ -206,13 +222,13 @@ impl Viewer {
             JobOutput::Opened(paths, models) => self.apply(Action::Close(CloseReason::Replace(paths, models))),
             JobOutput::Reloaded(models) if models.len() == self.documents.len() => self.reload_models(models),
             JobOutput::Reloaded(models) => self.replace_scene(models),
-            JobOutput::ClipsAdded { actor, files, deformer } => {
+            JobOutput::ClipsAdded { actor, files, model } => {
                 self.apply(Action::Select(Selection { actor, joint: None, ..self.selection }));
-                let summary = self.editor().add_imported_clips(deformer, &files);
+                self.editor().add_imported_clips(*model, files);
                 self.camera.frame_if_outgrown(&mut self.stage);
                 self.files.watch(&self.documents);
-                self.notices.info(summary);
             }
+            JobOutput::Restored { actor, restored } => self.show_restored(actor, *restored),
             JobOutput::MethodChanged(method, deformers) => {
                 for (actor, deformer) in self.stage.scene.actors.iter_mut().zip(deformers) {
                     actor.set_deformer(deformer);
@@ -228,6 +244,42 @@ impl Viewer {
                     self.apply(Action::Close(reason));
                 }
             }
+        }
+    }
+
+    fn offer_recovery(&mut self) {
+        if let Some(other) = self.files.find_abandoned_edits(&self.documents).first() {
+            let text = format!("open {} to recover its unsaved edits", other.display());
+            terminal::note(&text);
+            self.notices.info(text);
+        }
+    }
+
+    fn report_recovery_error(&mut self) {
+        if let Some(error) = self.documents.take_recovery_error() {
+            self.notices.error(format_args!("cannot keep a recovery copy of the edits, so save often: {error}"));
+        }
+    }
+
+    fn show_restored(&mut self, actor: usize, Restored { mut document, deformer, clip, losses, .. }: Restored) {
+        self.apply(Action::Select(Selection::of_actor(actor)));
+        self.playback.unfreeze(&mut self.stage.scene);
+        self.stage.reload_model(actor, deformer);
+        if clip.is_some() {
+            self.playback.play_clip(&mut self.stage.scene, self.selection, clip);
+        }
+        self.camera.frame_if_outgrown(&mut self.stage);
+        let summary = format!("edits restored: {}", document.history().undo.len());
+        // It stays the model that was opened, also where the edits went on from a saved copy of it.
+        let opened = &mut self.documents[actor];
+        document.path = std::mem::take(&mut opened.path);
+        document.source_files.append(&mut opened.source_files);
+        *opened = document;
+        self.files.watch(&self.documents);
+        if losses.is_empty() {
+            self.notices.info(summary);
+        } else {
+            self.notices.error(format_args!("{summary}; some are left out, since {}", losses.join(", and ")));
         }
     }
 
@@ -262,7 +314,8 @@ impl Viewer {
         for model in &models {
             warn_of_findings(&model.path, model.deformer.model());
         }
-        self.documents = Documents::new(models);
+        self.documents.delete_recovery_files();
+        self.documents = Documents::new(models, &self.files.recovery_folder);
         self.files.watch(&self.documents);
         self.stage.exceeds_device = false;
     }

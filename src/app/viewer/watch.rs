@@ -6,7 +6,7 @@ use std::time::{Duration, Instant, SystemTime};
 pub const POLL_INTERVAL: Duration = Duration::from_millis(200);
 
 /// A file's modification time and length; none if it is missing.
-type Stamp = Option<(SystemTime, u64)>;
+pub type Stamp = Option<(SystemTime, u64)>;
 
 pub struct FileWatcher {
     files: Vec<PathBuf>,
@@ -49,7 +49,7 @@ impl FileWatcher {
     }
 }
 
-fn stamp(file: &Path) -> Stamp {
+pub fn stamp(file: &Path) -> Stamp {
     let metadata = file.metadata().ok()?;
     Some((metadata.modified().ok()?, metadata.len()))
 }

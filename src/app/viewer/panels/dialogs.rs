@@ -1,4 +1,4 @@
-//! Shows the modal dialogs for opening and saving, and turns their answers into actions.
+//! Shows the modal dialogs for opening, saving and recovering, and turns their answers into actions.
 
 use std::path::{Path, PathBuf};
 
@@ -6,11 +6,13 @@ use egui::text::{CCursor, CCursorRange};
 use egui::{Context, Id, Key, Modal, TextEdit, Ui};
 
 use crate::app::viewer::action::Action;
-use crate::app::viewer::dialog::{CloseReason, Dialog};
+use crate::app::viewer::dialog::{CloseReason, Conflict, Dialog};
+use crate::app::viewer::document::file_name;
 use crate::app::viewer::documents::Documents;
 use crate::app::viewer::files::FileCommand;
 use crate::app::viewer::job::Job;
 use crate::app::viewer::notices::Notices;
+use crate::app::viewer::recovery::Abandoned;
 use crate::import::printable;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -62,8 +64,15 @@ impl Dialogs {
             ui.spacing_mut().item_spacing.y = 8.0;
             match dialog {
                 Dialog::Open { path } => self.ask_for_path(ui, Purpose::Open, path, model_path, notices),
-                Dialog::SaveAs { path, .. } => self.ask_for_path(ui, Purpose::Save, path, model_path, notices),
-                Dialog::ConfirmOverwrite { path, is_source, .. } => ask_to_overwrite(ui, path, *is_source),
+                Dialog::SaveAs { path, problem, .. } => {
+                    let answer = self.ask_for_path(ui, Purpose::Save, path, model_path, notices);
+                    if let Some(problem) = problem {
+                        ui.colored_label(ui.visuals().warn_fg_color, printable(problem));
+                    }
+                    answer
+                }
+                Dialog::ConfirmOverwrite { path, conflict, .. } => ask_to_overwrite(ui, path, *conflict),
+                Dialog::Recover { edits, is_file_changed, .. } => ask_to_recover(ui, edits, *is_file_changed),
                 Dialog::UnsavedEdits(reason) => ask_to_save(ui, documents, reason),
             }
         });
@@ -116,16 +125,33 @@ fn action_for(dialog: Dialog, answer: Answer) -> Option<Action> {
         Dialog::UnsavedEdits(reason) if answer == Answer::Discard => return Some(Action::CloseWithoutSaving(reason)),
         Dialog::UnsavedEdits(reason) => FileCommand::Save { then_close: Some(reason) },
         Dialog::Open { path } => FileCommand::Open(parse_path(&path)),
-        Dialog::SaveAs { path, then_close } => FileCommand::SaveAs { path: parse_path(&path), then_close },
+        Dialog::Recover { edits, .. } if answer == Answer::Discard => FileCommand::DeleteRecoveryFile(edits),
+        Dialog::Recover { actor, edits, .. } => FileCommand::Restore { actor, edits },
+        Dialog::SaveAs { path, then_close, .. } => FileCommand::SaveAs { path: parse_path(&path), then_close },
         Dialog::ConfirmOverwrite { path, then_close, .. } => FileCommand::Overwrite { path, then_close },
     };
     Some(Action::File(command))
 }
 
-fn ask_to_overwrite(ui: &mut Ui, path: &Path, is_source: bool) -> Option<Answer> {
-    let problem = if is_source { "is the file that a model was read from" } else { "already exists" };
+fn ask_to_overwrite(ui: &mut Ui, path: &Path, conflict: Conflict) -> Option<Answer> {
+    let problem = match conflict {
+        Conflict::Exists => "already exists",
+        Conflict::IsSource => "is the file that a model was read from",
+        Conflict::ChangedOnDisk => "has been changed by another program",
+    };
     ui.label(printable(&format!("{} {problem}. Replace it?", path.display())));
     buttons(ui, &[("Replace", Answer::Accept)])
+}
+
+fn ask_to_recover(ui: &mut Ui, edits: &Abandoned, is_file_changed: bool) -> Option<Answer> {
+    let age = indicatif::HumanDuration(edits.last_edit.elapsed().unwrap_or_default());
+    ui.strong("Restore unsaved edits?");
+    ui.label(format!("Edits to {} from {age} ago were never saved.", file_name(edits.model_path())));
+    if is_file_changed {
+        ui.label("The file has changed since. They will go to the clips and joints that have the same names.");
+    }
+    let choices = [("Restore", Answer::Accept), ("Delete them", Answer::Discard), ("Later", Answer::Cancel)];
+    buttons(ui, &choices).or(ui.input(|input| input.key_pressed(Key::Enter)).then_some(Answer::Accept))
 }
 
 fn ask_to_save(ui: &mut Ui, documents: &Documents, reason: &CloseReason) -> Option<Answer> {
@@ -141,11 +167,12 @@ fn ask_to_save(ui: &mut Ui, documents: &Documents, reason: &CloseReason) -> Opti
     buttons(ui, &[("Save edits", Answer::Accept), ("Discard", Answer::Discard)])
 }
 
-/// A row of these buttons and "Cancel". Returns the answer of the one that was clicked.
+/// A row of these buttons and "Cancel", unless one of them cancels. Returns the answer of the one that was clicked.
 fn buttons(ui: &mut Ui, choices: &[(&str, Answer)]) -> Option<Answer> {
     let mut clicked = None;
+    let cancel = choices.iter().all(|(_, answer)| *answer != Answer::Cancel).then_some(("Cancel", Answer::Cancel));
     ui.horizontal(|ui| {
-        for &(label, answer) in choices.iter().chain(&[("Cancel", Answer::Cancel)]) {
+        for &(label, answer) in choices.iter().chain(&cancel) {
             if ui.button(label).clicked() {
                 clicked = Some(answer);
             }

@@ -162,7 +162,7 @@ fn assert_previews_and_then_edits_once(user: &mut User, path: &[Pos2]) {
     }
 
     user.click("Undo");
-    assert!(Arc::ptr_eq(&model, user.viewer.selected().model()) && !user.viewer.documents[0].can_undo());
+    assert!(model.clips() == user.viewer.selected().model().clips() && !user.viewer.documents[0].can_undo());
 }
 
 #[test]
@@ -216,4 +216,47 @@ fn a_drag_of_the_duration_edits_the_clip_when_it_ends() {
     assert!(user.viewer.selected().duration() > 1.3);
     user.click("Undo");
     assert!(user.viewer.documents.first_unsaved().is_none());
+}
+
+#[test]
+fn moving_a_key_onto_another_says_so_and_undo_brings_both_back() {
+    let mut user = User::new("");
+    user.click("New");
+    user.click("Spine");
+    for time in [0.5, 1.0] {
+        user.drag(&[user.on_ruler(time, false)]);
+        user.press(Key::K);
+    }
+    user.drag(&[0.5, 0.6, 0.7].map(|time| user.on_ruler(time, true)));
+    assert!(!user.sees("replaced"));
+    let before = user.clips();
+    user.drag(&[0.7, 0.8, 1.0].map(|time| user.on_ruler(time, true)));
+    assert!(user.sees("replaced the one on frame 30"));
+    assert_eq!(user.viewer.selected().editable_key_times(), Some(vec![1.0]));
+    user.click("Undo");
+    assert_eq!(user.clips(), before);
+}
+
+#[test]
+fn the_history_holds_only_the_keys_that_edits_took_away_and_no_old_model() {
+    let mut user = User::new("--clip Walk");
+    let original = user.clips();
+    user.write_clip_file("sprint.glb", 1);
+    user.click("Spine");
+    user.press(Key::K);
+    user.click("Duplicate");
+    user.press(Key::K);
+    user.press(Key::Delete);
+    user.drop_file(user.path("sprint.glb"));
+    let held = user.viewer.documents[0].history().key_count();
+    assert!((6..=9).contains(&held), "{held}");
+
+    let edited = user.clips();
+    user.click("Undo");
+    user.click("Undo");
+    let passing_version = Arc::downgrade(user.viewer.selected().model());
+    (0..3).for_each(|_| user.click("Undo"));
+    assert!(user.clips() == original && user.viewer.documents.first_unsaved().is_none());
+    (0..5).for_each(|_| user.click("Redo"));
+    assert!(user.clips() == edited && passing_version.upgrade().is_none());
 }

@@ -3,9 +3,7 @@
 use egui::{Key, Modifiers};
 
 use super::user::User;
-use crate::animation::Node;
 use crate::model::Model;
-use crate::model::raw::RawModel;
 
 #[test]
 fn watching_goes_through_a_good_a_broken_and_a_good_write_and_keeps_camera_and_time() {
@@ -33,17 +31,7 @@ fn watching_goes_through_a_good_a_broken_and_a_good_write_and_keeps_camera_and_t
 #[test]
 fn a_dropped_clip_joins_the_model_and_a_dropped_model_replaces_it() {
     let mut user = User::new("--joints");
-    let (hero, skeleton) = (user.viewer.selected().model().clone(), user.viewer.selected().model().skeleton());
-    let node = |id| Node {
-        name: skeleton.name(id).into(),
-        parent: skeleton.parent(id).map(|parent| parent.index()),
-        transform: skeleton.rest()[id.index()],
-    };
-    let mut bare =
-        Model::assemble(RawModel { nodes: skeleton.nodes().map(node).collect(), ..RawModel::default() }).unwrap();
-    bare.clips_mut().push(hero.clips()[1].clone());
-    crate::export::glb(user.path("sprint.glb"), &bare, Default::default()).unwrap();
-
+    user.write_clip_file("sprint.glb", 1);
     user.drop_file(user.path("sprint.glb"));
     assert_eq!((user.clip_names(), user.playing()), (vec!["Walk", "Run", "Wave", "sprint"], vec![Some(3); 3]));
     user.press(Key::F5);
@@ -104,4 +92,42 @@ fn saving_over_the_source_asks_and_a_failed_save_does_not_quit() {
     user.click("Replace");
     user.until(|user| user.viewer.wants_quit);
     assert_eq!(crate::import::load(user.path("hero.glb")).unwrap().clips().len(), 4);
+}
+
+#[test]
+fn saving_asks_only_if_another_program_has_changed_the_file() {
+    let mut user = User::new("");
+    user.save_as("copy.glb");
+    let edit_and_save = |user: &mut User| {
+        user.click("New");
+        user.press_with(Modifiers::COMMAND, Key::S);
+        user.until(|_| true);
+    };
+    edit_and_save(&mut user);
+    assert!(user.viewer.documents.first_unsaved().is_none());
+
+    std::fs::write(user.path("copy.glb"), "theirs").unwrap();
+    edit_and_save(&mut user);
+    assert!(user.sees("changed by another program"));
+    user.click("Cancel");
+    user.save_as("copy.glb");
+    assert!(user.sees("changed by another program"));
+    assert_eq!(std::fs::read(user.path("copy.glb")).unwrap(), b"theirs");
+    user.click("Replace");
+    user.until(|user| user.viewer.documents.first_unsaved().is_none());
+
+    std::fs::write(user.path("hero.glb"), "theirs").unwrap();
+    user.save_as("hero.glb");
+    assert!(user.sees("changed by another program"));
+}
+
+#[test]
+fn a_glb_is_not_saved_under_another_format_s_name() {
+    for name in ["out.fbx", "out.gltf", "out.vrm"] {
+        let mut user = User::new("");
+        user.save_as(name);
+        assert!(user.sees(&format!("cannot end in {}", &name[3..])) && !user.path(name).exists());
+        user.click("OK");
+        user.until(|user| user.path("out.glb").exists());
+    }
 }

@@ -1,18 +1,23 @@
 //! A simulated user, who sends events to the real interface and finds each widget by the text that it shows.
 
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use clap::Parser;
 use egui::{Context, Event, Id, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, Shape, vec2};
 
+use crate::animation::Node;
 use crate::app::cli::Cli;
 use crate::app::viewer::gizmo::Handles;
 use crate::app::viewer::projection::Projection;
+use crate::app::viewer::recovery::RecoveryFolder;
 use crate::app::viewer::selection::Selection;
 use crate::app::viewer::state::Viewer;
 use crate::app::viewer::{theme, ui_frame};
+use crate::model::Model;
+use crate::model::raw::RawModel;
 use crate::render::FrameStats;
 
 #[derive(Debug)]
@@ -31,7 +36,7 @@ impl egui::DroppedFile for Dropped {
 pub struct User {
     pub viewer: Viewer,
     context: Context,
-    folder: tempfile::TempDir,
+    folder: Rc<tempfile::TempDir>,
     /// Each text that can be seen, and where.
     pub texts: Vec<(String, Rect)>,
     seconds: f64,
@@ -41,10 +46,25 @@ impl User {
     /// Opens a copy of the humanoid as `hero.glb`.
     pub fn new(options: &str) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("hero.glb");
-        std::fs::copy("assets/humanoid.glb", &path).unwrap();
-        let cli = Cli::parse_from(["rigview", path.to_str().unwrap()].into_iter().chain(options.split_whitespace()));
-        let viewer = Viewer::open(cli.models, &cli.scene).unwrap();
+        std::fs::copy("assets/humanoid.glb", folder.path().join("hero.glb")).unwrap();
+        Self::open(Rc::new(folder), &["hero.glb"], options)
+    }
+
+    /// Another run of the viewer, on files of the same folder; with none, on the demo.
+    pub fn start_another(&self, files: &[&str]) -> Self {
+        Self::open(self.folder.clone(), files, "")
+    }
+
+    /// Ends the run as a crash would, and starts another.
+    pub fn crash_and_open(self, files: &[&str]) -> Self {
+        drop(self.viewer);
+        Self::open(self.folder, files, "")
+    }
+
+    fn open(folder: Rc<tempfile::TempDir>, files: &[&str], options: &str) -> Self {
+        let cli = Cli::parse_from(["rigview"].into_iter().chain(options.split_whitespace()));
+        let paths = files.iter().map(|name| folder.path().join(name)).collect();
+        let viewer = Viewer::open(paths, &cli.scene, RecoveryFolder(Some(folder.path().join("recovery")))).unwrap();
         let mut user = Self { viewer, context: theme::context(), folder, texts: Vec::new(), seconds: 0.0 };
         user.send([]);
         user
@@ -192,6 +212,32 @@ impl User {
 
     pub fn clip_names(&self) -> Vec<&str> {
         self.viewer.selected().model().clips().iter().map(|clip| clip.name.as_str()).collect()
+    }
+
+    pub fn clips(&self) -> Vec<crate::animation::Clip> {
+        self.viewer.selected().model().clips().to_vec()
+    }
+
+    /// Writes a file with the selected model's skeleton and one of its clips, and no mesh.
+    pub fn write_clip_file(&self, name: &str, clip: usize) {
+        let model = self.viewer.selected().model();
+        let skeleton = model.skeleton();
+        let node = |id| Node {
+            name: skeleton.name(id).into(),
+            parent: skeleton.parent(id).map(|parent| parent.index()),
+            transform: skeleton.rest()[id.index()],
+        };
+        let nodes = skeleton.nodes().map(node).collect();
+        let mut bare = Model::assemble(RawModel { nodes, ..RawModel::default() }).unwrap();
+        bare.clips_mut().push(model.clips()[clip].clone());
+        crate::export::glb(self.path(name), &bare, Default::default()).unwrap();
+    }
+
+    /// Saves the selected model under a name that is free.
+    pub fn save_as(&mut self, name: &str) {
+        self.press_with(Modifiers::COMMAND | Modifiers::SHIFT, Key::S);
+        self.enter(&self.path(name).to_string_lossy());
+        self.until(|_| true);
     }
 
     pub fn playing(&self) -> Vec<Option<usize>> {
