@@ -4,11 +4,13 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::sync::Arc;
 
-use rigview::glam::Vec4;
+use rigview::animation::{AimIk, TwoBoneIk};
+use rigview::glam::{Vec3, Vec4};
 use rigview::skinning::{BakedRig, Deformer};
 
 use crate::METHODS;
 use crate::baked::crowd;
+use crate::ik::{Chain, Scales};
 use crate::rigs::random_rig;
 
 thread_local! {
@@ -58,4 +60,15 @@ fn posing_and_skinning_allocate_only_on_first_use() {
         let mut vertices = deformer.deformed(&palette);
         assert_eq!(allocations(|| deformer.deform(&palette, &mut vertices)), 0, "{method:?}");
     }
+}
+
+#[test]
+fn ik_never_allocates() {
+    let Chain { skeleton, mut pose, joints } = Chain::random(&mut fastrand::Rng::with_seed(1), Scales::Uneven);
+    let (mut limb, mut aim) = (TwoBoneIk::new(joints, Vec3::X), AimIk::new(joints[2], Vec3::Z, Vec3::Y));
+    (limb.pole, limb.softness, aim.pole) = (Some(Vec3::Z), 0.1, Some(Vec3::X));
+    ALLOCATIONS.set(0);
+    limb.solve(&skeleton, &mut pose).unwrap();
+    aim.solve(&skeleton, &mut pose).unwrap();
+    assert_eq!(ALLOCATIONS.get(), 0);
 }

@@ -9,6 +9,7 @@ mod builder;
 mod cages;
 mod durations;
 mod fades;
+mod ik;
 mod methods;
 mod morphs;
 mod playback;
