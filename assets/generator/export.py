@@ -85,6 +85,9 @@ def _add_rig(name: str, skeleton: Skeleton) -> bpy.types.Object:
         # Bones that point up have the model's own axes, so a pose's turns are keyed as they are.
         bone.head = TO_BLENDER @ joint.position
         bone.tail = (bone.head.x, bone.head.y, bone.head.z + 0.05)
+        if joint.axes is not None:
+            bone.tail = TO_BLENDER @ (joint.position + 0.05 * joint.axes[:, 1])
+            bone.align_roll(TO_BLENDER @ joint.axes[:, 2])
         if joint.parent is not None:
             bone.parent = rig.data.edit_bones[joint.parent]
     bpy.ops.object.mode_set(mode="OBJECT")

@@ -4,7 +4,7 @@ import numpy as np
 
 import shapes
 from humanoid_rig import ARM_AXES, RIG, on_arm
-from maths import SIDES, Floats, length, vec
+from maths import Floats, length, vec
 from model import Material, Mesh
 from paint import Patch, painted
 from shapes import Field, Part, both_sides, box, capsule, ellipsoid, half_space, overlap, slab
@@ -24,11 +24,7 @@ PACK = box(vec(0, 1.2, -0.135), vec(0.11, 0.125, 0.06), 0.045)
 
 
 def build() -> Mesh:
-    parts = _trunk() + [
-        Part(side + part.joint, shapes.reflected(part.shape, mirror), part.blend)
-        for side, mirror in SIDES.items()
-        for part in _arm() + _leg()
-    ]
+    parts = _trunk() + shapes.paired(_arm() + _leg())
     skin = shapes.melted(parts)
     points, triangles = triangulate(skin, vec(-0.8, -0.04, -0.25), vec(0.8, 1.8, 0.26), 6800)
     # Hips and shoulders bend broadly; the helmet, hands and boots keep their shape.
@@ -105,7 +101,7 @@ def _suit() -> list[Patch]:
         Patch(TRIM, both_sides(ellipsoid(vec(0.1, 0.485, 0.075), vec(0.046, 0.062, 0.05))), 0.02),
         Patch(SHELL, pack),
         Patch(SHELL, panel, 0.018),
-        Patch(TRIM, _spot(-0.035, 1.23, 0.021, 0.021), 0.01),
+        Patch(TRIM, shapes.front_spot(-0.035, 1.23, 0.021, 0.021), 0.01),
         Patch(TRIM, box(vec(0.03, 1.23, 0.14), vec(0.03, 0.01, 0.1), 0.0099), 0.01),
         Patch(TRIM, collar),
         Patch(SHELL, overlap(shapes.grown(HELMET, 0.03), half_space(vec(0, 1.44, 0), -UP))),
@@ -121,12 +117,6 @@ def _face() -> list[Patch]:
 
     return [
         Patch(VISOR, box(vec(0, 1.582, 0.24), vec(0.136, 0.088, 0.26), 0.078), 0.018),
-        Patch(LIGHT, both_sides(_spot(0.056, 1.598, 0.02, 0.031)), 0.009),
+        Patch(LIGHT, both_sides(shapes.front_spot(0.056, 1.598, 0.02, 0.031)), 0.009),
         Patch(LIGHT, smile, 0.006),
     ]
-
-
-def _spot(x: float, y: float, half_width: float, half_height: float) -> Field:
-    """An ellipse projected onto the front of the body."""
-    column = ellipsoid(vec(x, y, 0), vec(half_width, half_height, 1))
-    return overlap(lambda points: column(points * vec(1, 1, 0)), half_space(UP, -FORWARD))

@@ -42,8 +42,8 @@ class Character:
     name: str
     skeleton: Skeleton
     mesh: Mesh
-    clips: Sequence[Clip]
-    frame_rate: int
+    clips: Sequence[Clip] = ()
+    frame_rate: int = 30
 
 
 def joined(meshes: Sequence[Mesh]) -> Mesh:

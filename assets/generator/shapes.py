@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from maths import Floats, length, unit
+from maths import SIDES, Floats, length, unit, vec
 
 Field = Callable[[Floats], Floats]
 
@@ -88,6 +88,13 @@ def both_sides(shape: Field) -> Field:
     return lambda points: shape(np.column_stack([np.abs(points[:, 0]), points[:, 1:]]))
 
 
+def front_spot(x: float, y: float, half_width: float, half_height: float) -> Field:
+    """An ellipse projected onto the front of a body."""
+    column = ellipsoid(vec(x, y, 0), vec(half_width, half_height, 1))
+    front = half_space(vec(0, 0, 0), vec(0, 0, -1))
+    return overlap(lambda points: column(points * vec(1, 1, 0)), front)
+
+
 def smooth_min(a: Floats, b: Floats, blend: float) -> Floats:
     closeness = np.maximum(1 - np.abs(a - b) / blend, 0)
     return np.asarray(np.minimum(a, b) - blend * closeness**2 / 4)
@@ -106,6 +113,15 @@ def melted(parts: Sequence[Part]) -> Field:
         return distance
 
     return field
+
+
+def paired(left_parts: Sequence[Part]) -> list[Part]:
+    """The parts of a left limb, and their reflections, each on its own side's joint."""
+    return [
+        Part(side + part.joint, reflected(part.shape, mirror), part.blend)
+        for side, mirror in SIDES.items()
+        for part in left_parts
+    ]
 
 
 def normals(shape: Field, points: Floats, step: float = 0.002) -> Floats:

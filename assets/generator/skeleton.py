@@ -12,6 +12,7 @@ from maths import SIDES, Floats, frame, length, unit
 class Joint:
     parent: str | None
     position: Floats
+    axes: Floats | None = None  # as columns; none for the model's own, which clips need
 
 
 class Skeleton:
@@ -29,8 +30,10 @@ class Skeleton:
             parent = name
 
     def add_pair(self, parent: str, left_chain: dict[str, Floats]) -> None:
+        """Add a chain to each side, under one parent or under that side's own of a pair."""
         for side, mirror in SIDES.items():
-            self.add_chain(parent, {side + name: mirror @ at for name, at in left_chain.items()})
+            chain = {side + name: mirror @ at for name, at in left_chain.items()}
+            self.add_chain(parent if parent in self.joints else side + parent, chain)
 
     def index(self, name: str) -> int:
         return list(self.joints).index(name)
