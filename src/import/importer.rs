@@ -149,7 +149,7 @@ impl Importer {
                 && let Some(raw) = Bvh::stream(path)
             {
                 let model = Model::assemble(raw.map_err(Cause::Malformed)?)?;
-                return Ok(Loaded { path: path.into(), model, files: vec![path.into()] });
+                return Ok(Loaded { path: path.into(), model, files: vec![path.into()], clip_files: Vec::new() });
             }
             let (model, source) = if let Some(folder) = rig_folder::folder_of(path) {
                 let source = Source::folder(folder).confined(self.confined);
