@@ -1,5 +1,6 @@
 //! Loads the models that a command names, each with its deformer.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -7,11 +8,15 @@ use super::error::{Result, quoted_list};
 use super::terminal::{self, ProgressBar};
 use crate::import::{ClipFile, Importer, Loaded};
 use crate::model::Model;
-use crate::scene::ClipChoice;
+use crate::scene::{ClipChoice, SceneDescription};
 use crate::skinning::{Deformer, Method};
 
 /// Is called, from any thread, with the task's name, the steps done and the steps in all.
 pub type ProgressFn<'a> = &'a (dyn Fn(&str, usize, usize) + Sync);
+
+/// The most nodes times different clips that the instances of one model may play. Each clip is sampled, over all
+/// nodes, for its bounds and its table before the first frame.
+const MAX_NODES_IN_CLIPS: usize = 2_000_000;
 
 const DEMO: [(&str, &[u8]); 2] = [
     ("humanoid.glb", include_bytes!("../../assets/humanoid.glb")),
@@ -77,10 +82,11 @@ pub fn load_for_command(paths: &[PathBuf], options: &LoadOptions, clip: &ClipCho
     Ok(models)
 }
 
-/// One model with the clips of `clip_files`, for a command that does not deform it.
+/// One model with the clips of `clip_files`, for a command that neither deforms nor draws it.
 pub fn import_one(path: &Path, importer: &Importer, clip_files: &[PathBuf]) -> Result<Loaded> {
     let bar = ProgressBar::new();
     bar.show("loading", 0, 0);
+    let importer = importer.clone().defer_textures(true);
     Ok(importer.load_all(&[path.into()], clip_files)?.pop().ok_or("there is no model")?)
 }
 
@@ -104,6 +110,26 @@ pub fn warn_of_findings(path: &Path, model: &Model) {
     for finding in model.findings() {
         terminal::warn(format_args!("{}: {finding}", path.display()));
     }
+}
+
+/// Fails if the scene would play so many different clips that its first frame would take minutes.
+pub fn require_few_enough_clips(models: &[LoadedModel], description: &SceneDescription) -> Result<()> {
+    for LoadedModel { path, deformer, .. } in models {
+        let model = deformer.posed_model();
+        let players = (0..description.instances.unwrap_or(1)).map(|index| description.player(model, index));
+        let clips = players.map(|player| player.clip).collect::<HashSet<_>>().len();
+        let nodes = model.skeleton().len();
+        let limit = MAX_NODES_IN_CLIPS / nodes;
+        if clips > limit {
+            let path = path.display();
+            let advice = "choose one with --clip, or fewer --instances";
+            return Err(format!(
+                "{path} has {nodes} nodes, so at most {limit} of its clips can play at once; {advice}"
+            )
+            .into());
+        }
+    }
+    Ok(())
 }
 
 fn require_clip(models: &[LoadedModel], choice: &ClipChoice) -> Result<()> {

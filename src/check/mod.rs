@@ -35,6 +35,7 @@ pub fn findings(model: &Model, budget: Budget) -> Vec<Finding> {
 /// Checks files, and the models in and under folders, on all cores. A file that does not load is a
 /// finding like any other. `progress` counts files.
 pub fn paths(importer: &Importer, paths: &[PathBuf], budget: Budget, progress: Progress) -> Report {
+    let importer = &importer.clone().defer_textures(true);
     let found = search::models(importer, paths);
     let (done, total) = (AtomicUsize::new(0), found.len());
     progress(0, total);

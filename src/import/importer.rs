@@ -7,8 +7,9 @@ use super::bvh::Bvh;
 use super::fbx::Fbx;
 use super::gltf::Gltf;
 use super::{Cause, ImportError, Reader, Source, diagnosis, rig_folder, source};
+use crate::model::memory::MemoryBudget;
 use crate::model::raw::RawAsset;
-use crate::model::{Model, OutsideFiles};
+use crate::model::{AssemblyOptions, Model, OutsideFiles};
 use crate::motion;
 
 /// The readers that come before Assimp.
@@ -30,6 +31,7 @@ pub struct Importer {
     readers: Vec<Arc<dyn Reader>>,
     assimp_only: bool,
     confined: bool,
+    defer_textures: bool,
     #[cfg_attr(not(feature = "assimp"), expect(dead_code))]
     child_program: Option<PathBuf>,
 }
@@ -62,6 +64,12 @@ impl Importer {
     /// Sends every file through Assimp, even those that have an exact reader.
     pub fn assimp_only(self, yes: bool) -> Self {
         Self { assimp_only: yes, ..self }
+    }
+
+    /// Keeps textures as the files that they came as, until [`Model::images`] is called. Each is still decoded
+    /// once while loading, to find those that cannot be read. It saves the memory of a model that is never drawn.
+    pub fn defer_textures(self, yes: bool) -> Self {
+        Self { defer_textures: yes, ..self }
     }
 
     /// Runs Assimp in a child process, with limits on time and memory, so that a crash there is an error here.
@@ -154,7 +162,7 @@ impl Importer {
             let (model, source) = if let Some(folder) = rig_folder::folder_of(path) {
                 let source = Source::folder(folder).confined(self.confined);
                 let read = rig_folder::read(&source).map(RawAsset::from).map_err(Cause::Malformed);
-                (assemble(&source, read)?, source)
+                (assemble(&source, read, self.defer_textures)?, source)
             } else {
                 let source = Source::open(path)?.confined(self.confined);
                 (self.load_source(&source)?, source)
@@ -173,7 +181,7 @@ impl Importer {
         if let Some(what) = diagnosis::placeholder(source.bytes()) {
             return Err(Cause::NotAModel(what));
         }
-        let model = assemble(source, self.read(source));
+        let model = assemble(source, self.read(source), self.defer_textures);
         // Asked only after a failure, since a custom reader may well expect an archive.
         model.map_err(|cause| {
             diagnosis::not_a_model(source.bytes(), &source.extension()).map_or(cause, Cause::NotAModel)
@@ -214,7 +222,7 @@ impl Importer {
 }
 
 /// Finds the images of what a reader returned, and makes the model.
-fn assemble(source: &Source, mut read: Result<RawAsset, Cause>) -> Result<Model, Cause> {
+fn assemble(source: &Source, mut read: Result<RawAsset, Cause>, defer_textures: bool) -> Result<Model, Cause> {
     let outside_data = source.outside_files();
     if let Ok(asset) = &mut read {
         source.read_images(&mut asset.model.images);
@@ -223,7 +231,8 @@ fn assemble(source: &Source, mut read: Result<RawAsset, Cause>) -> Result<Model,
     if let Some(path) = source.refused() {
         return Err(Cause::OutsideFolder(path));
     }
-    let mut model = Model::assemble_asset(read?)?;
+    let options = AssemblyOptions { budget: MemoryBudget::new(source.bytes_read()), defer_textures };
+    let mut model = Model::assemble_with(read?, &options)?;
     model.outside = OutsideFiles { images: &source.outside_files() - &outside_data, data: outside_data };
     Ok(model)
 }

@@ -157,6 +157,14 @@ impl<'a> Source<'a> {
         self.files_read.borrow_mut().push(path);
     }
 
+    /// The size of this file and of all that have been read for it, each counted once.
+    pub(super) fn bytes_read(&self) -> usize {
+        let files = self.files_read.borrow();
+        let others: BTreeSet<_> = files.iter().filter(|&path| path != self.path).collect();
+        let sizes = others.into_iter().filter_map(|path| fs::metadata(path).ok()).map(|metadata| metadata.len());
+        self.raw_bytes.len() + sizes.sum::<u64>() as usize
+    }
+
     /// Every file that has been read, in order and each once.
     pub(super) fn into_files(self) -> Vec<PathBuf> {
         let mut seen = std::collections::HashSet::new();

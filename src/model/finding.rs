@@ -53,6 +53,12 @@ pub enum Code {
     UnreadableFile,
     /// A clip's stated length, rate or start does not fit its frames. The frames that are there are played.
     InvalidTiming,
+    /// Large textures are decoded at a smaller size, to fit the memory budget.
+    ShrunkTextures,
+    /// A file that goes with the model, such as its material library, is missing or cannot be used.
+    MissingFile,
+    /// A part of the file is faulty, and its reader left it out or guessed what was meant.
+    SkippedData,
 }
 
 impl Code {
@@ -76,6 +82,9 @@ impl Code {
             Self::TooManyInfluences => "too-many-influences",
             Self::UnreadableFile => "unreadable-file",
             Self::InvalidTiming => "invalid-timing",
+            Self::ShrunkTextures => "shrunk-textures",
+            Self::MissingFile => "missing-file",
+            Self::SkippedData => "skipped-data",
         }
     }
 

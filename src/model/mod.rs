@@ -8,9 +8,11 @@ mod assemble;
 mod builder;
 mod error;
 mod finding;
+mod images;
 mod influences;
 pub mod limits;
 mod material;
+pub(crate) mod memory;
 mod mesh;
 mod normals;
 mod outside_files;
@@ -23,6 +25,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 
+pub(crate) use assemble::Options as AssemblyOptions;
 pub use builder::{JointHandle, ModelBuilder};
 pub use error::ModelError;
 pub use finding::{Code, Finding, Place, Severity};
@@ -58,8 +61,7 @@ pub struct Model {
     meshes: Arc<[Mesh]>,
     morph_names: Vec<String>,
     materials: Vec<Material>,
-    images: Arc<[Image]>,
-    image_files: Arc<[Option<Vec<u8>>]>,
+    images: Arc<images::Images>,
     clips: Vec<Clip>,
     findings: Vec<Finding>,
     pub(crate) outside: OutsideFiles,
@@ -129,14 +131,20 @@ impl Model {
         &self.materials
     }
 
-    /// The images, which [`Texture::image`] indexes.
+    /// The images, which [`Texture::image`] indexes. If the importer
+    /// [deferred them](crate::import::Importer::defer_textures), the first call decodes them all.
     pub fn images(&self) -> &[Image] {
-        &self.images
+        self.images.pixels()
+    }
+
+    /// The number of [`images`](Self::images), without decoding any.
+    pub fn image_count(&self) -> usize {
+        self.images.files().len()
     }
 
     /// For each image, the bytes of the file that it came as. None for one that came as pixels, or was packed.
     pub(crate) fn image_files(&self) -> impl ExactSizeIterator<Item = Option<&[u8]>> {
-        self.image_files.iter().map(Option::as_deref)
+        self.images.files()
     }
 
     /// The clips, in the file's order.

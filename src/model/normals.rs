@@ -4,15 +4,20 @@ use std::collections::HashMap;
 
 use glam::Vec3;
 
+use super::ModelError;
+use super::memory::MemoryBudget;
 use super::raw::RawMesh;
 
 /// On a smooth mesh, faces that meet at more than 80 degrees keep a sharp edge.
 const CREASE_COSINE: f32 = 0.17;
 /// Past this many faces around one point, comparing each pair would cost more than it shows.
 const MAX_VALENCE: usize = 64;
+/// About what the working arrays take for each corner of a triangle, and for each vertex.
+const WORKING_BYTES: usize = 24;
 
 /// Gives every vertex a normal, and splits those on a sharp edge. Indices must be in range.
-pub(super) fn generate(mesh: &mut RawMesh) {
+pub(super) fn generate(mesh: &mut RawMesh, budget: &MemoryBudget) -> Result<(), ModelError> {
+    budget.require(mesh.triangles.len() * 3 + mesh.vertices.len(), WORKING_BYTES)?;
     let corner_normals = corner_normals(mesh);
     let count = mesh.vertices.len();
     // The first normal that a vertex meets is its own, so the file's vertices keep their indices.
@@ -31,9 +36,11 @@ pub(super) fn generate(mesh: &mut RawMesh) {
         });
     }
     if sources.len() > count {
+        budget.reserve(sources.len() - count, mesh.bytes() / count)?;
         mesh.pick_vertices(&sources);
     }
     mesh.vertices.normals = normals.into_iter().map(|normal| normal.unwrap_or(Vec3::Y)).collect();
+    Ok(())
 }
 
 fn corner_normals(mesh: &RawMesh) -> Vec<Vec3> {

@@ -56,6 +56,7 @@ impl SceneRenderer {
         output: Output,
     ) -> Result<()> {
         self.update_assets(&scene.actors)?;
+        self.assets.load_textures(&self.uploader).inspect_err(|_| self.plan.actors.clear())?;
         self.plan.update(scene, &self.assets, options, size);
         for (index, plan) in self.plan.actors.iter().enumerate() {
             let (model, _) = self.assets.of_mut(index);

@@ -16,6 +16,7 @@ mod fbx;
 mod gltf;
 mod gltf_materials;
 mod human_bones;
+mod memory;
 mod readers;
 mod rig_folder;
 mod scale_helpers;

@@ -68,7 +68,7 @@ impl Info {
             triangles: model.triangle_count(),
             meshes: model.meshes().len(),
             materials: model.materials().len(),
-            textures: model.images().len(),
+            textures: model.image_count(),
             nodes: model.skeleton().len(),
             joints: model.joints().len(),
             max_influences: model.max_influences(),

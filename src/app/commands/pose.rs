@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use crate::animation::Player;
 use crate::app::args::{BackendName, DeviceArgs, MotionArgs, PosingName};
 use crate::app::error::Result;
-use crate::app::{output_path, terminal};
+use crate::app::{loading, output_path, terminal};
 use crate::export;
 use crate::gpu::{Gpu, GpuError};
 use crate::render::{RenderOptions, Renderer};
@@ -27,7 +27,11 @@ pub struct PoseArgs {
 
 pub fn run(args: &PoseArgs) -> Result<()> {
     output_path::require_extension(&args.output, "obj")?;
-    let loaded = args.motion.load(std::slice::from_ref(&args.model))?.pop().ok_or("there is no model")?;
+    let mut options = args.motion.load_options();
+    options.importer = options.importer.defer_textures(true);
+    let mut models =
+        loading::load_for_command(std::slice::from_ref(&args.model), &options, &args.motion.clip_choice())?;
+    let loaded = models.pop().ok_or("there is no model")?;
     output_path::require_not_source(&args.output, &loaded.source_files)?;
     if loaded.deformer.model().meshes().is_empty() {
         return Err(format!("{} has a skeleton but no mesh to pose", args.model.display()).into());

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use crate::app::args::SceneArgs;
 use crate::app::error::{Result, exit_with_usage_error};
 use crate::app::stage::{InitialState, Stage};
-use crate::app::{output_path, terminal};
+use crate::app::{loading, output_path, terminal};
 use crate::export::Film;
 use crate::gpu::Gpu;
 use crate::render::Renderer;
@@ -32,6 +32,7 @@ pub fn run(RenderArgs { models: paths, output, scene: args }: &RenderArgs) -> Re
         exit_with_usage_error("several frames need an output such as name_%04d.png, name.gif or name.mp4");
     }
     let models = args.motion.load(paths)?;
+    loading::require_few_enough_clips(&models, &args.description())?;
     let mut stage = Stage::new(&models, args.description(), args.render_options(), args.picture.size());
     stage.require_weights_joint()?;
     stage.note_if_rescaled();

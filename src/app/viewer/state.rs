@@ -22,7 +22,7 @@ use super::selection::{Selected, Selection};
 use super::watch::FileWatcher;
 use crate::app::args::SceneArgs;
 use crate::app::error::Result as AppResult;
-use crate::app::loading::{LoadedModel, warn_of_findings};
+use crate::app::loading::{self, LoadedModel, warn_of_findings};
 use crate::app::stage::Stage;
 use crate::app::terminal;
 use crate::app::value_parsers::MAX_INSTANCES;
@@ -51,6 +51,7 @@ impl Viewer {
     /// Loads `paths`, or the demo if there are none.
     pub fn open(paths: Vec<PathBuf>, args: &SceneArgs, recovery_folder: RecoveryFolder) -> AppResult<Self> {
         let models = args.motion.load(&paths)?;
+        loading::require_few_enough_clips(&models, &args.description())?;
         let stage = new_stage(&models, args.description(), args.render_options(), args.picture.size());
         stage.require_weights_joint()?;
         let documents = Documents::new(models, &recovery_folder);

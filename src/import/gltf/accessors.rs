@@ -66,6 +66,8 @@ impl Layout {
 impl Buffers<'_> {
     pub fn numbers(&self, index: Index<Accessor>) -> Result<Numbers, ReadError> {
         let (layout, values) = self.accessor(index, Layout::dequantize)?;
+        // The caller copies them into elements.
+        self.budget.require(values.len(), size_of::<f32>())?;
         Ok(Numbers { width: layout.width, values })
     }
 

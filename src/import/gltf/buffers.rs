@@ -1,7 +1,7 @@
 //! Loads and decompresses the bytes behind glTF buffer views, when they are first needed.
 
 use std::borrow::Cow;
-use std::cell::{Cell, OnceCell};
+use std::cell::OnceCell;
 
 use ::gltf::json::buffer::{Buffer, View};
 use ::gltf::json::{Index, Root};
@@ -12,7 +12,7 @@ use percent_encoding::percent_decode_str;
 use super::lookup::get;
 use super::meshopt::Compressed;
 use crate::import::{ReadError, Source};
-use crate::model::limits;
+use crate::model::memory::MemoryBudget;
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(
     &base64::alphabet::STANDARD,
@@ -26,8 +26,7 @@ pub(super) struct Buffers<'a> {
     binary_chunk: Option<&'a [u8]>,
     buffers: Vec<OnceCell<Vec<u8>>>,
     decompressed: Vec<OnceCell<Vec<u8>>>,
-    bytes_read: Cell<usize>,
-    bytes_unpacked: Cell<usize>,
+    pub budget: MemoryBudget,
 }
 
 impl<'a> Buffers<'a> {
@@ -38,16 +37,13 @@ impl<'a> Buffers<'a> {
             binary_chunk,
             buffers: vec![OnceCell::new(); root.buffers.len()],
             decompressed: vec![OnceCell::new(); root.buffer_views.len()],
-            bytes_read: source.raw_bytes().len().into(),
-            bytes_unpacked: 0.into(),
+            budget: MemoryBudget::new(source.raw_bytes().len()),
         }
     }
 
-    /// Counts `count` items of `size` bytes against the memory limit, so that a small file cannot claim all memory.
+    /// Counts `count` items of `size` bytes against the memory budget.
     pub fn reserve(&self, count: usize, size: usize) -> Result<(), ReadError> {
-        self.bytes_unpacked.update(|bytes| bytes.saturating_add(count.saturating_mul(size)));
-        let limit = limits::unpacked_bytes(self.bytes_read.get());
-        Ok(limits::check("MiB of data once unpacked", self.bytes_unpacked.get() >> 20, limit >> 20)?)
+        Ok(self.budget.reserve(count, size)?)
     }
 
     /// The view's bytes, and its stride if it has one.
@@ -83,9 +79,8 @@ impl<'a> Buffers<'a> {
     }
 
     fn load(&self, uri: &str) -> Result<Vec<u8>, ReadError> {
-        data_uri(uri).unwrap_or_else(|| {
-            self.source.read_neighbour(uri).inspect(|bytes| self.bytes_read.update(|read| read + bytes.len()))
-        })
+        data_uri(uri)
+            .unwrap_or_else(|| self.source.read_neighbour(uri).inspect(|bytes| self.budget.add_file(bytes.len())))
     }
 }
 

@@ -37,7 +37,7 @@ impl Draco {
 
         let mut allowed = DecodeLimits::default();
         allowed.max_points = limits::VERTICES as u64;
-        allowed.max_decoded_bytes = limits::unpacked_bytes(bytes.len()) as u64;
+        allowed.max_decoded_bytes = buffers.budget.remaining() as u64;
         allowed.max_faces = allowed.max_decoded_bytes / 64;
         let mut mesh = Mesh::new();
         MeshDecoder::new().decode(&mut DecoderBuffer::new(bytes).with_limits(allowed), &mut mesh).map_err(damaged)?;

@@ -37,6 +37,8 @@ pub(super) fn read(
         let attributes = Attributes { primitive, buffers, draco: Draco::decode(primitive, buffers)? };
         let material = primitive.material.map(|material| material.value());
         let vertices = attributes.vertices(material.and_then(|index| uv_sets.get(index).copied()).unwrap_or([0, 1]))?;
+        // Without indices, or as a strip, there may be a triangle for each vertex.
+        buffers.budget.require(vertices.len(), size_of::<[u32; 4]>())?;
         let triangles = match (&attributes.draco, primitive.indices) {
             (Some(draco), _) => draco.triangles(),
             (None, Some(indices)) => triangles(mode, &buffers.integers(indices)?),

@@ -36,7 +36,10 @@ pub(super) fn place_meshes(
         let mesh = get(&root.meshes, mesh_index, "mesh")?;
         let name = mesh.name.as_ref().or(node.name.as_ref()).cloned().unwrap_or_else(|| format!("mesh {mesh_index}"));
         let first_morph = raw.morphs.len();
-        raw.morphs.extend(morphs(node, mesh, &name));
+        for morph in morphs(node, mesh, &name) {
+            buffers.reserve(1, size_of::<RawMorph>() + morph.name.len())?;
+            raw.morphs.push(morph);
+        }
         morphs_of_node[index] = Some(first_morph..raw.morphs.len());
         let skin = node.skin.map(|skin| bindings(get(&root.skins, skin, "skin")?, buffers)).transpose()?;
         let instance_nodes = instance_nodes(index, buffers, &mut raw.nodes)?;
@@ -49,7 +52,7 @@ pub(super) fn place_meshes(
             }
             vertex_count += primitive.vertices.len().saturating_mul(instance_nodes.len());
             limits::check("vertices", vertex_count, limits::VERTICES)?;
-            buffers.reserve(instance_nodes.len(), bytes_in(&primitive))?;
+            buffers.reserve(instance_nodes.len(), primitive.bytes())?;
             let copies = std::iter::repeat_n(primitive, instance_nodes.len()).zip(instance_nodes.clone());
             raw.meshes.extend(copies.map(|(copy, node)| RawMesh { node, ..copy }));
         }
@@ -57,22 +60,16 @@ pub(super) fn place_meshes(
     Ok(morphs_of_node)
 }
 
-/// A lower bound on the memory that a copy of the mesh takes.
-fn bytes_in(mesh: &RawMesh) -> usize {
-    let moved: usize = mesh.targets.iter().map(|target| target.vertices.len()).sum();
-    size_of::<RawMesh>() + size_of_val(&mesh.bindings[..]) + (mesh.vertices.len() + mesh.triangles.len() + moved) * 12
-}
-
-fn morphs(node: &json::Node, mesh: &json::Mesh, mesh_name: &str) -> Vec<RawMorph> {
+fn morphs<'a>(node: &'a json::Node, mesh: &'a json::Mesh, mesh_name: &'a str) -> impl Iterator<Item = RawMorph> {
     let count = mesh.primitives.iter().map(|primitive| primitive.targets.as_ref().map_or(0, Vec::len)).max();
     let weights = node.weights.as_deref().or(mesh.weights.as_deref()).unwrap_or_default();
     // Not in the specification, but all exporters put the names here.
     let extras: Value = mesh.extras.as_ref().and_then(|text| serde_json::from_str(text.get()).ok()).unwrap_or_default();
-    let morph = |target: usize| RawMorph {
+    let morph = move |target: usize| RawMorph {
         name: extras["targetNames"][target].as_str().map_or_else(|| format!("{mesh_name} {target}"), Into::into),
         default_weight: weights.get(target).copied().unwrap_or(0.0),
     };
-    (0..count.unwrap_or(0)).map(morph).collect()
+    (0..count.unwrap_or(0)).map(morph)
 }
 
 fn bindings(skin: &json::Skin, buffers: &Buffers) -> Result<Vec<Binding>, ReadError> {
@@ -103,6 +100,7 @@ fn instance_nodes(parent: usize, buffers: &Buffers, nodes: &mut Vec<Node>) -> Re
 
     let (first, count) = (nodes.len(), translations.len().max(rotations.len()).max(scales.len()));
     limits::check("nodes", first + count, limits::NODES)?;
+    buffers.reserve(count, size_of::<Node>())?;
     nodes.extend((0..count).map(|instance| {
         let transform = Transform {
             translation: translations.get(instance).copied().unwrap_or_default(),

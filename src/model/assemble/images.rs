@@ -1,53 +1,87 @@
-//! Decodes an image file to RGBA pixels, within the limits on size.
+//! Fits the images that materials use into the memory budget, and finds those that cannot be read.
 
-use std::io::Cursor;
+use std::collections::HashSet;
 
-use image::error::ImageFormatHint;
-use image::{ImageFormat, ImageReader};
+use rayon::prelude::*;
 
-use crate::model::raw::{ImageData, RawImage};
-use crate::model::{Code, Finding, Image, Place, limits};
+use crate::model::images::ImageSources;
+use crate::model::{Code, Finding, Image, Place};
 
-/// None for an image that has yet to be packed.
-pub(super) fn decode(RawImage { name, data }: RawImage) -> Result<Option<Image>, Box<Finding>> {
-    let finding = |code, why: &str| Box::new(Finding::new(code, Place::default(), format!("texture {name:?} {why}")));
-    let unreadable = |why: &str| finding(Code::UnreadableTexture, &format!("cannot be read: {why}"));
-    let image = match data {
-        ImageData::External => return Err(finding(Code::MissingTexture, "was not found")),
-        ImageData::Encoded(bytes) => decode_bytes(&name, &bytes).map_err(|error| unreadable(&error.to_string()))?,
-        ImageData::Decoded(image) => image,
-        ImageData::Packed(_) => return Ok(None),
-    };
-    let sides = 1..=limits::TEXTURE_SIDE;
-    let has_all_pixels = || image.rgba.len() == image.width as usize * image.height as usize * 4;
-    if sides.contains(&image.width) && sides.contains(&image.height) && has_all_pixels() {
-        Ok(Some(image))
-    } else {
-        Err(unreadable(&format!("{}x{} is not a usable size", image.width, image.height)))
+/// What the sides of large images may be divided by. Each is first decoded whole, so a larger divisor would
+/// let a small file take minutes.
+const DIVISORS: [u32; 3] = [1, 2, 4];
+/// Images are decoded side by side while together they take no more than this.
+const BATCH_BYTES: usize = 256 << 20;
+
+/// Chooses a size at which the `wanted` images take at most `bytes`, and leaves out those that still do not fit.
+pub(super) fn fit(sources: &mut ImageSources, wanted: &mut Vec<usize>, bytes: usize, findings: &mut Vec<Finding>) {
+    let (fitting, mut left_out): (Vec<_>, Vec<_>) =
+        wanted.iter().partition(|&&index| sources.decoding_bytes(index) <= bytes);
+    for divisor in DIVISORS {
+        sources.divisor = divisor;
+        if fitting.iter().map(|&index| sources.pixel_bytes(index)).sum::<usize>() <= bytes {
+            break;
+        }
+    }
+    wanted.clear();
+    let mut bytes_left = bytes;
+    for index in fitting {
+        if let Some(rest) = bytes_left.checked_sub(sources.pixel_bytes(index)) {
+            bytes_left = rest;
+            wanted.push(index);
+        } else {
+            left_out.push(index);
+        }
+    }
+
+    let budget = format!("the {} MiB that the file's memory budget has left", bytes >> 20);
+    if sources.divisor > 1 {
+        let divisor = sources.divisor;
+        let message = format!("large textures are shrunk to 1/{divisor} of their width and height, to fit {budget}");
+        findings.push(Finding::new(Code::ShrunkTextures, Place::default(), message));
+    }
+    for index in left_out {
+        let message = format!("texture {:?} cannot be read: its pixels do not fit {budget}", sources.name(index));
+        findings.push(Finding::new(Code::UnreadableTexture, Place::default(), message));
     }
 }
 
-fn decode_bytes(name: &str, bytes: &[u8]) -> image::ImageResult<Image> {
-    let format =
-        format_of(name, bytes).ok_or_else(|| image::ImageError::Unsupported(ImageFormatHint::Unknown.into()))?;
-    let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
-    let mut allowed = image::Limits::default();
-    allowed.max_image_width = Some(limits::TEXTURE_SIDE);
-    allowed.max_image_height = Some(limits::TEXTURE_SIDE);
-    allowed.max_alloc = Some(u64::from(limits::TEXTURE_SIDE).pow(2) * 8);
-    reader.limits(allowed);
-    let pixels = reader.decode()?.into_rgba8();
-    Ok(Image { width: pixels.width(), height: pixels.height(), rgba: pixels.into_raw() })
+/// Gives `take` each of the `wanted` images that can be read, in order.
+pub(super) fn decode_each(
+    sources: &ImageSources,
+    wanted: &[usize],
+    findings: &mut Vec<Finding>,
+    mut take: impl FnMut(usize, Image),
+) {
+    let decode = |&index: &usize| {
+        let mut faults = Vec::new();
+        (index, sources.decode_with_findings(index, &mut faults), faults)
+    };
+    // One file may be part of several packed images.
+    let mut reported = HashSet::new();
+    for batch in batches(sources, wanted) {
+        for (index, image, faults) in batch.par_iter().map(decode).collect::<Vec<_>>() {
+            findings.extend(faults.into_iter().filter(|fault| reported.insert(fault.message.clone())));
+            if let Some(image) = image {
+                take(index, image);
+            }
+        }
+    }
 }
 
-/// Names are often wrong, so a signature comes first. TGA has none: it needs its extension or a valid header.
-fn format_of(name: &str, bytes: &[u8]) -> Option<ImageFormat> {
-    let is_tga = || ImageFormat::from_path(name).ok() == Some(ImageFormat::Tga) || has_tga_header(bytes);
-    image::guess_format(bytes).ok().or_else(|| is_tga().then_some(ImageFormat::Tga))
-}
-
-/// An embedded image may have no name, and a converted one the name that it had before.
-fn has_tga_header(bytes: &[u8]) -> bool {
-    let Some(&[_, color_map_type, image_type, .., bits_per_pixel, _]) = bytes.first_chunk::<18>() else { return false };
-    color_map_type <= 1 && matches!(image_type, 1..=3 | 9..=11) && matches!(bits_per_pixel, 8 | 15 | 16 | 24 | 32)
+fn batches(sources: &ImageSources, wanted: &[usize]) -> Vec<Vec<usize>> {
+    let mut batches: Vec<Vec<usize>> = Vec::new();
+    let mut batch_bytes = 0;
+    for &index in wanted {
+        let bytes = sources.decoding_bytes(index);
+        batch_bytes += bytes;
+        match batches.last_mut() {
+            Some(batch) if batch_bytes <= BATCH_BYTES => batch.push(index),
+            _ => {
+                batches.push(vec![index]);
+                batch_bytes = bytes;
+            }
+        }
+    }
+    batches
 }

@@ -1,71 +1,44 @@
 //! Repairs materials, and keeps only the images that they use and that can be read.
 
-use rayon::prelude::*;
+use super::{Options, images};
+use crate::model::images::{ImageSources, Images, alpha_mode};
+use crate::model::raw::RawImage;
+use crate::model::{AlphaMode, Code, Finding, Material, Place};
 
-use super::{images, packing};
-use crate::model::raw::{ImageData, RawImage};
-use crate::model::{AlphaMode, Code, Finding, Image, Material, Place};
-
-/// The images that are used and readable, and the file of each that has one. The materials are renumbered to match.
+/// The images that are used and readable. The materials are renumbered to match.
 pub(super) fn assemble(
     materials: &mut [Material],
     raw: Vec<RawImage>,
+    options: &Options,
     findings: &mut Vec<Finding>,
-) -> (Vec<Image>, Vec<Option<Vec<u8>>>) {
+) -> Images {
     materials.iter_mut().for_each(|material| repair(material, raw.len(), findings));
-    let mut used = vec![false; raw.len()];
-    materials.iter().flat_map(Material::maps).flatten().for_each(|map| used[map.image] = true);
+    let mut used: Vec<usize> = materials.iter().flat_map(Material::maps).flatten().map(|map| map.image).collect();
+    used.sort_unstable();
+    used.dedup();
+    let mut sources = ImageSources::new(raw);
+    images::fit(&mut sources, &mut used, options.budget.remaining(), findings);
 
-    let packed: Vec<_> = (raw.iter().enumerate())
-        .filter_map(|(index, image)| match image.data {
-            ImageData::Packed(sources) if used[index] => Some((index, sources)),
-            _ => None,
-        })
-        .collect();
-    let mut needed = used.clone();
-    for source in packed.iter().flat_map(|(_, sources)| sources).flatten() {
-        if let Some(needed) = needed.get_mut(source.image) {
-            *needed = true;
+    let mut readable = Vec::new();
+    let mut pixels = (!options.defer_textures).then(Vec::new);
+    images::decode_each(&sources, &used, findings, |index, image| {
+        if sources.is_packed(index) {
+            let is_base_color_of =
+                |material: &&mut Material| material.base_color_map.is_some_and(|map| map.image == index);
+            materials.iter_mut().filter(is_base_color_of).for_each(|material| material.alpha = alpha_mode(&image));
         }
-    }
-    let file = |(image, &used): (&RawImage, &bool)| match &image.data {
-        ImageData::Encoded(bytes) if used => Some(bytes.clone()),
-        _ => None,
-    };
-    let raw_files: Vec<_> = raw.iter().zip(&used).map(file).collect();
-    let results: Vec<_> =
-        raw.into_par_iter().zip(needed).map(|(image, needed)| needed.then(|| images::decode(image))).collect();
-    let mut decoded: Vec<Option<Image>> = vec![None; results.len()];
-    for (image, result) in decoded.iter_mut().zip(results) {
-        match result {
-            Some(Ok(pixels)) => *image = pixels,
-            Some(Err(finding)) => findings.push(*finding),
-            None => {}
+        readable.push(index);
+        if let Some(pixels) = &mut pixels {
+            pixels.push(image);
         }
-    }
-    for (index, sources) in packed {
-        let image = packing::pack(sources, &decoded);
-        let is_base_color_of = |material: &&mut Material| material.base_color_map.is_some_and(|map| map.image == index);
-        materials.iter_mut().filter(is_base_color_of).for_each(|material| material.alpha = packing::alpha_mode(&image));
-        decoded[index] = Some(image);
-    }
-
-    let (mut images, mut files) = (Vec::new(), Vec::new());
-    let mut new_index = vec![None; decoded.len()];
-    for (index, (image, file)) in decoded.into_iter().zip(raw_files).enumerate() {
-        if let Some(image) = image.filter(|_| used[index]) {
-            new_index[index] = Some(images.len());
-            images.push(image);
-            files.push(file);
-        }
-    }
+    });
     for map in materials.iter_mut().flat_map(Material::maps_mut) {
         *map = map.and_then(|mut texture| {
-            texture.image = new_index[texture.image]?;
+            texture.image = readable.binary_search(&texture.image).ok()?;
             Some(texture)
         });
     }
-    (images, files)
+    Images::new(sources, readable, pixels)
 }
 
 fn repair(material: &mut Material, images: usize, findings: &mut Vec<Finding>) {

@@ -7,12 +7,19 @@ mod human_bones;
 mod images;
 mod materials;
 mod nodes;
-mod packing;
 mod skins;
 
-use super::raw::{RawAsset, RawModel};
+use super::memory::MemoryBudget;
+use super::raw::{RawAsset, RawMesh, RawModel};
 use super::{Mesh, Model, ModelError, limits, normals};
 use crate::animation::{Pose, Skeleton};
+
+/// How a model is assembled.
+pub(crate) struct Options {
+    pub budget: MemoryBudget,
+    /// Whether the pixels of textures are dropped once they are known to be readable.
+    pub defer_textures: bool,
+}
 
 impl Model {
     /// Checks and flattens `raw`. What can be repaired is, and is listed in [`Model::findings`].
@@ -22,6 +29,12 @@ impl Model {
 
     /// As [`assemble`](Self::assemble), and also checks and renumbers the data beside the raw model.
     pub fn assemble_asset(asset: RawAsset) -> Result<Self, ModelError> {
+        Self::assemble_with(asset, &Options { budget: MemoryBudget::unlimited(), defer_textures: false })
+    }
+
+    pub(crate) fn assemble_with(asset: RawAsset, options: &Options) -> Result<Self, ModelError> {
+        let added_bytes: usize = asset.model.meshes.iter().map(RawMesh::bytes_added_by_assembly).sum();
+        options.budget.reserve(1, asset.model.bytes() + added_bytes)?;
         let RawAsset { model, scale_helpers, human_bones } = asset;
         let RawModel { mut nodes, meshes: raw_meshes, morphs, mut materials, images, clips, mut findings } = model;
         limits::check("nodes", nodes.len(), limits::NODES)?;
@@ -40,7 +53,7 @@ impl Model {
                 continue;
             }
             if mesh.vertices.normals.is_empty() {
-                normals::generate(&mut mesh);
+                normals::generate(&mut mesh, &options.budget)?;
             }
             meshes.push(Mesh {
                 joint_count: mesh.bindings.len(),
@@ -69,7 +82,7 @@ impl Model {
         let clips = (clips.into_iter().enumerate())
             .map(|(index, clip)| clips::assemble(clip, index, &skeleton, &ids, morphs.len(), &mut findings))
             .collect();
-        let (images, image_files) = materials::assemble(&mut materials, images, &mut findings);
+        let images = materials::assemble(&mut materials, images, options, &mut findings);
         Ok(Self {
             rest_pose: Pose { locals: skeleton.rest().to_vec(), morph_weights },
             morph_names: morphs.into_iter().map(|morph| morph.name).collect(),
@@ -81,7 +94,6 @@ impl Model {
             meshes: meshes.into(),
             materials,
             images: images.into(),
-            image_files: image_files.into(),
             clips,
             findings,
             outside: Default::default(),

@@ -40,6 +40,7 @@ pub struct Materials {
     constants: Buffer,
     images: HashMap<ImageKey, Image>,
     samplers: HashMap<SamplerDesc, Sampler>,
+    has_textures: bool,
 }
 
 impl Materials {
@@ -53,19 +54,28 @@ impl Materials {
         }
         states[model.materials().len()].features |= VOXEL_SURFACE;
 
-        let (mut images, mut samplers) = (HashMap::new(), HashMap::new());
-        for (image, sampler) in states.iter().flat_map(|state| state.maps) {
-            if let Entry::Vacant(entry) = images.entry(image) {
+        let constants = uploader.buffer(&bytes, vk::BufferUsageFlags::UNIFORM_BUFFER)?;
+        Ok(Self { states, constants, images: HashMap::new(), samplers: HashMap::new(), has_textures: false })
+    }
+
+    /// Must come before [`bind`](Self::bind). A model that is only deformed never needs it.
+    pub fn load_textures(&mut self, uploader: &Uploader, model: &Model) -> Result<()> {
+        if self.has_textures {
+            return Ok(());
+        }
+        for (image, sampler) in self.states.iter().flat_map(|state| state.maps) {
+            if let Entry::Vacant(entry) = self.images.entry(image) {
                 entry.insert(match image {
                     Some((index, srgb)) => upload(uploader, &model.images()[index], srgb)?,
                     None => uploader.texture(UVec2::ONE, vk::Format::R8G8B8A8_UNORM, &[255; 4])?,
                 });
             }
-            if let Entry::Vacant(entry) = samplers.entry(sampler) {
+            if let Entry::Vacant(entry) = self.samplers.entry(sampler) {
                 entry.insert(Sampler::new(uploader.device(), sampler)?);
             }
         }
-        Ok(Self { states, constants: uploader.buffer(&bytes, vk::BufferUsageFlags::UNIFORM_BUFFER)?, images, samplers })
+        self.has_textures = true;
+        Ok(())
     }
 
     /// None gives the proxy mesh's.

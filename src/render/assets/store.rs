@@ -57,6 +57,11 @@ impl Assets {
         Ok(())
     }
 
+    /// Uploads the textures of the models that lack them.
+    pub fn load_textures(&mut self, uploader: &Uploader) -> Result<()> {
+        self.models.iter_mut().try_for_each(|model| model.materials.load_textures(uploader, model.lod_builder.model()))
+    }
+
     /// Those of the actor at this index in the latest update.
     pub fn of(&self, actor: usize) -> (&ModelAssets, &RigAssets) {
         let entry = &self.entries[actor];

@@ -3,9 +3,10 @@
 use crate::model::raw::{Plane, PlaneSource};
 use crate::model::{AlphaMode, Image};
 
-/// As large as the largest of its sources.
-pub(super) fn pack(sources: [Option<PlaneSource>; 4], images: &[Option<Image>]) -> Image {
-    let image_of = |source: &PlaneSource| images.get(source.image)?.as_ref();
+/// As large as the largest of its sources. `images` holds those that could be read, each with its index.
+pub(super) fn pack(sources: [Option<PlaneSource>; 4], images: &[(usize, Image)]) -> Image {
+    let image_of =
+        |source: &PlaneSource| images.iter().find(|(index, _)| *index == source.image).map(|(_, image)| image);
     let largest = sources.iter().flatten().filter_map(image_of).max_by_key(|image| image.rgba.len());
     let (width, height) = largest.map_or((1, 1), |image| (image.width as usize, image.height as usize));
     let mut rgba = vec![u8::MAX; width * height * 4];
@@ -36,7 +37,7 @@ pub(super) fn pack(sources: [Option<PlaneSource>; 4], images: &[Option<Image>]) 
 
 /// The formats that need packing do not say whether an opacity map is an alpha mask or blends, so its
 /// pixels decide. A mask needs no sorting, which makes it the better choice where it will do.
-pub(super) fn alpha_mode(image: &Image) -> AlphaMode {
+pub(in crate::model) fn alpha_mode(image: &Image) -> AlphaMode {
     let translucent = alphas(image).filter(|alpha| (16..240).contains(alpha)).count();
     if translucent * 20 > alphas(image).len() {
         AlphaMode::Blend
