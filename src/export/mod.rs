@@ -14,7 +14,7 @@ mod unfinished;
 
 pub use error::{Cause, ExportError};
 pub use film::Film;
-pub use glb::{GlbOptions, GlbReport, glb};
+pub use glb::{Glb, GlbOptions, GlbReport, glb};
 pub use obj::obj;
 #[cfg(feature = "window")]
 pub(crate) use output::is_stdout;

@@ -8,7 +8,7 @@ use super::fbx::Fbx;
 use super::gltf::Gltf;
 use super::{Cause, ImportError, Reader, Source, diagnosis, rig_folder, source};
 use crate::model::memory::MemoryBudget;
-use crate::model::raw::RawAsset;
+use crate::model::raw::{GltfDocument, RawAsset};
 use crate::model::{AssemblyOptions, Model, OutsideFiles};
 use crate::motion;
 
@@ -202,7 +202,15 @@ impl Importer {
         };
         let assimp = self.assimp();
         let reader = self.custom_readers().find(by_extension).or_else(exact).or(assimp.as_deref());
-        let read = reader.ok_or(Cause::UnknownFormat)?.read_asset(source);
+        let mut read = reader.ok_or(Cause::UnknownFormat)?.read_asset(source);
+        if let Ok(asset) = &mut read
+            && self.assimp_only
+            && self.custom_readers().all(|reader| !by_extension(&reader))
+            && (Gltf::has_signature(source.bytes()) || by_extension(&(&Gltf as &dyn Reader)))
+        {
+            // An empty document lets an export say what it loses.
+            asset.document = Some(GltfDocument::default());
+        }
         read.map_err(|error| error.downcast().map_or_else(Cause::Malformed, |cause| *cause))
     }
 

@@ -6,6 +6,7 @@
 
 mod assemble;
 mod builder;
+pub(crate) mod carried;
 mod error;
 mod finding;
 mod images;
@@ -64,6 +65,7 @@ pub struct Model {
     images: Arc<images::Images>,
     clips: Vec<Clip>,
     findings: Vec<Finding>,
+    carried: Option<carried::Carried>,
     pub(crate) outside: OutsideFiles,
 }
 

@@ -16,7 +16,9 @@ const MAX_VALENCE: usize = 64;
 const WORKING_BYTES: usize = 24;
 
 /// Gives every vertex a normal, and splits those on a sharp edge. Indices must be in range.
-pub(super) fn generate(mesh: &mut RawMesh, budget: &MemoryBudget) -> Result<(), ModelError> {
+///
+/// Returns the old vertex behind each new one, or nothing if none was split.
+pub(super) fn generate(mesh: &mut RawMesh, budget: &MemoryBudget) -> Result<Vec<u32>, ModelError> {
     budget.require(mesh.triangles.len() * 3 + mesh.vertices.len(), WORKING_BYTES)?;
     let corner_normals = corner_normals(mesh);
     let count = mesh.vertices.len();
@@ -40,7 +42,7 @@ pub(super) fn generate(mesh: &mut RawMesh, budget: &MemoryBudget) -> Result<(), 
         mesh.pick_vertices(&sources);
     }
     mesh.vertices.normals = normals.into_iter().map(|normal| normal.unwrap_or(Vec3::Y)).collect();
-    Ok(())
+    Ok(if sources.len() > count { sources } else { Vec::new() })
 }
 
 fn corner_normals(mesh: &RawMesh) -> Vec<Vec3> {

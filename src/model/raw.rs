@@ -3,6 +3,7 @@
 use glam::{Affine3A, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
+pub use super::carried::GltfDocument;
 use super::{Finding, Image, Material, MorphTarget, Vertices};
 use crate::animation::{HumanBone, Interpolation, Keyable, Node, Track};
 
@@ -31,6 +32,8 @@ pub struct RawAsset {
     pub scale_helpers: Vec<usize>,
     /// The humanoid map that the file declares: each bone, and its node.
     pub human_bones: Vec<(HumanBone, usize)>,
+    /// The file itself, if it is glTF, so that an export can keep what a model has no place for.
+    pub document: Option<GltfDocument>,
 }
 
 impl From<RawModel> for RawAsset {

@@ -42,8 +42,8 @@ impl RawMesh {
         self.pick_vertices(&sources);
     }
 
-    /// Leaves out the vertices that no triangle uses.
-    pub(crate) fn drop_unused_vertices(&mut self) {
+    /// Leaves out the vertices that no triangle uses, and returns the old index of each of the rest.
+    pub(crate) fn drop_unused_vertices(&mut self) -> Vec<u32> {
         let mut used = self.triangles.as_flattened().to_vec();
         used.retain(|&corner| (corner as usize) < self.vertices.len());
         used.sort_unstable();
@@ -52,6 +52,7 @@ impl RawMesh {
             *corner = used.binary_search(corner).map_or(u32::MAX, |vertex| vertex as u32);
         }
         self.pick_vertices(&used);
+        used
     }
 
     /// Makes vertex `i` a copy of what was vertex `sources[i]`. Triangles are left to the caller.

@@ -70,6 +70,7 @@ impl Model {
         self.scale_helpers.extend(&ids[old_count..]);
         self.scale_helpers.sort_unstable();
         self.human_bones.values_mut().for_each(|node| *node = ids[node.index()]);
+        self.carried.iter_mut().for_each(|carried| carried.renumber_nodes(&ids, ids.len()));
         for clip in &mut self.clips {
             clip.nodes.retain(|tracks| tracks.node.index() < old_count);
             clip.nodes.iter_mut().for_each(|tracks| tracks.node = ids[tracks.node.index()]);

@@ -34,6 +34,23 @@ fn a_file_on_stdout_is_all_that_goes_there() {
 }
 
 #[test]
+fn only_a_vrm_is_saved_as_one() {
+    let sandbox = Sandbox::new();
+    let document = serde_json::json!({
+        "asset": { "version": "2.0" },
+        "nodes": [{ "children": [1] }, {}],
+        "extensions": { "VRMC_vrm": { "meta": { "name": "hero" } } },
+    });
+    fs::write(sandbox.path("hero.vrm"), document.to_string()).unwrap();
+    sandbox.run("export hero.vrm -o copy.vrm");
+    let bytes = fs::read(sandbox.path("copy.vrm")).unwrap();
+    let copy: serde_json::Value = serde_json::from_slice(&gltf::Glb::from_slice(&bytes).unwrap().json).unwrap();
+    assert_eq!(copy, document);
+    let refused = sandbox.command("export arm.glb -o arm.vrm").output().unwrap();
+    assert!(refused.status.code() == Some(1) && !sandbox.path("arm.vrm").exists());
+}
+
+#[test]
 fn controls_in_names_are_escaped() {
     let (sandbox, mut model) = (Sandbox::new(), crate::rigs::arm());
     let name = "é\u{7F}\u{9B}2J\u{202E}\u{2066}\u{200F}\u{61C}\u{2028}";

@@ -4,12 +4,17 @@
 #[allow(dead_code, reason = "other tests use the other rigs")]
 mod rigs;
 
+#[path = "../import/support/document.rs"]
+#[allow(dead_code, reason = "the tests of import use the rest")]
+mod document;
+
 #[cfg(target_os = "linux")]
 mod files;
 mod films;
 mod glb;
 mod glb_budgets;
 mod glb_clips;
+mod gltf_sources;
 mod obj;
 
 use std::path::Path;

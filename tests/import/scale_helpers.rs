@@ -54,6 +54,15 @@ fn helpers_survive_export_whether_read_or_added_with_a_clip() {
 }
 
 #[test]
+fn a_helper_that_a_clip_adds_to_a_gltf_is_written_into_its_document() {
+    let scratch = Scratch::new();
+    let stretch = scratch.write("stretch.fbx", stretching_arm());
+    let plain = scratch.write("plain.fbx", edited("formats/arm.fbx", &[(",0,300,0", ",50,300,0")]));
+    let added = Importer::default().add_clips(&through_glb(&import::load(plain).unwrap()), &stretch).unwrap();
+    assert_is_stretching_arm(&through_glb(&added), 1);
+}
+
+#[test]
 fn a_glb_of_the_first_release_keeps_its_helpers() {
     let model = import::load(fixture("released/scale-helper-0.1.0.glb")).unwrap();
     assert_is_stretching_arm(&model, 0);

@@ -6,13 +6,13 @@ use crate::app::args::ImportArgs;
 use crate::app::error::Result;
 use crate::app::value_parsers::at_least_one;
 use crate::app::{loading, output_path, terminal};
-use crate::export::{self, GlbOptions};
+use crate::export::{self, Glb, GlbOptions};
 
 #[derive(clap::Args, Debug)]
 pub struct ExportArgs {
     /// A model file or rig folder
     model: PathBuf,
-    /// The GLB file to write, or - for stdout
+    /// The GLB file to write, or - for stdout; that of a VRM may be named .vrm
     #[arg(long, short, value_name = "FILE.glb")]
     output: PathBuf,
     #[command(flatten)]
@@ -29,9 +29,17 @@ pub struct ExportArgs {
 }
 
 pub fn run(args: &ExportArgs) -> Result<()> {
-    output_path::require_extension(&args.output, "glb")?;
+    let is_named = |extension| output_path::require_extension(&args.output, extension).is_ok();
+    if !is_named("vrm") && !is_named("vrma") {
+        output_path::require_extension(&args.output, "glb")?;
+    }
     let loaded = loading::import_one(&args.model, &args.import.importer.importer(), &args.import.anim)?;
     loading::warn_of_findings(&args.model, &loaded.model);
+    let extension = Glb::extension_for(&loaded.model);
+    if !is_named("glb") && !is_named(extension) {
+        let (output, model) = (args.output.display(), args.model.display());
+        return Err(format!("cannot write {output}: {model} has no VRM data of that kind; name it .{extension}").into());
+    }
     if !args.overwrite_source {
         output_path::require_not_source(&args.output, &loaded.files)
             .map_err(|error| format!("{error}, or add --overwrite-source"))?;

@@ -5,14 +5,23 @@ use std::collections::{HashMap, HashSet};
 use glam::{Vec3, Vec4};
 use serde_json::{Value, json};
 
-use super::document::{Document, push};
+use super::document::Document;
+use super::json::push;
 use super::meshes::MorphNode;
+use super::nodes::Nodes;
 use super::resample::Timeline;
 use crate::animation::{Clip, Interpolation, Keyable, NodeId, NodeTracks, Track};
 use crate::export::Cause;
 use crate::model::Model;
 
-pub(super) fn add(document: &mut Document, model: &Model, morph_nodes: &[MorphNode], clip: &Clip) -> Result<(), Cause> {
+/// Adds the clip's keys to the document, and returns the animation that uses them.
+pub(super) fn animation(
+    document: &mut Document,
+    nodes: &mut Nodes,
+    model: &Model,
+    morph_nodes: &[MorphNode],
+    clip: &Clip,
+) -> Result<Value, Cause> {
     let duration = if clip.duration > 0.0 { clip.duration } else { 0.0 };
     if clip.key_times().iter().any(|time| !(-1e-4..=duration + 1e-4).contains(time)) {
         document.warn(format!("clip {:?} has keys before its start or after its end, which are cut off", clip.name));
@@ -30,22 +39,30 @@ pub(super) fn add(document: &mut Document, model: &Model, morph_nodes: &[MorphNo
     // Of two tracks for one thing, the later shows, so it is the one that is written.
     for NodeTracks { node, translation, rotation, scale } in clip.nodes.iter().rev() {
         let Some(rest) = model.skeleton().rest().get(node.index()) else { continue };
-        animation.track(*node, "translation", translation, rest.translation, vector);
-        animation.track(*node, "rotation", rotation, rest.rotation, Vec4::from);
-        animation.track(*node, "scale", scale, rest.scale, vector);
+        if translation.is_empty() && rotation.is_empty() && scale.is_empty() {
+            continue;
+        }
+        let Some(node) = nodes.animated(model, *node) else {
+            animation.document.warn(format!("clip {:?} moves a GPU instance, which glTF cannot", clip.name));
+            continue;
+        };
+        animation.track(node, "translation", translation, rest.translation, vector);
+        animation.track(node, "rotation", rotation, rest.rotation, Vec4::from);
+        animation.track(node, "scale", scale, rest.scale, vector);
     }
     morph_nodes.iter().for_each(|node| animation.weights(model, node, clip));
-    if animation.inputs.is_empty() {
+    if animation.inputs.is_empty()
+        && let Some(node) = nodes.animated(model, NodeId(0))
+    {
         // An animation must move something, and has no other way to tell its length.
         let rest = model.skeleton().rest()[0].translation;
-        animation.track(NodeId(0), "translation", &Track::from_keys(Interpolation::Step, [(0.0, rest)]), rest, vector);
+        animation.track(node, "translation", &Track::from_keys(Interpolation::Step, [(0.0, rest)]), rest, vector);
     }
 
     if !animation.finite {
         return Err(Cause::Unfit(format!("clip {:?} has a number that is not finite", clip.name)));
     }
-    animation.document.push("animations", animation.json);
-    Ok(())
+    Ok(animation.json)
 }
 
 fn vector(vector: Vec3) -> Vec4 {
@@ -58,14 +75,14 @@ struct Animation<'a> {
     json: Value,
     /// The accessor of each time axis so far, since most tracks share one.
     inputs: HashMap<Vec<u32>, usize>,
-    written: HashSet<(NodeId, &'static str)>,
+    written: HashSet<(usize, &'static str)>,
     finite: bool,
 }
 
 impl Animation<'_> {
     fn track<T: Keyable>(
         &mut self,
-        node: NodeId,
+        node: usize,
         path: &'static str,
         track: &Track<T>,
         rest: T,
@@ -77,7 +94,7 @@ impl Animation<'_> {
         let (timeline, width) = (Timeline::for_tracks(&[track], self.duration), size_of::<T>() / size_of::<f32>());
         let values = timeline.values(track, rest, as_vec4);
         let numbers: Vec<f32> = values.iter().flat_map(|value| value.to_array().into_iter().take(width)).collect();
-        self.channel(node.index(), path, &timeline, &numbers, width);
+        self.channel(node, path, &timeline, &numbers, width);
     }
 
     /// glTF keys all weights of a mesh together.

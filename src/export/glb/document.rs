@@ -1,11 +1,10 @@
-//! Builds a GLB's JSON and its one buffer, and writes them out.
-
-use std::io::Write;
+//! Builds a GLB's JSON and its one buffer.
 
 use bytemuck::Pod;
 use glam::Vec3;
 use serde_json::{Value, json};
 
+use super::json::{push, remove};
 use crate::export::Cause;
 
 /// What a buffer view is bound as, by OpenGL's number.
@@ -37,7 +36,8 @@ impl Component for f32 {
 pub(super) struct Document {
     pub json: Value,
     pub warnings: Vec<String>,
-    buffer: Vec<u8>,
+    /// Its length is a multiple of four.
+    pub buffer: Vec<u8>,
 }
 
 impl Document {
@@ -56,6 +56,17 @@ impl Document {
     pub fn add_extension(&mut self, owner: &mut Value, extension: &str, contents: Value) {
         self.push_once("extensionsUsed", extension.into());
         owner["extensions"][extension] = contents;
+    }
+
+    /// For an extension that nothing has any more.
+    pub fn undeclare_extension(&mut self, extension: &str) {
+        for list in ["extensionsUsed", "extensionsRequired"] {
+            let Some(Value::Array(names)) = self.json.get_mut(list) else { continue };
+            names.retain(|name| name != extension);
+            if names.is_empty() {
+                remove(&mut self.json, list);
+            }
+        }
     }
 
     pub fn warn(&mut self, warning: String) {
@@ -115,33 +126,25 @@ impl Document {
         (accessor["min"], accessor["max"]) = (json!(min), json!(max));
     }
 
-    pub fn write(mut self, out: &mut impl Write) -> Result<(), Cause> {
-        self.json["asset"]["version"] = "2.0".into();
-        self.json["asset"]["generator"] = concat!("rigview ", env!("CARGO_PKG_VERSION")).into();
+    /// The file's bytes: all up to the buffer, and the buffer.
+    pub fn into_glb(mut self) -> Result<[Vec<u8>; 2], Cause> {
+        let mut buffer = remove(&mut self.json, "buffers")[0].clone();
         if !self.buffer.is_empty() {
-            self.push("buffers", json!({ "byteLength": self.buffer.len() }));
+            buffer["byteLength"] = self.buffer.len().into();
+            self.push("buffers", buffer);
         }
         let mut text = self.json.to_string().into_bytes();
         text.resize(text.len().next_multiple_of(4), b' ');
-        let chunks = [(b"JSON", &text), (b"BIN\0", &self.buffer)].into_iter().filter(|(_, bytes)| !bytes.is_empty());
-        let length = u32::try_from(12 + chunks.clone().map(|(_, bytes)| 8 + bytes.len()).sum::<usize>())
+        let binary_chunk = if self.buffer.is_empty() { 0 } else { 8 + self.buffer.len() };
+        let length = u32::try_from(20 + text.len() + binary_chunk)
             .map_err(|_| Cause::Unfit("a GLB holds at most 4 GiB".into()))?;
 
-        out.write_all([*b"glTF", 2u32.to_le_bytes(), length.to_le_bytes()].as_flattened())?;
-        for (kind, bytes) in chunks {
-            out.write_all([(bytes.len() as u32).to_le_bytes(), *kind].as_flattened())?;
-            out.write_all(bytes)?;
+        let word = |number: usize| (number as u32).to_le_bytes();
+        let mut start = [*b"glTF", word(2), length.to_le_bytes(), word(text.len()), *b"JSON"].concat();
+        start.extend(text);
+        if !self.buffer.is_empty() {
+            start.extend([word(self.buffer.len()), *b"BIN\0"].concat());
         }
-        Ok(())
+        Ok([start, self.buffer])
     }
-}
-
-/// Adds to a JSON list, or starts one, and returns the item's index.
-pub(super) fn push(list: &mut Value, item: Value) -> usize {
-    if let Value::Array(items) = list {
-        items.push(item);
-        return items.len() - 1;
-    }
-    *list = json!([item]);
-    0
 }

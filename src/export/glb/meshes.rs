@@ -52,6 +52,16 @@ pub(super) fn add(
 }
 
 fn primitive(document: &mut Document, model: &Model, submesh: &Submesh, skin: Option<&Skin>) -> Value {
+    let mut primitive = geometry(document, model, submesh, skin);
+    primitive["material"] = submesh.mesh.material.into();
+    if !submesh.mesh.targets.is_empty() {
+        primitive["targets"] = submesh.mesh.targets.iter().map(|source| target(document, submesh, source)).collect();
+    }
+    primitive
+}
+
+/// A primitive with only attributes and indices.
+pub(super) fn geometry(document: &mut Document, model: &Model, submesh: &Submesh, skin: Option<&Skin>) -> Value {
     let mut attributes = attributes(document, model, submesh);
     if let Some(skin) = skin {
         add_weights(document, submesh, skin, &mut attributes);
@@ -63,11 +73,7 @@ fn primitive(document: &mut Document, model: &Model, submesh: &Submesh, skin: Op
     } else {
         document.accessor(corners, 1, Some(Target::Indices))
     };
-    let mut primitive = json!({ "attributes": attributes, "indices": indices, "material": submesh.mesh.material });
-    if !submesh.mesh.targets.is_empty() {
-        primitive["targets"] = submesh.mesh.targets.iter().map(|source| target(document, submesh, source)).collect();
-    }
-    primitive
+    json!({ "attributes": attributes, "indices": indices })
 }
 
 fn attributes(document: &mut Document, model: &Model, submesh: &Submesh) -> Value {
@@ -100,16 +106,15 @@ fn attributes(document: &mut Document, model: &Model, submesh: &Submesh) -> Valu
 fn add_weights(document: &mut Document, submesh: &Submesh, skin: &Skin, attributes: &mut Value) {
     for set in 0..submesh.influences.max_len().div_ceil(4) {
         let influences = submesh.influences.iter().flat_map(|list| (4 * set..4 * set + 4).map(|rank| list.get(rank)));
-        let joint = |slot: u32| skin.slots.partition_point(|&other| other < slot) as u16;
         let (joints, weights): (Vec<u16>, Vec<f32>) = influences
-            .map(|influence| influence.map_or((0, 0.0), |influence| (joint(influence.joint), influence.weight)))
+            .map(|influence| influence.map_or((0, 0.0), |influence| (skin.joints[&influence.joint], influence.weight)))
             .unzip();
         attributes[format!("JOINTS_{set}")] = document.accessor(&joints, 4, Some(Target::Vertices)).into();
         attributes[format!("WEIGHTS_{set}")] = document.accessor(&weights, 4, Some(Target::Vertices)).into();
     }
 }
 
-fn target(document: &mut Document, submesh: &Submesh, source: &MorphTarget) -> Value {
+pub(super) fn target(document: &mut Document, submesh: &Submesh, source: &MorphTarget) -> Value {
     let dense = |deltas: &[Vec3]| -> Vec<Vec3> {
         let delta = |vertex| source.vertices.binary_search(vertex).map_or(Vec3::ZERO, |entry| deltas[entry]);
         submesh.vertices.iter().map(delta).collect()

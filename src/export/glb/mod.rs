@@ -1,35 +1,32 @@
-//! Writes a model as binary glTF.
+//! Writes a model as binary glTF: as the document that it was read from if it has one, and else as a new one.
 
+mod carried;
 mod clips;
 mod document;
 mod influences;
+mod json;
 mod materials;
 mod meshes;
 mod nodes;
+mod options;
 mod resample;
 mod skins;
 mod submeshes;
 
+use std::io::Write;
 use std::path::Path;
+
+pub use options::GlbOptions;
 
 use self::document::Document;
 use super::{Cause, ExportError, output};
 use crate::model::Model;
-
-/// Limits for small GPUs. By default there are none.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct GlbOptions {
-    /// Splits meshes into submeshes whose skins have no more joints than this. Only the vertices on
-    /// the seams are duplicated.
-    pub max_joints: Option<usize>,
-    /// Keeps this many of each vertex's heaviest weights.
-    pub max_influences: Option<usize>,
-}
+use crate::model::carried::GltfKind;
 
 /// How the file differs from the model.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct GlbReport {
-    /// What glTF cannot hold, one line for each.
+    /// What could not be kept, and the files from outside the model's folder that went in, one line for each.
     pub warnings: Vec<String>,
     /// With [`GlbOptions::max_influences`], the farthest that a vertex moves because of it, in metres, at
     /// rest and over all clips.
@@ -37,6 +34,9 @@ pub struct GlbReport {
 }
 
 /// Writes the model's nodes, meshes, skins, morph targets, materials, textures and clips.
+///
+/// A model from a glTF or VRM file also keeps all else that the file held. To learn what is lost before a file is
+/// replaced, use [`Glb`].
 ///
 /// ```no_run
 /// use rigview::export::{self, GlbOptions};
@@ -47,33 +47,100 @@ pub struct GlbReport {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn glb(path: impl AsRef<Path>, model: &Model, options: GlbOptions) -> Result<GlbReport, ExportError> {
-    let mut report = GlbReport::default();
-    output::write(path.as_ref(), |out| {
+    let glb = Glb::new(model, options).map_err(|cause| cause.at(path.as_ref()))?;
+    glb.write(path)?;
+    Ok(glb.report)
+}
+
+/// A GLB in memory, whose warnings can be shown before it is written.
+///
+/// ```no_run
+/// use rigview::export::{Glb, GlbOptions};
+///
+/// let model = rigview::import::load("avatar.vrm")?;
+/// let glb = Glb::new(&model, GlbOptions::default())?;
+/// if glb.report().warnings.is_empty() {
+///     glb.write(format!("copy.{}", Glb::extension_for(&model)))?;
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Glb {
+    /// The file's bytes, in order.
+    parts: [Vec<u8>; 2],
+    report: GlbReport,
+}
+
+impl Glb {
+    /// Makes what [`glb`] would write.
+    pub fn new(model: &Model, options: GlbOptions) -> Result<Self, Cause> {
+        if options.max_influences == Some(0) {
+            return Err(Cause::Unfit("a vertex needs at least one influence".into()));
+        }
         let mut document = build_document(model, options)?;
-        report.warnings = std::mem::take(&mut document.warnings);
-        document.write(out)
-    })?;
-    report.influence_error =
-        options.max_influences.map(|max_influences| influences::largest_error(model, max_influences));
-    Ok(report)
+        for path in model.outside_files() {
+            document.warn(format!("the file embeds data from {}, which is outside the model's folder", path.display()));
+        }
+        let report = GlbReport {
+            warnings: std::mem::take(&mut document.warnings),
+            influence_error: options.max_influences.map(|limit| influences::largest_error(model, limit)),
+        };
+        Ok(Self { parts: document.into_glb()?, report })
+    }
+
+    /// The extension that suits the model's file: `vrm` for a VRM, `vrma` for a VRM animation, and else `glb`.
+    /// Each of them is also a valid `glb`.
+    pub fn extension_for(model: &Model) -> &'static str {
+        match model.carried().map(|carried| carried.document.kind).unwrap_or_default() {
+            GltfKind::Plain => "glb",
+            GltfKind::Vrm => "vrm",
+            GltfKind::VrmAnimation => "vrma",
+        }
+    }
+
+    /// How the file differs from the model and its source.
+    pub fn report(&self) -> &GlbReport {
+        &self.report
+    }
+
+    /// Writes the file.
+    pub fn write(&self, path: impl AsRef<Path>) -> Result<(), ExportError> {
+        output::write(path.as_ref(), |out| Ok(self.parts.iter().try_for_each(|part| out.write_all(part))?))
+    }
 }
 
 fn build_document(model: &Model, options: GlbOptions) -> Result<Document, Cause> {
-    if options.max_influences == Some(0) {
-        return Err(Cause::Unfit("a vertex needs at least one influence".into()));
+    let Some(source) = model.carried() else { return new_document(model, options) };
+    match carried::open(source) {
+        Ok(mut document) => {
+            carried::update(&mut document, model, source, options)?;
+            Ok(document)
+        }
+        Err(why) => {
+            let mut document = new_document(model, options)?;
+            document.warn(format!(
+                "the source's copyright, extras, extensions, VRM data, cameras, lights and other scenes are lost: {why}"
+            ));
+            Ok(document)
+        }
     }
-    let submeshes = submeshes::split(model, options.max_joints, options.max_influences)?;
+}
+
+fn new_document(model: &Model, options: GlbOptions) -> Result<Document, Cause> {
+    let mut submeshes = Vec::new();
+    for mesh in model.meshes() {
+        submeshes.extend(submeshes::split(model, mesh, options)?);
+    }
     let mut document = Document::default();
-    let mut nodes = nodes::Nodes::new(model);
+    document.json["asset"] =
+        serde_json::json!({ "version": "2.0", "generator": concat!("rigview ", env!("CARGO_PKG_VERSION")) });
+    let mut nodes = nodes::Nodes::new(&mut document, model);
     materials::add(&mut document, model)?;
     let skins = skins::add(&mut document, &mut nodes, model, &submeshes, options.max_joints);
     let morph_nodes = meshes::add(&mut document, &mut nodes, model, &submeshes, &skins);
     for clip in model.clips() {
-        clips::add(&mut document, model, &morph_nodes, clip)?;
+        let animation = clips::animation(&mut document, &mut nodes, model, &morph_nodes, clip)?;
+        document.push("animations", animation);
     }
     nodes.add_to(&mut document);
-    for path in model.outside_files() {
-        document.warn(format!("the file embeds data from {}, which is outside the model's folder", path.display()));
-    }
     Ok(document)
 }

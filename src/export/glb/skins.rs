@@ -6,6 +6,7 @@ use glam::{Affine3A, Mat4};
 use serde_json::json;
 
 use super::document::Document;
+use super::json::items;
 use super::nodes::Nodes;
 use super::submeshes::{Slots, Submesh};
 use crate::animation::{NodeId, Player};
@@ -15,8 +16,8 @@ use crate::skinning::Poser;
 /// The skin of one submesh.
 pub(super) struct Skin {
     pub index: usize,
-    /// The slot behind each of its joints, in rising order.
-    pub slots: Vec<u32>,
+    /// Its joint for each slot.
+    pub joints: BTreeMap<u32, u16>,
 }
 
 /// Adds the skins, and returns each submesh's; none for a rigid one.
@@ -52,8 +53,10 @@ pub(super) fn add(
     if bindings.iter().any(|skin| spans_roots(model, skin)) {
         nodes.join_roots();
     }
+    let first = items(&document.json["skins"]).len();
     bindings.iter().for_each(|skin| add_skin(document, nodes, model, skin));
-    let skin = |index: usize| Skin { index, slots: skins[index].iter().copied().collect() };
+    let skin =
+        |index: usize| Skin { index: first + index, joints: skins[index].iter().copied().zip(0..=u16::MAX).collect() };
     assigned.into_iter().map(|index| index.map(skin)).collect()
 }
 
@@ -86,9 +89,12 @@ fn spans_roots(model: &Model, skin: &[Slot]) -> bool {
 fn add_skin(document: &mut Document, nodes: &mut Nodes, model: &Model, skin: &[Slot]) {
     let mut uses = BTreeMap::new();
     // A skin may name a node only once, so a second binding gets a child node of its own.
-    let joint = |&Slot { node, .. }: &Slot| match *uses.entry(node).and_modify(|count| *count += 1).or_insert(1) {
-        1 => node.index(),
-        count => nodes.add(&format!("{} binding {count}", model.skeleton().name(node)), Some(node)),
+    let joint = |&Slot { node, .. }: &Slot| {
+        let count = *uses.entry(node).and_modify(|count| *count += 1).or_insert(1);
+        match nodes.index(node) {
+            Some(index) if count == 1 => index,
+            parent => nodes.add(&format!("{} binding {count}", model.skeleton().name(node)), parent),
+        }
     };
     let joints: Vec<usize> = skin.iter().map(joint).collect();
     let matrices: Vec<Mat4> = skin.iter().map(|slot| slot.node_from_mesh.into()).collect();

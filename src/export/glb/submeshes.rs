@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::Affine3A;
 
 use super::influences;
+use super::options::GlbOptions;
 use crate::animation::NodeId;
 use crate::export::Cause;
 use crate::model::{Influences, Mesh, Model};
@@ -28,35 +29,26 @@ pub(super) struct Submesh<'a> {
     pub rigid_node: Option<NodeId>,
 }
 
-pub(super) fn split(
-    model: &Model,
-    max_joints: Option<usize>,
-    max_influences: Option<usize>,
-) -> Result<Vec<Submesh<'_>>, Cause> {
-    let max_influences = max_influences.unwrap_or(usize::MAX);
-    let mut submeshes = Vec::new();
-    for mesh in model.meshes() {
-        let submesh = |vertices: Vec<u32>, triangles| {
-            let kept =
-                |&vertex: &u32| influences::heaviest(mesh.vertices.influences.of(vertex as usize), max_influences);
-            let influences: Influences = vertices.iter().map(kept).collect();
-            let slots = influences.iter().flatten().map(|influence| influence.joint).collect();
-            Submesh { mesh, vertices, triangles, influences, rigid_node: rigid_node(model, &slots), slots }
-        };
-        let unsplit = submesh((0..mesh.vertices.len() as u32).collect(), mesh.triangles.clone());
-        let limit = max_joints.unwrap_or(usize::MAX);
-        if unsplit.rigid_node.is_some() || unsplit.slots.len() <= limit {
-            submeshes.push(unsplit);
-            continue;
-        }
-        for triangles in partition(&unsplit, limit)? {
-            let vertices = Vec::from_iter(BTreeSet::from_iter(triangles.iter().flatten().copied()));
-            let renumber = |corner: u32| vertices.partition_point(|&vertex| vertex < corner) as u32;
-            let triangles = triangles.iter().map(|triangle| triangle.map(renumber)).collect();
-            submeshes.push(submesh(vertices, triangles));
-        }
+pub(super) fn split<'a>(model: &Model, mesh: &'a Mesh, options: GlbOptions) -> Result<Vec<Submesh<'a>>, Cause> {
+    let max_influences = options.max_influences.unwrap_or(usize::MAX);
+    let submesh = |vertices: Vec<u32>, triangles| {
+        let kept = |&vertex: &u32| influences::heaviest(mesh.vertices.influences.of(vertex as usize), max_influences);
+        let influences: Influences = vertices.iter().map(kept).collect();
+        let slots = influences.iter().flatten().map(|influence| influence.joint).collect();
+        Submesh { mesh, vertices, triangles, influences, rigid_node: rigid_node(model, &slots), slots }
+    };
+    let unsplit = submesh((0..mesh.vertices.len() as u32).collect(), mesh.triangles.clone());
+    let limit = options.max_joints.unwrap_or(usize::MAX);
+    if unsplit.rigid_node.is_some() || unsplit.slots.len() <= limit {
+        return Ok(vec![unsplit]);
     }
-    Ok(submeshes)
+    let part = |triangles: Vec<[u32; 3]>| {
+        let vertices = Vec::from_iter(BTreeSet::from_iter(triangles.iter().flatten().copied()));
+        let renumber = |corner: u32| vertices.partition_point(|&vertex| vertex < corner) as u32;
+        let triangles = triangles.iter().map(|triangle| triangle.map(renumber)).collect();
+        submesh(vertices, triangles)
+    };
+    Ok(partition(&unsplit, limit)?.into_iter().map(part).collect())
 }
 
 /// The one node behind `slots`, if that is how a rigid mesh is bound.

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
+use std::collections::{BTreeMap, HashSet};
 
 use ::gltf::json::buffer::{Buffer, View};
 use ::gltf::json::{Index, Root};
@@ -59,6 +60,24 @@ impl<'a> Buffers<'a> {
             Ok(compressed.decode(bytes).ok_or_else(|| format!("the meshopt data of buffer view {index} is damaged"))?)
         })?;
         Ok((bytes, stride))
+    }
+
+    /// Each buffer that a view needs, and the contents of each compressed view. What cannot be read is left out.
+    pub fn into_contents(self) -> (Vec<Vec<u8>>, BTreeMap<usize, Vec<u8>>) {
+        let mut unreadable = HashSet::new();
+        for (index, view) in (0..).zip(&self.root.buffer_views) {
+            if !unreadable.contains(&view.buffer.value()) && self.view(Index::new(index)).is_err() {
+                unreadable.insert(view.buffer.value());
+            }
+        }
+        let mut binary_chunk = self.binary_chunk;
+        let contents = |(buffer, loaded): (&Buffer, OnceCell<Vec<u8>>)| match buffer.uri {
+            Some(_) => loaded.into_inner().unwrap_or_default(),
+            None => binary_chunk.take().unwrap_or_default().to_vec(),
+        };
+        let views = self.decompressed.into_iter().enumerate();
+        let views = views.filter_map(|(index, bytes)| Some((index, bytes.into_inner()?)));
+        (self.root.buffers.iter().zip(self.buffers).map(contents).collect(), views.collect())
     }
 
     fn range(&self, index: Index<Buffer>, offset: u64, length: u64) -> Result<&[u8], ReadError> {

@@ -7,8 +7,8 @@ use crate::import::{ReadError, Source, diagnosis};
 
 pub(super) const MAGIC: &[u8] = b"glTF";
 
-/// The document, and the binary chunk if the file is a GLB that has one.
-pub(super) fn open<'a>(source: &'a Source) -> Result<(Root, Option<&'a [u8]>), ReadError> {
+/// The document, its text, and the binary chunk if the file is a GLB that has one.
+pub(super) fn open<'a>(source: &'a Source) -> Result<(Root, String, Option<&'a [u8]>), ReadError> {
     // Some exporters write names in a local code page, and some pad with zeros.
     let (text, binary) = if source.raw_bytes().starts_with(MAGIC) {
         let (json, binary) = split(source.raw_bytes())?;
@@ -16,7 +16,8 @@ pub(super) fn open<'a>(source: &'a Source) -> Result<(Root, Option<&'a [u8]>), R
     } else {
         (source.text(), None)
     };
-    Ok((json::parse(text.trim_end_matches('\0'))?, binary))
+    let text = text.trim_end_matches('\0');
+    Ok((json::parse(text)?, text.into(), binary))
 }
 
 fn split(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), ReadError> {

@@ -5,6 +5,7 @@
 
 mod accessors;
 mod buffers;
+mod carried;
 mod clips;
 mod container;
 mod draco;
@@ -60,17 +61,18 @@ impl Reader for Gltf {
     }
 
     fn read_asset(&self, source: &Source) -> Result<RawAsset, ReadError> {
-        let (root, binary_chunk) = container::open(source)?;
+        let (root, json, binary_chunk) = container::open(source)?;
         check_extensions(&root)?;
         let buffers = Buffers::new(&root, source, binary_chunk);
         let mut raw = RawModel { nodes: nodes::read(&root)?, ..RawModel::default() };
         let uv_sets = materials::read(&buffers, &mut raw)?;
-        let morphs = scene::place_meshes(&buffers, &uv_sets, &mut raw)?;
+        let (morphs, primitives) = scene::place_meshes(&buffers, &uv_sets, &mut raw)?;
         for animation in &root.animations {
             raw.clips.push(clips::read(animation, &buffers, &morphs)?);
         }
         let human_bones = human_bones::read(&root, &mut raw.findings);
-        Ok(RawAsset { scale_helpers: scale_helpers::read(&root, &raw.nodes), human_bones, model: raw })
+        let document = Some(carried::read(json, buffers, morphs, primitives));
+        Ok(RawAsset { scale_helpers: scale_helpers::read(&root, &raw.nodes), human_bones, document, model: raw })
     }
 }
 

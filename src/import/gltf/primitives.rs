@@ -13,22 +13,24 @@ use super::draco::Draco;
 use super::lookup::{get, known};
 use super::materials::UvSets;
 use crate::import::ReadError;
+use crate::model::carried::SourcePrimitive;
 use crate::model::raw::RawMesh;
 use crate::model::{Influence, Influences, MorphTarget, Vertices};
 
-/// A raw mesh, not yet named or placed, for each primitive that has triangles.
+/// A raw mesh, not yet named or placed, for each primitive of the node's mesh that has triangles.
 pub(super) fn read(
+    node: usize,
     mesh: &Mesh,
     first_morph: usize,
     uv_sets: &[UvSets],
     buffers: &Buffers,
-) -> Result<Vec<RawMesh>, ReadError> {
+) -> Result<Vec<(RawMesh, SourcePrimitive)>, ReadError> {
     let mut use_counts = HashMap::<_, usize>::new();
     for primitive in &mesh.primitives {
         *use_counts.entry(accessor(primitive, Semantic::Positions)).or_default() += 1;
     }
     let mut meshes = Vec::new();
-    for primitive in &mesh.primitives {
+    for (index, primitive) in mesh.primitives.iter().enumerate() {
         let mode = known(&primitive.mode).ok_or("a primitive has an unknown mode")?;
         let positions = accessor(primitive, Semantic::Positions);
         if positions.is_none() || ![Mode::Triangles, Mode::TriangleStrip, Mode::TriangleFan].contains(&mode) {
@@ -47,10 +49,8 @@ pub(super) fn read(
         let targets = targets(primitive, first_morph, buffers)?;
         let mut raw_mesh = RawMesh { vertices, triangles, material, targets, flat_shaded: true, ..RawMesh::default() };
         // Some exporters give all of a mesh's primitives the same vertices.
-        if use_counts[&positions] > 1 {
-            raw_mesh.drop_unused_vertices();
-        }
-        meshes.push(raw_mesh);
+        let vertices = if use_counts[&positions] > 1 { raw_mesh.drop_unused_vertices() } else { Vec::new() };
+        meshes.push((raw_mesh, SourcePrimitive { node, index, vertices, repaired: false }));
     }
     Ok(meshes)
 }

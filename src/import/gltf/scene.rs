@@ -15,22 +15,24 @@ use super::{nodes, primitives};
 use crate::animation::Node;
 use crate::import::ReadError;
 use crate::math::Transform;
+use crate::model::carried::SourcePrimitive;
 use crate::model::limits;
 use crate::model::raw::{Binding, RawMesh, RawModel, RawMorph};
 
 /// The morphs of a node's mesh; none for a node that is not visible.
 pub(super) type NodeMorphs = Option<Range<usize>>;
 
-/// Adds the meshes of the scene, and returns the morphs of each node.
+/// Adds the meshes of the scene, and returns the morphs of each node and the primitive of each mesh.
 pub(super) fn place_meshes(
     buffers: &Buffers,
     uv_sets: &[UvSets],
     raw: &mut RawModel,
-) -> Result<Vec<NodeMorphs>, ReadError> {
+) -> Result<(Vec<NodeMorphs>, Vec<Option<SourcePrimitive>>), ReadError> {
     let root = buffers.root;
     let visible = nodes::visible(root, &raw.nodes)?;
     let mut morphs_of_node: Vec<NodeMorphs> = visible.iter().map(|visible| visible.then_some(0..0)).collect();
     let mut vertex_count = 0;
+    let mut origins = Vec::new();
     for (index, node) in root.nodes.iter().enumerate().filter(|&(index, _)| visible[index]) {
         let Some(mesh_index) = node.mesh else { continue };
         let mesh = get(&root.meshes, mesh_index, "mesh")?;
@@ -44,7 +46,7 @@ pub(super) fn place_meshes(
         let skin = node.skin.map(|skin| bindings(get(&root.skins, skin, "skin")?, buffers)).transpose()?;
         let instance_nodes = instance_nodes(index, buffers, &mut raw.nodes)?;
 
-        for mut primitive in primitives::read(mesh, first_morph, uv_sets, buffers)? {
+        for (mut primitive, origin) in primitives::read(index, mesh, first_morph, uv_sets, buffers)? {
             primitive.name.clone_from(&name);
             match &skin {
                 Some(skin) if !primitive.vertices.influences.is_empty() => primitive.bindings.clone_from(skin),
@@ -55,9 +57,10 @@ pub(super) fn place_meshes(
             buffers.reserve(instance_nodes.len(), primitive.bytes())?;
             let copies = std::iter::repeat_n(primitive, instance_nodes.len()).zip(instance_nodes.clone());
             raw.meshes.extend(copies.map(|(copy, node)| RawMesh { node, ..copy }));
+            origins.resize(raw.meshes.len(), Some(origin).filter(|_| instance_nodes.contains(&index)));
         }
     }
-    Ok(morphs_of_node)
+    Ok((morphs_of_node, origins))
 }
 
 fn morphs<'a>(node: &'a json::Node, mesh: &'a json::Mesh, mesh_name: &'a str) -> impl Iterator<Item = RawMorph> {

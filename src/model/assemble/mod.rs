@@ -1,5 +1,6 @@
 //! The one step from raw data to a [`Model`]: check, repair and flatten.
 
+mod carried;
 mod clips;
 mod finding_groups;
 mod geometry;
@@ -35,7 +36,7 @@ impl Model {
     pub(crate) fn assemble_with(asset: RawAsset, options: &Options) -> Result<Self, ModelError> {
         let added_bytes: usize = asset.model.meshes.iter().map(RawMesh::bytes_added_by_assembly).sum();
         options.budget.reserve(1, asset.model.bytes() + added_bytes)?;
-        let RawAsset { model, scale_helpers, human_bones } = asset;
+        let RawAsset { model, scale_helpers, human_bones, document } = asset;
         let RawModel { mut nodes, meshes: raw_meshes, morphs, mut materials, images, clips, mut findings } = model;
         limits::check("nodes", nodes.len(), limits::NODES)?;
         limits::check("vertices", raw_meshes.iter().map(|mesh| mesh.vertices.len()).sum(), limits::VERTICES)?;
@@ -47,14 +48,18 @@ impl Model {
         let mut palette = skins::Palette::new(&skeleton, &ids, &scale_helpers);
         let mut meshes = Vec::new();
         let default_material = materials.len();
-        for mut mesh in raw_meshes {
+        let mut tracker = carried::Tracker::new(document, &images);
+        for (raw_index, mut mesh) in raw_meshes.into_iter().enumerate() {
+            let earlier_findings = findings.len();
             geometry::repair(&mut mesh, morphs.len(), default_material, &mut findings);
             if mesh.triangles.is_empty() || !palette.bind(&mut mesh, &mut findings) {
                 continue;
             }
+            let mut sources = Vec::new();
             if mesh.vertices.normals.is_empty() {
-                normals::generate(&mut mesh, &options.budget)?;
+                sources = normals::generate(&mut mesh, &options.budget)?;
             }
+            tracker.keep_mesh(raw_index, &sources, &findings[earlier_findings..]);
             meshes.push(Mesh {
                 joint_count: mesh.bindings.len(),
                 name: mesh.name,
@@ -79,11 +84,12 @@ impl Model {
         nodes::check_names(&skeleton, &joints, &mut findings);
 
         let morph_weights = nodes::default_weights(&morphs, &mut findings);
-        let clips = (clips.into_iter().enumerate())
+        let clips: Vec<_> = (clips.into_iter().enumerate())
             .map(|(index, clip)| clips::assemble(clip, index, &skeleton, &ids, morphs.len(), &mut findings))
             .collect();
         let images = materials::assemble(&mut materials, images, options, &mut findings);
         Ok(Self {
+            carried: tracker.finish(&ids, &clips, &findings),
             rest_pose: Pose { locals: skeleton.rest().to_vec(), morph_weights },
             morph_names: morphs.into_iter().map(|morph| morph.name).collect(),
             skeleton,

@@ -50,6 +50,13 @@ pub(super) fn pixels(RawImage { name, data }: &RawImage) -> Result<Option<Image>
     }
 }
 
+impl Image {
+    /// The pixels of an image file, if it is one.
+    pub(crate) fn decode(name: &str, bytes: &[u8]) -> Option<Self> {
+        pixels(&RawImage { name: name.into(), data: ImageData::Encoded(bytes.to_vec()) }).ok().flatten()
+    }
+}
+
 pub(super) fn shrink(image: Image, size: UVec2) -> Image {
     if size == UVec2::new(image.width, image.height) {
         return image;

@@ -1,0 +1,57 @@
+//! Follows a glTF document's parts through assembly, so that the exporter can find them again.
+
+use std::collections::HashSet;
+
+use crate::animation::{Clip, NodeId};
+use crate::model::carried::{Carried, GltfDocument, SourceClip, SourcePrimitive};
+use crate::model::raw::{ImageData, RawImage};
+use crate::model::{Code, Finding};
+
+pub(super) struct Tracker {
+    document: Option<GltfDocument>,
+    /// For each mesh that has been kept.
+    primitives: Vec<Option<SourcePrimitive>>,
+}
+
+impl Tracker {
+    pub fn new(mut document: Option<GltfDocument>, images: &[RawImage]) -> Self {
+        for (&index, bytes) in document.iter_mut().flat_map(|document| &mut document.linked_images) {
+            if let Some(RawImage { data: ImageData::Encoded(found), .. }) = images.get(index) {
+                bytes.clone_from(found);
+            }
+        }
+        Self { document, primitives: Vec::new() }
+    }
+
+    /// `sources` holds the raw vertex behind each of the mesh's, or nothing if they are the same.
+    pub fn keep_mesh(&mut self, raw_index: usize, sources: &[u32], findings: &[Finding]) {
+        let Some(document) = &mut self.document else { return };
+        let mut primitive = document.primitives.get_mut(raw_index).and_then(Option::take);
+        if let Some(primitive) = &mut primitive {
+            primitive.repaired = !findings.is_empty();
+            if !sources.is_empty() {
+                primitive.vertices = sources.iter().map(|&vertex| primitive.vertex(vertex)).collect();
+            }
+        }
+        self.primitives.push(primitive);
+    }
+
+    pub fn finish(self, ids: &[NodeId], clips: &[Clip], findings: &[Finding]) -> Option<Carried> {
+        let document = GltfDocument { primitives: self.primitives, ..self.document? };
+        let mut carried =
+            Carried { document: document.into(), nodes: (0..ids.len()).map(Some).collect(), clips: Vec::new() };
+        carried.renumber_nodes(ids, ids.len());
+        // What is not played is still sound, and stays in the document.
+        let repairs = findings.iter().filter(|finding| finding.code != Code::UnsupportedFeature);
+        let repaired: HashSet<_> = repairs.filter_map(|finding| finding.place.clip.as_deref()).collect();
+        let source = |(index, clip): (usize, &Clip)| SourceClip {
+            name: clip.name.clone(),
+            duration: clip.duration,
+            fingerprint: carried.fingerprint(clip),
+            // A reader knows a nameless clip by no number.
+            repaired: repaired.contains(clip.name.as_str()) || (repaired.contains("") && clip.name == format!("clip {index}")),
+        };
+        carried.clips = clips.iter().enumerate().map(source).collect();
+        Some(carried)
+    }
+}
