@@ -144,7 +144,7 @@ fn only_a_required_extension_must_be_known() {
     let mut arm = arm::gltf();
     arm.json["extensionsUsed"] = json!(["VENDOR_fur"]);
     arm::assert_bends(&arm.load(), 0, "an optional extension");
-    arm.json["extensionsRequired"] = json!(["KHR_mesh_quantization", "VENDOR_fur"]);
+    arm.json["extensionsRequired"] = json!(["KHR_mesh_quantization", "KHR_materials_clearcoat", "VENDOR_fur"]);
     assert_refused(arm.try_load(), "the extension VENDOR_fur,");
 }
 

@@ -79,6 +79,8 @@ impl Reader for Gltf {
 fn check_extensions(root: &Root) -> Result<(), ReadError> {
     let required = root.extensions_required.iter().map(String::as_str);
     let required = required.filter(|name| !human_bones::EXTENSIONS.contains(name));
+    // Without one of these a surface only looks plainer, and an export keeps it.
+    let required = required.filter(|name| !name.starts_with("KHR_materials_"));
     match required.filter(|name| !SUPPORTED_EXTENSIONS.contains(name)).collect::<Vec<_>>()[..] {
         [] => Ok(()),
         [name] => Err(format!("it requires the extension {name}, which is not supported").into()),
