@@ -47,7 +47,7 @@ pub enum Cause {
 }
 
 impl Cause {
-    pub(super) fn at(self, path: &Path) -> ExportError {
+    pub(crate) fn at(self, path: &Path) -> ExportError {
         ExportError { path: path.into(), cause: self }
     }
 }

@@ -4,6 +4,7 @@ use std::mem::replace;
 
 use super::key_edit::KeyEdit;
 use crate::animation::Clip;
+use crate::model::Model;
 
 /// A change to a list of clips. The number in each is the index of the clip that it concerns.
 ///
@@ -67,6 +68,14 @@ impl ClipEdit {
             Self::SetDuration(index, seconds) => Self::SetDuration(index, replace(&mut clips[index].duration, seconds)),
             Self::Keys(index, edit) => Self::Keys(index, edit.apply(&mut clips[index])),
         }
+    }
+
+    /// As [`apply`](Self::apply) on the model's clips, but it renames through [`Model::rename_clip`].
+    pub fn apply_to(self, model: &mut Model) -> Self {
+        let Self::Rename(index, name) = self else { return self.apply(model.clips_mut()) };
+        let old_name = model.clips()[index].name.clone();
+        model.rename_clip(index, &name);
+        Self::Rename(index, old_name)
     }
 
     /// The number of keys that it holds, which its size in memory follows.

@@ -22,6 +22,15 @@ pub enum Conflict {
     ChangedOnDisk,
 }
 
+/// A save that has stopped before it replaced a file, because of its warnings.
+#[derive(Clone)]
+pub struct PendingSave {
+    pub actor: usize,
+    pub path: PathBuf,
+    pub warnings: Vec<String>,
+    pub then_close: Option<CloseReason>,
+}
+
 /// `then_close` follows once the save has succeeded.
 pub enum Dialog {
     Open {
@@ -38,6 +47,7 @@ pub enum Dialog {
         conflict: Conflict,
         then_close: Option<CloseReason>,
     },
+    ConfirmWarnings(PendingSave),
     UnsavedEdits(CloseReason),
     Recover {
         actor: usize,

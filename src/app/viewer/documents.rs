@@ -7,7 +7,7 @@ use super::document::Document;
 use super::recovery::{RecoveryFolder, RecoveryLog};
 use crate::app::loading::LoadedModel;
 use crate::app::{output_path, terminal};
-use crate::export::{self, GlbOptions};
+use crate::export::{self, Glb, GlbOptions};
 
 /// One document for each actor of the scene, with the same index.
 pub struct Documents(Vec<Document>);
@@ -56,7 +56,10 @@ impl Documents {
     /// Writes each model that has unsaved edits to the current folder, for when the window is lost and cannot ask.
     pub fn rescue_unsaved(&self) {
         for document in self.iter().filter(|document| document.has_unsaved_edits()) {
-            let path = output_path::first_unused(&format!("{}-rescued", document.file_stem()), "glb");
+            let path = output_path::first_unused(
+                &format!("{}-rescued", document.file_stem()),
+                Glb::extension_for(document.model()),
+            );
             match export::glb(&path, document.model(), GlbOptions::default()) {
                 Ok(_) => terminal::note(format_args!("the unsaved edits are in {}", path.display())),
                 Err(error) => terminal::warn(error),

@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::dialog::CloseReason;
+use super::dialog::{CloseReason, PendingSave};
 use super::restore::Restored;
-use super::watch::Stamp;
+use super::watch::{Stamp, stamp};
 use crate::app::error::Result;
 use crate::app::loading::{self, LoadOptions, LoadedModel, ProgressFn};
+use crate::export::{Glb, GlbOptions};
 use crate::model::Model;
 use crate::skinning::{Deformer, Method};
 
@@ -25,6 +26,7 @@ pub enum JobOutput {
     /// With a deformer for each actor.
     MethodChanged(Method, Vec<Deformer>),
     Saved(SavedFile),
+    NotSaved(PendingSave),
 }
 
 pub struct SavedFile {
@@ -54,6 +56,18 @@ pub fn open(
         model = options.importer.add_clips(&model, path)?;
     }
     Ok(JobOutput::ClipsAdded { actor, files: paths, model: Box::new(model) })
+}
+
+/// Stops short of replacing a file if there are warnings beyond those that `save` lists as seen.
+pub fn save(model: &Model, save: PendingSave) -> Result<JobOutput> {
+    let PendingSave { actor, path, warnings: seen, then_close } = save;
+    let glb = Glb::new(model, GlbOptions::default()).map_err(|cause| cause.at(&path))?;
+    let warnings = glb.report().warnings.clone();
+    if path.exists() && warnings.iter().any(|warning| !seen.contains(warning)) {
+        return Ok(JobOutput::NotSaved(PendingSave { actor, path, warnings, then_close }));
+    }
+    glb.write(&path)?;
+    Ok(JobOutput::Saved(SavedFile { actor, stamp: stamp(&path), path, warnings, then_close }))
 }
 
 pub fn change_method(deformers: &[Deformer], method: Method, progress: ProgressFn) -> Result<JobOutput> {

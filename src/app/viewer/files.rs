@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::dialog::{CloseReason, Conflict, Dialog};
+use super::dialog::{CloseReason, Conflict, Dialog, PendingSave};
 use super::document::Document;
 use super::documents::Documents;
 use super::file_jobs::{self, JobOutput, SavedFile};
@@ -15,7 +15,7 @@ use super::watch::{FileWatcher, stamp};
 use crate::app::error::Result as JobResult;
 use crate::app::loading::{self, LoadOptions, ProgressFn};
 use crate::app::output_path;
-use crate::export::{self, GlbOptions};
+use crate::export::Glb;
 use crate::scene::Scene;
 use crate::skinning::Method;
 
@@ -40,6 +40,7 @@ pub enum FileCommand {
         path: PathBuf,
         then_close: Option<CloseReason>,
     },
+    SaveDespiteWarnings(PendingSave),
     Restore {
         actor: usize,
         edits: Abandoned,
@@ -65,6 +66,8 @@ pub struct Files {
     /// Files to open once no job is running.
     queue: Vec<PathBuf>,
     job: Option<Job<JobOutput>>,
+    /// The file of the last save and its warnings, which saving there again need not ask about.
+    last_save: Option<(PathBuf, Vec<String>)>,
     /// With `--watch`.
     watcher: Option<FileWatcher>,
 }
@@ -84,6 +87,7 @@ impl Files {
             options,
             queue: Vec::new(),
             job: None,
+            last_save: None,
             watcher,
         }
     }
@@ -123,17 +127,18 @@ impl Files {
             },
             FileCommand::SaveAs { mut path, then_close } => {
                 if path.extension().is_none() {
-                    path.set_extension("glb");
+                    path.set_extension(Glb::extension_for(document.model()));
                 }
                 if has_glb_extension(&path, document) {
                     return self.save_or_ask(documents, actor, path, then_close);
                 }
                 let extension = path.extension().unwrap_or_default().display();
                 let problem = Some(format!("The model is saved as GLB, so its name cannot end in .{extension}."));
-                let path = path.with_extension("glb").to_string_lossy().into();
+                let path = path.with_extension(Glb::extension_for(document.model())).to_string_lossy().into();
                 self.dialog = Some(Dialog::SaveAs { path, problem, then_close });
             }
             FileCommand::Overwrite { path, then_close } => self.start_save(document, actor, path, then_close)?,
+            FileCommand::SaveDespiteWarnings(save) => self.start_pending_save(&documents[save.actor], save)?,
             FileCommand::Restore { actor, edits } => {
                 let (folder, options) = (self.recovery_folder.clone(), self.options_for_new_files());
                 self.start("restoring the edits", move |progress| {
@@ -220,6 +225,7 @@ impl Files {
     /// Marks the document as saved. What was just written does not count as a change to reload for.
     pub fn finish_save(&mut self, documents: &mut Documents, saved: &SavedFile) {
         documents[saved.actor].mark_saved(&saved.path, saved.stamp);
+        self.last_save = Some((saved.path.clone(), saved.warnings.clone()));
         if let Some(watcher) = &mut self.watcher {
             *watcher = FileWatcher::new(documents.source_files());
         }
@@ -235,7 +241,7 @@ impl Files {
                 self.options.clip_files.extend(added.cloned());
             }
             JobOutput::MethodChanged(method, _) => self.options.method = *method,
-            JobOutput::Opened(..) | JobOutput::Reloaded(_) | JobOutput::Saved(_) => {}
+            JobOutput::Opened(..) | JobOutput::Reloaded(_) | JobOutput::Saved(_) | JobOutput::NotSaved(_) => {}
         }
     }
 
@@ -279,11 +285,14 @@ impl Files {
         path: PathBuf,
         then_close: Option<CloseReason>,
     ) -> Result<(), Refusal> {
+        let is_again = |last: &&(PathBuf, _)| last.0 == path && document.saved_to.as_ref() == Some(&path);
+        let warnings = self.last_save.as_ref().filter(is_again).map(|last| last.1.clone()).unwrap_or_default();
+        self.start_pending_save(document, PendingSave { actor, path, warnings, then_close })
+    }
+
+    fn start_pending_save(&mut self, document: &Document, save: PendingSave) -> Result<(), Refusal> {
         let model = document.model().clone();
-        self.start(SAVING, move |_| {
-            let warnings = export::glb(&path, &model, GlbOptions::default())?.warnings;
-            Ok(JobOutput::Saved(SavedFile { actor, stamp: stamp(&path), path, warnings, then_close }))
-        })
+        self.start(SAVING, move |_| file_jobs::save(&model, save))
     }
 
     fn start(
@@ -300,13 +309,14 @@ impl Files {
 }
 
 fn save_dialog(document: &Document, then_close: Option<CloseReason>) -> Dialog {
-    let beside_source = document.path.with_file_name(format!("{}-edited.glb", document.file_stem()));
+    let name = format!("{}-edited.{}", document.file_stem(), Glb::extension_for(document.model()));
+    let beside_source = document.path.with_file_name(name);
     let path = document.saved_to.clone().unwrap_or(beside_source);
     Dialog::SaveAs { path: path.to_string_lossy().into(), problem: None, then_close }
 }
 
 /// Whether a GLB of this model may have the extension of `path`. A VRM is a GLB.
 fn has_glb_extension(path: &Path, document: &Document) -> bool {
-    let has = |path: &Path, extension: &str| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension));
-    has(path, "glb") || (has(path, "vrm") && has(&document.path, "vrm"))
+    let has = |extension: &str| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension));
+    has("glb") || has(Glb::extension_for(document.model()))
 }

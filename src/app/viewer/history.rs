@@ -37,7 +37,7 @@ impl Change {
     pub fn apply(self, current: &mut Model) -> Self {
         match self {
             Self::Clips(edits) => {
-                let mut inverses: Vec<_> = edits.into_iter().map(|edit| edit.apply(current.clips_mut())).collect();
+                let mut inverses: Vec<_> = edits.into_iter().map(|edit| edit.apply_to(current)).collect();
                 inverses.reverse();
                 Self::Clips(inverses)
             }

@@ -236,6 +236,7 @@ impl Viewer {
                 }
                 self.notices.info(display_modes::method_name(method));
             }
+            JobOutput::NotSaved(save) => self.files.dialog = Some(Dialog::ConfirmWarnings(save)),
             JobOutput::Saved(saved) => {
                 self.files.finish_save(&mut self.documents, &saved);
                 saved.warnings.iter().for_each(terminal::warn);

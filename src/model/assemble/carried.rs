@@ -49,7 +49,8 @@ impl Tracker {
             duration: clip.duration,
             fingerprint: carried.fingerprint(clip),
             // A reader knows a nameless clip by no number.
-            repaired: repaired.contains(clip.name.as_str()) || (repaired.contains("") && clip.name == format!("clip {index}")),
+            repaired: repaired.contains(clip.name.as_str())
+                || (repaired.contains("") && clip.name == format!("clip {index}")),
         };
         carried.clips = clips.iter().enumerate().map(source).collect();
         Some(carried)

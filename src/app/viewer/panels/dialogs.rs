@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use egui::text::{CCursor, CCursorRange};
-use egui::{Context, Id, Key, Modal, TextEdit, Ui};
+use egui::{Context, Id, Key, Modal, ScrollArea, TextEdit, Ui};
 
 use crate::app::viewer::action::Action;
-use crate::app::viewer::dialog::{CloseReason, Conflict, Dialog};
+use crate::app::viewer::dialog::{CloseReason, Conflict, Dialog, PendingSave};
 use crate::app::viewer::document::file_name;
 use crate::app::viewer::documents::Documents;
 use crate::app::viewer::files::FileCommand;
@@ -72,6 +72,7 @@ impl Dialogs {
                     answer
                 }
                 Dialog::ConfirmOverwrite { path, conflict, .. } => ask_to_overwrite(ui, path, *conflict),
+                Dialog::ConfirmWarnings(save) => ask_to_accept_warnings(ui, save),
                 Dialog::Recover { edits, is_file_changed, .. } => ask_to_recover(ui, edits, *is_file_changed),
                 Dialog::UnsavedEdits(reason) => ask_to_save(ui, documents, reason),
             }
@@ -129,6 +130,7 @@ fn action_for(dialog: Dialog, answer: Answer) -> Option<Action> {
         Dialog::Recover { actor, edits, .. } => FileCommand::Restore { actor, edits },
         Dialog::SaveAs { path, then_close, .. } => FileCommand::SaveAs { path: parse_path(&path), then_close },
         Dialog::ConfirmOverwrite { path, then_close, .. } => FileCommand::Overwrite { path, then_close },
+        Dialog::ConfirmWarnings(save) => FileCommand::SaveDespiteWarnings(save),
     };
     Some(Action::File(command))
 }
@@ -141,6 +143,16 @@ fn ask_to_overwrite(ui: &mut Ui, path: &Path, conflict: Conflict) -> Option<Answ
     };
     ui.label(printable(&format!("{} {problem}. Replace it?", path.display())));
     buttons(ui, &[("Replace", Answer::Accept)])
+}
+
+fn ask_to_accept_warnings(ui: &mut Ui, save: &PendingSave) -> Option<Answer> {
+    ui.strong(format!("Replace {} in spite of these warnings?", file_name(&save.path)));
+    ScrollArea::vertical().max_height(240.0).show(ui, |ui| {
+        for warning in &save.warnings {
+            ui.colored_label(ui.visuals().warn_fg_color, printable(warning));
+        }
+    });
+    buttons(ui, &[("Replace anyway", Answer::Accept)])
 }
 
 fn ask_to_recover(ui: &mut Ui, edits: &Abandoned, is_file_changed: bool) -> Option<Answer> {

@@ -3,7 +3,9 @@
 use egui::{Key, Modifiers};
 
 use super::user::User;
+use crate::animation::Player;
 use crate::model::Model;
+use crate::motion::ClipEdit;
 
 #[test]
 fn watching_goes_through_a_good_a_broken_and_a_good_write_and_keeps_camera_and_time() {
@@ -130,4 +132,38 @@ fn a_glb_is_not_saved_under_another_format_s_name() {
         user.click("OK");
         user.until(|user| user.path("out.glb").exists());
     }
+}
+
+#[test]
+fn a_vrm_stays_one_and_warnings_come_before_its_file_is_replaced() {
+    let user = User::new("");
+    let original = serde_json::json!({
+        "asset": { "version": "2.0" },
+        "nodes": [{ "children": [1] }, {}],
+        "images": [{ "uri": "gone.png" }],
+        "animations": [{ "name": "Nod", "channels": [], "samplers": [], "extras": "kept" }],
+        "extensions": { "VRMC_vrm": { "meta": { "name": "hero" } } },
+    });
+    let path = user.path("avatar.vrm");
+    std::fs::write(&path, original.to_string()).unwrap();
+    let mut user = user.start_another(&["avatar.vrm"]);
+    let edits = vec![ClipEdit::Rename(0, "Bow".into()), ClipEdit::SetDuration(0, 1.0)];
+    user.viewer.documents[0].edit(edits, Player::REST);
+
+    user.save_as("avatar.vrm");
+    user.click("Replace");
+    user.until(|user| user.sees("gone.png"));
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), original.to_string());
+    user.click("Replace anyway");
+    user.until(|user| user.viewer.documents.first_unsaved().is_none());
+    let bytes = std::fs::read(&path).unwrap();
+    let saved: serde_json::Value = serde_json::from_slice(&gltf::Glb::from_slice(&bytes).unwrap().json).unwrap();
+    assert_eq!(saved["extensions"], original["extensions"]);
+    assert_eq!([&saved["animations"][0]["name"], &saved["animations"][0]["extras"]], ["Bow", "kept"]);
+
+    // The same warnings are not asked about twice.
+    user.click("New");
+    user.press_with(Modifiers::COMMAND, Key::S);
+    user.until(|_| true);
+    assert!(user.viewer.documents.first_unsaved().is_none());
 }
