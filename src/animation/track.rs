@@ -76,6 +76,11 @@ impl<T: Keyable> Track<T> {
         }
     }
 
+    /// A linear track of these times, which are finite and in order, and as many values.
+    pub(crate) fn linear(times: Vec<f32>, values: Vec<T>) -> Self {
+        Self { interpolation: Interpolation::Linear, times, values, tangents: Vec::new() }
+    }
+
     /// The number of keys.
     pub fn len(&self) -> usize {
         self.times.len()

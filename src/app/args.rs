@@ -12,6 +12,7 @@ use super::value_parsers::{self, MAX_INSTANCES, MAX_LIGHTS};
 use crate::animation::Wrap;
 use crate::gpu::GpuOptions;
 use crate::import::Importer;
+use crate::motion::RetargetOptions;
 use crate::render::{Backend, Posing, RenderOptions, View, Weights};
 use crate::scene::{ClipChoice, SceneDescription};
 use crate::skinning::Method;
@@ -46,11 +47,25 @@ pub enum ImporterName {
 
 #[derive(Args, Clone, Debug)]
 pub struct ImportArgs {
-    /// Add this file's clips to every model whose joint names match; may be repeated
+    /// Add this file's clips to every model that can take them, retargeted if need be; may be repeated
     #[arg(long, value_name = "FILE")]
     pub anim: Vec<PathBuf>,
+    /// Pairs of joints that overrule or complete the automatic map
+    #[arg(long, value_name = "FILE.toml")]
+    joint_map: Option<PathBuf>,
+    /// Retarget without planting the feet
+    #[arg(long)]
+    no_foot_lock: bool,
     #[command(flatten)]
-    pub importer: ImporterArgs,
+    importer: ImporterArgs,
+}
+
+impl ImportArgs {
+    pub fn importer(&self) -> Importer {
+        let options = RetargetOptions { foot_lock: !self.no_foot_lock, ..RetargetOptions::default() };
+        let importer = self.importer.importer().with_retarget_options(options);
+        self.joint_map.iter().fold(importer, Importer::with_joint_map_file)
+    }
 }
 
 #[derive(Args, Clone, Copy, Debug)]
@@ -102,7 +117,7 @@ pub struct MotionArgs {
 impl MotionArgs {
     pub fn load_options(&self) -> LoadOptions {
         LoadOptions {
-            importer: self.import.importer.importer(),
+            importer: self.import.importer(),
             clip_files: self.import.anim.clone(),
             cage: self.cage.clone(),
             method: self.skinning.into(),

@@ -14,18 +14,31 @@ pub type ReadError = Box<dyn std::error::Error + Send + Sync>;
 
 /// A file that does not load. It displays as one line.
 #[derive(Debug, thiserror::Error)]
-#[error("{}", printable(&format!("cannot read {}: {cause}", path.display())))]
+#[error("{}", printable(&format!("cannot read {}: {cause}{advice}", path.display())))]
 #[non_exhaustive]
 pub struct ImportError {
     /// The file, as it was named.
     pub path: PathBuf,
     /// What is wrong with it.
     pub cause: Cause,
+    /// What follows the cause in the message, where its variant has no field for that.
+    advice: String,
 }
 
 impl ImportError {
     pub(super) fn new(path: &Path, cause: impl Into<Cause>) -> Self {
-        Self { path: path.into(), cause: cause.into() }
+        Self { path: path.into(), cause: cause.into(), advice: String::new() }
+    }
+
+    pub(super) fn of_clips(path: &Path, error: RetargetError) -> Self {
+        match error {
+            RetargetError::NoClips => Self::new(path, Cause::NoClips),
+            RetargetError::NoMap(tried) if tried.named_tracks == 0 => {
+                let advice = format!(", {}", tried.advice());
+                Self { advice, ..Self::new(path, Cause::NoMatchingJoints { tracks: tried.tracks }) }
+            }
+            error => Self::new(path, Cause::Retarget(error)),
+        }
     }
 }
 
@@ -60,15 +73,9 @@ pub enum Cause {
         /// How many tracks it has.
         tracks: usize,
     },
-}
-
-impl From<RetargetError> for Cause {
-    fn from(error: RetargetError) -> Self {
-        match error {
-            RetargetError::NoClips => Self::NoClips,
-            RetargetError::NoMatchingJoints { tracks } => Self::NoMatchingJoints { tracks },
-        }
-    }
+    /// Its clips were asked for, and cannot be put on the model for another reason.
+    #[error(transparent)]
+    Retarget(RetargetError),
 }
 
 /// The error in plain words, without its number.

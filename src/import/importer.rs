@@ -10,7 +10,7 @@ use super::{Cause, ImportError, Reader, Source, diagnosis, rig_folder, source};
 use crate::model::memory::MemoryBudget;
 use crate::model::raw::{GltfDocument, RawAsset};
 use crate::model::{AssemblyOptions, Model, OutsideFiles};
-use crate::motion;
+use crate::motion::{self, JointMap, RetargetOptions};
 
 /// The readers that come before Assimp.
 const EXACT_READERS: [&dyn Reader; 3] = [&Gltf, &Fbx, &Bvh];
@@ -32,6 +32,8 @@ pub struct Importer {
     assimp_only: bool,
     confined: bool,
     defer_textures: bool,
+    retarget_options: RetargetOptions,
+    joint_map_file: Option<PathBuf>,
     #[cfg_attr(not(feature = "assimp"), expect(dead_code))]
     child_program: Option<PathBuf>,
 }
@@ -87,6 +89,25 @@ impl Importer {
         Self { confined: yes, ..self }
     }
 
+    /// How the clips of other files are retargeted.
+    pub fn with_retarget_options(self, retarget_options: RetargetOptions) -> Self {
+        Self { retarget_options, joint_map_file: None, ..self }
+    }
+
+    /// Takes the joint map from this file, which is read whenever clips are added.
+    pub fn with_joint_map_file(self, path: impl Into<PathBuf>) -> Self {
+        Self { joint_map_file: Some(path.into()), ..self }
+    }
+
+    /// How the clips of other files are retargeted, with the joint map file as it is now.
+    pub fn retarget_options(&self) -> Result<RetargetOptions, ImportError> {
+        let Some(path) = &self.joint_map_file else { return Ok(self.retarget_options.clone()) };
+        let file = Source::open(path).map_err(|error| ImportError::new(path, error))?;
+        let joint_map = JointMap::from_toml(&file.text())
+            .map_err(|error| ImportError::new(path, Cause::Malformed(error.into())))?;
+        Ok(RetargetOptions { joint_map, ..self.retarget_options.clone() })
+    }
+
     /// Adds a reader, which comes before those built in and those added earlier.
     pub fn with_reader(mut self, reader: impl Reader + 'static) -> Self {
         self.readers.insert(0, Arc::new(reader));
@@ -106,14 +127,15 @@ impl Importer {
     }
 
     /// Loads each of `paths`. A file with clips and no mesh adds them to the model before it.
-    /// Each of `clip_files` adds its clips to every model whose joints match, and one must.
+    /// Each of `clip_files` adds its clips to every model that can take them, and one must.
     pub fn load_all(&self, paths: &[PathBuf], clip_files: &[PathBuf]) -> Result<Vec<Loaded>, ImportError> {
+        let options = self.retarget_options()?;
         let mut all: Vec<Loaded> = Vec::new();
         for path in paths {
             let next = self.load_with_files(path)?;
             let only_clips = next.model.meshes().is_empty() && !next.model.clips().is_empty();
-            if only_clips && let Some(last) = all.last_mut() {
-                match last.add_clips_of(&next) {
+            if only_clips && let Some(last) = all.last_mut().filter(|last| last.is_character_for(&next)) {
+                match last.add_clips_of(&next, &options) {
                     Ok(()) => continue,
                     Err(error) if !last.model.meshes().is_empty() => return Err(error),
                     // Skeletons without meshes that do not match are separate models.
@@ -124,20 +146,20 @@ impl Importer {
         }
         for path in clip_files {
             let source = self.load_with_files(path)?;
-            let results = all.iter_mut().map(|loaded| loaded.add_clips_of(&source));
+            let results = all.iter_mut().map(|loaded| loaded.add_clips_of(&source, &options));
             // An error only if no model took the clips.
             results.reduce(Result::or).transpose()?;
+        }
+        for loaded in all.iter_mut().filter(|loaded| !loaded.clip_files.is_empty()) {
+            loaded.files.extend(self.joint_map_file.clone());
         }
         Ok(all)
     }
 
-    /// A copy of `model` that also has the clips of another file, bound by joint name.
-    ///
-    /// A lone clip is named by the file's stem; several, `STEM/NAME`. Tracks that find no joint
-    /// are counted in a finding. The skeleton may gain nodes, and so be numbered anew.
+    /// A copy of `model` that also has the clips of another file, by [`motion::add_clips`] with the file's stem for a name.
     pub fn add_clips(&self, model: &Model, path: impl AsRef<Path>) -> Result<Model, ImportError> {
         let mut model = model.clone();
-        self.load_with_files(path.as_ref())?.add_clips_to(&mut model)?;
+        self.load_with_files(path.as_ref())?.add_clips_to(&mut model, &self.retarget_options()?)?;
         Ok(model)
     }
 
@@ -246,16 +268,24 @@ fn assemble(source: &Source, mut read: Result<RawAsset, Cause>, defer_textures: 
 }
 
 impl Loaded {
-    fn add_clips_to(&self, model: &mut Model) -> Result<(), ImportError> {
+    /// Two bare skeletons with no name in common are two things to look at, and neither is a character.
+    fn is_character_for(&self, source: &Self) -> bool {
+        let mut tracks = source.model.clips().iter().flat_map(|clip| &clip.nodes);
+        let is_shared = |node| motion::find_joint(&self.model, source.model.skeleton().name(node)).is_some();
+        !self.model.meshes().is_empty() || tracks.any(|tracks| is_shared(tracks.node))
+    }
+
+    fn add_clips_to(&self, model: &mut Model, options: &RetargetOptions) -> Result<(), ImportError> {
         let stem = self.path.file_stem().unwrap_or_default().to_string_lossy();
-        motion::add_clips(model, &self.model, &stem).map_err(|error| ImportError::new(&self.path, error))?;
+        motion::add_clips(model, &self.model, &stem, options)
+            .map_err(|error| ImportError::of_clips(&self.path, error))?;
         model.outside.data.extend(self.model.outside.data.iter().cloned());
         Ok(())
     }
 
-    fn add_clips_of(&mut self, source: &Self) -> Result<(), ImportError> {
+    fn add_clips_of(&mut self, source: &Self, options: &RetargetOptions) -> Result<(), ImportError> {
         let first = self.model.clips().len();
-        source.add_clips_to(&mut self.model)?;
+        source.add_clips_to(&mut self.model, options)?;
         self.clip_files.push(ClipFile { path: source.path.clone(), clips: first..self.model.clips().len() });
         self.files.extend_from_slice(&source.files);
         Ok(())

@@ -59,6 +59,8 @@ pub enum Code {
     MissingFile,
     /// A part of the file is faulty, and its reader left it out or guessed what was meant.
     SkippedData,
+    /// A clip from another skeleton was retargeted. The finding says what was left out.
+    Retargeted,
 }
 
 impl Code {
@@ -81,6 +83,7 @@ impl Code {
             Self::TooManyJoints => "too-many-joints",
             Self::TooManyInfluences => "too-many-influences",
             Self::UnreadableFile => "unreadable-file",
+            Self::Retargeted => "retargeted",
             Self::InvalidTiming => "invalid-timing",
             Self::ShrunkTextures => "shrunk-textures",
             Self::MissingFile => "missing-file",

@@ -1,21 +1,41 @@
-//! Retargets one model's clips to another.
+//! Retargets one model's clips to another, with nothing to set up.
+//!
+//! Two humanoids are paired bone by bone, whatever their names, axes, units and rest poses, and the feet stay
+//! planted. Other skeletons are paired by name or by shape. The result is an ordinary [`Clip`](crate::animation::Clip).
 //!
 //! ```
+//! use rigview::motion::{RetargetOptions, add_clips};
+//!
 //! let mut model = rigview::import::load("assets/insect.glb")?;
 //! let source = rigview::import::load("assets/insect.fbx")?;
-//! rigview::motion::add_clips(&mut model, &source, "fbx")?;
+//! add_clips(&mut model, &source, "fbx", &RetargetOptions::default())?;
 //! assert!(model.find_clip("fbx/Fly").is_some());
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod add_clips;
+mod baker;
+mod body;
 pub(crate) mod clip_edit;
+mod copy;
 mod error;
-mod joint_spaces;
+mod follower;
+mod frame_grid;
+mod humanoid;
+mod joint_map;
 mod key_edit;
-mod names;
-mod track_copy;
+mod paired;
+mod pairing;
+mod retargeter;
+mod rig;
+mod strategy;
 
+pub use add_clips::add_clips;
+pub use body::{Contact, foot_contacts};
 pub use clip_edit::ClipEdit;
-pub use error::RetargetError;
+pub use error::{NoMap, RetargetError};
+pub use humanoid::{Humanoid, NotHumanoid};
+pub use joint_map::{JointMap, JointMapError};
 pub use key_edit::{KeyEdit, KeySpan};
-pub use track_copy::add_clips;
+pub use pairing::{find_joint, joint_label};
+pub use retargeter::{Pairing, RetargetOptions, Retargeter};

@@ -33,7 +33,7 @@ pub fn run(args: &ExportArgs) -> Result<()> {
     if !is_named("vrm") && !is_named("vrma") {
         output_path::require_extension(&args.output, "glb")?;
     }
-    let loaded = loading::import_one(&args.model, &args.import.importer.importer(), &args.import.anim)?;
+    let loaded = loading::import_one(&args.model, &args.import.importer(), &args.import.anim)?;
     loading::warn_of_findings(&args.model, &loaded.model);
     let extension = Glb::extension_for(&loaded.model);
     if !is_named("glb") && !is_named(extension) {

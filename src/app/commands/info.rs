@@ -6,12 +6,13 @@ use std::path::PathBuf;
 use glam::{Affine3A, Vec3};
 use serde::Serialize;
 
-use crate::animation::Player;
+use crate::animation::{HumanBone, Player};
 use crate::app::args::ImportArgs;
 use crate::app::error::Result;
 use crate::app::{loading, terminal};
 use crate::import::printable;
 use crate::model::Model;
+use crate::motion::{Humanoid, NotHumanoid, joint_label};
 use crate::scene::Actor;
 use crate::skinning::{Deformer, Instance, Method};
 
@@ -39,6 +40,10 @@ struct Info {
     /// At rest, in metres.
     size: Vec3,
     joint_names: Vec<String>,
+    /// The joint for each human bone that it has; null if it is no humanoid.
+    humanoid: Option<serde_json::Map<String, serde_json::Value>>,
+    #[serde(skip)]
+    bones: std::result::Result<Vec<(HumanBone, String)>, NotHumanoid>,
     morphs: Vec<String>,
     clips: Vec<ClipInfo>,
     warnings: Vec<String>,
@@ -51,7 +56,7 @@ struct ClipInfo {
 }
 
 pub fn run(args: &InfoArgs) -> Result<()> {
-    let model = loading::import_one(&args.model, &args.import.importer.importer(), &args.import.anim)?.model;
+    let model = loading::import_one(&args.model, &args.import.importer(), &args.import.anim)?.model;
     if args.json {
         return terminal::print_json(&Info::new(model));
     }
@@ -63,7 +68,13 @@ impl Info {
     fn new(model: Model) -> Self {
         let actor = Actor::new(Deformer::new(model, Method::Auto));
         let model = actor.deformer().model();
+        let bones = Humanoid::find(model).map(|humanoid| {
+            humanoid.bones().map(|(bone, joint)| (bone, joint_label(model, joint))).collect::<Vec<_>>()
+        });
+        let entry = |(bone, joint): &(HumanBone, String)| (bone.to_string(), joint.as_str().into());
         Self {
+            humanoid: bones.as_ref().ok().map(|bones| bones.iter().map(entry).collect()),
+            bones,
             vertices: model.vertex_count(),
             triangles: model.triangle_count(),
             meshes: model.meshes().len(),
@@ -105,6 +116,13 @@ impl fmt::Display for Info {
         }
         for (index, clip) in self.clips.iter().enumerate() {
             writeln!(f, "{index:>5} {:>9.3} s  {}", clip.duration, printable(&clip.name))?;
+        }
+        match &self.bones {
+            Ok(bones) => writeln!(f, "{:<15} {} bones", "humanoid", bones.len())?,
+            Err(why) => writeln!(f, "{:<15} no: {why}", "humanoid")?,
+        }
+        for (bone, joint) in self.bones.iter().flatten() {
+            writeln!(f, "    {:<26} {}", bone.to_string(), printable(joint))?;
         }
         Ok(())
     }

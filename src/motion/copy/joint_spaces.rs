@@ -10,8 +10,8 @@ use crate::animation::{Key, Keyable, NodeId, NodeTracks, Skeleton, Track};
 use crate::math::Transform;
 use crate::model::Model;
 
-/// Rigs whose sizes differ by less than this are two characters in one unit, and keep their translations.
-const SAME_UNIT: f32 = 1.5;
+/// Rigs whose sizes differ by less than this are in one unit, and keep their translations exactly.
+const SAME_UNIT: f32 = 1.02;
 
 /// Takes vectors in the space of one of the source's nodes to that of the model's node.
 #[derive(Clone, Copy)]
@@ -23,7 +23,6 @@ struct BasisChange {
 /// For each of the model's nodes, the change of basis of its parent and its own.
 pub(super) struct JointSpaces {
     changes: Vec<[BasisChange; 2]>,
-    in_rig: Vec<bool>,
     /// The model's size over the source's, where the files' units do not explain it. BVH has no unit.
     size: f32,
 }
@@ -64,12 +63,7 @@ impl JointSpaces {
             };
         }
         let size = size(&own, &from, &bones, &changes);
-        Self { changes, in_rig, size }
-    }
-
-    /// Whether the node is a joint, carries a mesh or hangs from such a node, rather than lying above them.
-    pub fn is_in_rig(&self, node: NodeId) -> bool {
-        self.in_rig[node.index()]
+        Self { changes, size }
     }
 
     /// The tracks of a node's partner, for the node.

@@ -3,9 +3,46 @@
 use std::collections::{HashMap, VecDeque};
 
 use crate::animation::{NodeId, Skeleton};
+use crate::model::Model;
 
-/// For each of the model's nodes, the source's. Nodes that share a name pair up in order.
-pub(super) fn match_nodes(target: &Skeleton, source: &Skeleton) -> Vec<Option<NodeId>> {
+/// The joint that a name means: the node of that very name, the node of this number after `#`, or the one whose name
+/// differs only by a namespace, a shared prefix, punctuation or capitals. So `RightHand` finds `mixamorig:RightHand`.
+pub fn find_joint(model: &Model, name: &str) -> Option<NodeId> {
+    let skeleton = model.skeleton();
+    let joints_first = || model.joints().iter().copied().chain(skeleton.nodes());
+    let by_number = || name.strip_prefix('#')?.parse().ok().map(NodeId).filter(|node| node.index() < skeleton.len());
+    let loosely = || {
+        let (keys, wanted) = (keys(&skeleton.nodes().map(|node| skeleton.name(node)).collect::<Vec<_>>()), plain(name));
+        [1, 2]
+            .into_iter()
+            .find_map(|level| joints_first().find(|node| !wanted.is_empty() && keys[node.index()][level] == wanted))
+    };
+    joints_first().find(|&node| !name.is_empty() && skeleton.name(node) == name).or_else(by_number).or_else(loosely)
+}
+
+/// What [`find_joint`] finds this node by: its name, or `#` and its number if that is empty or shared.
+pub fn joint_label(model: &Model, node: NodeId) -> String {
+    let name = model.skeleton().name(node);
+    if !name.is_empty() && find_joint(model, name) == Some(node) { name.into() } else { format!("#{}", node.0) }
+}
+
+/// For each of the target's nodes, the source's. A scale helper pairs only with that of its owner's partner.
+pub(crate) fn match_nodes(target: &Model, source: &Model) -> Vec<Option<NodeId>> {
+    let mut partners = match_names(target.skeleton(), source.skeleton());
+    for partner in &mut partners {
+        partner.take_if(|partner| source.scale_helper_owner(*partner).is_some());
+    }
+    let helpers: HashMap<_, _> =
+        source.scale_helpers().iter().map(|&helper| (source.scale_helper_owner(helper), helper)).collect();
+    for &helper in target.scale_helpers() {
+        let owner = target.scale_helper_owner(helper).and_then(|owner| partners[owner.index()]);
+        partners[helper.index()] = helpers.get(&owner).copied();
+    }
+    partners
+}
+
+/// Nodes that share a name pair up in order.
+fn match_names(target: &Skeleton, source: &Skeleton) -> Vec<Option<NodeId>> {
     let [target_keys, source_keys] =
         [target, source].map(|skeleton| keys(&skeleton.nodes().map(|node| skeleton.name(node)).collect::<Vec<_>>()));
     let mut partners = vec![None; target.len()];
@@ -29,7 +66,7 @@ pub(super) fn match_nodes(target: &Skeleton, source: &Skeleton) -> Vec<Option<No
 
 /// For each of the source's morphs, the model's. Those of one name pair up in order, and the
 /// source's last moves all that are left.
-pub(super) fn match_morphs(target: &[String], source: &[String]) -> Vec<Vec<usize>> {
+pub(crate) fn match_morphs(target: &[String], source: &[String]) -> Vec<Vec<usize>> {
     let mut by_name = HashMap::<String, VecDeque<usize>>::new();
     for (morph, name) in target.iter().enumerate() {
         by_name.entry(plain(name)).or_default().push_back(morph);

@@ -1,0 +1,145 @@
+//! Scores a pair of legs and a pair of arms as one body, and finds which way it faces.
+
+use glam::Vec3;
+
+use super::head::find_head;
+use super::limbs::{Kind, Limb, LimbPair, limb_pairs};
+use super::shape::{Shape, misfit, ratio_misfit};
+use crate::animation::Side;
+
+#[derive(Clone, Copy)]
+pub(super) struct Body {
+    /// The limbs of both pairs are in the same order of sides.
+    pub legs: LimbPair,
+    pub arms: LimbPair,
+    pub head: Option<usize>,
+    /// Where the legs' and the arms' branches meet.
+    pub root: usize,
+    pub cost: f32,
+    /// Whether another pair of limbs stands on the ground too, as an insect's or a centaur's does.
+    has_more_legs: bool,
+}
+
+impl Body {
+    /// The likeliest body in a shape.
+    pub fn find(shape: &Shape) -> Option<Self> {
+        let (legs, arms) = (limb_pairs(shape, Kind::Leg), limb_pairs(shape, Kind::Arm));
+        let longest = legs.iter().chain(&arms).map(LimbPair::length).fold(0.0, f32::max);
+        let bodies = legs.iter().flat_map(|&legs| arms.iter().filter_map(move |&arms| Self::new(shape, legs, arms)));
+        // Of two like skeletons, the larger.
+        let rank = |body: &Self| body.cost + (longest / body.legs.length()).ln();
+        let body = bodies.min_by(|a, b| rank(a).total_cmp(&rank(b)))?;
+        Some(Self { has_more_legs: legs.iter().any(|other| body.also_stands_on(shape, other)), ..body })
+    }
+
+    /// The chains of a long skirt reach the ground too, but from round the hips.
+    fn also_stands_on(&self, shape: &Shape, other: &LimbPair) -> bool {
+        let own = || self.legs.limbs.iter().chain(&self.arms.limbs);
+        let is_apart = |limb: &Limb| {
+            own().all(|own| !shape.tree.is_within(limb.root, own.root) && !shape.tree.is_within(own.root, limb.root))
+        };
+        let is_used = |limb: &Limb| {
+            if shape.rig.is_skinned() {
+                shape.branches[limb.lower].skin > 0.0
+            } else {
+                shape.branches[limb.upper].is_animated
+            }
+        };
+        let down = (self.legs.middle(2) - self.legs.middle(0)).normalize_or_zero();
+        let [tops, feet] = [0, 2].map(|point| (other.middle(point) - self.legs.middle(point)) / self.legs.length());
+        other.limbs.iter().all(|limb| is_apart(limb) && is_used(limb))
+            && shape.tree.is_within(other.fork, self.root)
+            && other.cost < self.legs.cost + 2.0
+            && feet.dot(down).abs() < 0.25
+            && tops.reject_from_normalized(down).length() > 0.3
+    }
+
+    fn new(shape: &Shape, legs: LimbPair, mut arms: LimbPair) -> Option<Self> {
+        let tree = shape.tree;
+        let holds = |pair: &LimbPair, other: &LimbPair| {
+            pair.limbs.iter().any(|limb| other.limbs.iter().any(|other| tree.is_within(other.root, limb.root)))
+        };
+        if holds(&legs, &arms) || holds(&arms, &legs) {
+            return None;
+        }
+        let root = tree.common_ancestor(legs.fork, arms.fork)?;
+        if arms.across().dot(legs.across()) < 0.0 {
+            arms.limbs.reverse();
+        }
+        let mut body = Self { legs, arms, head: None, root, cost: 0.0, has_more_legs: false };
+        let (trunk, leg) = (body.trunk(), legs.length());
+
+        let limbs = || legs.limbs.iter().chain(&arms.limbs);
+        let is_free = |&branch: &usize| limbs().all(|limb| !tree.is_within(limb.root, branch));
+        let head_at =
+            |fork: usize| find_head(shape, tree.children(fork).iter().copied().filter(is_free), arms.middle(0), trunk);
+        // Some rigs hang both arms from a joint of their own, beside the neck.
+        body.head = tree.ancestors(arms.fork).take(3).find_map(head_at);
+
+        let [hips, shoulders, up] = [legs.across(), arms.across(), trunk].map(Vec3::normalize_or_zero);
+        let skew = (1.0 - hips.dot(shoulders)) + hips.dot(up).abs() + shoulders.dot(up).abs();
+        body.cost = legs.cost
+            + arms.cost
+            + ratio_misfit(trunk.length() / leg, 0.65, 0.55)
+            + 2.0 * ratio_misfit(arms.length() / leg, 0.7, 0.35)
+            + 3.0 * skew
+            + misfit(body.stoop() / 30f32.to_radians())
+            + misfit(shape.positions[root].distance(legs.middle(0)) / leg / 0.3)
+            + if root == legs.fork { 0.0 } else { 0.7 }
+            + if body.head.is_some() { 0.0 } else { 3.0 }
+            + 0.5 * (1.0 - up.y);
+        body.cost.is_finite().then_some(body)
+    }
+
+    /// From between the hips to between the shoulders.
+    pub fn trunk(&self) -> Vec3 {
+        self.arms.middle(0) - self.legs.middle(0)
+    }
+
+    /// The angle by which the trunk is out of line with the legs.
+    pub fn stoop(&self) -> f32 {
+        self.trunk().angle_between(self.legs.middle(0) - self.legs.middle(2))
+    }
+
+    /// Whether the trunk is level, and the arms reach down as far as the legs; or there are more legs.
+    pub fn is_on_all_fours(&self) -> bool {
+        let down = (self.legs.middle(2) - self.legs.middle(0)).normalize_or_zero();
+        let arms = self.arms.middle(2) - self.arms.middle(0);
+        let hands_above_feet = (self.legs.middle(2) - self.arms.middle(2)).dot(down) / self.legs.length();
+        let walks_on_arms = self.stoop() > 50f32.to_radians()
+            && arms.angle_between(down) < 50f32.to_radians()
+            && hands_above_feet < 0.5;
+        walks_on_arms || self.has_more_legs
+    }
+
+    /// Positive if the first limb of each pair is the left one, and the more so the surer.
+    pub fn left_evidence(&self, shape: &Shape) -> f32 {
+        // Limbs are judged by their own direction, since in a zero pose the trunk may point anywhere.
+        let forward_of = |up: Vec3| self.legs.across().cross(up).normalize_or_zero();
+        let bulge = |limb: &Limb| (limb.points[1] - limb.points[0].midpoint(limb.points[2])) / limb.length();
+        let mut evidence = 0.2 * forward_of(self.trunk()).z;
+        for leg in &self.legs.limbs {
+            let forward = forward_of(leg.points[0] - leg.points[2]);
+            let toes = leg.end.map_or(Vec3::ZERO, |foot| shape.branches[foot].centroid - leg.points[2]);
+            evidence += (toes.dot(forward) / leg.length() * 25.0).clamp(-1.2, 1.2);
+            evidence += (bulge(leg).dot(forward) * 15.0).clamp(-0.8, 0.8);
+        }
+        for arm in &self.arms.limbs {
+            evidence -= (bulge(arm).dot(forward_of(self.trunk())) * 6.0).clamp(-0.3, 0.3);
+        }
+        for pair in [&self.legs, &self.arms] {
+            let named = pair.limbs.map(|limb| shape.hints[limb.upper].side);
+            evidence += match named {
+                [Some(Side::Left), Some(Side::Right)] => 0.35,
+                [Some(Side::Right), Some(Side::Left)] => -0.35,
+                _ => 0.0,
+            };
+        }
+        evidence
+    }
+
+    pub fn swap_sides(&mut self) {
+        self.legs.limbs.reverse();
+        self.arms.limbs.reverse();
+    }
+}

@@ -1,0 +1,87 @@
+//! Says how alike two skeletons are where their joints are paired.
+
+use glam::Vec3;
+
+use crate::motion::rig::{Rig, percentile};
+
+/// Bones agree within this share of their length, and within this share of all bones' mean length.
+const LENGTH_TOLERANCE: f32 = 0.015;
+/// In radians.
+const ANGLE_TOLERANCE: f32 = 0.04;
+
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub(crate) enum Likeness {
+    OtherProportions,
+    /// The bones are as long, but for a unit. Their axes and the rest pose differ.
+    SameLengths,
+    /// Tracks can be copied: the bones' offsets agree in their parents' axes, or else in the world's.
+    Same,
+}
+
+/// One bone of both skeletons.
+struct Bone {
+    world: [Vec3; 2],
+    local: [Vec3; 2],
+}
+
+/// `partners` has the source's node for each of the target's.
+pub(crate) fn likeness(source: &Rig, target: &Rig, partners: &[Option<usize>]) -> Likeness {
+    let bones = bones(source, target, partners);
+    let ratios =
+        bones.iter().map(|bone| bone.world[1].length() / bone.world[0].length()).filter(|ratio| ratio.is_normal());
+    let unit = percentile(ratios, 0.5).unwrap_or(1.0);
+    let mean_length = bones.iter().map(|bone| bone.world[1].length()).sum::<f32>() / bones.len() as f32;
+    let slack = |bone: &Bone| LENGTH_TOLERANCE * bone.world[1].length().max(mean_length);
+    if bones.iter().any(|bone| (bone.world[0].length() * unit - bone.world[1].length()).abs() > slack(bone)) {
+        return Likeness::OtherProportions;
+    }
+    let agree = |offsets: fn(&Bone) -> [Vec3; 2]| {
+        bones.iter().all(|bone| {
+            let [from, to] = offsets(bone);
+            (from * unit).distance(to) <= slack(bone).max(ANGLE_TOLERANCE * to.length())
+        })
+    };
+    let turned = bones.iter().map(|bone| bone.local[0].angle_between(bone.local[1])).filter(|angle| angle.is_finite());
+    let has_other_axes = turned.sum::<f32>() > 35f32.to_radians() * bones.len() as f32;
+    if agree(|bone| bone.local) || has_other_axes && agree(|bone| bone.world) {
+        Likeness::Same
+    } else {
+        Likeness::SameLengths
+    }
+}
+
+/// The paired bones that shape the skin. A clip file's rest pose may be any of its frames, so joints that it
+/// translates are left out.
+fn bones(source: &Rig, target: &Rig, partners: &[Option<usize>]) -> Vec<Bone> {
+    let paired = target.joint_tree.restricted(|node| partners[node].is_some());
+    let has_skin = |node: usize| target.skin[node].share > 0.0;
+    let leads_to_skin = target.tree.with_ancestors((0..partners.len()).filter(|&node| has_skin(node)));
+    let mut is_below_skin = vec![false; partners.len()];
+    for &node in target.tree.order() {
+        is_below_skin[node] = target.tree.parent(node).is_some_and(|parent| has_skin(parent) || is_below_skin[parent]);
+    }
+    let follows_skin = is_below_skin.iter().zip(&leads_to_skin).any(|(below, leads)| *below && *leads);
+
+    let bone = |node: usize| {
+        let parent = paired.parent(node)?;
+        let (partner, parent_partner) = (partners[node]?, partners[parent]?);
+        let shapes_skin = !follows_skin || leads_to_skin[node] && is_below_skin[node];
+        let offset = |rig: &Rig, node: usize, parent: usize| rig.rest[node].translation - rig.rest[parent].translation;
+        let world = [offset(source, partner, parent_partner), offset(target, node, parent)];
+        let parents = [source.rest[parent_partner], target.rest[parent]];
+        let local = [0, 1].map(|side| parents[side].rotation.inverse() * world[side] * parents[side].scale.signum());
+        (shapes_skin && !source.translated[partner]).then_some(Bone { world, local })
+    };
+    (0..partners.len()).filter_map(bone).collect()
+}
+
+/// The share that is paired of the source's keyed joints or of the target's skinned ones, whichever is larger.
+pub(crate) fn coverage(source: &Rig, target: &Rig, partners: &[Option<usize>]) -> f32 {
+    let share = |paired: usize, all: usize| paired as f32 / all.max(1) as f32;
+    let is_keyed = |node: usize| source.keyed[node] && source.is_joint[node];
+    let keyed = (0..source.tree.len()).filter(|&node| is_keyed(node)).count();
+    let paired_keyed = partners.iter().flatten().filter(|&&node| is_keyed(node)).count();
+    let skinned = || (0..partners.len()).filter(|&node| target.skin[node].share > 0.0);
+    let paired_skinned = skinned().filter(|&node| partners[node].is_some()).count();
+    share(paired_keyed, keyed).max(share(paired_skinned, skinned().count()))
+}

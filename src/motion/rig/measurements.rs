@@ -1,0 +1,103 @@
+//! All that retargeting measures of a model before it knows what the model is.
+
+use glam::{Vec3, Vec4};
+
+use super::bind_pose::bind_pose;
+use super::similarity::Similarity;
+use super::skin::{JointSkin, measure_skin};
+use super::tree::Tree;
+use crate::animation::{Keyable, NodeId, Track};
+use crate::model::Model;
+
+/// Keys that differ by less than this share of their size hold still.
+const STILL: f32 = 1e-4;
+
+/// Nodes are known by their index in the skeleton.
+pub(crate) struct Rig<'a> {
+    pub model: &'a Model,
+    /// The file's own hierarchy.
+    pub tree: Tree,
+    /// The same without the nodes that are no part of the skeleton: scale helpers, and props that hang from joints.
+    pub joint_tree: Tree,
+    /// Whether the node is part of that.
+    pub is_joint: Vec<bool>,
+    /// World transforms in the file's rest pose.
+    pub rest: Vec<Similarity>,
+    /// World transforms in the pose in which it was skinned, which is usually the rest pose.
+    pub reference: Vec<Similarity>,
+    pub reference_is_rest: bool,
+    /// In the reference pose.
+    pub skin: Vec<JointSkin>,
+    /// Whether some clip has a track for the node.
+    pub keyed: Vec<bool>,
+    /// Whether some clip's keys move the node in the course of time.
+    pub animated: Vec<bool>,
+    /// Whether that is by its translation.
+    pub translated: Vec<bool>,
+}
+
+impl<'a> Rig<'a> {
+    pub fn new(model: &'a Model) -> Self {
+        let skeleton = model.skeleton();
+        let tree = Tree::of(skeleton);
+        let rest = Similarity::world_pose(skeleton, skeleton.rest().iter().copied());
+        let bind = bind_pose(model);
+        let reference_is_rest = bind.is_none();
+        let reference = bind.unwrap_or_else(|| rest.clone());
+        let skin = measure_skin(model, &tree, &reference);
+
+        let mut is_joint = vec![true; skeleton.len()];
+        for slot in model.slots() {
+            // A prop's surface counts for the joint that holds it.
+            let is_prop = skin[slot.node.index()].share == 0.0 && model.joints().binary_search(&slot.node).is_err();
+            is_joint[slot.node.index()] &= !is_prop;
+        }
+        model.scale_helpers().iter().for_each(|helper| is_joint[helper.index()] = false);
+        let joint_tree = tree.restricted(|node| is_joint[node]);
+
+        let [mut keyed, mut animated, mut translated] = [(); 3].map(|()| vec![false; skeleton.len()]);
+        for tracks in
+            model.clips().iter().flat_map(|clip| &clip.nodes).filter(|tracks| tracks.node.index() < skeleton.len())
+        {
+            let (node, vector) = (tracks.node.index(), |vector: Vec3| vector.extend(0.0));
+            keyed[node] = true;
+            translated[node] = translated[node] || varies(&tracks.translation, vector);
+            animated[node] = animated[node]
+                || translated[node]
+                || varies(&tracks.rotation, Vec4::from)
+                || varies(&tracks.scale, vector);
+        }
+        Self {
+            model,
+            tree,
+            joint_tree,
+            is_joint,
+            rest,
+            reference,
+            reference_is_rest,
+            skin,
+            keyed,
+            animated,
+            translated,
+        }
+    }
+
+    pub fn name(&self, node: usize) -> &'a str {
+        self.model.skeleton().name(NodeId(node as u32))
+    }
+
+    pub fn is_skinned(&self) -> bool {
+        !self.model.meshes().is_empty()
+    }
+
+    /// Whether the node only marks the end of its parent's bone.
+    pub fn is_end_site(&self, node: usize) -> bool {
+        self.joint_tree.children(node).is_empty() && self.skin[node].share == 0.0 && !self.animated[node]
+    }
+}
+
+fn varies<T: Keyable>(track: &Track<T>, as_vec4: impl Fn(T) -> Vec4) -> bool {
+    let Some(&first) = track.values().first() else { return false };
+    let tolerance = STILL * as_vec4(first).length();
+    track.values().iter().any(|value| !as_vec4(value.aligned_with(first)).abs_diff_eq(as_vec4(first), tolerance))
+}

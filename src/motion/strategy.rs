@@ -1,0 +1,161 @@
+//! Chooses how to pair two skeletons: as one and the same, as two humanoids, by name or by structure.
+
+use super::error::{NoMap, RetargetError};
+use super::humanoid::{Humanoid, NotHumanoid, find_in};
+use super::joint_map::JointMap;
+use super::pairing::{Likeness, coverage, find_joint, likeness, match_morphs, match_structure};
+use super::rig::Rig;
+use crate::animation::NodeId;
+
+/// The share of joints that names must pair for two skeletons to be one, and to be of one family.
+const SAME_COVERAGE: f32 = 0.9;
+const FAMILY_COVERAGE: f32 = 0.5;
+
+/// For each of the target's nodes, the source's.
+type Partners = Vec<Option<usize>>;
+/// A joint of the target, and the source's that it follows if any.
+type MappedJoints = Vec<(usize, Option<usize>)>;
+
+pub(super) enum Strategy {
+    Copy,
+    Names(Partners),
+    Structure(Partners),
+    Humanoids { source: Humanoid, target: Humanoid, mapped: MappedJoints },
+}
+
+/// `named` pairs the joints by name.
+pub(super) fn choose(
+    source: &Rig,
+    target: &Rig,
+    named: &[Option<usize>],
+    map: &JointMap,
+) -> Result<Strategy, RetargetError> {
+    let is_rig_joint = |node: usize| {
+        target.skin[node].share > 0.0 || target.model.joints().binary_search(&NodeId(node as u32)).is_ok()
+    };
+    let moves_rig = target.tree.with_ancestors((0..named.len()).filter(|&node| is_rig_joint(node)));
+    // That two files both have a node called "Armature" does not make them one rig.
+    let named_tracks = (0..named.len())
+        .filter(|&node| is_rig_joint(node) && named[node].is_some_and(|partner| source.keyed[partner]))
+        .count();
+    let joints: Partners = named.iter().zip(moves_rig).map(|(partner, moves)| partner.filter(|_| moves)).collect();
+    if !map.is_empty() {
+        return choose_with_map(source, target, joints, named_tracks, map);
+    }
+
+    let likeness_by_name = likeness(source, target, &joints);
+    let covered = if named_tracks > 0 { coverage(source, target, &joints) } else { 0.0 };
+    let by_name = || if likeness_by_name == Likeness::Same { Strategy::Copy } else { Strategy::Names(joints.clone()) };
+    let morphs = match_morphs(target.model.morph_names(), source.model.morph_names());
+    let mut morph_tracks = source.model.clips().iter().flat_map(|clip| &clip.morphs);
+    let moves_morphs = morph_tracks.any(|track| morphs.get(track.morph).is_some_and(|own| !own.is_empty()));
+    if covered >= SAME_COVERAGE && likeness_by_name >= Likeness::SameLengths {
+        return Ok(by_name());
+    }
+    if moves_morphs && !source.keyed.contains(&true) {
+        return Ok(Strategy::Copy);
+    }
+    let structure = match_structure(source, target);
+    if let Some(twin) =
+        structure.as_ref().filter(|partners| likeness(source, target, partners) >= Likeness::SameLengths)
+    {
+        return Ok(Strategy::Structure(twin.clone()));
+    }
+
+    let humanoids = match (find_in(source), find_in(target)) {
+        (Ok(source), Ok(target)) => return Ok(Strategy::Humanoids { source, target, mapped: Vec::new() }),
+        (source, target) => [source.err(), target.err()],
+    };
+    let has_person = humanoids.contains(&None);
+    if !(has_person && humanoids.contains(&Some(NotHumanoid::FourLegged))) {
+        if covered >= FAMILY_COVERAGE {
+            return Ok(by_name());
+        }
+        if let Some(partners) = structure {
+            return Ok(Strategy::Structure(partners));
+        }
+        // A few joints or a face in common: the tracks that find nothing are reported.
+        if named_tracks > 0 && !has_person && likeness_by_name == Likeness::Same || moves_morphs && named_tracks == 0 {
+            return Ok(Strategy::Copy);
+        }
+    }
+    Err(no_map(source, target, named_tracks, humanoids))
+}
+
+fn choose_with_map(
+    source: &Rig,
+    target: &Rig,
+    mut joints: Partners,
+    named_tracks: usize,
+    map: &JointMap,
+) -> Result<Strategy, RetargetError> {
+    let mut pairs: MappedJoints = Vec::new();
+    for (own, partner) in &map.joints {
+        let unknown = || RetargetError::UnknownJoint { name: own.clone(), in_source: false };
+        pairs.push((lookup(target, own, false)?.ok_or_else(unknown)?, lookup(source, partner, true)?));
+    }
+    let found = [find_in(source), find_in(target)];
+    let [mut from, mut to] = found.clone().map(Result::unwrap_or_default);
+    for (&bone, name) in &map.source {
+        from.set(bone, lookup(source, name, true)?);
+    }
+    for (&bone, name) in &map.character {
+        to.set(bone, lookup(target, name, false)?);
+    }
+
+    let bone_of = |humanoid: &Humanoid, node: usize| humanoid.bone(NodeId(node as u32));
+    let bones: Vec<_> = pairs
+        .iter()
+        .map(|&(node, partner)| (bone_of(&to, node), partner.and_then(|own| bone_of(&from, own))))
+        .collect();
+    let mut mapped = Vec::new();
+    for (&(node, partner), bones) in pairs.iter().zip(bones) {
+        match bones {
+            (Some(bone), _) if partner.is_some() => from.set(bone, partner),
+            (None, Some(bone)) => to.set(bone, Some(node)),
+            _ => mapped.push((node, partner)),
+        }
+    }
+    let faults = [from.check_complete().err(), to.check_complete().err()];
+    if faults == [None, None] {
+        return Ok(Strategy::Humanoids { source: from, target: to, mapped });
+    }
+    // Two humanoids, or bones that were given, say that a humanoid was meant.
+    let names_bones = !map.source.is_empty() || !map.character.is_empty();
+    if names_bones || found.iter().all(Result::is_ok) {
+        return Err(no_map(source, target, named_tracks, faults));
+    }
+
+    if coverage(source, target, &joints) < FAMILY_COVERAGE {
+        joints = match_structure(source, target).unwrap_or(joints);
+    }
+    pairs.into_iter().for_each(|(node, partner)| joints[node] = partner);
+    if joints.iter().all(Option::is_none) {
+        return Err(no_map(source, target, 0, found.map(Result::err)));
+    }
+    Ok(Strategy::Names(joints))
+}
+
+/// None for an empty name.
+fn lookup(rig: &Rig, name: &str, in_source: bool) -> Result<Option<usize>, RetargetError> {
+    match find_joint(rig.model, name) {
+        _ if name.is_empty() => Ok(None),
+        Some(joint) => Ok(Some(joint.index())),
+        None => Err(RetargetError::UnknownJoint { name: name.into(), in_source }),
+    }
+}
+
+fn no_map(
+    source: &Rig,
+    target: &Rig,
+    named_tracks: usize,
+    [source_fault, character]: [Option<NotHumanoid>; 2],
+) -> RetargetError {
+    let tracks = source.keyed.iter().filter(|&&keyed| keyed).count()
+        + source.model.clips().iter().map(|clip| clip.morphs.len()).max().unwrap_or(0);
+    let label =
+        |rig: &Rig, node: Option<usize>| super::pairing::joint_label(rig.model, NodeId(node.unwrap_or(0) as u32));
+    let first_skinned = (0..target.tree.len()).find(|&node| target.skin[node].share > 0.0);
+    let example = [label(target, first_skinned), label(source, source.animated.iter().position(|&animated| animated))];
+    RetargetError::NoMap(Box::new(NoMap { tracks, named_tracks, source: source_fault, character, example }))
+}
