@@ -7,6 +7,9 @@ use super::limbs::{Kind, Limb, LimbPair, limb_pairs};
 use super::shape::{Shape, misfit, ratio_misfit};
 use crate::animation::Side;
 
+/// For all of the skin. Two arms are about a fifth of it.
+const PASSED_SKIN_COST: f32 = 30.0;
+
 #[derive(Clone, Copy)]
 pub(super) struct Body {
     /// The limbs of both pairs are in the same order of sides.
@@ -27,9 +30,30 @@ impl Body {
         let longest = legs.iter().chain(&arms).map(LimbPair::length).fold(0.0, f32::max);
         let bodies = legs.iter().flat_map(|&legs| arms.iter().filter_map(move |&arms| Self::new(shape, legs, arms)));
         // Of two like skeletons, the larger.
-        let rank = |body: &Self| body.cost + (longest / body.legs.length()).ln();
+        let rank =
+            |body: &Self| body.cost + (longest / body.legs.length()).ln() + PASSED_SKIN_COST * body.passed_skin(shape);
         let body = bodies.min_by(|a, b| rank(a).total_cmp(&rank(b)))?;
         Some(Self { has_more_legs: legs.iter().any(|other| body.also_stands_on(shape, other)), ..body })
+    }
+
+    /// The share of the skin that lies outside the body, or branches off the back below the arms. Where two
+    /// braids are taken for arms, that is the real arms or legs.
+    fn passed_skin(&self, shape: &Shape) -> f32 {
+        let back = shape.tree.path(self.root, self.arms.fork);
+        let beside = |pair: &[usize]| {
+            shape.branches[pair[0]].skin - shape.rig.skin[pair[0]].share - shape.branches[pair[1]].skin
+        };
+        let top = shape.tree.ancestors(self.root).last().unwrap_or(self.root);
+        // A Biped's skirt hangs from its pelvis, which is above the joint that carries the legs.
+        let is_pelvis =
+            |&node: &usize| shape.positions[node].distance(self.legs.middle(0)) < 0.25 * self.trunk().length();
+        let pelvis = shape.tree.parent(self.root).filter(is_pelvis).unwrap_or(self.root);
+        back.windows(2).map(beside).sum::<f32>() + shape.branches[top].skin - shape.branches[pelvis].skin
+    }
+
+    pub fn has_straight_legs(&self) -> bool {
+        let bend = |limb: &Limb| (limb.points[1] - limb.points[0]).angle_between(limb.points[2] - limb.points[1]);
+        self.legs.limbs.iter().all(|limb| bend(limb) < 10f32.to_radians())
     }
 
     /// The chains of a long skirt reach the ground too, but from round the hips.

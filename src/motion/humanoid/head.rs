@@ -55,9 +55,10 @@ fn head_in(shape: &Shape, chain: &[usize]) -> usize {
     let most_skin = chain.iter().map(|&node| skin(node)).fold(0.0, f32::max);
     let found = if most_skin > 0.0 {
         let is_large = |node: usize| skin(node) >= most_skin * NECK_SKIN && shape.part(node) != Some(Part::Neck);
-        // A thick neck is large too, but is followed at once by something larger.
+        // A thick neck is large too, but is followed, before any fork, by something larger.
         let is_outdone = |index: usize| {
-            chain.get(index + 1).is_some_and(|&next| skin(next) > skin(chain[index])) && !forks(&chain[index])
+            let mut unforked = chain[index..].windows(2).take_while(|pair| !forks(&pair[0]));
+            unforked.any(|pair| skin(pair[1]) > skin(chain[index]))
         };
         (0..chain.len()).find(|&index| is_large(chain[index]) && !is_outdone(index)).map(|index| chain[index])
     } else {

@@ -159,8 +159,14 @@ fn limb(shape: &Shape, kind: Kind, path: &[usize], [upper, lower]: [usize; 2], h
     if !(0.2..5.0).contains(&(lower_length / upper_length)) {
         return None;
     }
-    let typical = if kind == Kind::Arm { 0.9 } else { 1.0 };
-    limb.cost = 1.5 * ratio_misfit(lower_length / upper_length, if has_end { typical } else { 1.3 * typical }, 0.25)
+    // Without a joint of its own, a hand or foot counts as part of the lower segment.
+    let typical = match (kind, has_end) {
+        (Kind::Arm, true) => 0.9,
+        (Kind::Arm, false) => 1.5,
+        (Kind::Leg, true) => 1.0,
+        (Kind::Leg, false) => 1.3,
+    };
+    limb.cost = 1.5 * ratio_misfit(lower_length / upper_length, typical, 0.25)
         + between_cost(shape, &path[upper + 1..lower], top, middle)
         + between_cost(shape, path.get(lower + 1..path.len() - 1).unwrap_or_default(), middle, end)
         + end_cost(shape, kind, &limb)
@@ -200,6 +206,11 @@ fn end_cost(shape: &Shape, kind: Kind, limb: &Limb) -> f32 {
     let Some(end) = limb.end else { return if has_fingers_on_lower { 1.5 } else { 2.5 } };
     let [_, middle, end_point] = limb.points;
     let (beyond, lower_length) = (shape.branches[end].tip - end_point, limb.lengths()[1]);
+    // A helper at the elbow is no hand, since the limb's skin goes on far past it.
+    let skin_beyond = shape.branches[limb.lower].tip.distance(end_point);
+    if shape.branches[limb.lower].skin > 0.0 && skin_beyond > beyond.length() + 1.2 * lower_length {
+        return 4.5;
+    }
     if shape.is_end_site(end) {
         return 1.5;
     }
@@ -215,9 +226,11 @@ fn end_cost(shape: &Shape, kind: Kind, limb: &Limb) -> f32 {
             // Twist bones and sleeves are chains too, but only a hand has fingers of its own.
             let is_a_finger = !has_fingers
                 && shape.tree.path(limb.upper, end).iter().any(|&node| node != end && shape.chain_count(node) >= 3);
+            // An arm of several bones to a segment holds shorter arms, whose "hand" outreaches their forearm.
+            let is_rest_of_arm = beyond.length() > 1.3 * lower_length && shape.part(end) != Some(Part::Hand);
             let fingers = if has_fingers {
                 -1.5
-            } else if is_a_finger {
+            } else if is_a_finger || is_rest_of_arm {
                 3.0
             } else {
                 0.0

@@ -67,7 +67,7 @@ fn hips(shape: &Shape, body: &Body) -> usize {
     let has_skin = |node: usize| shape.rig.skin[node].share > 0.0;
     let is_pelvis = |&parent: &usize| {
         distance(parent) < distance(body.root) - 0.02
-            && distance(parent) < 0.1
+            && distance(parent) < f32::max(0.1, 0.15 * body.trunk().length() / body.legs.length())
             && has_skin(parent) == has_skin(body.root)
     };
     shape.tree.parent(body.root).filter(is_pelvis).unwrap_or(body.root)
@@ -75,10 +75,11 @@ fn hips(shape: &Shape, body: &Body) -> usize {
 
 /// A Biped hangs its clavicles from its neck.
 fn is_neck(shape: &Shape, body: &Body, fork: usize) -> bool {
-    let height =
-        (shape.positions[fork] - body.arms.middle(0)).dot(body.trunk().normalize_or_zero()) / body.legs.length();
+    let height = |point: Vec3| (point - body.arms.middle(0)).dot(body.trunk()) / body.trunk().length_squared();
+    let fork_height = height(shape.positions[fork]);
     let carries_head = body.head.is_some_and(|head| shape.tree.parent(head) == Some(fork));
-    shape.part(fork) == Some(Part::Neck) || carries_head && height > 0.03
+    let is_above_clavicles = body.arms.limbs.iter().all(|arm| fork_height > height(shape.positions[arm.root]) + 0.045);
+    shape.part(fork) == Some(Part::Neck) || fork_height > 0.045 && (carries_head || is_above_clavicles)
 }
 
 /// The first joint of the foot that lies well ahead of the ankle. `forward` is one over the leg's length long.

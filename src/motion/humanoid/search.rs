@@ -32,9 +32,14 @@ pub(in crate::motion) fn find_in(rig: &Rig) -> Result<Humanoid, NotHumanoid> {
     let attached = attach_loose_parts(rig);
     let mut shapes = vec![(Shape::new(rig, &rig.joint_tree, &hints, &rig.reference), 0.0)];
     shapes.extend(attached.iter().map(|(tree, _)| (Shape::new(rig, tree, &hints, &rig.reference), ATTACHMENT_COST)));
-    let at_rest = best_body(&shapes);
-    if at_rest.is_some_and(|(_, body)| body.is_on_all_fours()) {
-        return Err(NotHumanoid::FourLegged);
+    let mut at_rest = best_body(&shapes);
+    if let Some((_, body)) = at_rest.filter(|(_, body)| body.is_on_all_fours()) {
+        // The straight limbs of a zero pose may all point one way. Then only the clips tell what the body is.
+        if rig.is_skinned() || !rig.animated.contains(&true) || !body.has_straight_legs() {
+            return Err(NotHumanoid::FourLegged);
+        }
+        at_rest = None;
+        shapes.clear();
     }
 
     // A zero pose need not stand, and its straight limbs hide where the knees and elbows are.
