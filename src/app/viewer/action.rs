@@ -5,6 +5,7 @@ use super::editor::{Edit, PoseChange};
 use super::files::FileCommand;
 use super::gizmo::GizmoMode;
 use super::playback::PlaybackCommand;
+use super::retargeting::RetargetCommand;
 use super::selection::Selection;
 use crate::render::RenderOptions;
 use crate::skinning::Method;
@@ -16,6 +17,7 @@ pub enum Action {
     /// Is previewed until the pointer is released or another action comes, and then keyed.
     Pose(PoseChange),
     File(FileCommand),
+    Retarget(RetargetCommand),
     /// Asks first if there are unsaved edits.
     Close(CloseReason),
     CloseWithoutSaving(CloseReason),
@@ -47,7 +49,7 @@ pub enum Action {
 
 impl Action {
     pub fn is_edit(&self) -> bool {
-        matches!(self, Self::Edit(_) | Self::Pose(_))
+        matches!(self, Self::Edit(_) | Self::Pose(_) | Self::Retarget(RetargetCommand::SetPair(..)))
     }
 
     /// Whether instances go on to other clips, which may need more room.

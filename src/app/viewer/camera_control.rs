@@ -20,6 +20,8 @@ pub struct CameraControl {
     auto_frame: bool,
     /// The scene's bounds when it was last framed.
     framed_bounds: Bounds,
+    /// Of what is painted over the scene, and is to be framed with it.
+    overlay_bounds: Option<Bounds>,
     /// While the camera follows the selected instance: where that last was.
     followed_position: Option<Vec3>,
 }
@@ -27,7 +29,13 @@ pub struct CameraControl {
 impl CameraControl {
     pub fn new(stage: &Stage, viewport_size: UVec2) -> Self {
         let auto_frame = stage.description.eye.is_none() && stage.description.target.is_none();
-        Self { viewport_size, auto_frame, framed_bounds: stage.scene.bounds(), followed_position: None }
+        Self {
+            viewport_size,
+            auto_frame,
+            framed_bounds: stage.scene.bounds(),
+            overlay_bounds: None,
+            followed_position: None,
+        }
     }
 
     pub fn viewport_size(&self) -> UVec2 {
@@ -48,10 +56,25 @@ impl CameraControl {
 
     /// Moves the camera to see everything, and keeps it so until the user moves it.
     pub fn frame(&mut self, stage: &mut Stage) {
-        stage.frame(self.viewport_size);
+        match self.overlay_bounds {
+            Some(overlay) => {
+                let aspect = self.viewport_size.x as f32 / self.viewport_size.y as f32;
+                let corners = [stage.scene.bounds().corners(), overlay.corners()].concat();
+                stage.scene.camera.frame(&corners, aspect);
+            }
+            None => stage.frame(self.viewport_size),
+        }
         self.auto_frame = true;
         self.framed_bounds = stage.scene.bounds();
         self.followed_position = None;
+    }
+
+    /// Frames anew when an overlay comes or goes, unless the user has moved the camera.
+    pub fn set_overlay_bounds(&mut self, stage: &mut Stage, bounds: Option<Bounds>) {
+        let previous = std::mem::replace(&mut self.overlay_bounds, bounds);
+        if self.auto_frame && previous.is_some() != bounds.is_some() {
+            self.frame(stage);
+        }
     }
 
     /// For after a change of clip: the camera holds still unless the scene has outgrown its frame.

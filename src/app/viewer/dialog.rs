@@ -49,6 +49,12 @@ pub enum Dialog {
     },
     ConfirmWarnings(PendingSave),
     UnsavedEdits(CloseReason),
+    /// For files that have both meshes and clips.
+    ModelOrClips(Vec<PathBuf>, Vec<LoadedModel>),
+    SaveMap {
+        path: String,
+    },
+    ConfirmMapOverwrite(PathBuf),
     Recover {
         actor: usize,
         edits: Abandoned,

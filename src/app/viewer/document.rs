@@ -1,12 +1,16 @@
 //! One open model: its files, its edits with their history, and whether they are saved.
 
-use std::ffi::OsString;
+use std::mem::replace;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::history::{Change, History, Step};
-use super::recovery::format::{self, Base};
-use super::recovery::{Abandoned, RecoveryFolder, RecoveryLog, records};
+use super::change::Change;
+use super::clip_import::ImportedClips;
+use super::clip_origins::ClipOrigins;
+use super::history::{History, Step};
+use super::recovery::format::Base;
+use super::recovery::records::{self, absolute};
+use super::recovery::{Abandoned, RecoveryFolder, RecoveryLog};
 use super::watch::{Stamp, stamp};
 use crate::animation::Player;
 use crate::app::loading::LoadedModel;
@@ -27,6 +31,7 @@ pub struct Document {
     /// Of its own file and those that it was saved to, as they were last read or written.
     stamps: Vec<(PathBuf, Stamp)>,
     model: Arc<Model>,
+    origins: ClipOrigins,
     history: History,
     /// The number of the present version, of the one that is on disk, and of the newest.
     revision: u64,
@@ -53,6 +58,7 @@ impl Document {
             is_demo,
             recovery: Some(RecoveryLog::new(recovery_folder.clone(), base)),
             model: deformer.model().clone(),
+            origins: ClipOrigins::new(deformer.model().clips().len(), &clip_files),
             history: History::default(),
             revision: 0,
             saved_revision: 0,
@@ -71,6 +77,15 @@ impl Document {
     /// With all its edits.
     pub fn model(&self) -> &Arc<Model> {
         &self.model
+    }
+
+    pub fn origins(&self) -> &ClipOrigins {
+        &self.origins
+    }
+
+    /// For restoring: gives the present version these origins.
+    pub fn set_origins(&mut self, origins: ClipOrigins) {
+        self.origins = origins;
     }
 
     pub fn history(&self) -> &History {
@@ -110,19 +125,26 @@ impl Document {
     /// Makes `edits` as one step of the history. `player` is where the user is.
     pub fn edit(&mut self, edits: Vec<ClipEdit>, player: Player) {
         if !edits.is_empty() {
-            self.push(Change::Clips(edits), player);
+            let change = Change::Clips(edits);
+            self.push(self.origins.after(&change), change, player);
         }
     }
 
-    /// Takes a version of the model that has gained the clips of `files`.
-    pub fn import(&mut self, model: Model, files: Vec<PathBuf>, player: Player) {
-        // The clips are on disk, so there is no more to save than before.
-        if let (false, Some(log)) = (self.has_unsaved_edits(), &mut self.recovery) {
-            log.base.clip_files.extend(files.iter().map(|file| absolute(file)));
+    /// Replaces clips with those that another joint map gives, as one step.
+    pub fn retarget(&mut self, edits: Vec<ClipEdit>, origins: ClipOrigins, player: Player) {
+        self.push(origins, Change::Clips(edits), player);
+    }
+
+    pub fn import(&mut self, ImportedClips { model, files, joint_map, .. }: ImportedClips, player: Player) {
+        // The clips are on disk, so there is no more to save than before, unless the user made their map.
+        let stays_saved = !self.has_unsaved_edits() && joint_map.is_none();
+        if let Some(log) = self.recovery.as_mut().filter(|_| stays_saved) {
+            log.base.clip_files.extend(files.iter().map(|file| absolute(&file.path)));
             self.saved_revision = self.last_revision + 1;
         }
-        self.source_files.extend_from_slice(&files);
-        self.push(Change::import(files, &self.model, model), player);
+        self.source_files.extend(files.iter().map(|file| file.path.clone()));
+        let change = Change::import(files, joint_map, &self.model, model);
+        self.push(self.origins.after(&change), change, player);
     }
 
     pub fn can_undo(&self) -> bool {
@@ -149,48 +171,30 @@ impl Document {
         Some(player)
     }
 
-    fn push(&mut self, change: Change, player: Player) {
+    fn push(&mut self, origins: ClipOrigins, change: Change, player: Player) {
         self.last_revision += 1;
-        let inverse = self.take_step(Step { change, revision: self.last_revision, player });
+        let inverse = self.take_step(Step { change, origins, revision: self.last_revision, player });
         self.history.push(inverse);
     }
 
     /// Every change to the model comes through here. Returns the step back.
-    fn take_step(&mut self, Step { change, revision, player }: Step) -> Step {
+    fn take_step(&mut self, Step { change, origins, revision, player }: Step) -> Step {
+        let origins_follow = self.origins.after(&change) == origins;
         match &mut self.recovery {
             Some(log) if revision == self.saved_revision => log.clear(),
-            Some(log) => log.append(&record(&change, &self.model)),
+            Some(log) => log.append(&records::from_change(&change, &self.model)),
             None => {}
         }
         let change = change.apply(Arc::make_mut(&mut self.model));
-        Step { change, revision: std::mem::replace(&mut self.revision, revision), player }
-    }
-}
-
-/// What a recovery file keeps of a change to `current`.
-fn record(change: &Change, current: &Model) -> format::Step {
-    let edits = |edits: &[ClipEdit]| edits.iter().map(|edit| records::from_edit(edit, current)).collect();
-    match change {
-        Change::Clips(changes) => format::Step::Edits(edits(changes)),
-        Change::Import { files, model, shared_clips } => {
-            let surplus = shared_clips + model.clips().len()..current.clips().len();
-            if surplus.is_empty() {
-                return format::Step::AddClipFiles(files.iter().map(|file| absolute(file)).collect());
-            }
-            format::Step::Edits(edits(&surplus.rev().map(ClipEdit::Remove).collect::<Vec<_>>()))
+        if let Some(log) = self.recovery.as_mut().filter(|_| revision != self.saved_revision && !origins_follow) {
+            log.append(&records::from_origins(&origins, &self.model));
         }
+        let (origins, revision) = (replace(&mut self.origins, origins), replace(&mut self.revision, revision));
+        Step { change, origins, revision, player }
     }
 }
 
 /// The last part of `path`, to show to the user.
 pub fn file_name(path: &Path) -> String {
     printable(&path.file_name().unwrap_or(path.as_os_str()).to_string_lossy())
-}
-
-/// The same for every name of a file, from any current folder.
-fn absolute(path: &Path) -> OsString {
-    // Only the folder's links are followed: a file's own name gives its format and names its clips.
-    let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
-    let folder = path.parent().and_then(|folder| folder.canonicalize().ok());
-    folder.zip(path.file_name()).map_or(path.clone(), |(folder, name)| folder.join(name)).into()
 }

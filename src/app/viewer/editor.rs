@@ -1,9 +1,9 @@
 //! Applies undoable edits to the selected model's clips, and previews a pose while it is being dragged.
 
-use std::path::PathBuf;
-
 use glam::{Quat, Vec3};
 
+use super::clip_import::ImportedClips;
+use super::clip_origins::ClipOrigins;
 use super::document::Document;
 use super::keyframes::{self, KeyMove};
 use super::notices::{Notices, Refusal};
@@ -11,7 +11,6 @@ use super::playback::Playback;
 use super::selection::{Selected, Selection};
 use crate::animation::{Clip, NodeId, Player};
 use crate::app::stage::Stage;
-use crate::model::Model;
 use crate::motion::{ClipEdit, KeyEdit};
 use crate::skinning::Deformer;
 
@@ -123,8 +122,9 @@ impl Editor<'_> {
         }
     }
 
-    /// Switches to a version of the model that has gained the clips of `files`, and plays the first of them.
-    pub fn add_imported_clips(&mut self, model: Model, files: Vec<PathBuf>) {
+    /// Switches to a version of the model that has gained the clips of other files, and plays the first of them.
+    pub fn add_imported_clips(&mut self, imported: ImportedClips) {
+        let model = &imported.model;
         self.playback.unfreeze(&mut self.stage.scene);
         let (old_clips, old_findings) = (self.document.model().clips().len(), self.document.model().findings().len());
         let added = model.clips().len().saturating_sub(old_clips);
@@ -132,9 +132,17 @@ impl Editor<'_> {
         summary.extend(model.findings().iter().skip(old_findings).map(ToString::to_string));
         self.notices.info(summary.join("; "));
 
-        self.document.import(model, files, self.selected().player());
+        self.document.import(imported, self.selected().player());
         self.stage.replace_model(self.selection.actor, self.edited_deformer());
         self.playback.play_clip(&mut self.stage.scene, self.selection, (added > 0).then_some(old_clips));
+    }
+
+    /// Takes the clips that a corrected joint map gives. Playback goes on where it is.
+    pub fn replace_retargeted_clips(&mut self, edits: Vec<ClipEdit>, origins: ClipOrigins) {
+        self.playback.unfreeze(&mut self.stage.scene);
+        self.notices.info(format_args!("clips retargeted again: {}", edits.len()));
+        self.document.retarget(edits, origins, self.selected().player());
+        self.stage.replace_model(self.selection.actor, self.edited_deformer());
     }
 
     fn selected(&self) -> Selected<'_> {

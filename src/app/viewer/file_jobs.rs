@@ -2,8 +2,10 @@
 
 use std::path::PathBuf;
 
+use super::clip_import::ImportedClips;
 use super::dialog::{CloseReason, PendingSave};
 use super::restore::Restored;
+use super::retargeting::Corrected;
 use super::watch::{Stamp, stamp};
 use crate::app::error::Result;
 use crate::app::loading::{self, LoadOptions, LoadedModel, ProgressFn};
@@ -13,12 +15,18 @@ use crate::skinning::{Deformer, Method};
 
 pub enum JobOutput {
     Opened(Vec<PathBuf>, Vec<LoadedModel>),
+    /// They could be opened, or give their clips to the selected model.
+    ModelOrClips(Vec<PathBuf>, Vec<LoadedModel>),
     Reloaded(Vec<LoadedModel>),
     ClipsAdded {
         actor: usize,
-        files: Vec<PathBuf>,
-        model: Box<Model>,
+        imported: Box<ImportedClips>,
     },
+    Corrected {
+        actor: usize,
+        corrected: Box<Corrected>,
+    },
+    MapSaved(PathBuf),
     Restored {
         actor: usize,
         restored: Box<Restored>,
@@ -37,25 +45,38 @@ pub struct SavedFile {
     pub then_close: Option<CloseReason>,
 }
 
-/// Files with clips and no mesh add them to the model of `actor`, which `target` deforms. Any others make a new scene.
+/// What to do with files that have both meshes and clips.
+#[derive(Clone, Copy, PartialEq)]
+pub enum OpenAs {
+    Model,
+    Clips,
+    Ask,
+}
+
+/// Files with clips and no mesh add them to the model of `actor`, which `target` deforms. Those without clips make
+/// a new scene.
 pub fn open(
     paths: Vec<PathBuf>,
+    open_as: OpenAs,
     options: &LoadOptions,
-    actor: usize,
-    target: &Deformer,
+    (actor, target): (usize, &Deformer),
     progress: ProgressFn,
 ) -> Result<JobOutput> {
-    let models = loading::load(&paths, options, progress)?;
-    let has_only_clips = |model: &Model| model.meshes().is_empty() && !model.clips().is_empty();
-    let can_take_clips = target.cage().is_none() && !target.model().meshes().is_empty();
-    if !can_take_clips || !models.iter().all(|loaded| has_only_clips(loaded.deformer.model())) {
-        return Ok(JobOutput::Opened(paths, models));
+    if open_as != OpenAs::Clips {
+        let models = loading::load(&paths, options, progress)?;
+        let all = |test: fn(&Model) -> bool| models.iter().all(|loaded| test(loaded.deformer.model()));
+        let can_take_clips = target.cage().is_none() && !target.model().meshes().is_empty();
+        let offers_clips = can_take_clips && all(|model| !model.clips().is_empty());
+        if !offers_clips || !all(|model| model.meshes().is_empty()) {
+            let is_rigged = !target.model().joints().is_empty() || !target.model().morph_names().is_empty();
+            let asks = offers_clips && is_rigged && open_as == OpenAs::Ask;
+            return Ok(if asks { JobOutput::ModelOrClips(paths, models) } else { JobOutput::Opened(paths, models) });
+        }
+    } else if target.cage().is_some() {
+        return Err("a model under a cage cannot take clips".into());
     }
-    let mut model = Model::clone(target.model());
-    for path in &paths {
-        model = options.importer.add_clips(&model, path)?;
-    }
-    Ok(JobOutput::ClipsAdded { actor, files: paths, model: Box::new(model) })
+    let imported = Box::new(ImportedClips::new(target.model(), paths, &options.importer, None)?);
+    Ok(JobOutput::ClipsAdded { actor, imported })
 }
 
 /// Stops short of replacing a file if there are warnings beyond those that `save` lists as seen.

@@ -1,21 +1,25 @@
 //! Opening, reloading and saving. Each runs as a background job, and no file is replaced without asking.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::dialog::{CloseReason, Conflict, Dialog, PendingSave};
 use super::document::Document;
 use super::documents::Documents;
-use super::file_jobs::{self, JobOutput, SavedFile};
+use super::file_jobs::{self, JobOutput, OpenAs, SavedFile};
 use super::job::{Job, Progress};
 use super::notices::{Notices, Refusal};
 use super::recovery::{Abandoned, RecoveryFolder};
 use super::restore;
+use super::retargeting::{Correction, JointPairs};
 use super::selection::Selected;
 use super::watch::{FileWatcher, stamp};
 use crate::app::error::Result as JobResult;
 use crate::app::loading::{self, LoadOptions, ProgressFn};
 use crate::app::output_path;
 use crate::export::Glb;
+use crate::import::Importer;
+use crate::model::Model;
 use crate::scene::Scene;
 use crate::skinning::Method;
 
@@ -26,7 +30,7 @@ const SAVING: &str = "saving";
 pub enum FileCommand {
     ShowOpenDialog,
     ShowSaveDialog,
-    Open(PathBuf),
+    Open(Vec<PathBuf>, OpenAs),
     /// To where it was last saved; the first time, asks where.
     Save {
         then_close: Option<CloseReason>,
@@ -65,6 +69,7 @@ pub struct Files {
     options: LoadOptions,
     /// Files to open once no job is running.
     queue: Vec<PathBuf>,
+    open_as: OpenAs,
     job: Option<Job<JobOutput>>,
     /// The file of the last save and its warnings, which saving there again need not ask about.
     last_save: Option<(PathBuf, Vec<String>)>,
@@ -86,6 +91,7 @@ impl Files {
             paths,
             options,
             queue: Vec::new(),
+            open_as: OpenAs::Ask,
             job: None,
             last_save: None,
             watcher,
@@ -95,6 +101,10 @@ impl Files {
     /// The skinning method that the models were loaded for.
     pub fn method(&self) -> Method {
         self.options.method
+    }
+
+    pub fn importer(&self) -> &Importer {
+        &self.options.importer
     }
 
     pub fn is_busy(&self) -> bool {
@@ -120,7 +130,13 @@ impl Files {
         match command {
             FileCommand::ShowOpenDialog => self.dialog = Some(Dialog::Open { path: String::new() }),
             FileCommand::ShowSaveDialog => self.dialog = Some(save_dialog(document, None)),
-            FileCommand::Open(path) => self.queue.push(path),
+            FileCommand::Open(paths, open_as) => {
+                // A model that is dropped on the demo is meant to replace it, and none needs its own clips twice.
+                let is_own = |path: &PathBuf| output_path::is_source(path, std::slice::from_ref(&document.path));
+                let is_plain = open_as == OpenAs::Ask && (document.is_demo || paths.iter().any(is_own));
+                self.open_as = if is_plain { OpenAs::Model } else { open_as };
+                self.queue.extend(paths);
+            }
             FileCommand::Save { then_close } => match document.saved_to.clone() {
                 Some(path) => self.save_or_ask(documents, actor, path, then_close)?,
                 None => self.dialog = Some(save_dialog(document, then_close)),
@@ -209,6 +225,32 @@ impl Files {
         })
     }
 
+    pub fn start_correction(&mut self, actor: usize, correction: Correction) -> Result<(), Refusal> {
+        self.start("retargeting", move |_| Ok(JobOutput::Corrected { actor, corrected: Box::new(correction.run()?) }))
+    }
+
+    /// Asks before it replaces a file, unless `overwrite`.
+    pub fn save_map(
+        &mut self,
+        pairs: Arc<JointPairs>,
+        character: Arc<Model>,
+        mut path: PathBuf,
+        overwrite: bool,
+    ) -> Result<(), Refusal> {
+        if path.extension().is_none_or(|extension| !extension.eq_ignore_ascii_case("toml")) {
+            path.add_extension("toml");
+        }
+        if path.exists() && !overwrite {
+            self.dialog = Some(Dialog::ConfirmMapOverwrite(path));
+            return Ok(());
+        }
+        self.start(SAVING, move |_| {
+            let written = std::fs::write(&path, pairs.map_to_save(&character).to_toml());
+            written.map_err(|error| format!("cannot write {}: {error}", path.display()))?;
+            Ok(JobOutput::MapSaved(path))
+        })
+    }
+
     /// From now on a reload loads `paths`, without the clip files and the cage of the models before.
     pub fn set_paths(&mut self, paths: Vec<PathBuf>) {
         self.paths = paths;
@@ -234,14 +276,14 @@ impl Files {
     /// So that a reload gives what is on screen.
     fn update_options(&mut self, output: &JobOutput) {
         match output {
-            JobOutput::ClipsAdded { files, .. } => self.options.clip_files.extend_from_slice(files),
+            JobOutput::ClipsAdded { imported, .. } => self.options.clip_files.extend(imported.reloadable_files()),
             JobOutput::Restored { restored, .. } => {
                 let known = [&self.paths[..], &self.options.clip_files].concat();
                 let added = restored.clip_files.iter().filter(|file| !output_path::is_source(file, &known));
                 self.options.clip_files.extend(added.cloned());
             }
             JobOutput::MethodChanged(method, _) => self.options.method = *method,
-            JobOutput::Opened(..) | JobOutput::Reloaded(_) | JobOutput::Saved(_) | JobOutput::NotSaved(_) => {}
+            _ => {}
         }
     }
 
@@ -251,9 +293,11 @@ impl Files {
 
     fn start_open(&mut self, selected: Selected) {
         let paths = std::mem::take(&mut self.queue);
-        let options = self.options_for_new_files();
+        let (options, open_as) = (self.options_for_new_files(), self.open_as);
         let (actor, target) = (selected.selection.actor, selected.actor.deformer().clone());
-        let job = Job::start("loading", move |progress| file_jobs::open(paths, &options, actor, &target, progress));
+        let job = Job::start("loading", move |progress| {
+            file_jobs::open(paths, open_as, &options, (actor, &target), progress)
+        });
         self.job = Some(job);
     }
 

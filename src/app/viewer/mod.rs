@@ -5,6 +5,9 @@
 
 mod action;
 mod camera_control;
+mod change;
+mod clip_import;
+mod clip_origins;
 mod dialog;
 mod display_modes;
 mod document;
@@ -25,6 +28,7 @@ mod playback;
 mod projection;
 mod recovery;
 mod restore;
+mod retargeting;
 mod selection;
 mod shortcuts;
 mod state;

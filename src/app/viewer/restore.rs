@@ -1,16 +1,20 @@
 //! Restores the edits of a recovery file: loads the model that they were made to, and makes them again.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use super::clip_import::ImportedClips;
 use super::document::Document;
 use super::recovery::format::Step;
 use super::recovery::records::Resolver;
 use super::recovery::{Abandoned, RecoveryFolder, RecoveryLog};
+use super::watch::stamp;
 use crate::animation::Player;
 use crate::app::error::{Result, quoted_list};
 use crate::app::loading::{self, LoadOptions, LoadedModel, ProgressFn};
+use crate::import::Importer;
 use crate::model::Model;
-use crate::motion::ClipEdit;
+use crate::motion::{ClipEdit, JointMap};
 use crate::skinning::Deformer;
 
 pub struct Restored {
@@ -31,50 +35,74 @@ pub fn restore(
     options: &LoadOptions,
     progress: ProgressFn,
 ) -> Result<Restored> {
-    let mut losses = Vec::new();
-    let (mut clip_files, gone): (Vec<_>, Vec<_>) =
+    let (clip_files, gone): (Vec<_>, Vec<_>) =
         abandoned.base.clip_files.iter().map(PathBuf::from).partition(|file| file.exists());
-    losses.extend(gone.iter().map(|file| format!("{} is gone", file.display())));
     let loaded = load_base(abandoned, &LoadOptions { clip_files: clip_files.clone(), ..options.clone() }, progress)?;
-    let deformer = loaded.deformer.clone();
-    let mut document = Document::new(loaded, &folder);
-    if let Some(path) = abandoned.base.saved_to.as_ref().map(Path::new) {
-        document.mark_saved(path, super::watch::stamp(path));
-    }
-    document.recovery = None;
-
-    let (mut missing, mut clip) = (Vec::new(), None);
-    let replay = |step: Step| match step {
-        Step::Edits(records) => {
-            let mut resolver = Resolver { model: document.model(), missing: &mut missing };
-            let mut edits: Vec<_> = records.into_iter().filter_map(|record| resolver.edit(record)).collect();
-            order_removals(&mut edits);
-            clip = edits.last().map_or(clip, |edit| edited_clip(edit, document.model()));
-            document.edit(edits, Player { clip, ..Player::REST });
-        }
-        Step::AddClipFiles(files) => {
-            let files: Vec<_> = files.into_iter().map(PathBuf::from).collect();
-            let start = Model::clone(document.model());
-            match files.iter().try_fold(start, |model, file| options.importer.add_clips(&model, file)) {
-                Ok(model) => {
-                    clip_files.extend_from_slice(&files);
-                    document.import(model, files, Player { clip, ..Player::REST });
-                }
-                Err(error) => losses.push(error.to_string()),
-            }
-        }
+    let mut restored = Restored {
+        deformer: loaded.deformer.clone(),
+        document: Document::new(loaded, &folder),
+        clip_files,
+        clip: None,
+        losses: gone.iter().map(|file| format!("{} is gone", file.display())).collect(),
     };
+    if let Some(path) = abandoned.base.saved_to.as_ref().map(Path::new) {
+        restored.document.mark_saved(path, stamp(path));
+    }
+    restored.document.recovery = None;
+
+    let mut missing = Vec::new();
+    let replay = |step| restored.replay(step, &options.importer, &mut missing);
     let (log, is_cut_off) = RecoveryLog::resume(folder, abandoned, replay)
         .map_err(|error| format!("cannot restore the edits in {}: {error}", abandoned.path.display()))?;
-    document.recovery = Some(log);
+    restored.document.recovery = Some(log);
     if !missing.is_empty() {
-        losses.push(format!("the model no longer has {}", quoted_list(missing.iter().map(String::as_str))));
+        restored.losses.push(format!("the model no longer has {}", quoted_list(missing.iter().map(String::as_str))));
     }
     if is_cut_off {
-        losses.push("the last edit was not written whole".into());
+        restored.losses.push("the last edit was not written whole".into());
     }
-    let deformer = deformer.with_edits(document.model().clone()).ok_or("the edits changed the model's meshes")?;
-    Ok(Restored { document, deformer, clip_files, clip, losses })
+    let model = restored.document.model().clone();
+    restored.deformer = restored.deformer.with_edits(model).expect("a clone of a model shares its meshes");
+    Ok(restored)
+}
+
+impl Restored {
+    /// `missing` gains the names that the model lacks.
+    fn replay(&mut self, step: Step, importer: &Importer, missing: &mut Vec<String>) {
+        let mut resolver = Resolver { model: self.document.model(), missing };
+        let imported = match step {
+            Step::Edits(records) => {
+                let mut edits: Vec<_> = records.into_iter().filter_map(|record| resolver.edit(record)).collect();
+                order_removals(&mut edits);
+                self.clip = edits.last().map_or(self.clip, |edit| edited_clip(edit, self.document.model()));
+                return self.document.edit(edits, self.player());
+            }
+            Step::SetOrigins(records) => {
+                let origins = resolver.origins(records);
+                return self.document.set_origins(origins);
+            }
+            Step::AddClipFiles(files) => self.import(files, None, importer),
+            Step::AddMappedClipFiles(files, joint_map) => self.import(files, Some(&joint_map), importer),
+        };
+        self.losses.extend(imported.err().map(|error| error.to_string()));
+    }
+
+    fn import(&mut self, files: Vec<OsString>, joint_map: Option<&str>, importer: &Importer) -> Result<()> {
+        let paths = files.into_iter().map(PathBuf::from).collect();
+        let joint_map = joint_map.map(JointMap::from_toml).transpose()?;
+        let imported = ImportedClips::new(self.document.model(), paths, importer, joint_map)?;
+        self.losses.extend(imported.failures.iter().map(ToString::to_string));
+        self.clip_files.extend(imported.reloadable_files());
+        if let Some(first) = imported.files.first().map(|file| file.clips.start) {
+            self.document.import(imported, self.player());
+            self.clip = Some(first);
+        }
+        Ok(())
+    }
+
+    fn player(&self) -> Player {
+        Player { clip: self.clip, ..Player::REST }
+    }
 }
 
 fn load_base(abandoned: &Abandoned, options: &LoadOptions, progress: ProgressFn) -> Result<LoadedModel> {

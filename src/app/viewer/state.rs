@@ -6,8 +6,10 @@ use glam::UVec2;
 
 use super::action::Action;
 use super::camera_control::CameraControl;
+use super::clip_import::{ImportedClips, lacks_joint_map};
 use super::dialog::{CloseReason, Dialog};
 use super::display_modes;
+use super::document::file_name;
 use super::documents::Documents;
 use super::editor::{self, Editor};
 use super::file_jobs::JobOutput;
@@ -18,6 +20,7 @@ use super::panels::Panels;
 use super::playback::Playback;
 use super::recovery::RecoveryFolder;
 use super::restore::Restored;
+use super::retargeting::{Corrected, Outcome, RetargetCommand, Retargeting, Subject};
 use super::selection::{Selected, Selection};
 use super::watch::FileWatcher;
 use crate::app::args::SceneArgs;
@@ -39,6 +42,7 @@ pub struct Viewer {
     pub selection: Selection,
     pub playback: Playback,
     pub files: Files,
+    pub retargeting: Retargeting,
     pub camera: CameraControl,
     pub notices: Notices,
     pub gizmo: Gizmo,
@@ -63,6 +67,7 @@ impl Viewer {
             documents,
             selection: Selection::default(),
             files: Files::new(paths, args.motion.load_options(), watcher, recovery_folder),
+            retargeting: Retargeting::default(),
             notices: Notices::default(),
             gizmo: Gizmo::default(),
             panels: Panels::new(!args.picture.no_ui),
@@ -101,8 +106,12 @@ impl Viewer {
         if self.selected().actor.pose(self.selection.instance).is_some() {
             return false;
         }
-        match self.files.poll(self.selection.resolve(&self.stage.scene), &self.documents) {
-            None => return false,
+        let selected = self.selection.resolve(&self.stage.scene);
+        match self.files.poll(selected, &self.documents) {
+            None if !self.panels.visible && !self.retargeting.shows_source_skeleton => return false,
+            None => {
+                return self.retargeting.poll(selected, &self.documents[self.selection.actor], self.files.importer());
+            }
             Some(FileEvent::Started) => {}
             Some(FileEvent::JobFinished(Ok(output))) => self.finish_job(output),
             Some(FileEvent::JobFinished(Err(error))) => self.notices.error(error),
@@ -115,6 +124,12 @@ impl Viewer {
     pub fn commit_pose(&mut self) {
         self.editor().commit_pose();
         self.report_recovery_error();
+    }
+
+    /// The file whose skeleton is to be painted beside the character.
+    pub fn shown_source(&self) -> Option<Subject<'_>> {
+        let subject = self.retargeting.subject(self.selected(), &self.documents[self.selection.actor])?;
+        (self.retargeting.shows_source_skeleton && subject.origin.is_some()).then_some(subject)
     }
 
     pub fn can_edit(&self) -> bool {
@@ -142,6 +157,7 @@ impl Viewer {
             Action::File(command) => {
                 self.files.apply(command, &self.documents, self.selection.actor, &mut self.notices)?
             }
+            Action::Retarget(command) => self.retarget(command)?,
             Action::Close(reason) => self.request_close(reason)?,
             Action::CloseWithoutSaving(reason) => self.close(reason)?,
             Action::Select(selection) => self.selection = selection,
@@ -175,6 +191,31 @@ impl Viewer {
             Action::Escape if self.panels.help_open => self.panels.help_open = false,
             Action::Escape => self.request_close(CloseReason::Quit)?,
             Action::Screenshot => self.wants_screenshot = true,
+        }
+        Ok(())
+    }
+
+    fn retarget(&mut self, command: RetargetCommand) -> Result<(), Refusal> {
+        let (selected, document) = (self.selection.resolve(&self.stage.scene), &self.documents[self.selection.actor]);
+        let pairs = self.retargeting.pairs(selected, document).ok_or(Refusal::BUSY);
+        match command {
+            RetargetCommand::ToggleSourceSkeleton => self.retargeting.shows_source_skeleton ^= true,
+            RetargetCommand::GiveUp => {
+                self.retargeting.set_unpaired(None);
+                self.notices.dismiss();
+            }
+            RetargetCommand::SetPair(pair, joint) => {
+                let correction = self.retargeting.correction((pair, joint), selected, document, self.files.importer());
+                self.files.start_correction(self.selection.actor, correction.ok_or(Refusal::BUSY)?)?;
+            }
+            RetargetCommand::ShowSaveDialog => {
+                let source = pairs?.source.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+                let path = document.path.with_file_name(format!("{}-{source}.toml", document.file_stem()));
+                self.files.dialog = Some(Dialog::SaveMap { path: path.to_string_lossy().into() });
+            }
+            RetargetCommand::SaveMap { path, overwrite } => {
+                self.files.save_map(pairs?, document.model().clone(), path, overwrite)?;
+            }
         }
         Ok(())
     }
@@ -223,12 +264,10 @@ impl Viewer {
             JobOutput::Opened(paths, models) => self.apply(Action::Close(CloseReason::Replace(paths, models))),
             JobOutput::Reloaded(models) if models.len() == self.documents.len() => self.reload_models(models),
             JobOutput::Reloaded(models) => self.replace_scene(models),
-            JobOutput::ClipsAdded { actor, files, model } => {
-                self.apply(Action::Select(Selection { actor, joint: None, ..self.selection }));
-                self.editor().add_imported_clips(*model, files);
-                self.camera.frame_if_outgrown(&mut self.stage);
-                self.files.watch(&self.documents);
-            }
+            JobOutput::ModelOrClips(paths, models) => self.files.dialog = Some(Dialog::ModelOrClips(paths, models)),
+            JobOutput::ClipsAdded { actor, imported } => self.finish_import(actor, *imported),
+            JobOutput::Corrected { actor, corrected } => self.finish_correction(actor, *corrected),
+            JobOutput::MapSaved(path) => self.notices.info(format_args!("saved {}", path.display())),
             JobOutput::Restored { actor, restored } => self.show_restored(actor, *restored),
             JobOutput::MethodChanged(method, deformers) => {
                 for (actor, deformer) in self.stage.scene.actors.iter_mut().zip(deformers) {
@@ -247,6 +286,39 @@ impl Viewer {
                 }
             }
         }
+    }
+
+    /// Plays the clips that were added. The first file that lacks only a map goes to the panel.
+    fn finish_import(&mut self, actor: usize, mut imported: ImportedClips) {
+        self.apply(Action::Select(Selection { actor, joint: None, ..self.selection }));
+        let mut failures = std::mem::take(&mut imported.failures);
+        if !imported.files.is_empty() {
+            self.editor().add_imported_clips(imported);
+            self.camera.frame_if_outgrown(&mut self.stage);
+            self.files.watch(&self.documents);
+        }
+        self.retargeting.reset();
+        self.panels.prefers_properties = false;
+        let mut errors = Vec::new();
+        if let Some(path) = failures.iter().position(lacks_joint_map).map(|index| failures.remove(index).path) {
+            errors.push(format!("no map was found for {}; pair its joints in the Retargeting panel", file_name(&path)));
+            self.retargeting.set_unpaired(Some((actor, path)));
+            self.panels.visible = true;
+        }
+        errors.extend(failures.iter().map(ToString::to_string));
+        if !errors.is_empty() {
+            self.notices.error(errors.join("; "));
+        }
+    }
+
+    fn finish_correction(&mut self, actor: usize, Corrected { pairs, outcome }: Corrected) {
+        self.apply(Action::Select(Selection { actor, ..self.selection }));
+        match outcome {
+            Outcome::Replaced(edits, origins) => self.editor().replace_retargeted_clips(edits, origins),
+            Outcome::Added(imported) => self.finish_import(actor, *imported),
+            Outcome::StillUnpaired => self.notices.dismiss(),
+        }
+        self.retargeting.set_pairs(self.selection.resolve(&self.stage.scene), pairs);
     }
 
     fn offer_recovery(&mut self) {
@@ -277,6 +349,7 @@ impl Viewer {
         document.path = std::mem::take(&mut opened.path);
         document.source_files.append(&mut opened.source_files);
         *opened = document;
+        self.retargeting.reset();
         self.files.watch(&self.documents);
         if losses.is_empty() {
             self.notices.info(summary);
@@ -316,6 +389,7 @@ impl Viewer {
         for model in &models {
             warn_of_findings(&model.path, model.deformer.model());
         }
+        self.retargeting.reset();
         self.documents.delete_recovery_files();
         self.documents = Documents::new(models, &self.files.recovery_folder);
         self.files.watch(&self.documents);

@@ -4,8 +4,10 @@ use egui::{Context, FullOutput, Pos2, RawInput, Rect, Ui};
 use glam::{UVec2, Vec2};
 
 use super::action::Action;
+use super::file_jobs::OpenAs;
 use super::files::FileCommand;
 use super::panels::{self, PanelInputs};
+use super::retargeting::source_skeleton;
 use super::shortcuts;
 use super::state::Viewer;
 use super::viewport::Viewport;
@@ -21,7 +23,7 @@ pub fn run(
     stats: &FrameStats,
 ) -> (FullOutput, Area) {
     for file in input.dropped_files.drain(..) {
-        viewer.apply(Action::File(FileCommand::Open(file.path().into())));
+        viewer.apply(Action::File(FileCommand::Open(vec![file.path().into()], OpenAs::Ask)));
     }
     viewer.poll_files();
     if !context.text_edit_focused() && viewer.files.dialog.is_none() {
@@ -53,16 +55,19 @@ pub fn run(
 }
 
 fn show_panels(viewer: &mut Viewer, ui: &mut Ui, stats: &FrameStats) {
+    let selected = viewer.selection.resolve(&viewer.stage.scene);
     let inputs = PanelInputs {
         stage: &viewer.stage,
         documents: &viewer.documents,
-        selected: viewer.selection.resolve(&viewer.stage.scene),
+        selected,
         playback: &viewer.playback,
         stats,
         method: viewer.files.method(),
         gizmo_mode: viewer.gizmo.mode,
         is_following: viewer.camera.is_following(),
         can_edit: viewer.can_edit(),
+        retargeted: viewer.retargeting.subject(selected, &viewer.documents[viewer.selection.actor]),
+        shows_source_skeleton: viewer.retargeting.shows_source_skeleton,
     };
     let actions = viewer.panels.show(ui, &inputs);
     apply_from_widgets(viewer, ui.ctx(), actions);
@@ -70,11 +75,16 @@ fn show_panels(viewer: &mut Viewer, ui: &mut Ui, stats: &FrameStats) {
 
 fn show_viewport(viewer: &mut Viewer, ui: &Ui, rect: Rect) {
     viewer.camera.follow(&mut viewer.stage.scene, viewer.selection);
+    let source = viewer.shown_source().map(|_| source_skeleton::bounds(viewer.selected(), &viewer.stage.scene.camera));
+    viewer.camera.set_overlay_bounds(&mut viewer.stage, source);
     let (scene, can_edit) = (&viewer.stage.scene, viewer.can_edit());
     let selected = viewer.selection.resolve(scene);
     let viewport = Viewport::new(ui, rect, scene.camera);
     if viewer.panels.visible {
         viewport.mark_picked(scene, selected);
+    }
+    if let Some(subject) = viewer.shown_source() {
+        source_skeleton::paint(&viewport, &subject, selected);
     }
     let change = viewer.gizmo.show(&viewport, selected, can_edit);
     let clicked = viewport.clicked_selection(scene, viewer.selection, viewer.stage.options.joints);

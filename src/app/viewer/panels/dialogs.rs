@@ -5,21 +5,27 @@ use std::path::{Path, PathBuf};
 use egui::text::{CCursor, CCursorRange};
 use egui::{Context, Id, Key, Modal, ScrollArea, TextEdit, Ui};
 
+use crate::app::loading::LoadedModel;
 use crate::app::viewer::action::Action;
 use crate::app::viewer::dialog::{CloseReason, Conflict, Dialog, PendingSave};
 use crate::app::viewer::document::file_name;
 use crate::app::viewer::documents::Documents;
+use crate::app::viewer::file_jobs::OpenAs;
 use crate::app::viewer::files::FileCommand;
 use crate::app::viewer::job::Job;
 use crate::app::viewer::notices::Notices;
 use crate::app::viewer::recovery::Abandoned;
+use crate::app::viewer::retargeting::RetargetCommand;
 use crate::import::printable;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Answer {
     Accept,
     Discard,
+    AddClips,
     Browse,
+    /// A file to open was picked in the system's chooser.
+    Chosen,
     Cancel,
 }
 
@@ -27,6 +33,7 @@ enum Answer {
 enum Purpose {
     Open,
     Save,
+    SaveMap,
 }
 
 impl Purpose {
@@ -34,6 +41,7 @@ impl Purpose {
         match self {
             Self::Open => "Open a model, or a file of clips",
             Self::Save => "Save as GLB",
+            Self::SaveMap => "Save the joint map, for --joint-map",
         }
     }
 }
@@ -74,6 +82,9 @@ impl Dialogs {
                 Dialog::ConfirmOverwrite { path, conflict, .. } => ask_to_overwrite(ui, path, *conflict),
                 Dialog::ConfirmWarnings(save) => ask_to_accept_warnings(ui, save),
                 Dialog::Recover { edits, is_file_changed, .. } => ask_to_recover(ui, edits, *is_file_changed),
+                Dialog::SaveMap { path } => self.ask_for_path(ui, Purpose::SaveMap, path, model_path, notices),
+                Dialog::ConfirmMapOverwrite(path) => ask_to_overwrite(ui, path, Conflict::Exists),
+                Dialog::ModelOrClips(_, models) => ask_model_or_clips(ui, models, &documents[actor].name()),
                 Dialog::UnsavedEdits(reason) => ask_to_save(ui, documents, reason),
             }
         });
@@ -96,7 +107,8 @@ impl Dialogs {
         match Job::take_finished(&mut self.file_chooser) {
             Some(Ok(Some(chosen))) => {
                 *path = chosen.to_string_lossy().into();
-                return Some(Answer::Accept);
+                // A chosen file may be meant for either.
+                return Some(if let Purpose::Open = purpose { Answer::Chosen } else { Answer::Accept });
             }
             Some(_) => {
                 notices.info("no file was chosen; if no chooser opened, this desktop has none, so type the path")
@@ -106,7 +118,11 @@ impl Dialogs {
         if self.file_chooser.is_some() {
             ui.ctx().request_repaint_after_secs(0.1);
         }
-        let clicked = buttons(ui, &[("OK", Answer::Accept), ("Browse...", Answer::Browse)]);
+        let mut choices = vec![("OK", Answer::Accept), ("Browse...", Answer::Browse)];
+        if let Purpose::Open = purpose {
+            choices.insert(1, ("Add only its clips", Answer::AddClips));
+        }
+        let clicked = buttons(ui, &choices);
         match clicked.or(entered.then_some(Answer::Accept))? {
             Answer::Browse => {
                 let start = if path.is_empty() { model_path.into() } else { parse_path(path) };
@@ -114,7 +130,7 @@ impl Dialogs {
                 self.file_chooser.get_or_insert_with(choose);
                 None
             }
-            Answer::Accept if path.trim().is_empty() => None,
+            Answer::Accept | Answer::AddClips if path.trim().is_empty() => None,
             answer => Some(answer),
         }
     }
@@ -125,7 +141,18 @@ fn action_for(dialog: Dialog, answer: Answer) -> Option<Action> {
         _ if answer == Answer::Cancel => return None,
         Dialog::UnsavedEdits(reason) if answer == Answer::Discard => return Some(Action::CloseWithoutSaving(reason)),
         Dialog::UnsavedEdits(reason) => FileCommand::Save { then_close: Some(reason) },
-        Dialog::Open { path } => FileCommand::Open(parse_path(&path)),
+        Dialog::Open { path } => {
+            let open_as = match answer {
+                Answer::AddClips => OpenAs::Clips,
+                Answer::Chosen => OpenAs::Ask,
+                _ => OpenAs::Model,
+            };
+            FileCommand::Open(vec![parse_path(&path)], open_as)
+        }
+        Dialog::ModelOrClips(paths, _) if answer == Answer::AddClips => FileCommand::Open(paths, OpenAs::Clips),
+        Dialog::ModelOrClips(paths, models) => return Some(Action::Close(CloseReason::Replace(paths, models))),
+        Dialog::SaveMap { path } => return Some(save_map(parse_path(&path), false)),
+        Dialog::ConfirmMapOverwrite(path) => return Some(save_map(path, true)),
         Dialog::Recover { edits, .. } if answer == Answer::Discard => FileCommand::DeleteRecoveryFile(edits),
         Dialog::Recover { actor, edits, .. } => FileCommand::Restore { actor, edits },
         Dialog::SaveAs { path, then_close, .. } => FileCommand::SaveAs { path: parse_path(&path), then_close },
@@ -133,6 +160,17 @@ fn action_for(dialog: Dialog, answer: Answer) -> Option<Action> {
         Dialog::ConfirmWarnings(save) => FileCommand::SaveDespiteWarnings(save),
     };
     Some(Action::File(command))
+}
+
+fn save_map(path: PathBuf, overwrite: bool) -> Action {
+    Action::Retarget(RetargetCommand::SaveMap { path, overwrite })
+}
+
+fn ask_model_or_clips(ui: &mut Ui, models: &[LoadedModel], character: &str) -> Option<Answer> {
+    let names: Vec<_> = models.iter().map(|model| file_name(&model.path)).collect();
+    ui.label(format!("There are both a model and clips in {}.", names.join(", ")));
+    ui.label(format!("Play the clips on {character}, or open the model in its place?"));
+    buttons(ui, &[("Add the clips", Answer::AddClips), ("Open the model", Answer::Accept)])
 }
 
 fn ask_to_overwrite(ui: &mut Ui, path: &Path, conflict: Conflict) -> Option<Answer> {
@@ -211,7 +249,7 @@ fn run_file_chooser(purpose: Purpose, start: &Path) -> Option<PathBuf> {
     let chooser = rfd::FileDialog::new().set_title(purpose.title()).set_directory(start.parent()?);
     match purpose {
         Purpose::Open => chooser.pick_file(),
-        Purpose::Save => chooser.set_file_name(start.file_name()?.to_string_lossy()).save_file(),
+        Purpose::Save | Purpose::SaveMap => chooser.set_file_name(start.file_name()?.to_string_lossy()).save_file(),
     }
 }
 

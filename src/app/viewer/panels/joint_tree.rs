@@ -74,6 +74,11 @@ impl JointTree {
     }
 }
 
+/// The nodes that the tree lists, in its order.
+pub fn depth_first(model: &Model) -> Vec<NodeId> {
+    rows(model, |_| false).iter().map(|row| row.node).collect()
+}
+
 /// Depth first, without the descendants of collapsed nodes.
 fn rows(model: &Model, is_collapsed: impl Fn(NodeId) -> bool) -> Vec<Row> {
     let skeleton = model.skeleton();

@@ -4,14 +4,17 @@ use egui::{CollapsingHeader, Panel, ScrollArea, Ui};
 
 use super::clip_list::ClipList;
 use super::dialogs::Dialogs;
+use super::joint_map::{JointMapInputs, JointMapTab};
 use super::joint_tree::JointTree;
 use super::ruler::Ruler;
 use super::{inspector, reports, settings, timeline, toolbar};
+use crate::animation::NodeId;
 use crate::app::stage::Stage;
 use crate::app::viewer::action::Action;
 use crate::app::viewer::documents::Documents;
 use crate::app::viewer::gizmo::GizmoMode;
 use crate::app::viewer::playback::{Playback, PlaybackCommand};
+use crate::app::viewer::retargeting::Subject;
 use crate::app::viewer::selection::Selected;
 use crate::render::FrameStats;
 use crate::skinning::Method;
@@ -19,6 +22,8 @@ use crate::skinning::Method;
 /// In a narrower window, the side panels would leave too little for the viewport.
 const MIN_WIDTH_FOR_TWO_PANELS: f32 = 860.0;
 const MIN_WIDTH_FOR_ONE_PANEL: f32 = 560.0;
+const PROPERTIES_WIDTH: f32 = 250.0;
+const JOINT_MAP_WIDTH: f32 = 370.0;
 
 /// What the panels show, read-only.
 pub struct PanelInputs<'a> {
@@ -31,6 +36,9 @@ pub struct PanelInputs<'a> {
     pub gizmo_mode: GizmoMode,
     pub is_following: bool,
     pub can_edit: bool,
+    /// The file whose joint map can be shown.
+    pub retargeted: Option<Subject<'a>>,
+    pub shows_source_skeleton: bool,
 }
 
 /// What the panels remember from frame to frame.
@@ -39,6 +47,11 @@ pub struct Panels {
     pub visible: bool,
     pub help_open: bool,
     pub dialogs: Dialogs,
+    /// Whether the right panel keeps to the properties while there is a joint map to show.
+    pub prefers_properties: bool,
+    /// As of the last frame.
+    selected_joint: Option<NodeId>,
+    joint_map: JointMapTab,
     clip_list: ClipList,
     joint_tree: JointTree,
     ruler: Ruler,
@@ -66,12 +79,19 @@ impl Panels {
             panel.show(ui, |ui| self.outliner(ui, inputs, ui.available_height(), &mut actions));
         }
         if width >= MIN_WIDTH_FOR_ONE_PANEL {
-            let panel = Panel::right("properties").default_size(250.0).size_range(250.0..=(width * 0.3).max(250.0));
-            panel.show(ui, |ui| {
-                let height = ui.available_height();
+            let (id, min_width) = match inputs.retargeted {
+                Some(_) => ("joint map", (width * 0.35).clamp(PROPERTIES_WIDTH, JOINT_MAP_WIDTH)),
+                None => ("properties", PROPERTIES_WIDTH),
+            };
+            let max_width = (width * 0.3).max(min_width * 1.3);
+            Panel::right(id).default_size(min_width).size_range(min_width..=max_width).show(ui, |ui| {
+                let document = &inputs.documents[inputs.selected.selection.actor];
+                toolbar::show(ui, document, &mut self.help_open, &mut actions);
+                if self.joint_map_tab(ui, inputs, &mut actions) {
+                    return;
+                }
+                let height = ui.max_rect().height();
                 ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-                    let document = &inputs.documents[inputs.selected.selection.actor];
-                    toolbar::show(ui, document, &mut self.help_open, &mut actions);
                     if width < MIN_WIDTH_FOR_TWO_PANELS {
                         section(ui, "Clips and joints", true, |ui| self.outliner(ui, inputs, height, &mut actions));
                     }
@@ -80,6 +100,25 @@ impl Panels {
             });
         }
         actions
+    }
+
+    /// Offers the two tabs, and shows the joint map if that is the chosen one. True if it is.
+    fn joint_map_tab(&mut self, ui: &mut Ui, inputs: &PanelInputs, actions: &mut Vec<Action>) -> bool {
+        // A joint is selected to be looked at.
+        let joint = inputs.selected.selection.joint;
+        self.prefers_properties |= std::mem::replace(&mut self.selected_joint, joint) != joint && joint.is_some();
+        let Some(subject) = &inputs.retargeted else { return false };
+        ui.horizontal(|ui| {
+            ui.selectable_value(&mut self.prefers_properties, false, "Retargeting");
+            ui.selectable_value(&mut self.prefers_properties, true, "Properties");
+        });
+        ui.separator();
+        if !self.prefers_properties {
+            let &PanelInputs { selected, shows_source_skeleton, can_edit, .. } = inputs;
+            let inputs = JointMapInputs { subject, character: selected.model(), shows_source_skeleton, can_edit };
+            self.joint_map.show(ui, &inputs, actions);
+        }
+        !self.prefers_properties
     }
 
     /// The model, its clips and its joints.

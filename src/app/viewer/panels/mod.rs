@@ -4,6 +4,7 @@ mod clip_list;
 mod dialogs;
 pub mod help;
 mod inspector;
+mod joint_map;
 mod joint_tree;
 mod layout;
 pub mod messages;

@@ -32,6 +32,20 @@ pub struct Base {
 pub enum Step {
     Edits(Vec<Edit>),
     AddClipFiles(Vec<OsString>),
+    /// With the text of a joint map file.
+    AddMappedClipFiles(Vec<OsString>, String),
+    /// Completes the step before it, where that alone does not tell which clips are from other files.
+    SetOrigins(Vec<Origin>),
+}
+
+#[derive(Deserialize, Serialize)]
+pub struct Origin {
+    pub clip: Reference,
+    pub file: OsString,
+    pub index_in_file: usize,
+    /// The text of a joint map file.
+    pub joint_map: Option<String>,
+    pub is_edited: bool,
 }
 
 #[derive(Deserialize, Serialize)]

@@ -1,12 +1,49 @@
 //! Converts between a model's edits and their records in a recovery file.
 
-use super::format::{self, Edit, Keys, Reference};
-use crate::animation::{Clip, Key, Keyable, NodeId, Track};
-use crate::model::Model;
-use crate::motion::{ClipEdit, KeyEdit, KeySpan};
+use std::ffi::OsString;
+use std::path::Path;
+use std::sync::Arc;
 
-/// `model` is as it was before the edit.
-pub fn from_edit(edit: &ClipEdit, model: &Model) -> Edit {
+use super::format::{self, Edit, Keys, Reference, Step};
+use crate::animation::{Clip, Key, Keyable, NodeId, Track};
+use crate::app::viewer::change::Change;
+use crate::app::viewer::clip_origins::{ClipOrigin, ClipOrigins, ClipSource};
+use crate::model::Model;
+use crate::motion::{ClipEdit, JointMap, KeyEdit, KeySpan};
+
+/// `current` is the model before the change.
+pub fn from_change(change: &Change, current: &Model) -> Step {
+    match change {
+        Change::Clips(edits) => Step::Edits(edits.iter().map(|edit| from_edit(edit, current)).collect()),
+        Change::Import { files, joint_map, model, shared_clips } => {
+            let surplus = shared_clips + model.clips().len()..current.clips().len();
+            if !surplus.is_empty() {
+                return Step::Edits(surplus.rev().map(|clip| from_edit(&ClipEdit::Remove(clip), current)).collect());
+            }
+            let paths = files.iter().map(|file| absolute(&file.path)).collect();
+            match joint_map {
+                Some(joint_map) => Step::AddMappedClipFiles(paths, joint_map.to_toml()),
+                None => Step::AddClipFiles(paths),
+            }
+        }
+    }
+}
+
+pub fn from_origins(origins: &ClipOrigins, model: &Model) -> Step {
+    let record = |index: usize| {
+        let ClipOrigin { source, clip, is_edited } = origins.get(index)?;
+        Some(format::Origin {
+            clip: Reference { index, name: model.clips()[index].name.clone() },
+            file: absolute(&source.path),
+            index_in_file: *clip,
+            joint_map: source.joint_map.as_ref().map(JointMap::to_toml),
+            is_edited: *is_edited,
+        })
+    };
+    Step::SetOrigins((0..model.clips().len()).filter_map(record).collect())
+}
+
+fn from_edit(edit: &ClipEdit, model: &Model) -> Edit {
     let clip = |&index: &usize| Reference { index, name: model.clips()[index].name.clone() };
     match edit {
         ClipEdit::Insert(index, new) => Edit::Insert(*index, from_clip(new, model)),
@@ -81,6 +118,18 @@ impl Resolver<'_> {
         })
     }
 
+    pub fn origins(&mut self, records: Vec<format::Origin>) -> ClipOrigins {
+        let mut origins = ClipOrigins::new(self.model.clips().len(), &[]);
+        for format::Origin { clip, file, index_in_file, joint_map, is_edited } in records {
+            let joint_map = joint_map.and_then(|text| JointMap::from_toml(&text).ok());
+            let source = Arc::new(ClipSource { path: file.into(), joint_map });
+            if let Some(index) = self.clip(clip) {
+                origins.0[index] = Some(ClipOrigin { source, clip: index_in_file, is_edited });
+            }
+        }
+        origins
+    }
+
     fn new_clip(&mut self, format::Clip { name, duration, tracks }: format::Clip) -> Clip {
         let mut clip = Clip { name, duration, ..Clip::default() };
         for edit in tracks.into_iter().filter_map(|track| self.key_edit([0.0; 2], track)) {
@@ -128,4 +177,12 @@ fn span<T: Keyable, U: Copy>([start, end]: [f32; 2], record: Keys<U>, convert: f
         Key { time, value: convert(value), tangents: tangents.map(|pair| pair.map(convert)) }
     });
     KeySpan::new(start..=end, Track::from_keys(record.interpolation, keys))
+}
+
+/// The same for every name of a file, from any current folder.
+pub fn absolute(path: &Path) -> OsString {
+    // Only the folder's links are followed: a file's own name gives its format and names its clips.
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
+    let folder = path.parent().and_then(|folder| folder.canonicalize().ok());
+    folder.zip(path.file_name()).map_or(path.clone(), |(folder, name)| folder.join(name)).into()
 }

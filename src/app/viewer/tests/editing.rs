@@ -125,7 +125,7 @@ fn a_name_goes_to_the_clip_that_it_was_typed_for() {
 #[test]
 fn one_drag_of_a_morph_slider_is_one_edit() {
     let mut user = User::new("");
-    user.drop_file("tests/fixtures/poses/morph-then-skin.gltf");
+    user.drop_model("tests/fixtures/poses/morph-then-skin.gltf");
     let (slider, before) = (user.find("Morphs") + vec2(-10.0, 21.0), user.viewer.selected().pose().morph_weights[0]);
     user.drag(&[0.0, 15.0, 30.0].map(|x| slider + vec2(x, 0.0)));
     assert!(user.viewer.selected().pose().morph_weights[0] > before + 0.3);
@@ -178,7 +178,7 @@ fn a_drag_of_the_gizmo_a_number_or_a_slider_is_a_pose_until_it_ends() {
         assert_previews_and_then_edits_once(&mut user, &[0.0, 15.0, 30.0].map(|x| field + vec2(x, 0.0)));
     }
     let mut user = User::new("");
-    user.drop_file("tests/fixtures/poses/morph-then-skin.gltf");
+    user.drop_model("tests/fixtures/poses/morph-then-skin.gltf");
     let slider = user.find("Morphs") + vec2(-10.0, 21.0);
     assert_previews_and_then_edits_once(&mut user, &[0.0, 15.0, 30.0].map(|x| slider + vec2(x, 0.0)));
 }

@@ -42,7 +42,7 @@ fn a_dropped_clip_joins_the_model_and_a_dropped_model_replaces_it() {
 
     user.drop_file(user.path("gone.glb"));
     assert!(user.sees("no such file") && user.clip_names().len() == 4);
-    user.drop_file("assets/insect.glb");
+    user.drop_model("assets/insect.glb");
     assert!(
         user.sees("Crawl")
             && user.viewer.stage.options.joints
@@ -59,7 +59,7 @@ fn unsaved_edits_raise_a_question_on_quit_reload_and_drop() {
     let mut user = User::new("");
     user.click("New");
     let ways_to_close: [fn(&mut User); 3] =
-        [|user| user.press(Key::Escape), |user| user.press(Key::F5), |user| user.drop_file("assets/insect.glb")];
+        [|user| user.press(Key::Escape), |user| user.press(Key::F5), |user| user.drop_model("assets/insect.glb")];
     for close in ways_to_close {
         close(&mut user);
         assert!(user.sees("has unsaved edits"));

@@ -4,4 +4,5 @@ mod editing;
 mod files;
 mod playback;
 mod recovery;
+mod retargeting;
 mod user;

@@ -39,6 +39,8 @@ pub struct User {
     folder: Rc<tempfile::TempDir>,
     /// Each text that can be seen, and where.
     pub texts: Vec<(String, Rect)>,
+    /// How many of the texts, from the first, are in whatever was painted last, such as an open list.
+    topmost_texts: usize,
     seconds: f64,
 }
 
@@ -65,7 +67,8 @@ impl User {
         let cli = Cli::parse_from(["rigview"].into_iter().chain(options.split_whitespace()));
         let paths = files.iter().map(|name| folder.path().join(name)).collect();
         let viewer = Viewer::open(paths, &cli.scene, RecoveryFolder(Some(folder.path().join("recovery")))).unwrap();
-        let mut user = Self { viewer, context: theme::context(), folder, texts: Vec::new(), seconds: 0.0 };
+        let mut user =
+            Self { viewer, context: theme::context(), folder, texts: Vec::new(), topmost_texts: 0, seconds: 0.0 };
         user.send([]);
         user
     }
@@ -82,16 +85,19 @@ impl User {
         let (mut output, _) = ui_frame::run(&mut self.viewer, &self.context, input, seconds, &FrameStats::default());
         output.textures_delta.clear();
         self.texts.clear();
+        let mut clips = Vec::new();
         let mut shapes: Vec<_> = output.shapes.iter().map(|shape| (shape.clip_rect, &shape.shape)).collect();
         while let Some((clip, shape)) = shapes.pop() {
             match shape {
                 Shape::Vec(inner) => shapes.extend(inner.iter().map(|shape| (clip, shape))),
-                Shape::Text(text) if clip.intersects(text.visual_bounding_rect()) => {
+                Shape::Text(text) if clip.contains(text.visual_bounding_rect().center()) => {
+                    clips.push(clip);
                     self.texts.push((text.galley.text().into(), text.visual_bounding_rect()))
                 }
                 _ => {}
             }
         }
+        self.topmost_texts = clips.iter().take_while(|&clip| *clip == clips[0]).count();
     }
 
     /// A frame for each event, and two more for the layout to settle.
@@ -157,6 +163,31 @@ impl User {
         self.drag(&[self.find(label)]);
     }
 
+    /// Opens the drop-down list at `point`, scrolls to `item` and clicks it.
+    #[track_caller]
+    pub fn choose(&mut self, point: Pos2, item: &str) {
+        self.drag(&[point]);
+        for _ in 0..20 {
+            let listed = &self.texts[..self.topmost_texts];
+            if let Some((_, rect)) = listed.iter().find(|(text, _)| text == item) {
+                self.drag(&[rect.center()]);
+                return self.until(|_| true);
+            }
+            self.scroll(listed[listed.len() / 2].1.center(), -150.0);
+        }
+        panic!("{item:?} is not in the list");
+    }
+
+    fn scroll(&mut self, over: Pos2, points: f32) {
+        let (unit, delta, phase) = (egui::MouseWheelUnit::Point, vec2(0.0, points), egui::TouchPhase::Move);
+        let source = egui::MouseWheelSource::Unknown;
+        self.send([
+            Event::PointerMoved(over),
+            Event::MouseWheel { unit, delta, phase, source, modifiers: Modifiers::NONE },
+        ]);
+        (0..5).for_each(|_| self.send([]));
+    }
+
     pub fn press_with(&mut self, modifiers: Modifiers, key: Key) {
         self.send([true, false].map(|pressed| Event::Key {
             key,
@@ -183,6 +214,12 @@ impl User {
         self.until(|_| true);
     }
 
+    /// Drops a file with a mesh and clips, and has it replace the model.
+    pub fn drop_model(&mut self, path: impl Into<PathBuf>) {
+        self.drop_file(path);
+        self.click("Open the model");
+    }
+
     pub fn rect_of(&self, id: &str) -> Rect {
         self.context.read_response(Id::unique(id)).unwrap().rect
     }
@@ -193,7 +230,7 @@ impl User {
         rect.lerp_inside([time / self.viewer.selected().clip().unwrap().duration, f32::from(u8::from(on_keys))])
     }
 
-    fn projection(&self) -> Projection {
+    pub fn projection(&self) -> Projection {
         Projection::new(self.viewer.stage.scene.camera, self.rect_of("viewport"))
     }
 
