@@ -33,7 +33,7 @@
 //!
 //! # Features
 //!
-//! All are on by default. Without any, glTF, FBX and rig folders still load, pose, skin and export.
+//! All are on by default. Without any, glTF, FBX, Collada, BVH and rig folders still load, pose, skin and export.
 //!
 //! | Feature | Adds |
 //! | --- | --- |

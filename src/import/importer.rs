@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::bvh::Bvh;
+use super::collada::Collada;
 use super::fbx::Fbx;
 use super::gltf::Gltf;
 use super::{Cause, ImportError, Reader, Source, diagnosis, rig_folder, source};
@@ -13,7 +14,7 @@ use crate::model::{AssemblyOptions, Model, OutsideFiles};
 use crate::motion::{self, JointMap, RetargetOptions};
 
 /// The readers that come before Assimp.
-const EXACT_READERS: [&dyn Reader; 3] = [&Gltf, &Fbx, &Bvh];
+const EXACT_READERS: [&dyn Reader; 4] = [&Gltf, &Fbx, &Bvh, &Collada];
 
 /// Loads models, with choices of how.
 ///
@@ -219,6 +220,7 @@ impl Importer {
                 bytes if Gltf::has_signature(bytes) => Some(&Gltf),
                 bytes if Fbx::has_signature(bytes) => Some(&Fbx),
                 bytes if Bvh::has_signature(bytes) => Some(&Bvh),
+                bytes if Collada::has_signature(bytes) => Some(&Collada),
                 _ => EXACT_READERS.into_iter().find(by_extension),
             }
         };

@@ -1,6 +1,6 @@
 //! Reads model files.
 //!
-//! glTF, FBX and rig folders have exact readers of their own, and Assimp reads the other formats.
+//! glTF, FBX, Collada, BVH and rig folders have exact readers of their own, and Assimp reads the other formats.
 //! Whatever the format, the [`Model`] is in metres with Y up, and lists what had to be repaired.
 //!
 //! ```
@@ -16,6 +16,7 @@
 #[cfg(feature = "assimp")]
 mod assimp;
 mod bvh;
+mod collada;
 mod diagnosis;
 mod error;
 mod fbx;
@@ -41,7 +42,7 @@ use crate::model::Model;
 
 /// Loads a file or a rig folder with the default [`Importer`].
 ///
-/// Formats other than glTF, FBX and rig folders are read by Assimp, which runs in the caller's process with
+/// Formats without an exact reader are read by Assimp, which runs in the caller's process with
 /// no limit on time or memory. A damaged or hostile file can therefore crash or hang the caller. For files
 /// that you do not trust, use [`Importer::isolated`].
 pub fn load(path: impl AsRef<Path>) -> Result<Model, ImportError> {

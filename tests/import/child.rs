@@ -20,7 +20,7 @@ fn the_child_reads_what_this_process_would() {
         [Importer::default(), isolated()].map(|importer| importer.load_all(&paths, &[]).unwrap().remove(0));
     assert_eq!((there.model.meshes(), there.model.clips()), (here.model.meshes(), here.model.clips()));
     assert_eq!(there.files, [fixture("formats/arm.md5mesh"), fixture("formats/arm.md5anim")]);
-    arm::assert_bends(&isolated().load_bytes("arm.dae", &read("formats/arm.dae")).unwrap(), 0, "from memory");
+    arm::assert_bends(&isolated().load_bytes("arm.x", &read("formats/arm.x")).unwrap(), 0, "from memory");
     assert_refused(isolated().load_bytes("notes.txt", b"Dear diary"), "not in a known model format");
 }
 
@@ -47,7 +47,7 @@ fn a_child_that_hangs_or_gives_no_reply_is_an_error() {
         let text = scratch.write("text", format!("#!/bin/sh\n{script}\n"));
         fs::set_permissions(&text, fs::Permissions::from_mode(0o755)).unwrap();
         assert!(Command::new("cp").args([&text, &program]).status().unwrap().success());
-        assert_refused(Importer::default().isolated(program).load(fixture("formats/arm.dae")), cause);
+        assert_refused(Importer::default().isolated(program).load(fixture("formats/arm.x")), cause);
     }
 }
 

@@ -84,6 +84,11 @@ fn bvh() {
 }
 
 #[test]
+fn collada() {
+    check_corrupted_bytes(&Importer::default(), "arm.dae", &read("formats/arm.dae"), 3000);
+}
+
+#[test]
 fn rig_folders() {
     for name in RIG_FILES {
         let scratch = Scratch::new();
@@ -98,7 +103,7 @@ fn rig_folders() {
 #[test]
 #[cfg(all(unix, feature = "assimp", feature = "window"))]
 fn assimps_formats() {
-    for name in ["arm.dae", "arm.x", "arm.md5mesh", "arm.md5anim", "arm.obj"] {
+    for name in ["arm.x", "arm.md5mesh", "arm.md5anim", "arm.obj"] {
         check_corrupted_bytes(&crate::child::isolated(), name, &read(&format!("formats/{name}")), 100);
     }
 }

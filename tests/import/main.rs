@@ -7,6 +7,8 @@ mod bvh;
 mod check;
 #[cfg(all(unix, feature = "assimp", feature = "window"))]
 mod child;
+mod collada;
+mod collada_clips;
 #[cfg(unix)]
 mod confinement;
 mod corruption;

@@ -1,6 +1,7 @@
 //! What the tests share: fixtures, scratch folders, and comparing poses.
 
 pub mod arm;
+pub mod collada;
 pub mod document;
 
 use std::fs;
