@@ -14,6 +14,10 @@ use crate::math::{Bounds, Transform};
 
 /// A turn that leaves more than this share of a fork's misfit only trades one difference of build for another.
 const MAX_RESIDUAL: f32 = 0.4;
+/// In radians.
+const MAX_AXES_ANGLE: f32 = 0.1;
+/// Fewer joints than this fit each other at some turn by chance.
+const MIN_CLOUD: usize = 4;
 const FLOOR_SAMPLES: usize = 120;
 
 pub(super) struct PairedRetargeter {
@@ -116,8 +120,16 @@ fn placement(source: &Rig, target: &Rig, pairs: &[(usize, usize)], paired_tree: 
     let middle = cloud.iter().fold((Vec3::ZERO, Vec3::ZERO), |sum, point| (sum.0 + point.0, sum.1 + point.1));
     let centred =
         |point: &(Vec3, Vec3)| (point.0 - middle.0 / cloud.len() as f32, point.1 - middle.1 / cloud.len() as f32);
-    let fit = best_fit_rotation(&cloud.iter().map(centred).collect::<Vec<_>>());
-    Similarity { rotation: if is_part { fit } else { level_rotation(fit) }, translation: Vec3::ZERO, scale }
+    let cloud: Vec<(Vec3, Vec3)> = cloud.iter().map(centred).map(|(from, to)| (from * scale, to)).collect();
+    let rotation = if is_part { best_fit_rotation(&cloud) } else { whole_rotation(&cloud) };
+    Similarity { rotation, translation: Vec3::ZERO, scale }
+}
+
+/// Both files are taken to have Y up and to face the same way, unless their joints clearly say otherwise.
+fn whole_rotation(cloud: &[(Vec3, Vec3)]) -> Quat {
+    let misfit = |turn: Quat| cloud.iter().map(|&(from, to)| (turn * from).distance(to)).sum::<f32>();
+    let turn = level_rotation(best_fit_rotation(cloud));
+    if cloud.len() >= MIN_CLOUD && misfit(turn) < 0.7 * misfit(Quat::IDENTITY) { turn } else { Quat::IDENTITY }
 }
 
 /// From up axis to up axis, and then about the vertical: by quarter turns, unless it is far from any.
@@ -135,12 +147,16 @@ fn aligned_reference(
     partners: &[Option<usize>],
     paired_tree: &Tree,
 ) -> Vec<Similarity> {
+    let shares_axes = shares_axes(target, source, partners, paired_tree);
     let mut aligned = target.reference.clone();
     for &node in target.tree.order() {
         if let Some(parent) = target.tree.parent(node) {
             aligned[node] = aligned[parent] * target.reference[parent].inverse() * target.reference[node];
         }
         let Some(partner) = partners[node] else { continue };
+        if shares_axes {
+            aligned[node].rotation = source[partner].rotation;
+        }
         let carried = aligned[node] * target.reference[node].inverse();
         let offsets = paired_tree.children(node).iter().filter_map(|&child| {
             let own = carried.transform_point(target.reference[child].translation) - aligned[node].translation;
@@ -160,6 +176,26 @@ fn aligned_reference(
         }
     }
     aligned
+}
+
+/// Whether the two rigs give their joints the same axes. Then the source's rotations show how its rest pose is
+/// twisted, which directions cannot. Only a fork fixes all three of a joint's axes, so there must be some.
+fn shares_axes(target: &Rig, source: &[Similarity], partners: &[Option<usize>], paired_tree: &Tree) -> bool {
+    let local = |pose: &[Similarity], parent: usize, child: usize| {
+        pose[parent].inverse().transform_point(pose[child].translation)
+    };
+    let turn_between_axes = |node: usize| {
+        let partner = partners[node]?;
+        let offsets = paired_tree.children(node).iter().filter_map(|&child| {
+            Some((local(&target.reference, node, child), local(source, partner, partners[child]?)))
+        });
+        Some(best_fit_rotation(&offsets.collect::<Vec<_>>()).angle_between(Quat::IDENTITY))
+    };
+    let skinned = || (0..partners.len()).filter(|&node| !target.is_skinned() || target.skin[node].share > 0.0);
+    let forks = || skinned().filter(|&node| paired_tree.children(node).len() >= 2);
+    forks().count() >= 2
+        && forks().filter_map(turn_between_axes).all(|angle| angle < MAX_AXES_ANGLE)
+        && percentile(skinned().filter_map(turn_between_axes), 0.9).is_some_and(|angle| angle < MAX_AXES_ANGLE)
 }
 
 /// What to add to the target's height where the source's rest pose is not on its clips' floor, as a BVH file's is not.

@@ -73,6 +73,8 @@ pub struct Retargeter {
     pub(super) source_up: Vec3,
     /// For each of the source's nodes, whether it moves in the course of a clip.
     pub(super) animated: Vec<bool>,
+    /// Whether the target has meshes, none of which follows a joint that is driven.
+    pub(super) leaves_skin_still: bool,
 }
 
 enum Solver {
@@ -84,7 +86,7 @@ enum Solver {
 impl Retargeter {
     /// Pairs the two skeletons, or says why that cannot be done with any confidence.
     pub fn new(source: &Model, target: &Model, options: &RetargetOptions) -> Result<Self, RetargetError> {
-        let (from, to) = (Rig::new(source), Rig::new(target));
+        let (from, to) = (Rig::new(source), Rig::of_target(target));
         let all_named = match_nodes(target, source);
         let as_joints = |(node, partner): (usize, &Option<NodeId>)| {
             partner.map(NodeId::index).filter(|&own| to.is_joint[node] && from.is_joint[own])
@@ -115,8 +117,21 @@ impl Retargeter {
             Solver::Paired(_) => (from.tree.with_ancestors(partners.iter().flatten().copied()), Vec3::Y),
             Solver::Body(body) => (body.used.clone(), body.source_up),
         };
+        let holds_skin = to.tree.with_ancestors((0..partners.len()).filter(|&node| to.skin[node].share > 0.0));
+        let leaves_skin_still =
+            to.is_skinned() && !partners.iter().zip(holds_skin).any(|(partner, holds)| holds && partner.is_some());
         let morphs = match_morphs(target.morph_names(), source.morph_names());
-        Ok(Self { solver, pairing, partners, used, morphs, humanoids, source_up, animated: from.animated })
+        Ok(Self {
+            solver,
+            pairing,
+            partners,
+            used,
+            morphs,
+            humanoids,
+            source_up,
+            animated: from.animated,
+            leaves_skin_still,
+        })
     }
 
     /// How the skeletons were paired.

@@ -14,6 +14,7 @@ mod methods;
 mod morphs;
 mod playback;
 mod poses;
+mod retargeting;
 mod tracks;
 
 use rigview::animation::Player;

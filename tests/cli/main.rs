@@ -16,6 +16,7 @@ mod faulty_loader;
 mod films;
 mod memory;
 mod output;
+mod retargeting;
 mod sandbox;
 #[cfg(target_os = "linux")]
 mod window;

@@ -13,6 +13,8 @@ pub enum Workload {
     Pose,
     /// Skinning one mesh on the CPU
     Skin,
+    /// Loading the --anim files, and putting their clips on the model
+    Retarget,
 }
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]

@@ -3,6 +3,7 @@
 mod args;
 mod frame;
 mod pose;
+mod retarget;
 mod skin;
 mod timing;
 
@@ -23,6 +24,7 @@ pub fn run(args: &BenchArgs) -> Result<()> {
         Workload::Frame => frame::run(args),
         Workload::Pose => pose::run(args),
         Workload::Skin => skin::run(args),
+        Workload::Retarget => retarget::run(args),
     })?;
     results["threads"] = pool.current_num_threads().into();
     results["peak_memory_mib"] = peak_memory_mib().into();

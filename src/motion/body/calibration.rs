@@ -69,7 +69,7 @@ fn sample_clips(stance: &Stance, arms: &[Limb; 2], legs: &[Limb; 2]) -> Vec<Samp
     let bones = || stance.humanoid.bones().map(|(_, joint)| joint.index());
     let length = bones().max().map_or(0, |last| last + 1);
     let mut samples = Vec::new();
-    for (clip, times) in sample_times(rig.model.clips(), SAMPLES.min(4_000_000 / length)) {
+    for (clip, times) in sample_times(rig.clips, SAMPLES.min(4_000_000 / length)) {
         let sampler = Sampler::new(&rig.tree, rig.model.skeleton().rest(), clip, bones());
         for time in times {
             let mut world = vec![Similarity::IDENTITY; length];

@@ -83,7 +83,7 @@ fn sole(stance: &Stance, side: Side) -> Sole {
     };
     let bounds: Bounds = stance.tree.subtree(foot).into_iter().map(extent).collect();
     let (depth, length) = (ankle.y - bounds.min.y, bounds.max.z - ankle.z);
-    let ball = stance.joint(HumanBone::Toes(side)).map(|toes| (stance.position(toes).z - ankle.z).clamp(0.0, length));
+    let ball = stance.joint(HumanBone::Toes(side)).map(|toes| (stance.position(toes).z - ankle.z).min(length).max(0.0));
     // Shoes are rounded, so their very ends do not touch.
     Sole {
         depth,

@@ -128,7 +128,7 @@ impl LimbPose {
             ((goal.length_squared() - upper * upper - lower * lower) / (2.0 * upper * lower)).clamp(-0.99, 1.0);
         let sine = (1.0 - cosine * cosine).sqrt();
         // What the limb bends sideways it keeps, as far as the new bend allows.
-        let sideways = (self.upper.conjugate() * (self.lower * Vec3::X)).z.clamp(-sine, sine);
+        let sideways = (self.upper.conjugate() * (self.lower * Vec3::X)).z.min(sine).max(-sine);
         let bend = Vec3::new(cosine, (sine * sine - sideways * sideways).sqrt(), sideways);
         let bent = Self { lower: self.upper * rotation_arc(Vec3::X, bend), ..*self };
         let swing = rotation_arc(bent.reach(lengths), goal);

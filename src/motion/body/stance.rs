@@ -46,7 +46,7 @@ impl<'a> Stance<'a> {
         let has_skin = humanoid.bones().any(|(_, joint)| rig.skin[joint.index()].share > 0.0);
         let bones: Vec<usize> = humanoid.bones().map(|(_, joint)| joint.index()).collect();
         let is_neutral = stands && (has_skin || stance.is_symmetric);
-        if !is_neutral && let Some(mean) = mean_pose(rig.model, &bones) {
+        if !is_neutral && let Some(mean) = mean_pose(rig, &bones) {
             (stance.pose, stance.is_from_clips, stance.canonical_from_model) = (mean, true, Quat::IDENTITY);
             stance.turn_upright(stance.trunk());
         }

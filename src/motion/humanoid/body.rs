@@ -19,7 +19,7 @@ pub(super) struct Body {
     /// Where the legs' and the arms' branches meet.
     pub root: usize,
     pub cost: f32,
-    /// Whether another pair of limbs stands on the ground too, as an insect's or a centaur's does.
+    /// Whether the skeleton stands on more than one pair of limbs, as an insect's or a centaur's does.
     has_more_legs: bool,
 }
 
@@ -33,7 +33,7 @@ impl Body {
         let rank =
             |body: &Self| body.cost + (longest / body.legs.length()).ln() + PASSED_SKIN_COST * body.passed_skin(shape);
         let body = bodies.min_by(|a, b| rank(a).total_cmp(&rank(b)))?;
-        Some(Self { has_more_legs: legs.iter().any(|other| body.also_stands_on(shape, other)), ..body })
+        Some(Self { has_more_legs: stands_on_two_pairs(shape, &legs), ..body })
     }
 
     /// The share of the skin that lies outside the body, or branches off the back below the arms. Where two
@@ -54,28 +54,6 @@ impl Body {
     pub fn has_straight_legs(&self) -> bool {
         let bend = |limb: &Limb| (limb.points[1] - limb.points[0]).angle_between(limb.points[2] - limb.points[1]);
         self.legs.limbs.iter().all(|limb| bend(limb) < 10f32.to_radians())
-    }
-
-    /// The chains of a long skirt reach the ground too, but from round the hips.
-    fn also_stands_on(&self, shape: &Shape, other: &LimbPair) -> bool {
-        let own = || self.legs.limbs.iter().chain(&self.arms.limbs);
-        let is_apart = |limb: &Limb| {
-            own().all(|own| !shape.tree.is_within(limb.root, own.root) && !shape.tree.is_within(own.root, limb.root))
-        };
-        let is_used = |limb: &Limb| {
-            if shape.rig.is_skinned() {
-                shape.branches[limb.lower].skin > 0.0
-            } else {
-                shape.branches[limb.upper].is_animated
-            }
-        };
-        let down = (self.legs.middle(2) - self.legs.middle(0)).normalize_or_zero();
-        let [tops, feet] = [0, 2].map(|point| (other.middle(point) - self.legs.middle(point)) / self.legs.length());
-        other.limbs.iter().all(|limb| is_apart(limb) && is_used(limb))
-            && shape.tree.is_within(other.fork, self.root)
-            && other.cost < self.legs.cost + 2.0
-            && feet.dot(down).abs() < 0.25
-            && tops.reject_from_normalized(down).length() > 0.3
     }
 
     fn new(shape: &Shape, legs: LimbPair, mut arms: LimbPair) -> Option<Self> {
@@ -166,4 +144,26 @@ impl Body {
         self.legs.limbs.reverse();
         self.arms.limbs.reverse();
     }
+}
+
+/// The chains of a long skirt reach the ground too, but from round the hips.
+fn stands_on_two_pairs(shape: &Shape, pairs: &[LimbPair]) -> bool {
+    let is_used = |limb: &Limb| shape.branches[limb.lower].skin > 0.0 || !shape.rig.is_skinned();
+    let descends = |limb: &Limb| limb.points[0].y - limb.points[2].y > 0.35 * limb.length();
+    let best = pairs.iter().map(|pair| pair.cost).fold(f32::INFINITY, f32::min);
+    let is_likely =
+        |pair: &&LimbPair| pair.cost < best + 6.0 && pair.limbs.iter().all(|limb| is_used(limb) && descends(limb));
+    let legs: Vec<&LimbPair> = pairs.iter().filter(is_likely).collect();
+    let ground = legs.iter().map(|pair| pair.middle(2).y).fold(f32::INFINITY, f32::min);
+
+    let stand_apart = |a: &LimbPair, b: &LimbPair| {
+        let is_grounded = |pair: &LimbPair| pair.middle(2).y - ground < 0.25 * pair.length();
+        let apart = (a.middle(0) - b.middle(0)) / a.length().max(b.length());
+        let is_one_body = shape.tree.is_within(b.fork, a.fork);
+        let shares_limb =
+            a.limbs.iter().any(|own| b.limbs.iter().any(|other| shape.tree.is_within(other.root, own.root)));
+        let is_in_file = apart.dot(a.across().normalize_or_zero()).abs() < 0.15 && apart.with_y(0.0).length() > 0.3;
+        is_one_body && !shares_limb && is_grounded(a) && is_grounded(b) && is_in_file && apart.y.abs() < 0.4
+    };
+    legs.iter().any(|a| legs.iter().any(|b| stand_apart(a, b)))
 }

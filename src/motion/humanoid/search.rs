@@ -45,7 +45,7 @@ pub(in crate::motion) fn find_in(rig: &Rig) -> Result<Humanoid, NotHumanoid> {
     // A zero pose need not stand, and its straight limbs hide where the knees and elbows are.
     if !rig.is_skinned() || at_rest.is_none_or(|(_, body)| body.stoop() > MAX_STOOP) {
         let moving: Vec<usize> = (0..rig.tree.len()).filter(|&node| rig.animated[node]).collect();
-        let pose = mean_pose(rig.model, &moving).filter(|_| !moving.is_empty());
+        let pose = mean_pose(rig, &moving).filter(|_| !moving.is_empty());
         shapes.extend(pose.map(|pose| (Shape::new(rig, &rig.joint_tree, &hints, &pose), 0.0)));
     }
     let (index, mut body) = best_body(&shapes).ok_or(NotHumanoid::NoLimbs)?;

@@ -35,11 +35,16 @@ pub(crate) fn likeness(source: &Rig, target: &Rig, partners: &[Option<usize>]) -
     if bones.iter().any(|bone| (bone.world[0].length() * unit - bone.world[1].length()).abs() > slack(bone)) {
         return Likeness::OtherProportions;
     }
+    // Exporters bake a little of the pose into a few offsets, such as a Biped's clavicles.
     let agree = |offsets: fn(&Bone) -> [Vec3; 2]| {
-        bones.iter().all(|bone| {
-            let [from, to] = offsets(bone);
-            (from * unit).distance(to) <= slack(bone).max(ANGLE_TOLERANCE * to.length())
-        })
+        let differing = |tolerance: f32| {
+            let differs = |bone: &&Bone| {
+                let [from, to] = offsets(bone);
+                (from * unit).distance(to) > slack(bone).max(tolerance * to.length())
+            };
+            bones.iter().filter(differs).count()
+        };
+        differing(ANGLE_TOLERANCE) <= bones.len() / 12 && differing(10.0 * ANGLE_TOLERANCE) == 0
     };
     let turned = bones.iter().map(|bone| bone.local[0].angle_between(bone.local[1])).filter(|angle| angle.is_finite());
     let has_other_axes = turned.sum::<f32>() > 35f32.to_radians() * bones.len() as f32;

@@ -5,11 +5,11 @@
 use glam::{Quat, Vec3, Vec4};
 
 use super::geometry::percentile;
+use super::measurements::Rig;
 use super::sampler::sample_times;
 use super::similarity::Similarity;
 use crate::animation::{Keyable, Pose};
 use crate::math::Transform;
-use crate::model::Model;
 
 const SAMPLES: usize = 96;
 /// Node poses held at once.
@@ -18,10 +18,10 @@ const BUDGET: usize = 1_000_000;
 const MIN_SPREAD: f32 = 0.88;
 
 /// In world space; none if no clip moves a node. The spread is that of the nodes in `body`.
-pub(crate) fn mean_pose(model: &Model, body: &[usize]) -> Option<Vec<Similarity>> {
+pub(crate) fn mean_pose(&Rig { model, clips, .. }: &Rig, body: &[usize]) -> Option<Vec<Similarity>> {
     let skeleton = model.skeleton();
     let mut poses: Vec<(f32, Pose)> = Vec::new();
-    for (clip, times) in sample_times(model.clips(), SAMPLES.min(BUDGET / skeleton.len().max(1))) {
+    for (clip, times) in sample_times(clips, SAMPLES.min(BUDGET / skeleton.len().max(1))) {
         for time in times {
             let mut pose = Pose::default();
             clip.sample(time, model.rest_pose(), &mut pose);

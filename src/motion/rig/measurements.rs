@@ -6,15 +6,18 @@ use super::bind_pose::bind_pose;
 use super::similarity::Similarity;
 use super::skin::{JointSkin, measure_skin};
 use super::tree::Tree;
-use crate::animation::{Keyable, NodeId, Track};
+use crate::animation::{Clip, Keyable, NodeId, Track};
 use crate::model::Model;
 
 /// Keys that differ by less than this share of their size hold still.
 const STILL: f32 = 1e-4;
+const MAX_TARGET_CLIPS: usize = 4;
 
 /// Nodes are known by their index in the skeleton.
 pub(crate) struct Rig<'a> {
     pub model: &'a Model,
+    /// Those of its clips that count in the measurements.
+    pub clips: &'a [Clip],
     /// The file's own hierarchy.
     pub tree: Tree,
     /// The same without the nodes that are no part of the skeleton: scale helpers, and props that hang from joints.
@@ -38,6 +41,15 @@ pub(crate) struct Rig<'a> {
 
 impl<'a> Rig<'a> {
     pub fn new(model: &'a Model) -> Self {
+        Self::with_clips(model, model.clips())
+    }
+
+    /// For a model that is to be given clips. It may have hundreds already, and the first few say enough.
+    pub fn of_target(model: &'a Model) -> Self {
+        Self::with_clips(model, &model.clips()[..model.clips().len().min(MAX_TARGET_CLIPS)])
+    }
+
+    fn with_clips(model: &'a Model, clips: &'a [Clip]) -> Self {
         let skeleton = model.skeleton();
         let tree = Tree::of(skeleton);
         let rest = Similarity::world_pose(skeleton, skeleton.rest().iter().copied());
@@ -56,9 +68,7 @@ impl<'a> Rig<'a> {
         let joint_tree = tree.restricted(|node| is_joint[node]);
 
         let [mut keyed, mut animated, mut translated] = [(); 3].map(|()| vec![false; skeleton.len()]);
-        for tracks in
-            model.clips().iter().flat_map(|clip| &clip.nodes).filter(|tracks| tracks.node.index() < skeleton.len())
-        {
+        for tracks in clips.iter().flat_map(|clip| &clip.nodes).filter(|tracks| tracks.node.index() < skeleton.len()) {
             let (node, vector) = (tracks.node.index(), |vector: Vec3| vector.extend(0.0));
             keyed[node] = true;
             translated[node] = translated[node] || varies(&tracks.translation, vector);
@@ -69,6 +79,7 @@ impl<'a> Rig<'a> {
         }
         Self {
             model,
+            clips,
             tree,
             joint_tree,
             is_joint,
