@@ -31,6 +31,11 @@ fn check_map(rig: &Rig) -> Result<(), String> {
 }
 
 #[test]
+fn every_joint_of_a_character_is_found() {
+    for_each_seed(0..400, |seed| check_map(&seeded::character(seed, seed % 8 == 7)));
+}
+
+#[test]
 fn every_joint_of_a_source_is_found() {
     for_each_seed(0..56, |seed| check_map(&seeded::source(seed, Motion::ALL[seed as usize % Motion::ALL.len()])));
 }

@@ -1,4 +1,4 @@
-//! Humanoid detection and the measures of retargeting, on rigs and clips that are generated from seeds.
+//! Humanoid detection and retargeting, on rigs and clips that are generated from seeds.
 //!
 //! `RIGVIEW_SEEDS=500..2000` tries other seeds than the usual ones.
 
@@ -6,6 +6,7 @@ mod detection;
 mod generator;
 mod measures;
 mod recording;
+mod retargeting;
 mod self_check;
 
 use std::ops::Range;
