@@ -10,6 +10,9 @@ use crate::animation::{HumanBone, Side};
 use crate::math::Bounds;
 use crate::motion::rig::rotation_arc;
 
+/// In radians.
+const SAME_PITCH: f32 = 0.03;
+
 pub(super) struct Character {
     pub arms: [Limb; 2],
     pub legs: [Limb; 2],
@@ -30,7 +33,11 @@ impl Character {
             level_striding_feet(stance);
         }
         let (arms, legs) = limbs(stance);
-        let soles = Side::BOTH.map(|side| sole(stance, side));
+        let mut soles = Side::BOTH.map(|side| sole(stance, side));
+        if !stance.is_symmetric {
+            // A foot that was tilted has been measured too large.
+            soles = [if soles[0].depth <= soles[1].depth { soles[0] } else { soles[1] }; 2];
+        }
 
         let model_from_canonical = stance.canonical_from_model.inverse();
         let is_upright = (model_from_canonical * Vec3::Y).y > 0.999 && !stance.is_from_clips;
@@ -57,21 +64,29 @@ fn floor(stance: &Stance, is_upright: bool) -> f32 {
     if is_upright && lowest.is_finite() && lowest.abs() > 0.3 * stance.leg_length() { lowest } else { 0.0 }
 }
 
-/// In mid-stride a foot is either flat or square to its shin. The two feet are built alike, which tells which.
+/// The two feet are built alike. So in mid-stride either both are square to their shins, or the lower is flat and
+/// shows how the other would lie.
 fn level_striding_feet(stance: &mut Stance) {
-    let options = Side::BOTH.map(|side| {
+    let feet = Side::BOTH.map(|side| {
         let foot = stance.joint(HumanBone::Foot(side))?;
-        let toes = stance.tip(foot) - stance.position(foot);
+        let ball = stance.joint(HumanBone::Toes(side)).map(|toes| stance.position(toes));
+        let middle = || stance.carried(foot, stance.rig.skin[foot].centroid);
         let shin = stance.position(stance.required(HumanBone::LowerLeg(side))) - stance.position(foot);
-        let pitch = |turn: Quat| (turn * toes).angle_between(Vec3::Y);
-        Some((foot, [Quat::IDENTITY, rotation_arc(shin, Vec3::Y)].map(|turn| (turn, pitch(turn)))))
+        Some((foot, ball.unwrap_or_else(middle) - stance.position(foot), rotation_arc(shin, Vec3::Y)))
     });
-    let [Some((left, left_options)), Some((right, right_options))] = options else { return };
-    let choices = [(0, 0), (0, 1), (1, 0), (1, 1)].into_iter();
-    let cost = |&(a, b): &(usize, usize)| (left_options[a].1 - right_options[b].1).abs() + 0.03 * (a + b) as f32;
-    let (a, b) = choices.min_by(|a, b| cost(a).total_cmp(&cost(b))).unwrap_or_default();
-    stance.turn_branch(left, left_options[a].0);
-    stance.turn_branch(right, right_options[b].0);
+    let [Some(left), Some(right)] = feet else { return };
+    let (lower, higher) =
+        if stance.position(left.0).y <= stance.position(right.0).y { (left, right) } else { (right, left) };
+    let pitch = |forward: Vec3| forward.angle_between(Vec3::Y);
+    let as_they_are = pitch(lower.1) - pitch(higher.1);
+    let if_square = pitch(lower.2 * lower.1) - pitch(higher.2 * higher.1);
+    if if_square.abs() < SAME_PITCH && as_they_are.abs() > 2.0 * SAME_PITCH {
+        stance.turn_branch(lower.0, lower.2);
+        stance.turn_branch(higher.0, higher.2);
+    } else if as_they_are.is_finite() {
+        let pitch_down = Vec3::Y.cross(higher.1).normalize_or_zero();
+        stance.turn_branch(higher.0, Quat::from_scaled_axis(pitch_down * as_they_are));
+    }
 }
 
 fn sole(stance: &Stance, side: Side) -> Sole {

@@ -6,6 +6,7 @@ use super::head::find_head;
 use super::limbs::{Kind, Limb, LimbPair, limb_pairs};
 use super::shape::{Shape, misfit, ratio_misfit};
 use crate::animation::Side;
+use crate::motion::rig::nearest_axis;
 
 /// For all of the skin. Two arms are about a fifth of it.
 const PASSED_SKIN_COST: f32 = 30.0;
@@ -33,7 +34,10 @@ impl Body {
         let rank =
             |body: &Self| body.cost + (longest / body.legs.length()).ln() + PASSED_SKIN_COST * body.passed_skin(shape);
         let body = bodies.min_by(|a, b| rank(a).total_cmp(&rank(b)))?;
-        Some(Self { has_more_legs: stands_on_two_pairs(shape, &legs), ..body })
+        // The chains of a long skirt reach the ground too, from round the hips of a body that stands.
+        let min_distance =
+            if body.trunk().angle_between(nearest_axis(body.trunk())) < 20f32.to_radians() { 0.9 } else { 0.3 };
+        Some(Self { has_more_legs: stands_on_two_pairs(shape, &legs, min_distance), ..body })
     }
 
     /// The share of the skin that lies outside the body, or branches off the back below the arms. Where two
@@ -88,7 +92,8 @@ impl Body {
             + misfit(body.stoop() / 30f32.to_radians())
             + misfit(shape.positions[root].distance(legs.middle(0)) / leg / 0.3)
             + if root == legs.fork { 0.0 } else { 0.7 }
-            + if body.head.is_some() { 0.0 } else { 3.0 }
+            + if body.head.is_some() { 0.0 } else { 6.0 }
+            + if root == arms.fork { 5.0 } else { 0.0 }
             + 0.5 * (1.0 - up.y);
         body.cost.is_finite().then_some(body)
     }
@@ -146,13 +151,12 @@ impl Body {
     }
 }
 
-/// The chains of a long skirt reach the ground too, but from round the hips.
-fn stands_on_two_pairs(shape: &Shape, pairs: &[LimbPair]) -> bool {
+/// Whether two pairs reach the ground, one behind the other by this many legs.
+fn stands_on_two_pairs(shape: &Shape, pairs: &[LimbPair], min_distance: f32) -> bool {
     let is_used = |limb: &Limb| shape.branches[limb.lower].skin > 0.0 || !shape.rig.is_skinned();
-    let descends = |limb: &Limb| limb.points[0].y - limb.points[2].y > 0.35 * limb.length();
+    let descends = |pair: &LimbPair| pair.middle(0).y - pair.middle(2).y > 0.25 * pair.length();
     let best = pairs.iter().map(|pair| pair.cost).fold(f32::INFINITY, f32::min);
-    let is_likely =
-        |pair: &&LimbPair| pair.cost < best + 6.0 && pair.limbs.iter().all(|limb| is_used(limb) && descends(limb));
+    let is_likely = |pair: &&LimbPair| pair.cost < best + 6.0 && pair.limbs.iter().all(is_used) && descends(pair);
     let legs: Vec<&LimbPair> = pairs.iter().filter(is_likely).collect();
     let ground = legs.iter().map(|pair| pair.middle(2).y).fold(f32::INFINITY, f32::min);
 
@@ -162,7 +166,8 @@ fn stands_on_two_pairs(shape: &Shape, pairs: &[LimbPair]) -> bool {
         let is_one_body = shape.tree.is_within(b.fork, a.fork);
         let shares_limb =
             a.limbs.iter().any(|own| b.limbs.iter().any(|other| shape.tree.is_within(other.root, own.root)));
-        let is_in_file = apart.dot(a.across().normalize_or_zero()).abs() < 0.15 && apart.with_y(0.0).length() > 0.3;
+        let is_in_file =
+            apart.dot(a.across().normalize_or_zero()).abs() < 0.15 && apart.with_y(0.0).length() > min_distance;
         is_one_body && !shares_limb && is_grounded(a) && is_grounded(b) && is_in_file && apart.y.abs() < 0.4
     };
     legs.iter().any(|a| legs.iter().any(|b| stand_apart(a, b)))

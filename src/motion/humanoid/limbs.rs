@@ -172,6 +172,10 @@ fn limb(shape: &Shape, kind: Kind, path: &[usize], [upper, lower]: [usize; 2], h
         + end_cost(shape, kind, &limb)
         + name_cost(shape, kind, &limb)
         + use_cost(shape, &limb);
+    // With no hand to go by, a limb starts with the first of the bones that lie in line, past its clavicle.
+    if !has_end && upper >= 2 && (top - shape.positions[path[upper - 1]]).angle_between(middle - top) < 0.14 {
+        limb.cost += 1.0;
+    }
     if kind == Kind::Leg {
         // A thigh starts at the top of its branch, or beside it.
         let drop = (top - shape.positions[limb.root]).dot((middle - top) / upper_length);

@@ -34,7 +34,8 @@ pub(super) fn assign_roles(shape: &Shape, body: &Body) -> Humanoid {
     }
 
     for (index, side) in Side::BOTH.into_iter().enumerate() {
-        let (arm, leg) = (body.arms.limbs[index], body.legs.limbs[index]);
+        let (mut arm, leg) = (body.arms.limbs[index], body.legs.limbs[index]);
+        arm.end.take_if(|&mut end| shape.is_end_site(end) && shape.branches[arm.lower].skin > 0.0);
         humanoid.set(HumanBone::Shoulder(side), Some(arm.root));
         humanoid.set(HumanBone::UpperArm(side), Some(arm.upper));
         humanoid.set(HumanBone::LowerArm(side), Some(arm.lower));
