@@ -51,12 +51,11 @@ impl Fade {
         }
     }
 
-    /// The same fade, in which the old clip wraps in this way. An infinite time is left as it is.
+    /// The same fade, in which the old clip wraps in this way.
     pub fn with_wrap(self, wrap: Wrap) -> Self {
-        let tagged = |tag| f64::from_bits(self.truncated_time().to_bits() | tag);
+        // A bit set in an infinity would make it NaN.
+        let tagged = |tag| f64::from_bits(self.time.clamp(f64::MIN, f64::MAX).to_bits() & !TAG_MASK | tag);
         let time = match wrap {
-            // A bit set in an infinity would make it NaN.
-            _ if !self.time.is_finite() => self.time,
             Wrap::Loop => self.clip_time(),
             Wrap::Once => tagged(ONCE_TAG),
             Wrap::PingPong => tagged(PING_PONG_TAG),
