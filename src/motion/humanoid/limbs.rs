@@ -96,6 +96,12 @@ pub(super) fn limb_pairs(shape: &Shape, kind: Kind) -> Vec<LimbPair> {
     // Two fingers make a fine pair of arms, but for their size.
     let rank = |pair: &LimbPair| pair.cost - 4.0 * pair.length().ln();
     pairs.sort_by(|a, b| rank(a).total_cmp(&rank(b)));
+    // The chains of one skirt make dozens of pairs, which must not crowd out the arms.
+    let mut kept_at = vec![0; shape.tree.len()];
+    pairs.retain(|pair| {
+        kept_at[pair.fork] += 1;
+        kind == Kind::Leg || kept_at[pair.fork] <= PAIRS_KEPT / 3
+    });
     pairs.truncate(PAIRS_KEPT);
     pairs
 }
