@@ -9,6 +9,8 @@ use super::user::User;
 use crate::animation::Clip;
 use crate::app::viewer::retargeting::source_skeleton;
 use crate::import::Importer;
+use crate::math::Transform;
+use crate::model::{Material, ModelBuilder, Vertices};
 
 /// The project's character of this name, beside `hero.glb` and its walk alone, `stroll.glb`.
 fn open(name: &str) -> User {
@@ -137,6 +139,61 @@ fn a_joint_that_is_taken_changes_places_and_a_needed_bone_cannot_be_left_out() {
     let before = user.clips();
     pair(&mut user, "hips", "Source", "none");
     assert!(user.sees("no joint is its hips") && shown(&user, "hips", "Source") == "Hips" && user.clips() == before);
+}
+
+/// A chain of three joints, which no map pairs with a person.
+fn open_flag() -> User {
+    let mut builder = ModelBuilder::new();
+    let pole = builder.joint("pole", None, Transform::IDENTITY);
+    let cloth = builder.joint("cloth", Some(pole), Transform::from_translation(Vec3::Y));
+    let tip = builder.joint("tip", Some(cloth), Transform::from_translation(Vec3::X));
+    let vertices = Vertices {
+        positions: vec![Vec3::ZERO, Vec3::Y, Vec3::X + Vec3::Y],
+        influences: [pole, cloth, tip].map(|joint| [joint.influence(1.0)]).into_iter().collect(),
+        ..Vertices::default()
+    };
+    builder.mesh("flag", vertices, vec![[0, 1, 2]], Material::default());
+    let user = open("gnome.glb");
+    crate::export::glb(user.path("flag.glb"), &builder.build().unwrap(), Default::default()).unwrap();
+    user.crash_and_open(&["flag.glb"])
+}
+
+#[test]
+fn where_no_map_is_found_the_panel_says_why_and_one_is_made_of_joints() {
+    let mut user = open_flag();
+    user.drop_file(user.path("stroll.glb"));
+    user.until(|user| user.sees("the character is no humanoid"));
+    user.click("Cancel");
+    assert!(!user.sees("Retargeting") && user.clip_names().is_empty());
+
+    user.drop_file(user.path("stroll.glb"));
+    user.until(|user| user.sees("any joints"));
+    user.click("any joints");
+    pair(&mut user, "pole", "Source", "Hips");
+    assert_eq!(user.playing(), [Some(0)]);
+    pair(&mut user, "cloth", "Source", "LeftThigh");
+    let made = user.clips();
+    assert_eq!(clip_by_saved_map(&mut user, "flag.glb", "stroll.glb"), made[0]);
+
+    let mut user = user.crash_and_open(&["flag.glb"]);
+    user.click("Restore");
+    user.until(|user| user.sees("joint by joint"));
+    assert!(user.clips() == made && shown(&user, "cloth", "Source") == "LeftThigh");
+}
+
+#[test]
+fn a_map_of_human_bones_plays_once_it_is_complete() {
+    let user = gnome_with_walk();
+    let automatic = user.clips();
+    fs::write(user.path("gaps.toml"), "version = 1\n[character]\nhips = ''\nleft_upper_arm = ''").unwrap();
+    let mut user = user.start_with_options("gnome.glb", &format!("--joint-map {}", user.path("gaps.toml").display()));
+    user.drop_file(user.path("stroll.glb"));
+    user.until(|user| user.sees("no joint is its hips"));
+    assert_eq!([shown(&user, "hips", "Character"), shown(&user, "hips", "Source")], ["none", "Hips"]);
+    pair(&mut user, "hips", "Character", "pelvis");
+    assert!(user.sees("no joint is its left_upper_arm") && user.clip_names().is_empty());
+    pair(&mut user, "left upper arm", "Character", "upper_arm.L");
+    assert!(user.sees("Retargeted as a humanoid") && user.playing() == [Some(0)] && user.clips() == automatic);
 }
 
 #[test]

@@ -63,6 +63,11 @@ impl User {
         Self::open(self.folder, files, "")
     }
 
+    /// Another run of the viewer, on a file of the same folder.
+    pub fn start_with_options(&self, file: &str, options: &str) -> Self {
+        Self::open(self.folder.clone(), &[file], options)
+    }
+
     fn open(folder: Rc<tempfile::TempDir>, files: &[&str], options: &str) -> Self {
         let cli = Cli::parse_from(["rigview"].into_iter().chain(options.split_whitespace()));
         let paths = files.iter().map(|name| folder.path().join(name)).collect();
