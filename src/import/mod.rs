@@ -37,7 +37,6 @@ pub use importer::{ClipFile, Importer, Loaded};
 pub use reader::Reader;
 pub use source::Source;
 
-pub(crate) use crate::message::printable;
 use crate::model::Model;
 
 /// Loads a file or a rig folder with the default [`Importer`].

@@ -10,7 +10,7 @@ use crate::animation::{HumanBone, Player};
 use crate::app::args::ImportArgs;
 use crate::app::error::Result;
 use crate::app::{loading, terminal};
-use crate::import::printable;
+use crate::message::printable;
 use crate::model::Model;
 use crate::motion::{Humanoid, NotHumanoid, joint_label};
 use crate::scene::Actor;

@@ -15,7 +15,7 @@ use super::watch::{Stamp, stamp};
 use crate::animation::Player;
 use crate::app::loading::LoadedModel;
 use crate::app::output_path;
-use crate::import::printable;
+use crate::message::printable;
 use crate::model::Model;
 use crate::motion::ClipEdit;
 

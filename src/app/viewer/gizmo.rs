@@ -11,8 +11,8 @@ use super::selection::Selected;
 use super::theme::AXIS_COLORS;
 use super::viewport::Viewport;
 use crate::animation::NodeId;
-use crate::import::printable;
 use crate::math::Transform;
+use crate::message::printable;
 
 /// In points.
 const RADIUS: f32 = 60.0;

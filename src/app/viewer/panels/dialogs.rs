@@ -16,7 +16,7 @@ use crate::app::viewer::job::Job;
 use crate::app::viewer::notices::Notices;
 use crate::app::viewer::recovery::Abandoned;
 use crate::app::viewer::retargeting::RetargetCommand;
-use crate::import::printable;
+use crate::message::printable;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Answer {

@@ -10,8 +10,8 @@ use crate::app::viewer::editor::{Edit, PoseChange};
 use crate::app::viewer::gizmo::GizmoMode;
 use crate::app::viewer::selection::Selected;
 use crate::app::viewer::theme::AXIS_COLORS;
-use crate::import::printable;
 use crate::math::Transform;
+use crate::message::printable;
 use crate::render::Weights;
 
 const FIELD_WIDTH: f32 = 52.0;

@@ -8,7 +8,7 @@ use crate::animation::{HumanBone, NodeId};
 use crate::app::viewer::action::Action;
 use crate::app::viewer::document::file_name;
 use crate::app::viewer::retargeting::{JointPairs, Pair, RetargetCommand, Rig, Subject, reason};
-use crate::import::printable;
+use crate::message::printable;
 use crate::model::Model;
 use crate::motion::Pairing;
 

@@ -6,7 +6,7 @@ use egui::{Align2, Area, Color32, Context, Frame, Id, ProgressBar, Rect};
 
 use crate::app::viewer::job::Progress;
 use crate::app::viewer::notices::{Notice, Notices};
-use crate::import::printable;
+use crate::message::printable;
 
 const ERROR_COLOR: Color32 = Color32::from_rgb(255, 130, 120);
 

@@ -2,7 +2,7 @@
 
 use egui::{Grid, Ui};
 
-use crate::import::printable;
+use crate::message::printable;
 use crate::model::{Finding, Severity};
 use crate::render::FrameStats;
 

@@ -2,7 +2,7 @@
 
 use egui::{Button, Rect, Response, ScrollArea, Ui};
 
-use crate::import::printable;
+use crate::message::printable;
 
 const ROW_GAP: f32 = 1.0;
 
