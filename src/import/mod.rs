@@ -16,6 +16,7 @@
 #[cfg(feature = "assimp")]
 mod assimp;
 mod bvh;
+mod clip_start;
 mod collada;
 mod diagnosis;
 mod error;

@@ -1,7 +1,9 @@
-//! Decodes text files that begin with a byte-order mark, and the numbers in text.
+//! Decodes text files that begin with a byte-order mark, their line ends, and the numbers in text.
+
+use std::borrow::Cow;
 
 use encoding_rs::{Encoding, UTF_8};
-use memchr::memmem;
+use memchr::{memchr_iter, memmem};
 
 /// The text as UTF-8 without its byte-order mark; none if it has no mark.
 ///
@@ -30,4 +32,13 @@ pub(super) fn number(word: &str) -> Option<f32> {
         digits if digits.starts_with("1.#") || digits.starts_with("nan(") => Some(f32::NAN),
         _ => word.replacen(',', ".", 1).parse().ok(),
     })
+}
+
+/// The text with a line feed in place of each carriage return that stands alone, as on classic Mac OS.
+pub(super) fn with_line_feeds(mut text: Cow<'_, [u8]>) -> Cow<'_, [u8]> {
+    let lone: Vec<usize> = memchr_iter(b'\r', &text).filter(|&at| text.get(at + 1) != Some(&b'\n')).collect();
+    for at in lone {
+        text.to_mut()[at] = b'\n';
+    }
+    text
 }

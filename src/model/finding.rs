@@ -51,7 +51,7 @@ pub enum Code {
     TooManyInfluences,
     /// The file does not load at all.
     UnreadableFile,
-    /// A clip's stated length, rate or start does not fit its frames. The frames that are there are played.
+    /// A clip's stated length, rate or start does not fit its frames or keys. Those that are there are played.
     InvalidTiming,
     /// Large textures are decoded at a smaller size, to fit the memory budget.
     ShrunkTextures,

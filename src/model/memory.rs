@@ -43,7 +43,7 @@ impl MemoryBudget {
     /// Fails as [`reserve`](Self::reserve) does, and takes nothing. For memory that is soon freed.
     pub fn require(&self, count: usize, size: usize) -> Result<(), ModelError> {
         let bytes = self.reserved.get().saturating_add(count.saturating_mul(size));
-        limits::check("MiB of data once unpacked", bytes >> 20, self.limit() >> 20)
+        limits::check("MiB or more of data once unpacked", bytes >> 20, self.limit() >> 20)
     }
 
     fn limit(&self) -> usize {

@@ -27,6 +27,7 @@ use std::sync::Arc;
 use glam::{Affine3A, Vec3};
 
 pub(crate) use assemble::Options as AssemblyOptions;
+pub(crate) use assemble::finding_groups::FindingGroups;
 pub use builder::{JointHandle, ModelBuilder};
 pub use error::ModelError;
 pub use finding::{Code, Finding, Place, Severity};

@@ -100,6 +100,98 @@ fn a_hidden_node_hides_its_mesh_and_its_childrens() {
     assert_eq!(load(&[(END_OF_OBJECTS, &more(group, r#"C: "OO",12,0"#)), ("11,0", "11,12")]).meshes(), []);
 }
 
+/// The arm, whose node is hidden or shown half a second into its take.
+fn load_switching(is_shown_first: bool, changes: &[(&str, &str)]) -> Model {
+    let (first, second) = (u8::from(is_shown_first), u8::from(!is_shown_first));
+    let objects = format!(
+        "AnimationCurveNode: 60, \"AnimCurveNode::V\", \"\" {{\n}}\nAnimationCurve: 61, \"AnimCurve::\", \"\" {{\n\
+        KeyTime: *2 {{\na: 46186158000,69279237000\n}}\nKeyValueFloat: *2 {{\na: {first},{second}\n}}\n\
+        KeyAttrFlags: *1 {{\na: 2\n}}\nKeyAttrDataFloat: *4 {{\na: 0,0,0,0\n}}\nKeyAttrRefCount: *1 {{\na: 2\n}}\n}}"
+    );
+    let connections = "C: \"OO\",60,51\nC: \"OP\",60,11, \"Visibility\"\nC: \"OP\",61,60, \"d|Visibility\"";
+    let at_rest = format!(r#""Visibility", "", "A",{first}"#);
+    load(
+        &[&[(END_OF_OBJECTS, &*more(&objects, connections)), (r#""Visibility", "", "A",1"#, &at_rest)], changes]
+            .concat(),
+    )
+}
+
+#[test]
+fn animated_visibility_shrinks_a_hidden_mesh_to_a_point() {
+    let is_point = |points: &[Vec3]| points.iter().all(|point| point.distance(points[0]) < 1e-4);
+    for is_shown_first in [true, false] {
+        let (skinned, rigid) =
+            (load_switching(is_shown_first, &[]), load_switching(is_shown_first, &[(r#"C: "OO",30,10"#, "")]));
+        assert_eq!(skinned.findings(), []);
+        assert_eq!(is_point(&posed(&skinned, usize::MAX, 0.0)), !is_shown_first, "at rest");
+        for time in [0.0, 0.303, 0.49, 0.51, 0.777, 1.0] {
+            for (model, expected) in [(&skinned, arm::points(time)), (&rigid, arm::points(0.0))] {
+                let points = posed(model, 0, time);
+                if (time < 0.5) == is_shown_first {
+                    assert_same_points(&points, &expected, time);
+                } else {
+                    assert!(is_point(&points), "{points:?} at {time}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn carriage_returns_alone_end_lines() {
+    arm::assert_bends(&load(&[("\n", "\r")]), 0, "classic Mac OS");
+}
+
+#[test]
+fn a_textures_scaling_is_how_often_it_repeats() {
+    let texture = "Texture: 70, \"Texture::t\", \"\" {\nRelativeFilename: \"skin.png\"\nProperties70: {\n\
+        P: \"Scaling\", \"Vector\", \"\", \"A\",2,4,1\nP: \"Translation\", \"Vector\", \"\", \"A\",0.25,0,0\n}\n}";
+    let objects = more(texture, "C: \"OP\",70,40, \"DiffuseColor\"");
+    let scratch = Scratch::new();
+    scratch.write("skin.png", png(&[[255; 4]]));
+    // Blender writes the reciprocal.
+    for (creator, expected) in [("FBX SDK", [2.25, -3.0]), ("Blender (stable FBX IO) - 2.93.1 - 4.22.0", [0.75, 0.75])]
+    {
+        let header = format!("FBXVersion: 7400\nCreator: \"{creator}\"");
+        let text = edited(ARM, &[(END_OF_OBJECTS, &objects), ("FBXVersion: 7400", &header)]);
+        let map = import::load(scratch.write("arm.fbx", text)).unwrap().materials()[0].base_color_map.unwrap();
+        assert_eq!(map.transform.transform_point2(Vec2::X), Vec2::from(expected), "the top right corner, by {creator}");
+    }
+}
+
+#[test]
+fn version_5_keys_a_blend_shape_on_its_node() {
+    let text = r#"; FBX 5.0.0 project file
+        FBXHeaderExtension: {
+            FBXVersion: 5000
+        }
+        Model: "Model::box" {
+            Vertices: 0,0,0,100,0,0,0,100,0
+            PolygonVertexIndex: 0,1,-3
+            MaterialAssignation: "AllSame"
+            Materials: 0
+            Shape: "bulge" {
+                Indexes: 0
+                Vertices: 0,0,100
+            }
+        }
+        Takes: {
+            Take: "grow" {
+                LocalTime: 0,46186158000
+                Model: "Model::box" {
+                    Channel: "bulge (Shape)" {
+                        Default: 0
+                        KeyVer: 4005
+                        KeyCount: 2
+                        Key: 0,0,L,46186158000,100,L
+                    }
+                }
+            }
+        }"#;
+    let model = Importer::default().load_bytes("box.fbx", text.as_bytes()).unwrap();
+    assert_eq!(model.clips()[0].morphs[0].weight.sample(0.25), Some(0.25));
+}
+
 #[test]
 fn a_blend_shape_passes_through_its_in_between() {
     let shape = |id, offset| {

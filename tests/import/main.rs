@@ -3,6 +3,8 @@
 mod added_clips;
 #[cfg(feature = "assimp")]
 mod assimp;
+#[cfg(feature = "assimp")]
+mod assimp_formats;
 mod bvh;
 mod check;
 #[cfg(all(unix, feature = "assimp", feature = "window"))]
@@ -18,6 +20,7 @@ mod fbx;
 mod gltf;
 mod gltf_materials;
 mod human_bones;
+mod losses;
 mod memory;
 mod readers;
 mod rig_folder;

@@ -10,7 +10,7 @@ use serde_json::json;
 use crate::support::document::{Document, data_uri};
 use crate::support::*;
 
-const OVER_BUDGET: &str = "MiB of data once unpacked";
+const OVER_BUDGET: &str = "MiB or more of data once unpacked";
 
 fn placed_on_many_nodes(mut arm: Document, count: usize) -> Document {
     arm.json["nodes"] = vec![json!({ "mesh": 0 }); count].into();

@@ -14,7 +14,7 @@ use std::{env, thread};
 use memchr::memmem;
 use serde::{Deserialize, Serialize};
 
-use super::convert;
+use super::{convert, memory_limit};
 use crate::import::{Cause, ReadError, Source};
 use crate::model::limits;
 use crate::model::raw::RawAsset;
@@ -105,8 +105,7 @@ fn write_reply(path: &Path, length: Option<usize>, confined: bool) -> Result<(),
 
     let source =
         if length.is_some() { Source::in_memory(path, &input) } else { Source::open(path)?.confined(confined) };
-    #[cfg(unix)]
-    limit_memory(limits::assimp_bytes(source.raw_bytes().len()));
+    memory_limit::impose(&source);
     let (read, refused) = (convert::read(&source), source.refused());
     let reply = match read {
         Ok(asset) => {
@@ -119,13 +118,4 @@ fn write_reply(path: &Path, length: Option<usize>, confined: bool) -> Result<(),
     let mut stdout = io::stdout().lock();
     stdout.write_all(&postcard::to_extend(&reply, MARKER.to_vec())?)?;
     Ok(stdout.flush()?)
-}
-
-/// Also turns off core dumps. If a limit cannot be set, a stricter one is in force already.
-#[cfg(unix)]
-fn limit_memory(bytes: u64) {
-    for (resource, limit) in [(libc::RLIMIT_DATA, bytes as libc::rlim_t), (libc::RLIMIT_CORE, 0)] {
-        // SAFETY: the call only reads the struct, which outlives it.
-        unsafe { libc::setrlimit(resource, &libc::rlimit { rlim_cur: limit, rlim_max: limit }) };
-    }
 }

@@ -9,16 +9,24 @@ use russimp_ng::sys::{aiAnimation, aiMeshMorphAnim, aiNodeAnim, aiScene, aiVecto
 use super::meshes::Morphs;
 use super::nodes::Hierarchy;
 use super::scene::{Part, name, name_bytes, vec3};
+use super::timing::Timing;
 use crate::animation::Interpolation::Linear;
+use crate::import::clip_start;
 use crate::model::raw::{Channel, RawClip, RawModel, RawTrack};
 use crate::model::{Code, Finding, Place};
 
-/// What Assimp's own tools assume of a file that does not say.
-const DEFAULT_TICKS_PER_SECOND: f64 = 25.0;
-
-pub(super) fn read(scene: Part<aiScene>, hierarchy: &Hierarchy, morphs: &Morphs, raw: &mut RawModel) {
+pub(super) fn read(scene: Part<aiScene>, extension: &str, hierarchy: &Hierarchy, morphs: &Morphs, raw: &mut RawModel) {
     for animation in scene.animations() {
-        let clip = clip(animation, hierarchy, morphs, &mut raw.findings);
+        // An SMD of a mesh has one frame, which is its rest pose.
+        if extension == "smd" && animation.mDuration == 0.0 && !raw.meshes.is_empty() {
+            continue;
+        }
+        let timing = Timing::of(animation, extension, &mut raw.findings);
+        let mut clip = clip(animation, timing, hierarchy, morphs, &mut raw.findings);
+        // A LightWave scene states where it starts, and keys before that are no part of it.
+        if extension != "lws" {
+            raw.findings.extend(clip_start::shift_to_zero(&mut clip));
+        }
         raw.clips.push(clip);
     }
 }
@@ -36,14 +44,18 @@ pub(super) fn merge_disjoint(clips: &mut Vec<RawClip>) {
     }
 }
 
-fn clip(source: Part<aiAnimation>, hierarchy: &Hierarchy, morphs: &Morphs, findings: &mut Vec<Finding>) -> RawClip {
-    let rate = if source.mTicksPerSecond > 0.0 { source.mTicksPerSecond } else { DEFAULT_TICKS_PER_SECOND };
-    let duration = (source.mDuration > 0.0).then(|| seconds(source.mDuration, rate));
-    let mut clip = RawClip { name: name(&source.mName), duration, channels: Vec::new() };
+fn clip(
+    source: Part<aiAnimation>,
+    timing: Timing,
+    hierarchy: &Hierarchy,
+    morphs: &Morphs,
+    findings: &mut Vec<Finding>,
+) -> RawClip {
+    let mut clip = RawClip { name: name(&source.mName), duration: timing.duration, channels: Vec::new() };
     let mut unbound = Vec::new();
     for channel in source.node_channels() {
         match hierarchy.find(name_bytes(&channel.mNodeName)) {
-            Some(node) => clip.channels.extend(node_channels(channel, node, rate)),
+            Some(node) => clip.channels.extend(node_channels(channel, node, timing)),
             None => unbound.push(name(&channel.mNodeName)),
         }
     }
@@ -52,7 +64,7 @@ fn clip(source: Part<aiAnimation>, hierarchy: &Hierarchy, morphs: &Morphs, findi
         let full = name_bytes(&channel.mName);
         let node = full.iter().rposition(|&byte| byte == b'*').map_or(full, |star| &full[..star]);
         match morphs.get(full).or_else(|| morphs.get(node)) {
-            Some(morphs) => clip.channels.extend(morph_channels(channel, morphs, rate)),
+            Some(morphs) => clip.channels.extend(morph_channels(channel, morphs, timing)),
             None => unbound.push(name(&channel.mName)),
         }
     }
@@ -63,13 +75,13 @@ fn clip(source: Part<aiAnimation>, hierarchy: &Hierarchy, morphs: &Morphs, findi
     clip
 }
 
-fn node_channels(source: Part<aiNodeAnim>, node: usize, rate: f64) -> [Channel; 3] {
+fn node_channels(source: Part<aiNodeAnim>, node: usize, timing: Timing) -> [Channel; 3] {
     let vectors = |keys: &[aiVectorKey]| {
-        RawTrack::new(Linear, keys.iter().map(|key| (seconds(key.mTime, rate), vec3(&key.mValue))))
+        RawTrack::new(Linear, keys.iter().map(|key| (timing.seconds(key.mTime), vec3(&key.mValue))))
     };
     let rotations = source.rotations().iter().map(|key| {
         let value = &key.mValue;
-        (seconds(key.mTime, rate), Quat::from_xyzw(value.x, value.y, value.z, value.w))
+        (timing.seconds(key.mTime), Quat::from_xyzw(value.x, value.y, value.z, value.w))
     });
     [
         Channel::Translation(node, vectors(source.translations())),
@@ -79,16 +91,12 @@ fn node_channels(source: Part<aiNodeAnim>, node: usize, rate: f64) -> [Channel; 
 }
 
 /// A key may list only some of the targets, so each target gets a track of its own keys.
-fn morph_channels(source: Part<aiMeshMorphAnim>, morphs: &[usize], rate: f64) -> impl Iterator<Item = Channel> {
+fn morph_channels(source: Part<aiMeshMorphAnim>, morphs: &[usize], timing: Timing) -> impl Iterator<Item = Channel> {
     let mut tracks = BTreeMap::<usize, Vec<_>>::new();
     for (time, target, weight) in source.keys() {
         if let Some(&morph) = morphs.get(target as usize) {
-            tracks.entry(morph).or_default().push((seconds(time, rate), weight as f32));
+            tracks.entry(morph).or_default().push((timing.seconds(time), weight as f32));
         }
     }
     tracks.into_iter().map(|(morph, keys)| Channel::Weight(morph, RawTrack::new(Linear, keys)))
-}
-
-fn seconds(ticks: f64, rate: f64) -> f32 {
-    (ticks / rate) as f32
 }

@@ -4,6 +4,7 @@
 //! learn which files it used.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
 use std::ffi::{CStr, c_char};
 use std::io::Cursor;
 use std::path::Path;
@@ -11,13 +12,17 @@ use std::ptr;
 
 use russimp_ng::sys::*;
 
-use super::workarounds;
+use super::{damage, memory_limit, workarounds};
 use crate::import::source::{self, Source};
+use crate::import::text;
+use crate::model::{Code, Finding, Place};
 
 /// The files that one import can open.
 pub(super) struct Files<'a> {
     source: &'a Source<'a>,
     main_name: String,
+    /// One for each file that is there, and was kept from Assimp because it is damaged.
+    findings: RefCell<Vec<Finding>>,
 }
 
 /// What an `aiFile` handed to Assimp really is.
@@ -30,7 +35,7 @@ struct OpenFile<'a> {
 impl<'a> Files<'a> {
     pub fn new(source: &'a Source<'a>) -> Self {
         let stem = source.path().file_stem().unwrap_or_default().to_string_lossy();
-        Self { source, main_name: format!("{stem}.{}", source.extension()) }
+        Self { source, main_name: format!("{stem}.{}", source.extension()), findings: RefCell::default() }
     }
 
     /// What Assimp is to call the model's own file.
@@ -44,12 +49,33 @@ impl<'a> Files<'a> {
     }
 
     fn contents(&self, name: &str) -> Option<Cow<'a, [u8]>> {
-        let bytes = if name == self.main_name {
-            self.source.raw_bytes().into()
-        } else {
-            self.source.read_neighbour(name).ok()?.into()
-        };
+        let bytes = if name == self.main_name { self.source.raw_bytes().into() } else { self.neighbour(name)?.into() };
         Some(workarounds::apply(&source::extension(Path::new(name)), bytes))
+    }
+
+    pub fn into_findings(self) -> Vec<Finding> {
+        self.findings.into_inner()
+    }
+
+    /// Assimp also asks for files that are optional, so one that is not there is no fault.
+    fn neighbour(&self, name: &str) -> Option<Vec<u8>> {
+        // It may ask for one file under both spellings.
+        let name = name.trim_start_matches("./");
+        self.source.find_neighbour(name)?;
+        let read = self.source.read_neighbour(name).and_then(|bytes| {
+            let decoded = text::decode_bom(&bytes);
+            let checked = damage::check(&source::extension(Path::new(name)), decoded.as_deref().unwrap_or(&bytes));
+            checked.map(|()| bytes).map_err(|why| format!("it needs {name}: {why}").into())
+        });
+        memory_limit::update(self.source);
+        read.inspect_err(|why| {
+            let finding = Finding::new(Code::MissingFile, Place::default(), why.to_string());
+            let mut findings = self.findings.borrow_mut();
+            if !findings.contains(&finding) {
+                findings.push(finding);
+            }
+        })
+        .ok()
     }
 }
 

@@ -1,6 +1,6 @@
 //! Converts Assimp's materials, which are lists of properties, and its embedded textures.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use glam::{Affine2, Vec2, Vec3, Vec4};
 use russimp_ng::sys::*;
@@ -8,22 +8,70 @@ use russimp_ng::sys::*;
 use super::scene::{Part, name, name_bytes};
 use crate::import::phong::{self, FLIP_V, SeparateMaps};
 use crate::model::raw::{ImageData, RawImage, RawModel};
-use crate::model::{AlphaMode, Image, Material, Texture, TextureWrap};
+use crate::model::{AlphaMode, Code, Finding, Image, Material, Place, Texture, TextureWrap};
 
 const NO_TEXTURE: aiTextureType = aiTextureType_aiTextureType_NONE;
 /// OpenGL's number for the filter, which glTF uses.
 const NEAREST: f32 = 9728.0;
+/// The formats made for fixed-function lighting, where a texture multiplies emitted light as well as reflected.
+const FIXED_FUNCTION: [&str; 7] = ["3ds", "ac", "ase", "b3d", "mdl", "ms3d", "x"];
+/// The kinds of map that would change the picture, and have no place in a [`Material`].
+const UNUSED_MAPS: [(aiTextureType, &str); 6] = [
+    (aiTextureType_aiTextureType_HEIGHT, "bump"),
+    (aiTextureType_aiTextureType_DISPLACEMENT, "displacement"),
+    (aiTextureType_aiTextureType_LIGHTMAP, "light"),
+    (aiTextureType_aiTextureType_REFLECTION, "reflection"),
+    (aiTextureType_aiTextureType_SHININESS, "shininess"),
+    (aiTextureType_aiTextureType_SPECULAR, "specular"),
+];
 
-pub(super) fn read(scene: Part<aiScene>, is_gltf: bool, raw: &mut RawModel) {
+pub(super) fn read(scene: Part<aiScene>, extension: &str, is_gltf: bool, raw: &mut RawModel) {
     let mut images = Images { list: scene.textures().into_iter().map(embedded).collect(), by_name: HashMap::new() };
     for (index, image) in images.list.iter().enumerate() {
         images.by_name.insert(format!("*{index}"), index);
         images.by_name.entry(image.name.clone()).or_insert(index);
     }
+    let mut losses = BTreeSet::new();
     for source in scene.materials() {
-        raw.materials.push(material(&Properties(source.properties()), is_gltf, &mut images));
+        let source = Properties(source.properties());
+        let mut material = material(&source, extension, is_gltf, &mut images);
+        if extension == "mdl" {
+            apply_color_key(&source, &mut material, &mut images.list);
+        }
+        raw.materials.push(material);
+        losses.extend(losses_of(&source, is_gltf));
     }
+    raw.findings.extend(losses.into_iter().map(|loss| Finding::new(Code::UnsupportedFeature, Place::default(), loss)));
     raw.images = images.list;
+}
+
+fn losses_of(source: &Properties, is_gltf: bool) -> Vec<String> {
+    let unused = UNUSED_MAPS.iter().filter(|&&(kind, _)| !is_gltf && source.find("$tex.file", kind).is_some());
+    let mut losses: Vec<String> = unused.map(|(_, kind)| format!("its {kind} maps are not used")).collect();
+    if source.0.iter().any(|property| property.mIndex > 0 && name_bytes(&property.mKey) == b"$tex.file") {
+        losses.push("where a material has several layers or skins, only the first is used".into());
+    }
+    if source.number("$mat.blend") == Some(aiBlendMode_aiBlendMode_Additive as f32) {
+        losses.push("its additive materials are drawn as ordinary ones".into());
+    }
+    if source.numbers("$mat.HL1.chrome", aiTextureType_aiTextureType_DIFFUSE) == [1.0] {
+        losses.push("its chrome textures do not follow the view".into());
+    }
+    losses
+}
+
+/// A masked texture of Half-Life has holes wherever it has the last colour of its palette.
+fn apply_color_key(source: &Properties, material: &mut Material, images: &mut [RawImage]) {
+    let flags = source.numbers("$tex.flags", aiTextureType_aiTextureType_DIFFUSE);
+    if flags == [aiTextureFlags_aiTextureFlags_UseAlpha as f32]
+        && let Some((key, map)) = source.color("$clr.transparent").zip(material.base_color_map)
+        && let ImageData::Decoded(image) = &mut images[map.image].data
+    {
+        let key = key.truncate().to_array().map(|channel| channel as u8);
+        let pixels = image.rgba.as_chunks_mut::<4>().0.iter_mut();
+        pixels.filter(|pixel| pixel[..3] == key).for_each(|pixel| pixel[3] = 0);
+        material.alpha = AlphaMode::Mask(0.5);
+    }
 }
 
 fn embedded(texture: Part<aiTexture>) -> RawImage {
@@ -50,7 +98,7 @@ impl Images {
     }
 }
 
-fn material(source: &Properties, is_gltf: bool, images: &mut Images) -> Material {
+fn material(source: &Properties, extension: &str, is_gltf: bool, images: &mut Images) -> Material {
     let mut map = |kinds: &[aiTextureType]| kinds.iter().find_map(|&kind| source.texture(kind, images));
     let default = Material::default();
     let phong_roughness = || {
@@ -77,7 +125,8 @@ fn material(source: &Properties, is_gltf: bool, images: &mut Images) -> Material
         return material;
     }
     let separate = SeparateMaps {
-        opacity: source.number("$mat.opacity"),
+        // DirectX keeps it in the alpha of the colour.
+        opacity: source.number("$mat.opacity").or((extension == "x").then_some(material.base_color.w)),
         opacity_map: map(&[aiTextureType_aiTextureType_OPACITY]),
         metallic_map: map(&[aiTextureType_aiTextureType_METALNESS]),
         roughness_map: map(&[aiTextureType_aiTextureType_DIFFUSE_ROUGHNESS]),
@@ -85,6 +134,9 @@ fn material(source: &Properties, is_gltf: bool, images: &mut Images) -> Material
     };
     material.base_color = material.base_color_map.map_or(material.base_color.with_w(1.0), |_| Vec4::ONE);
     material.emissive = material.emissive_map.map_or(material.emissive, |_| Vec3::ONE);
+    if material.emissive != Vec3::ZERO && FIXED_FUNCTION.contains(&extension) {
+        material.emissive_map = material.emissive_map.or(material.base_color_map);
+    }
     separate.apply(&mut material, &mut images.list);
     material
 }

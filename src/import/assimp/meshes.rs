@@ -8,8 +8,9 @@ use russimp_ng::sys::{aiAnimMesh, aiMesh, aiMorphingMethod_aiMorphingMethod_MORP
 use super::nodes::Hierarchy;
 use super::scene::{Part, affine, name, name_bytes, vec3};
 use crate::import::ReadError;
+use crate::model::memory::MemoryBudget;
 use crate::model::raw::{Binding, RawMesh, RawModel, RawMorph};
-use crate::model::{Code, Finding, Influence, MorphTarget, Place, Vertices, limits};
+use crate::model::{Code, Finding, FindingGroups, Influence, MorphTarget, Place, Vertices, limits};
 
 /// The morphs of the meshes on each node, by the node's name, in the order of their targets.
 pub(super) type Morphs = HashMap<Vec<u8>, Vec<usize>>;
@@ -18,10 +19,12 @@ pub(super) fn read(
     scene: Part<aiScene>,
     hierarchy: &Hierarchy,
     is_gltf: bool,
+    budget: &MemoryBudget,
     raw: &mut RawModel,
 ) -> Result<Morphs, ReadError> {
     let meshes = scene.meshes();
     let mut morphs = Morphs::new();
+    let mut faults = FindingGroups::default();
     let mut vertex_count = 0;
     for (index, node) in hierarchy.nodes.iter().enumerate() {
         for &source in node.meshes().iter().filter_map(|&mesh| meshes.get(mesh as usize)) {
@@ -48,9 +51,18 @@ pub(super) fn read(
                 mesh.targets.push(target(source, shape, node_morphs[target_index]));
             }
             mesh.weld();
+            budget.reserve(1, mesh.bytes())?;
+            if mesh.triangles.len() < source.mNumFaces as usize
+                || mesh.triangles.is_empty() && !mesh.vertices.is_empty()
+            {
+                faults.add(Code::UnsupportedFeature, || {
+                    (Place::mesh(&mesh.name), "its points and lines are not drawn".into())
+                });
+            }
             raw.meshes.push(mesh);
         }
     }
+    faults.report(&mut raw.findings);
     Ok(morphs)
 }
 

@@ -1,22 +1,29 @@
 //! The reader that uses Assimp, for every format without an exact reader.
 
+mod axes;
+mod blend;
 mod child;
 mod clips;
 mod convert;
+mod damage;
 mod file_io;
+mod half_life;
+mod log;
+mod losses;
 mod materials;
+mod memory_limit;
 mod meshes;
 mod nodes;
 mod scene;
+mod three_mf;
+mod timing;
 mod workarounds;
 
 use std::path::PathBuf;
 
-use memchr::memmem;
-
 pub(super) use child::serve as serve_child;
 
-use super::{ReadError, Reader, Source, diagnosis};
+use super::{ReadError, Reader, Source};
 use crate::model::raw::{RawAsset, RawModel};
 
 /// Reads through Assimp, in a child of `child_program` if there is one.
@@ -38,24 +45,10 @@ impl Reader for Assimp {
     }
 
     fn read_asset(&self, source: &Source) -> Result<RawAsset, ReadError> {
-        check_truncation(source)?;
+        damage::check(&source.extension(), source.text_bytes())?;
         match &self.child_program {
             Some(program) => child::read(program, source),
             None => convert::read(source),
         }
-    }
-}
-
-/// Assimp reads some truncated files without complaint, and of others names only a symptom.
-fn check_truncation(source: &Source) -> Result<(), ReadError> {
-    let has = |tag: &[u8]| memmem::find(source.text_bytes(), tag).is_some();
-    match source.extension().as_str() {
-        "dae" if has(b"<COLLADA") && !has(b"</COLLADA") => Err(diagnosis::truncated("<COLLADA> is never closed")),
-        "x" if source.bytes().get(8..11) == Some(b"txt") => {
-            diagnosis::check_braces(source.text_bytes(), &[b"//", b"#"])
-        }
-        "md5mesh" | "md5anim" => diagnosis::check_braces(source.text_bytes(), &[b"//"]),
-        "bvh" => diagnosis::check_braces(source.text_bytes(), &[]),
-        _ => Ok(()),
     }
 }

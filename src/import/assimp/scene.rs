@@ -9,10 +9,13 @@ use glam::{Affine3A, Vec3};
 use russimp_ng::sys::*;
 
 use super::file_io::Files;
+use super::log;
 use crate::import::{Cause, ReadError, Source};
+use crate::model::Finding;
 
 /// The other steps lose data: they ignore weights, cut them to four, or refuse usable files.
 const STEPS: u32 = (aiPostProcessSteps_aiProcess_Triangulate | aiPostProcessSteps_aiProcess_GlobalScale) as _;
+const PROJECT_TEXTURES: u32 = aiPostProcessSteps_aiProcess_GenUVCoords as _;
 const PROPERTIES: [(&CStr, i32); 3] = [
     (c"IMPORT_FBX_PRESERVE_PIVOTS", 0),
     (c"IMPORT_NO_SKELETON_MESHES", 1),
@@ -26,26 +29,31 @@ static ASSIMP: Mutex<()> = Mutex::new(());
 pub(super) struct Scene(NonNull<aiScene>);
 
 impl Scene {
-    pub fn import(source: &Source) -> Result<Self, ReadError> {
+    /// The findings are of the files that could not be used, and of what Assimp warned of.
+    pub fn import(source: &Source) -> Result<(Self, Vec<Finding>), ReadError> {
         let files = Files::new(source);
         let name = CString::new(files.main_name())?;
         let mut callbacks = files.callbacks();
+        // LightWave projects textures onto meshes that have no coordinates.
+        let is_lightwave = ["lwo", "lws"].contains(&source.extension().as_str());
+        let steps = if is_lightwave { STEPS | PROJECT_TEXTURES } else { STEPS };
         let _lock = ASSIMP.lock().unwrap_or_else(PoisonError::into_inner);
         // SAFETY: the strings end in NUL, and they, the store, the callbacks and the `files` behind
         // those outlive the call. Assimp uses none of them afterwards.
-        let scene = unsafe {
+        let (scene, warnings) = log::capture(|| unsafe {
             let store = aiCreatePropertyStore();
             for (name, value) in PROPERTIES {
                 aiSetImportPropertyInteger(store, name.as_ptr(), value);
             }
-            let scene = aiImportFileExWithProperties(name.as_ptr(), STEPS, &mut callbacks, store);
+            let scene = aiImportFileExWithProperties(name.as_ptr(), steps, &mut callbacks, store);
             aiReleasePropertyStore(store);
             scene
-        };
-        NonNull::new(scene.cast_mut()).map(Self).ok_or_else(|| {
+        });
+        let scene = NonNull::new(scene.cast_mut()).map(Self).ok_or_else(|| {
             // SAFETY: it points to a C string, which stays as it is while the lock is held.
             read_error(&unsafe { CStr::from_ptr(aiGetErrorString()) }.to_string_lossy())
-        })
+        })?;
+        Ok((scene, [files.into_findings(), warnings.findings()].concat()))
     }
 
     pub fn root(&self) -> Part<'_, aiScene> {
@@ -65,7 +73,7 @@ fn read_error(message: &str) -> ReadError {
     if message.starts_with("No suitable reader") {
         Cause::UnknownFormat.into()
     } else if message.contains("bad_alloc") || message.contains("bad_array_new_length") {
-        "Assimp ran out of memory on it; the file is probably damaged".into()
+        "Assimp ran out of memory on it; the file is damaged, or unpacks to more than its memory budget".into()
     } else if message.to_lowercase().contains("unexpected end of file") {
         crate::import::diagnosis::truncated(message.trim())
     } else {

@@ -18,9 +18,12 @@ pub(super) fn apply<'a>(extension: &str, bytes: Cow<'a, [u8]>) -> Cow<'a, [u8]> 
     let decoded =
         text::decode_bom(&bytes).filter(|decoded| TEXT_FORMATS.contains(&extension) || text::is_text(decoded));
     let bytes = decoded.map_or(bytes, Cow::Owned);
+    let bytes = if TEXT_FORMATS.contains(&extension) { text::with_line_feeds(bytes) } else { bytes };
     match extension {
         "dae" => with_bind_shapes(&without_morphs(&bytes)).into(),
         "md5mesh" | "md5anim" => with_crlf(&bytes).into(),
+        "obj" | "mtl" => plain_obj(&bytes).into(),
+        "smd" => plain_smd(&bytes).into(),
         _ => bytes,
     }
 }
@@ -69,4 +72,45 @@ fn with_bind_shapes(mut xml: &[u8]) -> Vec<u8> {
 fn with_crlf(text: &[u8]) -> Vec<u8> {
     let lines = text.split(|&byte| byte == b'\n').map(|line| line.strip_suffix(b"\r").unwrap_or(line));
     lines.collect::<Vec<_>>().join(b"\r\n".as_slice())
+}
+
+/// Assimp skips a line of OBJ that is indented, and a vertex whose colour has an alpha.
+fn plain_obj(text: &[u8]) -> Vec<u8> {
+    let mut plain = Vec::with_capacity(text.len());
+    let mut is_continued = false;
+    for whole in text.split(|&byte| byte == b'\n') {
+        let line = if is_continued { whole.trim_ascii_end() } else { whole.trim_ascii() };
+        is_continued = line.ends_with(b"\\");
+        let words = || line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
+        if words().next() == Some(b"v") && !is_continued && words().count() > 7 {
+            plain.extend(words().take(7).collect::<Vec<_>>().join(&b' '));
+        } else {
+            plain.extend(line);
+        }
+        plain.push(b'\n');
+    }
+    plain
+}
+
+/// Assimp knows neither SMD's comments nor its indentation, and ends the name of a texture at a space.
+fn plain_smd(text: &[u8]) -> Vec<u8> {
+    let mut plain = Vec::with_capacity(text.len());
+    // How many lines of the triangles have passed. Each triangle has a name and three vertices.
+    let mut triangle_lines = None;
+    let lines = text.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
+    for line in lines.filter(|line| !line.is_empty() && !line.starts_with(b"//")) {
+        if triangle_lines.is_some_and(|count: usize| count.is_multiple_of(4)) {
+            // The search for a texture decodes this again.
+            plain.extend(line.split(|&byte| byte == b' ').collect::<Vec<_>>().join(b"%20".as_slice()));
+        } else {
+            plain.extend(line);
+        }
+        plain.push(b'\n');
+        triangle_lines = match line {
+            b"triangles" => Some(0),
+            b"end" => None,
+            _ => triangle_lines.map(|count| count + 1),
+        };
+    }
+    plain
 }

@@ -1,8 +1,10 @@
 //! Recognises binary and ASCII FBX, and refuses a truncated file, of which `ufbx` may load a part in silence.
 
+use std::borrow::Cow;
+
 use memchr::memmem;
 
-use crate::import::{ReadError, Source, diagnosis};
+use crate::import::{ReadError, Source, diagnosis, text};
 
 const BINARY_MAGIC: &[u8] = b"Kaydara FBX Binary";
 
@@ -10,14 +12,14 @@ pub(super) fn has_signature(bytes: &[u8]) -> bool {
     bytes.starts_with(BINARY_MAGIC) || bytes.starts_with(b"; FBX")
 }
 
-/// The bytes to give `ufbx`, which takes no byte-order mark.
-pub(super) fn open<'a>(source: &'a Source) -> Result<&'a [u8], ReadError> {
+/// The bytes to give `ufbx`, which takes no byte-order mark, and ends a comment only at a line feed.
+pub(super) fn open<'a>(source: &'a Source) -> Result<Cow<'a, [u8]>, ReadError> {
     if source.raw_bytes().starts_with(BINARY_MAGIC) {
         records_end(source.raw_bytes()).ok_or_else(|| diagnosis::truncated("it ends before its last record does"))?;
-        Ok(source.raw_bytes())
+        Ok(source.raw_bytes().into())
     } else {
         check_ascii(source.text_bytes())?;
-        Ok(source.text_bytes())
+        Ok(text::with_line_feeds(source.text_bytes().into()))
     }
 }
 

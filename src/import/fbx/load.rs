@@ -1,16 +1,17 @@
 //! Calls `ufbx` under a memory limit, and translates its errors.
 
 use crate::import::{ReadError, diagnosis};
-use crate::model::limits;
+use crate::model::memory::MemoryBudget;
 
-pub(super) const TOO_LARGE: &str = "it unpacks to far more data than a file of its size should";
+const TOO_LARGE: &str = "it unpacks to more than the memory budget of a file of its size";
 
-pub(super) fn scene(bytes: &[u8]) -> Result<ufbx::SceneRoot, ReadError> {
-    ufbx::load_memory(bytes, options(bytes.len())).map_err(read_error)
+pub(super) fn scene(bytes: &[u8], budget: &MemoryBudget) -> Result<ufbx::SceneRoot, ReadError> {
+    let scene = ufbx::load_memory(bytes, options(budget.remaining())).map_err(read_error)?;
+    budget.reserve(scene.metadata.result_memory_used, 1)?;
+    Ok(scene)
 }
 
-fn options(file_bytes: usize) -> ufbx::LoadOpts<'static> {
-    let memory = limits::unpacked_bytes(file_bytes);
+fn options(memory: usize) -> ufbx::LoadOpts<'static> {
     ufbx::LoadOpts {
         file_format: ufbx::FileFormat::Fbx,
         target_axes: ufbx::CoordinateAxes::right_handed_y_up(),
@@ -24,8 +25,9 @@ fn options(file_bytes: usize) -> ufbx::LoadOpts<'static> {
     }
 }
 
+/// To `ufbx`, a limit of zero means none.
 pub(super) fn allocator(memory_limit: usize) -> ufbx::AllocatorOpts {
-    ufbx::AllocatorOpts { memory_limit, ..Default::default() }
+    ufbx::AllocatorOpts { memory_limit: memory_limit.max(1), ..Default::default() }
 }
 
 pub(super) fn read_error(error: ufbx::Error) -> ReadError {

@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
-use glam::{Affine2, Vec3};
+use glam::Vec3;
 
-use super::convert::{affine, vec4};
+use super::convert::vec4;
+use super::texture_transform;
 use crate::import::phong::{self, FLIP_V, SeparateMaps};
 use crate::model::raw::{ImageData, RawImage, RawModel};
 use crate::model::{Material, Texture, TextureWrap};
@@ -19,7 +20,7 @@ pub(super) fn read(scene: &ufbx::Scene, raw: &mut RawModel) {
         }
     }
     for source in &scene.materials {
-        raw.materials.push(material(source, &uv_sets, &mut raw.images));
+        raw.materials.push(material(source, &scene.metadata, &uv_sets, &mut raw.images));
     }
 }
 
@@ -30,9 +31,15 @@ fn image(file: &ufbx::TextureFile) -> RawImage {
     RawImage { name: name.map(ToString::to_string).unwrap_or_default(), data }
 }
 
-fn material(source: &ufbx::Material, uv_sets: &HashMap<&str, usize>, images: &mut Vec<RawImage>) -> Material {
+fn material(
+    source: &ufbx::Material,
+    metadata: &ufbx::Metadata,
+    uv_sets: &HashMap<&str, usize>,
+    images: &mut Vec<RawImage>,
+) -> Material {
     let (pbr, fbx, default) = (&source.pbr, &source.fbx, Material::default());
-    let map = |map: &ufbx::MaterialMap| texture(map.texture.as_deref().filter(|_| map.texture_enabled)?, uv_sets);
+    let map =
+        |map: &ufbx::MaterialMap| texture(map.texture.as_deref().filter(|_| map.texture_enabled)?, metadata, uv_sets);
     let is_physical = source.features.pbr.enabled;
     let phong_roughness = || {
         let specular = color(&fbx.specular_color).unwrap_or_default() * number(&fbx.specular_factor).unwrap_or(1.0);
@@ -86,14 +93,12 @@ fn color(map: &ufbx::MaterialMap) -> Option<Vec3> {
 }
 
 /// Of a layered texture or a shader graph, the first file.
-fn texture(source: &ufbx::Texture, uv_sets: &HashMap<&str, usize>) -> Option<Texture> {
+fn texture(source: &ufbx::Texture, metadata: &ufbx::Metadata, uv_sets: &HashMap<&str, usize>) -> Option<Texture> {
     let file = source.file_textures.iter().find(|file| file.has_file)?;
-    let matrix = affine(&file.uv_to_texture);
-    let [u, v, offset] = [matrix.x_axis, matrix.y_axis, matrix.translation].map(|column| column.truncate());
     Some(Texture {
         image: file.file_index as usize,
         uv_set: uv_sets.get(&*file.uv_set).copied().unwrap_or(0),
-        transform: FLIP_V * Affine2::from_cols(u, v, offset) * FLIP_V,
+        transform: FLIP_V * texture_transform::read(file, metadata) * FLIP_V,
         wrap: [file.wrap_u, file.wrap_v].map(|mode| match mode {
             ufbx::WrapMode::Repeat => TextureWrap::Repeat,
             ufbx::WrapMode::Clamp => TextureWrap::Clamp,

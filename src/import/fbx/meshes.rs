@@ -7,14 +7,23 @@ use glam::Vec2;
 use super::convert::{affine, index, vec3, vec4};
 use super::morphs::Morphs;
 use super::nodes;
+use super::visibility::NodeVisibility;
 use crate::import::ReadError;
+use crate::model::memory::MemoryBudget;
 use crate::model::raw::{Binding, RawMesh, RawModel};
 use crate::model::{Influence, Vertices, limits};
 
-pub(super) fn read(scene: &ufbx::Scene, morphs: &Morphs, raw: &mut RawModel) -> Result<(), ReadError> {
+pub(super) fn read(
+    scene: &ufbx::Scene,
+    morphs: &Morphs,
+    visibility: &NodeVisibility,
+    budget: &MemoryBudget,
+    raw: &mut RawModel,
+) -> Result<(), ReadError> {
     let mut vertex_count = 0;
-    for (node, _) in scene.nodes.iter().zip(nodes::visible(scene)).filter(|&(_, visible)| visible) {
+    for node in scene.nodes.iter().filter(|node| !visibility.of(index(&node.element)).is_always(false)) {
         let Some(mesh) = &node.mesh else { continue };
+        budget.require(morphs.offset_count(mesh), size_of::<(u32, [f32; 6])>())?;
         let points = control_points(node, mesh, morphs);
         for part in mesh.material_parts.iter().filter(|part| part.num_triangles > 0) {
             let slot = part.index as usize;
@@ -25,6 +34,7 @@ pub(super) fn read(scene: &ufbx::Scene, morphs: &Morphs, raw: &mut RawModel) -> 
             };
             vertex_count += part.vertices.len();
             limits::check("vertices", vertex_count, limits::VERTICES)?;
+            budget.reserve(1, part.bytes())?;
             raw.meshes.push(part);
         }
     }

@@ -7,17 +7,21 @@ mod clips;
 mod container;
 mod convert;
 mod findings;
+mod hiding;
 mod load;
 mod materials;
 mod meshes;
 mod morphs;
 mod nodes;
+mod texture_transform;
 mod time_range;
+mod visibility;
 
 use super::{ReadError, Reader, Source};
-use crate::model::limits;
+use crate::model::memory::MemoryBudget;
 use crate::model::raw::{RawAsset, RawModel};
 use morphs::Morphs;
+use visibility::NodeVisibility;
 
 pub(super) struct Fbx;
 
@@ -38,12 +42,17 @@ impl Reader for Fbx {
 
     fn read_asset(&self, source: &Source) -> Result<RawAsset, ReadError> {
         let bytes = container::open(source)?;
-        let scene = load::scene(bytes)?;
-        let mut raw = RawModel { nodes: nodes::read(&scene)?, findings: findings::read(&scene), ..RawModel::default() };
+        let budget = MemoryBudget::new(bytes.len());
+        let scene = load::scene(&bytes, &budget)?;
+        let mut raw = RawModel { nodes: nodes::read(&scene)?, ..RawModel::default() };
         let morphs = Morphs::read(&scene, &mut raw);
         materials::read(&scene, &mut raw);
-        meshes::read(&scene, &morphs, &mut raw)?;
-        raw.clips = clips::read(&scene, &morphs, limits::unpacked_bytes(bytes.len()))?;
+        let mut takes = clips::read(&scene, &morphs, &budget)?;
+        let visibility = NodeVisibility::new(&scene, &Vec::from_iter(takes.iter().map(|take| &take.visibility)));
+        meshes::read(&scene, &morphs, &visibility, &budget, &mut raw)?;
+        hiding::apply(&visibility, &mut takes, &mut raw, &budget)?;
+        raw.clips = takes.into_iter().map(|take| take.clip).collect();
+        raw.findings = findings::read(&scene, &visibility, &raw.clips);
         Ok(RawAsset { scale_helpers: nodes::scale_helpers(&scene), ..raw.into() })
     }
 }

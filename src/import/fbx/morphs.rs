@@ -34,6 +34,12 @@ impl Morphs {
         Self(first_morphs)
     }
 
+    /// The number of offsets in the mesh's targets. Many channels may share one shape.
+    pub fn offset_count(&self, mesh: &ufbx::Mesh) -> usize {
+        let channels = mesh.blend_deformers.iter().flat_map(|deformer| deformer.channels.iter());
+        channels.flat_map(|channel| channel.keyframes.iter()).map(|key| key.shape.num_offsets).sum()
+    }
+
     /// In terms of the mesh's control points.
     pub fn targets(&self, mesh: &ufbx::Mesh) -> Vec<MorphTarget> {
         let channels = mesh.blend_deformers.iter().flat_map(|deformer| deformer.channels.iter());

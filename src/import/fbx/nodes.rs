@@ -1,4 +1,4 @@
-//! Reads the FBX node hierarchy, and which nodes are visible.
+//! Reads the FBX node hierarchy.
 
 use super::convert::{index, quat, vec3};
 use crate::animation::Node;
@@ -49,26 +49,4 @@ pub(super) fn authored(mut node: &ufbx::Node) -> &ufbx::Node {
         node = parent;
     }
     node
-}
-
-/// For each node, whether its mesh is drawn.
-pub(super) fn visible(scene: &ufbx::Scene) -> Vec<bool> {
-    let mut visible = vec![true; scene.nodes.len()];
-    let layers_off = scene.display_layers.iter().filter(|layer| !layer.visible);
-    for node in layers_off.flat_map(|layer| layer.nodes.iter()) {
-        visible[index(&node.element)] = false;
-    }
-    // The children of a level-of-detail group are one thing, finest first.
-    for group in scene.lod_groups.iter().flat_map(|group| group.element.instances.iter()) {
-        group.children.iter().skip(1).for_each(|coarser| visible[index(&coarser.element)] = false);
-    }
-    // The scene lists parents before their children.
-    for node in &scene.nodes {
-        let inherits = node.element.props.find_prop("Visibility Inheritance").is_none_or(|prop| prop.value_int != 0);
-        let parent_visible = node.parent.as_ref().is_none_or(|parent| visible[index(&parent.element)]);
-        // `node.visible` is false for every node of a version 5 file.
-        let own_flag = node.element.props.find_prop("Visibility").is_none_or(|prop| prop.value_vec4.x > 0.0);
-        visible[index(&node.element)] &= own_flag && (parent_visible || !inherits);
-    }
-    visible
 }

@@ -14,6 +14,9 @@ use serde_json::{Value, json};
 
 use crate::import::{ReadError, diagnosis};
 
+/// The node of a channel that targets something else, such as a material. Its path is not a known one.
+pub(super) const NO_NODE: u32 = u32::MAX;
+
 const GLTF_1: &str = "glTF 1, which only Assimp reads (try `--importer assimp`)";
 
 /// The parts of the document that the reader uses.
@@ -64,6 +67,7 @@ impl<'de> Visitor<'de> for DocumentVisitor {
                 "bufferViews" => root.buffer_views = map.next_value_seed(List::plain())?,
                 "extensions" => root.extensions = serde_json::from_value(map.next_value()?).ok(),
                 "extensionsRequired" => root.extensions_required = map.next_value()?,
+                "extensionsUsed" => root.extensions_used = map.next_value()?,
                 "images" => root.images = map.next_value_seed(List::plain())?,
                 "materials" => root.materials = map.next_value_seed(List::plain())?,
                 "meshes" => root.meshes = map.next_value_seed(List::plain())?,
@@ -160,15 +164,18 @@ fn add_missing_nodes(scene: &mut Value) {
     }
 }
 
-/// Makes a plain target of each `KHR_animation_pointer` to a node, and removes the channels that target no node.
+/// Makes a plain target of each `KHR_animation_pointer` to a node, and gives [`NO_NODE`] to the other channels without one.
 fn resolve_pointers(animation: &mut Value) {
     let Some(Value::Array(channels)) = animation.get_mut("channels") else { return };
     for target in channels.iter_mut().filter_map(|channel| channel.get_mut("target")) {
         if let Some(plain) = pointer_target(target) {
             *target = plain;
         }
+        let is_pointer_to_more = target["path"].as_str().is_some_and(|path| path.contains('/'));
+        if target.get("node").is_none() || is_pointer_to_more {
+            *target = json!({ "node": NO_NODE, "path": "pointer" });
+        }
     }
-    channels.retain(|channel| channel.get("target").is_none_or(|target| target.get("node").is_some()));
 }
 
 fn pointer_target(target: &Value) -> Option<Value> {

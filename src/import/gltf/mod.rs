@@ -9,6 +9,7 @@ mod carried;
 mod clips;
 mod container;
 mod draco;
+mod findings;
 mod human_bones;
 mod json;
 mod lookup;
@@ -21,7 +22,7 @@ mod scene;
 
 use ::gltf::json::Root;
 
-use super::{ReadError, Reader, Source};
+use super::{ReadError, Reader, Source, clip_start};
 use crate::model::raw::{RawAsset, RawModel};
 use buffers::Buffers;
 
@@ -68,8 +69,11 @@ impl Reader for Gltf {
         let uv_sets = materials::read(&buffers, &mut raw)?;
         let (morphs, primitives) = scene::place_meshes(&buffers, &uv_sets, &mut raw)?;
         for animation in &root.animations {
-            raw.clips.push(clips::read(animation, &buffers, &morphs)?);
+            let mut clip = clips::read(animation, &buffers, &morphs)?;
+            raw.findings.extend(clip_start::shift_to_zero(&mut clip));
+            raw.clips.push(clip);
         }
+        findings::read(&root, &SUPPORTED_EXTENSIONS, &morphs, &mut raw.findings);
         let human_bones = human_bones::read(&root, &mut raw.findings);
         let document = Some(carried::read(json, buffers, morphs, primitives));
         Ok(RawAsset { scale_helpers: scale_helpers::read(&root, &raw.nodes), human_bones, document, model: raw })

@@ -4,7 +4,7 @@ use crate::model::{Code, Finding, Place};
 
 /// The first finding of each code, and how many more there were.
 #[derive(Default)]
-pub(super) struct FindingGroups(Vec<(Finding, usize)>);
+pub(crate) struct FindingGroups(Vec<(Finding, usize)>);
 
 impl FindingGroups {
     /// `describe` is called only for the first fault of its kind.

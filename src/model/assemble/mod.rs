@@ -2,7 +2,7 @@
 
 mod carried;
 mod clips;
-mod finding_groups;
+pub(super) mod finding_groups;
 mod geometry;
 mod human_bones;
 mod images;
