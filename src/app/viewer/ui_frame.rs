@@ -26,7 +26,8 @@ pub fn run(
         viewer.apply(Action::File(FileCommand::Open(vec![file.path().into()], OpenAs::Ask)));
     }
     viewer.poll_files();
-    if !context.text_edit_focused() && viewer.files.dialog.is_none() {
+    // An open list takes the keys too, so that Esc closes the list and not the window.
+    if !context.text_edit_focused() && !egui::Popup::is_any_open(context) && viewer.files.dialog.is_none() {
         for action in shortcuts::take_actions(&mut input.events) {
             if viewer.files.dialog.is_none() {
                 viewer.apply(action);

@@ -90,6 +90,18 @@ fn keys_change_the_crowd_the_method_the_view_and_the_panels() {
 }
 
 #[test]
+fn escape_closes_an_open_list_before_it_quits() {
+    let mut user = User::new("");
+    user.click("As the file asks");
+    assert!(user.sees("Dual quaternions"));
+    user.press(Key::Escape);
+    user.wait(1.0);
+    assert!(!user.sees("Dual quaternions") && !user.viewer.wants_quit);
+    user.press(Key::Escape);
+    assert!(user.viewer.wants_quit);
+}
+
+#[test]
 fn the_mouse_orbits_and_zooms_and_f_frames_again() {
     let mut user = User::new("");
     let (start, corner) = (user.viewer.stage.scene.camera, user.rect_of("viewport").left_top() + vec2(20.0, 80.0));
