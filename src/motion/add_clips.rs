@@ -83,7 +83,7 @@ fn summary(retargeter: &Retargeter, source: &Model) -> String {
     if retargeter.leaves_skin_still {
         message += ", but the character's mesh is weighted to none of those joints and will not move";
     }
-    let is_lost = |node: &NodeId| retargeter.animated[node.index()] && !retargeter.used[node.index()];
+    let is_lost = |node: &NodeId| retargeter.posed[node.index()] && !retargeter.used[node.index()];
     let joints: Vec<String> = source.skeleton().nodes().filter(is_lost).map(|node| joint_label(source, node)).collect();
     let morphs: BTreeSet<usize> = source.clips().iter().flat_map(|clip| lost_morphs(retargeter, clip)).collect();
     let morphs: Vec<String> = morphs.into_iter().map(|morph| source.morph_names()[morph].clone()).collect();

@@ -46,6 +46,12 @@ impl NoMap {
     pub(crate) fn advice(&self) -> String {
         let reasons = [("the character", &self.character), ("the clip's skeleton", &self.source)];
         let reasons = reasons.map(|(who, why)| why.as_ref().map(|why| format!("{who} is no humanoid ({why}), ")));
+        for (table, fault) in [("character", &self.character), ("source", &self.source)] {
+            if let Some(NotHumanoid::Missing(bone) | NotHumanoid::OutOfOrder(bone, _)) = fault {
+                let reasons: String = reasons.into_iter().flatten().collect();
+                return format!("{reasons}so give the right joint in the joint map: [{table}] / {bone} = \"NAME\"");
+            }
+        }
         let [character, source] = &self.example;
         format!(
             "{}and the two differ in shape; pair the joints in a file for --joint-map, of these lines: \

@@ -18,6 +18,8 @@ const MAX_RESIDUAL: f32 = 0.4;
 const MAX_AXES_ANGLE: f32 = 0.1;
 /// Fewer joints than this fit each other at some turn by chance.
 const MIN_CLOUD: usize = 4;
+/// A mirror image must fit the joints better by this share of their spread. Flat skeletons fit either way.
+const MIN_MIRROR_GAIN: f32 = 0.05;
 const FLOOR_SAMPLES: usize = 120;
 
 pub(super) struct PairedRetargeter {
@@ -121,15 +123,36 @@ fn placement(source: &Rig, target: &Rig, pairs: &[(usize, usize)], paired_tree: 
     let centred =
         |point: &(Vec3, Vec3)| (point.0 - middle.0 / cloud.len() as f32, point.1 - middle.1 / cloud.len() as f32);
     let cloud: Vec<(Vec3, Vec3)> = cloud.iter().map(centred).map(|(from, to)| (from * scale, to)).collect();
-    let rotation = if is_part { best_fit_rotation(&cloud) } else { whole_rotation(&cloud) };
-    Similarity { rotation, translation: Vec3::ZERO, scale }
+    if is_part {
+        return Similarity { scale, ..Similarity::from_rotation(best_fit_rotation(&cloud)) };
+    }
+
+    // The nodes above the pairs may turn the character by any angle, which is no lean of its rest pose.
+    let above = target.tree.parent(pairs[0].0).map_or(Quat::IDENTITY, |parent| target.rest[parent].rotation);
+    let heading = above * nearest_axis_rotation(above).inverse();
+    let with_sign =
+        |sign: f32| cloud.iter().map(|&(from, to)| (from * sign, heading.inverse() * to)).collect::<Vec<_>>();
+    let best_misfit = |cloud: &[(Vec3, Vec3)]| misfit(cloud, best_fit_rotation(cloud));
+    let size: f32 = cloud.iter().map(|point| point.1.length()).sum();
+    let [as_it_is, mirrored] = [1.0, -1.0].map(|sign| best_misfit(&with_sign(sign)));
+    let is_mirrored = mirrored < as_it_is - MIN_MIRROR_GAIN * size;
+    let sign = if is_mirrored { -1.0 } else { 1.0 };
+    Similarity { scale: sign * scale, ..Similarity::from_rotation(heading * whole_rotation(&with_sign(sign))) }
+}
+
+/// How far the first vector of each pair is from the second, once it is turned.
+fn misfit(pairs: &[(Vec3, Vec3)], turn: Quat) -> f32 {
+    pairs.iter().map(|&(from, to)| (turn * from).distance(to)).sum()
 }
 
 /// Both files are taken to have Y up and to face the same way, unless their joints clearly say otherwise.
 fn whole_rotation(cloud: &[(Vec3, Vec3)]) -> Quat {
-    let misfit = |turn: Quat| cloud.iter().map(|&(from, to)| (turn * from).distance(to)).sum::<f32>();
     let turn = level_rotation(best_fit_rotation(cloud));
-    if cloud.len() >= MIN_CLOUD && misfit(turn) < 0.7 * misfit(Quat::IDENTITY) { turn } else { Quat::IDENTITY }
+    if cloud.len() >= MIN_CLOUD && misfit(cloud, turn) < 0.7 * misfit(cloud, Quat::IDENTITY) {
+        turn
+    } else {
+        Quat::IDENTITY
+    }
 }
 
 /// From up axis to up axis, and then about the vertical: by quarter turns, unless it is far from any.
@@ -166,12 +189,13 @@ fn aligned_reference(
             is_bone.then(|| (own, wanted.normalize() * own.length()))
         });
         let offsets: Vec<(Vec3, Vec3)> = offsets.collect();
-        let misfit = |turn: Quat| offsets.iter().map(|&(own, wanted)| (turn * own).distance(wanted)).sum::<f32>();
         let turn = best_fit_rotation(&offsets);
         // A root on the floor points at the hips, wherever those happen to be.
         let is_bare_root =
             target.is_skinned() && target.tree.ancestors(node).all(|node| target.skin[node].share == 0.0);
-        if misfit(turn) < MAX_RESIDUAL * misfit(Quat::IDENTITY) && !(is_bare_root && offsets.len() < 2) {
+        if misfit(&offsets, turn) < MAX_RESIDUAL * misfit(&offsets, Quat::IDENTITY)
+            && !(is_bare_root && offsets.len() < 2)
+        {
             aligned[node].rotation = (turn * aligned[node].rotation).normalize();
         }
     }

@@ -71,8 +71,8 @@ pub struct Retargeter {
     humanoids: Option<[Humanoid; 2]>,
     /// The axis that the source's clips were found to have up.
     pub(super) source_up: Vec3,
-    /// For each of the source's nodes, whether it moves in the course of a clip.
-    pub(super) animated: Vec<bool>,
+    /// For each of the source's nodes, whether a clip moves it, or turns it from its rest pose.
+    pub(super) posed: Vec<bool>,
     /// Whether the target has meshes, none of which follows a joint that is driven.
     pub(super) leaves_skin_still: bool,
 }
@@ -121,17 +121,7 @@ impl Retargeter {
         let leaves_skin_still =
             to.is_skinned() && !partners.iter().zip(holds_skin).any(|(partner, holds)| holds && partner.is_some());
         let morphs = match_morphs(target.morph_names(), source.morph_names());
-        Ok(Self {
-            solver,
-            pairing,
-            partners,
-            used,
-            morphs,
-            humanoids,
-            source_up,
-            animated: from.animated,
-            leaves_skin_still,
-        })
+        Ok(Self { solver, pairing, partners, used, morphs, humanoids, source_up, posed: from.posed, leaves_skin_still })
     }
 
     /// How the skeletons were paired.

@@ -45,7 +45,8 @@ pub(super) fn choose(
 
     let likeness_by_name = likeness(source, target, &joints);
     let covered = if named_tracks > 0 { coverage(source, target, &joints) } else { 0.0 };
-    let by_name = || if likeness_by_name == Likeness::Same { Strategy::Copy } else { Strategy::Names(joints.clone()) };
+    let can_copy = likeness_by_name == Likeness::Same && !keys_a_part_from_elsewhere(source, target, &joints);
+    let by_name = || if can_copy { Strategy::Copy } else { Strategy::Names(joints.clone()) };
     let morphs = match_morphs(target.model.morph_names(), source.model.morph_names());
     let mut morph_tracks = source.model.clips().iter().flat_map(|clip| &clip.morphs);
     let moves_morphs = morph_tracks.any(|track| morphs.get(track.morph).is_some_and(|own| !own.is_empty()));
@@ -67,7 +68,7 @@ pub(super) fn choose(
         (source, target) => [source.err(), target.err()],
     };
     let has_person = humanoids.contains(&None);
-    if !(has_person && humanoids.contains(&Some(NotHumanoid::FourLegged))) {
+    if !is_person_and_animal(&humanoids) {
         if covered >= FAMILY_COVERAGE {
             return Ok(by_name());
         }
@@ -75,11 +76,32 @@ pub(super) fn choose(
             return Ok(Strategy::Structure(partners));
         }
         // A few joints or a face in common: the tracks that find nothing are reported.
-        if named_tracks > 0 && !has_person && likeness_by_name == Likeness::Same || moves_morphs && named_tracks == 0 {
+        if named_tracks > 0 && (moves_morphs || !has_person && likeness_by_name == Likeness::Same) {
+            return Ok(by_name());
+        }
+        if moves_morphs {
             return Ok(Strategy::Copy);
         }
     }
     Err(no_map(source, target, named_tracks, humanoids))
+}
+
+fn is_person_and_animal(faults: &[Option<NotHumanoid>; 2]) -> bool {
+    faults.contains(&None) && faults.contains(&Some(NotHumanoid::FourLegged))
+}
+
+/// Whether the source is a hand or a head whose top joint is keyed, but rests elsewhere than on the target's body.
+/// A copy of those keys would pull it off.
+fn keys_a_part_from_elsewhere(source: &Rig, target: &Rig, joints: &Partners) -> bool {
+    let Some((top, partner)) = joints.iter().enumerate().find_map(|(node, partner)| Some((node, (*partner)?))) else {
+        return false;
+    };
+    let is_part = target.tree.ancestors(top).skip(1).any(|node| target.skin[node].share > 0.0);
+    let (from, to) = (source.model.skeleton().rest()[partner], target.model.skeleton().rest()[top]);
+    let is_moved = from.translation.distance(to.translation) > 0.02 * to.translation.length();
+    let is_turned = from.rotation.angle_between(to.rotation) > 0.04;
+    let mut tracks = source.clips.iter().flat_map(|clip| &clip.nodes).filter(|tracks| tracks.node.index() == partner);
+    is_part && tracks.any(|own| is_moved && !own.translation.is_empty() || is_turned && !own.rotation.is_empty())
 }
 
 fn choose_with_map(
@@ -116,7 +138,10 @@ fn choose_with_map(
             _ => mapped.push((node, partner)),
         }
     }
-    let faults = [from.check_complete().err(), to.check_complete().err()];
+    let fault = |humanoid: &Humanoid, rig: &Rig, found: &Result<Humanoid, NotHumanoid>| {
+        humanoid.check_complete().and_then(|()| humanoid.check_order(&rig.tree, found.as_ref().ok())).err()
+    };
+    let faults = [fault(&from, source, &found[0]), fault(&to, target, &found[1])];
     if faults == [None, None] {
         return Ok(Strategy::Humanoids { source: from, target: to, mapped });
     }
@@ -126,12 +151,15 @@ fn choose_with_map(
         return Err(no_map(source, target, named_tracks, faults));
     }
 
-    if coverage(source, target, &joints) < FAMILY_COVERAGE {
+    let faults = found.map(Result::err);
+    if is_person_and_animal(&faults) {
+        joints.fill(None);
+    } else if coverage(source, target, &joints) < FAMILY_COVERAGE {
         joints = match_structure(source, target).unwrap_or(joints);
     }
     pairs.into_iter().for_each(|(node, partner)| joints[node] = partner);
     if joints.iter().all(Option::is_none) {
-        return Err(no_map(source, target, 0, found.map(Result::err)));
+        return Err(no_map(source, target, 0, faults));
     }
     Ok(Strategy::Names(joints))
 }

@@ -15,6 +15,7 @@ mod morphs;
 mod playback;
 mod poses;
 mod retargeting;
+mod retargeting_odd_sources;
 mod tracks;
 
 use rigview::animation::Player;

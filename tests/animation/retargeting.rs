@@ -13,11 +13,11 @@ use rigview::skinning::{Deformer, Method, Poser};
 
 use crate::deformed;
 
-fn asset(name: &str) -> Model {
+pub fn asset(name: &str) -> Model {
     rigview::import::load(format!("assets/{name}.glb")).unwrap()
 }
 
-fn world(model: &Model, clip: usize, time: f32) -> Vec<Affine3A> {
+pub fn world(model: &Model, clip: usize, time: f32) -> Vec<Affine3A> {
     let mut poser = Poser::default();
     poser.play(model, &Player::once_at(clip, time.into()), Affine3A::IDENTITY);
     poser.world().to_vec()
@@ -71,13 +71,13 @@ fn twin(model: &Model, clip: usize, name: impl Fn(NodeId) -> String, lengthen: f
     Model::assemble(raw).unwrap()
 }
 
-fn with_clips(model: &Model, source: &Model, options: &RetargetOptions) -> (Model, Pairing) {
+pub fn with_clips(model: &Model, source: &Model, options: &RetargetOptions) -> (Model, Pairing) {
     let mut model = model.clone();
     let pairing = add_clips(&mut model, source, "added", options).unwrap();
     (model, pairing)
 }
 
-fn with_map(text: &str) -> RetargetOptions {
+pub fn with_map(text: &str) -> RetargetOptions {
     let mut options = RetargetOptions::default();
     options.joint_map = JointMap::from_toml(text).unwrap();
     options

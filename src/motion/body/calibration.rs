@@ -93,7 +93,8 @@ impl Sample {
     }
 }
 
-/// Y, unless the clips stand along another axis. A body that lies along one is told from that by its floor.
+/// Y, unless the clips stand along another axis. A body that lies along one is told from that by its floor,
+/// or by taking no steps.
 fn up_axis(stance: &Stance, samples: &[Sample]) -> Vec3 {
     let share = |test: &dyn Fn(&Sample) -> bool| {
         samples.iter().filter(|sample| test(sample)).count() as f32 / samples.len() as f32
@@ -113,7 +114,21 @@ fn up_axis(stance: &Stance, samples: &[Sample]) -> Vec3 {
             .fold(f32::INFINITY, f32::min)
     };
     let is_on_floor = |axis: Vec3| share(&|sample| (-0.1..0.25).contains(&(lowest(sample, axis) / leg))) > 0.7;
-    if is_on_floor(axis) && !is_on_floor(Vec3::Y) { axis } else { Vec3::Y }
+    if is_on_floor(axis) && !is_on_floor(Vec3::Y) || walks_on_level(samples, axis, leg) { axis } else { Vec3::Y }
+}
+
+/// Whether the feet stride and travel across `up`, with the lower one at one level. A swimmer travels along the body.
+fn walks_on_level(samples: &[Sample], up: Vec3, leg: f32) -> bool {
+    let spread = |measure: &dyn Fn([Vec3; 2]) -> f32| {
+        let at = |share: f32| percentile(samples.iter().map(|sample| measure(sample.ankles)), share).unwrap_or(0.0);
+        (at(0.95) - at(0.05)) / leg
+    };
+    let is_level = spread(&|[left, right]| left.dot(up).min(right.dot(up))) < 0.35;
+    let walks_along = |axis: Vec3| {
+        spread(&|[left, right]| left.midpoint(right).dot(axis)) > 1.0
+            && spread(&|[left, right]| (left - right).dot(axis)) > 0.7
+    };
+    is_level && AXES.into_iter().any(walks_along)
 }
 
 /// Turns the stance's feet to lie as they do on the floor, and says how high a standing ankle is.

@@ -16,6 +16,9 @@ use crate::motion::follower::Follower;
 use crate::motion::frame_grid::FrameGrid;
 use crate::motion::rig::{Sampler, Similarity, Tree};
 
+/// In radians. Less is rounding.
+const MIN_TURN: f32 = 0.005;
+
 pub(in crate::motion) struct BodyRetargeter {
     pub(super) source_tree: Tree,
     pub(super) source_rest: Vec<Transform>,
@@ -90,10 +93,27 @@ impl BodyRetargeter {
             .for_each(|tracks| keyed[tracks.node.index()] = true);
         let moves_legs =
             self.legs.iter().any(|leg| self.source_tree.ancestors(leg.source.lower).any(|node| keyed[node]));
-        let corrections = &if self.foot_lock && moves_legs { self.plan_feet(clip, grid) } else { Vec::new() };
+        let corrections = if self.foot_lock && moves_legs { self.plan_feet(clip, grid) } else { Vec::new() };
+        let mut tracks = self.bake(clip, grid, &corrections);
 
+        // A clip for a hand or a face leaves the rest of the body as it is. Joints that share a bend or a twist
+        // have no keyed partner, but depart from what the source's rest pose gives them.
+        if !moves_legs {
+            let still = Clip::default();
+            let at_rest = self.bake(&still, FrameGrid::of(&still), &[]);
+            let departs = |tracks: &NodeTracks| {
+                let rest =
+                    at_rest.iter().find(|own| own.node == tracks.node).and_then(|own| own.rotation.values().first());
+                tracks.rotation.values().iter().any(|key| rest.is_none_or(|rest| key.angle_between(*rest) > MIN_TURN))
+            };
+            tracks.retain(|own| self.partners[own.node.index()].is_some_and(|partner| keyed[partner]) || departs(own));
+        }
+        tracks
+    }
+
+    fn bake(&self, clip: &Clip, grid: FrameGrid, corrections: &[Correction]) -> Vec<NodeTracks> {
         let sampler = &self.sampler(clip, (0..self.used.len()).filter(|&node| self.used[node]));
-        let mut tracks = self.baker.bake(grid, || {
+        self.baker.bake(grid, || {
             let mut source = vec![Similarity::IDENTITY; self.source_tree.len()];
             let mut solution = Solution {
                 hips: Vec3::ZERO,
@@ -105,12 +125,7 @@ impl BodyRetargeter {
                 self.solve(&source, corrections.get(frame), &mut solution);
                 pose.solve(|node, world| self.drive(node, &source, &solution, world));
             }
-        });
-        // A clip for a hand or a face leaves the rest of the body as it is.
-        if !moves_legs {
-            tracks.retain(|tracks| self.partners[tracks.node.index()].is_some_and(|partner| keyed[partner]));
-        }
-        tracks
+        })
     }
 
     fn sampler<'a>(&self, clip: &'a Clip, wanted: impl IntoIterator<Item = usize>) -> Sampler<'a> {

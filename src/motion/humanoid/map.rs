@@ -43,6 +43,9 @@ pub enum NotHumanoid {
     /// A map that was given lacks a bone that every humanoid needs.
     #[error("no joint is its {0}")]
     Missing(HumanBone),
+    /// A map that was given has the second bone hang from the first, though a person's first hangs from the second.
+    #[error("its {0} lies above its {1} in the hierarchy")]
+    OutOfOrder(HumanBone, HumanBone),
 }
 
 impl Humanoid {
@@ -75,6 +78,19 @@ impl Humanoid {
         let limbs = [HumanBone::UpperLeg, HumanBone::LowerLeg, HumanBone::UpperArm, HumanBone::LowerArm];
         let mut required = [HumanBone::Hips].into_iter().chain(limbs.into_iter().flat_map(|bone| Side::BOTH.map(bone)));
         required.find(|bone| !self.joints.contains_key(bone)).map_or(Ok(()), |bone| Err(NotHumanoid::Missing(bone)))
+    }
+
+    /// Pairs of bones that were `found` as they are pass, since some rigs do hang their hips from their spine.
+    pub(in crate::motion) fn check_order(&self, tree: &Tree, found: Option<&Self>) -> Result<(), NotHumanoid> {
+        let is_as_found = |bone: HumanBone| found.is_some_and(|found| found.joint(bone) == self.joint(bone));
+        for (bone, joint) in self.bones() {
+            let Some(parent) = self.parent_bone(bone) else { continue };
+            let is_above = tree.ancestors(self.joints[&parent].index()).any(|node| node == joint.index());
+            if is_above && !(is_as_found(bone) && is_as_found(parent)) {
+                return Err(NotHumanoid::OutOfOrder(bone, parent));
+            }
+        }
+        Ok(())
     }
 
     /// The nearest bone above this one that the model has, in the body's own hierarchy.

@@ -8,6 +8,9 @@ use crate::motion::rig::{Rig, percentile};
 const LENGTH_TOLERANCE: f32 = 0.015;
 /// In radians.
 const ANGLE_TOLERANCE: f32 = 0.04;
+/// A clip file's rest pose may be any of its frames, and the bind pose none of them. So a joint that the clips move
+/// may also differ by this many times the distance that they move it.
+const TRAVEL_TOLERANCE: f32 = 3.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub(crate) enum Likeness {
@@ -22,6 +25,8 @@ pub(crate) enum Likeness {
 struct Bone {
     world: [Vec3; 2],
     local: [Vec3; 2],
+    /// How far the source's clips move its end.
+    travel: f32,
 }
 
 /// `partners` has the source's node for each of the target's.
@@ -31,7 +36,9 @@ pub(crate) fn likeness(source: &Rig, target: &Rig, partners: &[Option<usize>]) -
         bones.iter().map(|bone| bone.world[1].length() / bone.world[0].length()).filter(|ratio| ratio.is_normal());
     let unit = percentile(ratios, 0.5).unwrap_or(1.0);
     let mean_length = bones.iter().map(|bone| bone.world[1].length()).sum::<f32>() / bones.len() as f32;
-    let slack = |bone: &Bone| LENGTH_TOLERANCE * bone.world[1].length().max(mean_length);
+    let slack = |bone: &Bone| {
+        LENGTH_TOLERANCE * bone.world[1].length().max(mean_length) + TRAVEL_TOLERANCE * bone.travel * unit
+    };
     if bones.iter().any(|bone| (bone.world[0].length() * unit - bone.world[1].length()).abs() > slack(bone)) {
         return Likeness::OtherProportions;
     }
@@ -55,8 +62,7 @@ pub(crate) fn likeness(source: &Rig, target: &Rig, partners: &[Option<usize>]) -
     }
 }
 
-/// The paired bones that shape the skin. A clip file's rest pose may be any of its frames, so joints that it
-/// translates are left out.
+/// The paired bones that shape the skin.
 fn bones(source: &Rig, target: &Rig, partners: &[Option<usize>]) -> Vec<Bone> {
     let paired = target.joint_tree.restricted(|node| partners[node].is_some());
     let has_skin = |node: usize| target.skin[node].share > 0.0;
@@ -75,7 +81,7 @@ fn bones(source: &Rig, target: &Rig, partners: &[Option<usize>]) -> Vec<Bone> {
         let world = [offset(source, partner, parent_partner), offset(target, node, parent)];
         let parents = [source.rest[parent_partner], target.rest[parent]];
         let local = [0, 1].map(|side| parents[side].rotation.inverse() * world[side] * parents[side].scale.signum());
-        (shapes_skin && !source.translated[partner]).then_some(Bone { world, local })
+        shapes_skin.then_some(Bone { world, local, travel: source.travel[partner] })
     };
     (0..partners.len()).filter_map(bone).collect()
 }

@@ -11,6 +11,8 @@ use crate::model::Model;
 
 /// Keys that differ by less than this share of their size hold still.
 const STILL: f32 = 1e-4;
+/// In radians. A key this near to the rest pose only repeats it.
+const AT_REST: f32 = 0.02;
 const MAX_TARGET_CLIPS: usize = 4;
 
 /// Nodes are known by their index in the skeleton.
@@ -35,8 +37,10 @@ pub(crate) struct Rig<'a> {
     pub keyed: Vec<bool>,
     /// Whether some clip's keys move the node in the course of time.
     pub animated: Vec<bool>,
-    /// Whether that is by its translation.
-    pub translated: Vec<bool>,
+    /// Whether that is so, or some key turns it from its rest pose.
+    pub posed: Vec<bool>,
+    /// How far such keys take it from its place at rest, in the world's units.
+    pub travel: Vec<f32>,
 }
 
 impl<'a> Rig<'a> {
@@ -67,15 +71,22 @@ impl<'a> Rig<'a> {
         model.scale_helpers().iter().for_each(|helper| is_joint[helper.index()] = false);
         let joint_tree = tree.restricted(|node| is_joint[node]);
 
-        let [mut keyed, mut animated, mut translated] = [(); 3].map(|()| vec![false; skeleton.len()]);
+        let [mut keyed, mut animated, mut posed] = [(); 3].map(|()| vec![false; skeleton.len()]);
+        let mut travel = vec![0.0f32; skeleton.len()];
         for tracks in clips.iter().flat_map(|clip| &clip.nodes).filter(|tracks| tracks.node.index() < skeleton.len()) {
             let (node, vector) = (tracks.node.index(), |vector: Vec3| vector.extend(0.0));
             keyed[node] = true;
-            translated[node] = translated[node] || varies(&tracks.translation, vector);
-            animated[node] = animated[node]
-                || translated[node]
-                || varies(&tracks.rotation, Vec4::from)
-                || varies(&tracks.scale, vector);
+            let at_rest = skeleton.rest()[node];
+            if varies(&tracks.translation, vector) {
+                let unit = tree.parent(node).map_or(1.0, |parent| rest[parent].scale.abs());
+                let distances = tracks.translation.values().iter().map(|key| key.distance(at_rest.translation) * unit);
+                travel[node] = distances.fold(travel[node], f32::max);
+                animated[node] = true;
+            }
+            animated[node] = animated[node] || varies(&tracks.rotation, Vec4::from) || varies(&tracks.scale, vector);
+            let is_turned =
+                tracks.rotation.values().first().is_some_and(|key| key.angle_between(at_rest.rotation) > AT_REST);
+            posed[node] |= animated[node] || is_turned;
         }
         Self {
             model,
@@ -89,7 +100,8 @@ impl<'a> Rig<'a> {
             skin,
             keyed,
             animated,
-            translated,
+            posed,
+            travel,
         }
     }
 
