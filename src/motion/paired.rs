@@ -127,17 +127,28 @@ fn placement(source: &Rig, target: &Rig, pairs: &[(usize, usize)], paired_tree: 
         return Similarity { scale, ..Similarity::from_rotation(best_fit_rotation(&cloud)) };
     }
 
-    // The nodes above the pairs may turn the character by any angle, which is no lean of its rest pose.
-    let above = target.tree.parent(pairs[0].0).map_or(Quat::IDENTITY, |parent| target.rest[parent].rotation);
-    let heading = above * nearest_axis_rotation(above).inverse();
-    let with_sign =
-        |sign: f32| cloud.iter().map(|&(from, to)| (from * sign, heading.inverse() * to)).collect::<Vec<_>>();
+    let (source_heading, target_heading) = (heading(source, pairs[0].1), heading(target, pairs[0].0));
+    let with_sign = |sign: f32| -> Vec<(Vec3, Vec3)> {
+        cloud
+            .iter()
+            .map(|&(from, to)| (source_heading.inverse() * from * sign, target_heading.inverse() * to))
+            .collect()
+    };
     let best_misfit = |cloud: &[(Vec3, Vec3)]| misfit(cloud, best_fit_rotation(cloud));
     let size: f32 = cloud.iter().map(|point| point.1.length()).sum();
     let [as_it_is, mirrored] = [1.0, -1.0].map(|sign| best_misfit(&with_sign(sign)));
     let is_mirrored = mirrored < as_it_is - MIN_MIRROR_GAIN * size;
     let sign = if is_mirrored { -1.0 } else { 1.0 };
-    Similarity { scale: sign * scale, ..Similarity::from_rotation(heading * whole_rotation(&with_sign(sign))) }
+    let rotation = target_heading * whole_rotation(&with_sign(sign)) * source_heading.inverse();
+    Similarity { rotation, translation: Vec3::ZERO, scale: sign * scale }
+}
+
+/// What the node that places a skeleton adds to its quarter turns about the vertical. That is no lean of a rest pose.
+fn heading(rig: &Rig, top: usize) -> Quat {
+    let node = rig.tree.parent(top).unwrap_or(top);
+    let turn = rig.rest[node].rotation * nearest_axis_rotation(rig.rest[node].rotation).inverse();
+    let is_level = (turn * Vec3::Y).y > 0.9999;
+    if is_level && !rig.animated[node] && rig.skin[node].share == 0.0 { turn } else { Quat::IDENTITY }
 }
 
 /// How far the first vector of each pair is from the second, once it is turned.
