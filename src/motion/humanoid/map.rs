@@ -43,7 +43,7 @@ pub enum NotHumanoid {
     /// A map that was given lacks a bone that every humanoid needs.
     #[error("no joint is its {0}")]
     Missing(HumanBone),
-    /// A map that was given has the second bone hang from the first, though a person's first hangs from the second.
+    /// A map that was given puts the first bone above the second, from which it should hang.
     #[error("its {0} lies above its {1} in the hierarchy")]
     OutOfOrder(HumanBone, HumanBone),
 }
@@ -86,7 +86,9 @@ impl Humanoid {
         for (bone, joint) in self.bones() {
             let Some(parent) = self.parent_bone(bone) else { continue };
             let is_above = tree.ancestors(self.joints[&parent].index()).any(|node| node == joint.index());
-            if is_above && !(is_as_found(bone) && is_as_found(parent)) {
+            // A hand or a foot may be moved down its chain, past its fingers or toes.
+            let is_passed = matches!(parent, HumanBone::Hand(_) | HumanBone::Foot(_));
+            if is_above && !(is_passed || is_as_found(bone) && is_as_found(parent)) {
                 return Err(NotHumanoid::OutOfOrder(bone, parent));
             }
         }
