@@ -40,7 +40,7 @@ impl PairedRetargeter {
         let pairs: Vec<(usize, usize)> =
             partners.iter().enumerate().filter_map(|(node, partner)| Some((node, (*partner)?))).collect();
         let paired_tree = target.tree.restricted(|node| partners[node].is_some());
-        let is_part = target.tree.ancestors(pairs[0].0).skip(1).any(|node| target.skin[node].share > 0.0);
+        let is_part = target.is_below_skin(pairs[0].0);
         let placement = placement(source, target, &pairs, &paired_tree, is_part);
         let source_reference: Vec<Similarity> = source.reference.iter().map(|&node| placement * node).collect();
 

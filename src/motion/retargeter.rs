@@ -117,7 +117,7 @@ impl Retargeter {
             Solver::Paired(_) => (from.tree.with_ancestors(partners.iter().flatten().copied()), Vec3::Y),
             Solver::Body(body) => (body.used.clone(), body.source_up),
         };
-        let holds_skin = to.tree.with_ancestors((0..partners.len()).filter(|&node| to.skin[node].share > 0.0));
+        let holds_skin = to.leads_to_skin();
         let leaves_skin_still =
             to.is_skinned() && !partners.iter().zip(holds_skin).any(|(partner, holds)| holds && partner.is_some());
         let morphs = match_morphs(target.morph_names(), source.morph_names());

@@ -96,7 +96,7 @@ fn keys_a_part_from_elsewhere(source: &Rig, target: &Rig, joints: &Partners) -> 
     let Some((top, partner)) = joints.iter().enumerate().find_map(|(node, partner)| Some((node, (*partner)?))) else {
         return false;
     };
-    let is_part = target.tree.ancestors(top).skip(1).any(|node| target.skin[node].share > 0.0);
+    let is_part = target.is_below_skin(top);
     let (from, to) = (source.model.skeleton().rest()[partner], target.model.skeleton().rest()[top]);
     let is_moved = from.translation.distance(to.translation) > 0.02 * to.translation.length();
     let is_turned = from.rotation.angle_between(to.rotation) > 0.04;

@@ -66,7 +66,7 @@ pub(crate) fn likeness(source: &Rig, target: &Rig, partners: &[Option<usize>]) -
 fn bones(source: &Rig, target: &Rig, partners: &[Option<usize>]) -> Vec<Bone> {
     let paired = target.joint_tree.restricted(|node| partners[node].is_some());
     let has_skin = |node: usize| target.skin[node].share > 0.0;
-    let leads_to_skin = target.tree.with_ancestors((0..partners.len()).filter(|&node| has_skin(node)));
+    let leads_to_skin = target.leads_to_skin();
     let mut is_below_skin = vec![false; partners.len()];
     for &node in target.tree.order() {
         is_below_skin[node] = target.tree.parent(node).is_some_and(|parent| has_skin(parent) || is_below_skin[parent]);

@@ -113,6 +113,16 @@ impl<'a> Rig<'a> {
         !self.model.meshes().is_empty()
     }
 
+    /// Whether some node above this one has skin, as above a hand and not above the hips.
+    pub fn is_below_skin(&self, node: usize) -> bool {
+        self.tree.ancestors(node).skip(1).any(|node| self.skin[node].share > 0.0)
+    }
+
+    /// For each node, whether it or a node below it has skin.
+    pub fn leads_to_skin(&self) -> Vec<bool> {
+        self.tree.with_ancestors((0..self.tree.len()).filter(|&node| self.skin[node].share > 0.0))
+    }
+
     /// Whether the node only marks the end of its parent's bone.
     pub fn is_end_site(&self, node: usize) -> bool {
         self.joint_tree.children(node).is_empty() && self.skin[node].share == 0.0 && !self.animated[node]
