@@ -1,5 +1,7 @@
 //! Everything that the user can ask of the viewer, as values that shortcuts, panels and the viewport return.
 
+use std::ops::Range;
+
 use super::dialog::CloseReason;
 use super::editor::{Edit, PoseChange};
 use super::files::FileCommand;
@@ -22,6 +24,8 @@ pub enum Action {
     Close(CloseReason),
     CloseWithoutSaving(CloseReason),
     Select(Selection),
+    /// In seconds of the clip that plays.
+    SelectRange(Option<Range<f32>>),
 
     SetInstanceCount(usize),
     MoreInstances,

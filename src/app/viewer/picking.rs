@@ -41,7 +41,10 @@ fn candidates(scene: &Scene, ray: Ray) -> Vec<Selected<'_>> {
         for index in 0..actor.instances.len() {
             let bounds = actor.instance_bounds(index);
             if let Some(distance) = hit_box(bounds.grown(bounds.diagonal() * 0.25), ray) {
-                hits.push((distance, Selection { actor: actor_index, instance: index, is_picked: true, joint: None }));
+                hits.push((
+                    distance,
+                    Selection { instance: index, is_picked: true, ..Selection::of_actor(actor_index) },
+                ));
             }
         }
     }

@@ -1,5 +1,6 @@
-//! The selected instance and joint, which the timeline, the panels and the gizmo work on.
+//! The selected instance, joint and range of time, which the timeline, the panels and the gizmo work on.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use glam::Vec3;
@@ -19,11 +20,32 @@ pub struct Selection {
     /// Whether the instance was clicked. Then a chosen clip goes to it alone, and otherwise to all of its model.
     pub is_picked: bool,
     pub joint: Option<NodeId>,
+    pub clip_range: Option<ClipRange>,
+}
+
+/// A range of one clip's time, in seconds. It is deselected when another clip plays.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ClipRange {
+    clip: usize,
+    start: f32,
+    end: f32,
 }
 
 impl Selection {
     pub fn of_actor(actor: usize) -> Self {
         Self { actor, ..Self::default() }
+    }
+
+    /// The stretch of the timeline that is selected, in seconds. It lies within the clip, and is not empty.
+    pub fn range(&self) -> Option<Range<f32>> {
+        self.clip_range.map(|range| range.start..range.end)
+    }
+
+    /// Selects this range of the clip that plays, or none.
+    pub fn set_range(&mut self, scene: &Scene, range: Option<Range<f32>>) {
+        let clip = self.resolve(scene).player().clip;
+        self.clip_range = clip.zip(range).map(|(clip, Range { start, end })| ClipRange { clip, start, end });
+        self.clamp_to(scene);
     }
 
     /// Keeps the selection on something that exists.
@@ -32,6 +54,12 @@ impl Selection {
         let actor = &scene.actors[self.actor];
         self.instance = self.instance.min(actor.instances.len() - 1);
         self.joint = self.joint.filter(|joint| joint.index() < actor.deformer().posed_model().skeleton().len());
+        let selected = self.resolve(scene);
+        let (clip, duration) = (selected.player().clip, selected.duration());
+        self.clip_range = self
+            .clip_range
+            .map(|range| ClipRange { start: range.start.max(0.0), end: range.end.min(duration), ..range })
+            .filter(|range| Some(range.clip) == clip && range.start < range.end);
     }
 
     pub fn resolve(self, scene: &Scene) -> Selected<'_> {

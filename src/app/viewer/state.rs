@@ -161,6 +161,7 @@ impl Viewer {
             Action::Close(reason) => self.request_close(reason)?,
             Action::CloseWithoutSaving(reason) => self.close(reason)?,
             Action::Select(selection) => self.selection = selection,
+            Action::SelectRange(range) => self.selection.set_range(scene, range),
 
             Action::SetInstanceCount(count) => self.set_instance_count(count),
             Action::MoreInstances => self.step_instance_count(instances + (instances / 3).max(1)),

@@ -27,7 +27,8 @@ impl Viewport {
     pub fn clicked_selection(&self, scene: &Scene, current: Selection, joints_shown: bool) -> Option<Selection> {
         let point = self.response.interact_pointer_pos().filter(|_| self.response.clicked())?;
         let picked = picking::pick(scene, &self.projection, point, joints_shown);
-        Some(picked.unwrap_or(Selection { is_picked: false, joint: None, ..current }))
+        let picked = picked.unwrap_or(Selection { is_picked: false, joint: None, ..current });
+        Some(Selection { clip_range: current.clip_range.filter(|_| picked.actor == current.actor), ..picked })
     }
 
     /// Paints an arrow over the instance that was clicked, if there are others to tell it from.

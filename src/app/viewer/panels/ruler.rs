@@ -83,6 +83,10 @@ impl Ruler {
             (Some(from), Some(to)) if response.drag_stopped() && from != to => {
                 actions.push(Action::Edit(Edit::MoveKeys { from, to }));
             }
+            (None, Some(time)) if ui.input(|input| input.modifiers.shift) => {
+                let anchor = pressed_at.map_or(time, |point| playback.nearest_frame(selected, axis.time(point.x)));
+                actions.push(Action::SelectRange(Some(anchor.min(time)..anchor.max(time))));
+            }
             (None, Some(time)) => {
                 // A click on a key goes exactly to it, even between frames.
                 playhead = if response.dragged() { time } else { pressed_key.unwrap_or(time) };
@@ -96,6 +100,10 @@ impl Ruler {
 
         let painter = ui.painter_at(rect);
         painter.rect_filled(rect, 3.0, ui.visuals().extreme_bg_color);
+        if let Some(range) = selected.selection.range() {
+            let area = Rect::from_x_y_ranges(axis.x(range.start)..=axis.x(range.end), rect.y_range());
+            painter.rect_filled(area, 0.0, PLAYHEAD_COLOR.gamma_multiply(0.25));
+        }
         paint_frame_numbers(&painter, frame_lane, &axis, playback.frame_rate as f32);
         let mark_range = frame_lane.bottom() - 7.0..=frame_lane.bottom() - 1.0;
         for x in axis.thinned_positions(&selected.clip_key_times(), 3.0) {
