@@ -10,6 +10,7 @@ use super::loading::LoadedModel;
 use super::terminal;
 use crate::animation::{Controller, Interpolation, Player, Track, Wrap};
 use crate::model::Model;
+use crate::motion::{NameError, find_joint};
 use crate::render::{RenderOptions, Weights};
 use crate::scene::{Camera, ClipChoice, Lighting, Scene, SceneDescription};
 use crate::skinning::{Deformer, Instance};
@@ -67,6 +68,11 @@ impl Stage {
             return Ok(());
         }
         let models = self.scene.actors.iter().map(|actor| actor.deformer().model());
+        for model in models.clone() {
+            if let Err(error @ NameError::Ambiguous { .. }) = find_joint(model, name) {
+                return Err(error.into());
+            }
+        }
         let names = models.flat_map(|model| model.joints().iter().map(|&joint| model.skeleton().name(joint)));
         Err(format!("there is no joint {name:?}; the joints are: {}", quoted_list(names)).into())
     }

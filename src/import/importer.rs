@@ -273,7 +273,7 @@ impl Loaded {
     /// Two bare skeletons with no name in common are two things to look at, and neither is a character.
     fn is_character_for(&self, source: &Self) -> bool {
         let mut tracks = source.model.clips().iter().flat_map(|clip| &clip.nodes);
-        let is_shared = |node| motion::find_joint(&self.model, source.model.skeleton().name(node)).is_some();
+        let is_shared = |node| motion::first_joint(&self.model, source.model.skeleton().name(node)).is_some();
         !self.model.meshes().is_empty() || tracks.any(|tracks| is_shared(tracks.node))
     }
 

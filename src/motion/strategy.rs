@@ -3,7 +3,8 @@
 use super::error::{NoMap, RetargetError};
 use super::humanoid::{Humanoid, NotHumanoid, find_in};
 use super::joint_map::JointMap;
-use super::pairing::{Likeness, coverage, find_joint, likeness, match_morphs, match_structure};
+use super::lookup::first_joint;
+use super::pairing::{Likeness, coverage, likeness, match_morphs, match_structure};
 use super::rig::Rig;
 use crate::animation::NodeId;
 
@@ -166,7 +167,7 @@ fn choose_with_map(
 
 /// None for an empty name.
 fn lookup(rig: &Rig, name: &str, in_source: bool) -> Result<Option<usize>, RetargetError> {
-    match find_joint(rig.model, name) {
+    match first_joint(rig.model, name) {
         _ if name.is_empty() => Ok(None),
         Some(joint) => Ok(Some(joint.index())),
         None => Err(RetargetError::UnknownJoint { name: name.into(), in_source }),

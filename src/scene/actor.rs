@@ -10,6 +10,7 @@ use super::supplied_pose::{SlotBounds, SuppliedPose};
 use crate::animation::{Clip, NodeId, PerClip, Player, Pose};
 use crate::math::Bounds;
 use crate::model::Model;
+use crate::motion::find_joint;
 use crate::skinning::{BakedRig, Deformer, Instance, Palette, Poser};
 
 /// More instances than this are framed by the box round them all.
@@ -155,10 +156,12 @@ impl Actor {
         }
     }
 
-    /// The joint with this name among those that the model's skins bind.
+    /// The joint that this name means, as [`find_joint`] reads it, among those that the model's skins bind. Of several
+    /// with this very name, the first.
     pub fn joint_named(&self, name: &str) -> Option<NodeId> {
         let model = self.deformer.model();
-        model.joints().iter().copied().find(|&joint| model.skeleton().name(joint) == name)
+        let exact = model.joints().iter().copied().find(|&joint| model.skeleton().name(joint) == name);
+        exact.or_else(|| find_joint(model, name).ok().filter(|joint| model.joints().contains(joint)))
     }
 
     /// Whether the joint overlay shows. A model without meshes shows it whether or not it is `wanted`.

@@ -12,6 +12,7 @@ mod fades;
 mod ik;
 mod methods;
 mod morphs;
+mod names;
 mod playback;
 mod poses;
 mod retargeting;

@@ -5,6 +5,5 @@ mod names;
 mod structure;
 
 pub(super) use likeness::{Likeness, coverage, likeness};
-pub use names::{find_joint, joint_label};
-pub(super) use names::{match_morphs, match_nodes};
+pub(super) use names::{match_morphs, match_nodes, matching_names};
 pub(super) use structure::match_structure;

@@ -5,25 +5,16 @@ use std::collections::{HashMap, VecDeque};
 use crate::animation::{NodeId, Skeleton};
 use crate::model::Model;
 
-/// The joint that a name means: the node of that very name, the node of this number after `#`, or the one whose name
-/// differs only by a namespace, a shared prefix, punctuation or capitals. So `RightHand` finds `mixamorig:RightHand`.
-pub fn find_joint(model: &Model, name: &str) -> Option<NodeId> {
-    let skeleton = model.skeleton();
-    let joints_first = || model.joints().iter().copied().chain(skeleton.nodes());
-    let by_number = || name.strip_prefix('#')?.parse().ok().map(NodeId).filter(|node| node.index() < skeleton.len());
-    let loosely = || {
-        let (keys, wanted) = (keys(&skeleton.nodes().map(|node| skeleton.name(node)).collect::<Vec<_>>()), plain(name));
-        [1, 2]
-            .into_iter()
-            .find_map(|level| joints_first().find(|node| !wanted.is_empty() && keys[node.index()][level] == wanted))
-    };
-    joints_first().find(|&node| !name.is_empty() && skeleton.name(node) == name).or_else(by_number).or_else(loosely)
-}
-
-/// What [`find_joint`] finds this node by: its name, or `#` and its number if that is empty or shared.
-pub fn joint_label(model: &Model, node: NodeId) -> String {
-    let name = model.skeleton().name(node);
-    if !name.is_empty() && find_joint(model, name) == Some(node) { name.into() } else { format!("#{}", node.0) }
+/// The indices of the names that fit `wanted` best: exactly, or else when made plain, or else without a shared prefix.
+pub(crate) fn matching_names(names: &[&str], wanted: &str) -> Vec<usize> {
+    let (keys, loose) = (keys(names), plain(wanted));
+    for (level, key) in [wanted, &loose, &loose].into_iter().enumerate() {
+        let found: Vec<usize> = (0..names.len()).filter(|&index| keys[index][level] == key).collect();
+        if !key.is_empty() && !found.is_empty() {
+            return found;
+        }
+    }
+    Vec::new()
 }
 
 /// For each of the target's nodes, the source's. A scale helper pairs only with that of its owner's partner.

@@ -8,7 +8,7 @@ use crate::app::error::Result;
 use crate::app::viewer::clip_origins::{ClipSource, retarget_options};
 use crate::import::Importer;
 use crate::model::Model;
-use crate::motion::{Humanoid, JointMap, RetargetError, RetargetOptions, Retargeter, find_joint, joint_label};
+use crate::motion::{Humanoid, JointMap, RetargetError, RetargetOptions, Retargeter, first_joint, joint_label};
 
 /// One of the two skeletons.
 #[derive(Clone, Copy, PartialEq)]
@@ -81,7 +81,7 @@ impl JointPairs {
         }
         match pair {
             Pair::Joint(own) => {
-                map.joints.retain(|name, _| find_joint(character, name) != Some(own));
+                map.joints.retain(|name, _| first_joint(character, name) != Some(own));
                 map.joints.insert(joint_label(character, own), label(&self.source_model, joint));
             }
             Pair::Bone(rig, bone) => {
@@ -127,7 +127,7 @@ impl JointPairs {
             HumanBone::all().map(|bone| (bone, label(model, self.joint(Pair::Bone(rig, bone))))).collect()
         };
         let is_bone = |rig: Rig, model: &Model, name: &str| {
-            find_joint(model, name).is_some_and(|joint| self.bones[rig as usize].values().any(|&own| own == joint))
+            first_joint(model, name).is_some_and(|joint| self.bones[rig as usize].values().any(|&own| own == joint))
         };
         let mut map = self.options.joint_map.clone();
         map.character = table(Rig::Character, character);
@@ -145,7 +145,7 @@ impl JointPairs {
 fn known_bones(model: &Model, given: &BTreeMap<HumanBone, String>) -> Bones {
     let mut bones: Bones = Humanoid::find(model).iter().flat_map(Humanoid::bones).collect();
     for (&bone, name) in given {
-        let joint = find_joint(model, name);
+        let joint = first_joint(model, name);
         bones.retain(|&other, &mut own| other != bone && Some(own) != joint);
         bones.extend(joint.map(|joint| (bone, joint)));
     }
@@ -157,7 +157,7 @@ fn label(model: &Model, joint: Option<NodeId>) -> String {
 }
 
 fn is_known(model: &Model, name: &str) -> bool {
-    name.is_empty() || find_joint(model, name).is_some()
+    name.is_empty() || first_joint(model, name).is_some()
 }
 
 /// Why there is no map, without the advice that is meant for the command line.
