@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use super::copy::missing_helpers;
 use super::error::RetargetError;
-use super::pairing::joint_label;
+use super::lookup::joint_label;
 use super::retargeter::{Pairing, RetargetOptions, Retargeter};
 use crate::animation::{Clip, NodeId};
 use crate::model::{Code, Finding, Model, Place};

@@ -183,7 +183,7 @@ fn no_map(
     let tracks = source.keyed.iter().filter(|&&keyed| keyed).count()
         + source.model.clips().iter().map(|clip| clip.morphs.len()).max().unwrap_or(0);
     let label =
-        |rig: &Rig, node: Option<usize>| super::pairing::joint_label(rig.model, NodeId(node.unwrap_or(0) as u32));
+        |rig: &Rig, node: Option<usize>| super::lookup::joint_label(rig.model, NodeId(node.unwrap_or(0) as u32));
     let first_skinned = (0..target.tree.len()).find(|&node| target.skin[node].share > 0.0);
     let example = [label(target, first_skinned), label(source, source.animated.iter().position(|&animated| animated))];
     RetargetError::NoMap(Box::new(NoMap { tracks, named_tracks, source: source_fault, character, example }))
