@@ -195,6 +195,16 @@ impl Model {
         self.meshes.iter().map(|mesh| mesh.triangles.len()).sum()
     }
 
+    /// The nodes that move a vertex of a mesh, each with its weight, the heaviest first.
+    ///
+    /// # Panics
+    ///
+    /// If there is no such mesh or vertex.
+    pub fn vertex_weights(&self, mesh: usize, vertex: usize) -> Vec<(NodeId, f32)> {
+        let influences = self.meshes[mesh].vertices.influences.of(vertex);
+        influences.iter().map(|influence| (self.slots[influence.joint as usize].node, influence.weight)).collect()
+    }
+
     /// The most joints that move one vertex.
     pub fn max_influences(&self) -> usize {
         self.meshes.iter().map(|mesh| mesh.vertices.influences.max_len()).max().unwrap_or(0)

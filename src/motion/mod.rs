@@ -30,6 +30,7 @@ mod pairing;
 mod retargeter;
 mod rig;
 mod strategy;
+mod trails;
 
 pub use add_clips::add_clips;
 pub use body::{Contact, foot_contacts};
@@ -41,3 +42,4 @@ pub use key_edit::{KeyEdit, KeySpan};
 pub(crate) use lookup::first_joint;
 pub use lookup::{NameError, find_joint, find_mesh, joint_label, mesh_label};
 pub use retargeter::{Pairing, RetargetOptions, Retargeter};
+pub use trails::joint_trails;

@@ -1,13 +1,18 @@
 //! The sizes of the spheres that show a rig's joints, and the bones that join them.
 
-use glam::{Affine3A, Vec3A};
+use glam::{Affine3A, Vec3};
 
 use crate::animation::Player;
+use crate::math::Bounds;
 use crate::model::Model;
 use crate::skinning::Poser;
 
 /// The largest and smallest sphere, as shares of the model's diagonal.
 const RADII: [f32; 2] = [0.0105, 0.0035];
+/// The most that a sphere takes of the distance to the nearest other joint.
+const SHARE_OF_GAP: f32 = 0.42;
+/// Bounds the search for the nearest joint in a rig of many thousands.
+const MAX_NEIGHBOURS: usize = 512;
 
 /// How the overlay shows one of a model's [`joints`](Model::joints).
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,9 +28,12 @@ pub(super) fn joint_spheres(model: &Model, diagonal: f32) -> Vec<JointSphere> {
     let (skeleton, joints) = (model.skeleton(), model.joints());
     let mut poser = Poser::default();
     poser.play(model, &Player::REST, Affine3A::IDENTITY);
-    let position = |joint: usize| -> Vec3A { poser.world()[joints[joint].index()].translation };
+    let position = |joint: usize| -> Vec3 { poser.world()[joints[joint].index()].translation.into() };
 
     let [largest, smallest] = RADII.map(|share| share * diagonal);
+    // Joints nearer to each other than this are in one place, where no size would part their spheres.
+    let same_place = smallest / 4.0;
+    let gaps = gaps(&(0..joints.len()).map(position).collect::<Vec<_>>(), same_place);
     let mut spheres = Vec::new();
     // For each node, the joint that it is or hangs from.
     let mut nearest: Vec<Option<usize>> = Vec::with_capacity(skeleton.len());
@@ -36,12 +44,30 @@ pub(super) fn joint_spheres(model: &Model, diagonal: f32) -> Vec<JointSphere> {
             nearest.push(above);
             continue;
         }
-        // A short bone gets small spheres, so that fingers stay apart.
+        // A short bone gets small spheres, and so do joints that lie side by side, as knuckles do.
         let parent = above.unwrap_or(joint);
         let length = position(joint).distance(position(parent));
-        let radius = if length > smallest / 4.0 { (length * 0.3).max(smallest).min(largest) } else { largest * 0.7 };
-        spheres.push(JointSphere { parent, radius });
+        let radius = if length > same_place { (length * 0.3).max(smallest).min(largest) } else { largest * 0.7 };
+        spheres.push(JointSphere { parent, radius: radius.min(gaps[joint] * SHARE_OF_GAP) });
         nearest.push(Some(joint));
     }
     spheres
+}
+
+/// For each position, the distance to the nearest that is further away than `min_gap`.
+fn gaps(positions: &[Vec3], min_gap: f32) -> Vec<f32> {
+    let axis = positions.iter().copied().collect::<Bounds>().size().max_position();
+    let mut order: Vec<usize> = (0..positions.len()).collect();
+    order.sort_by(|&a, &b| positions[a][axis].total_cmp(&positions[b][axis]));
+    let mut gaps = vec![f32::INFINITY; positions.len()];
+    for (rank, &first) in order.iter().enumerate() {
+        for &second in order[rank + 1..].iter().take(MAX_NEIGHBOURS) {
+            let distance = positions[first].distance(positions[second]);
+            if distance > min_gap {
+                gaps[first] = gaps[first].min(distance);
+                gaps[second] = gaps[second].min(distance);
+            }
+        }
+    }
+    gaps
 }

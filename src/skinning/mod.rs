@@ -26,6 +26,7 @@ mod linear;
 pub(crate) mod morph;
 mod poser;
 mod progress;
+mod ray_cast;
 mod vertex;
 
 pub use baked::{BakedRig, Instance};
@@ -37,4 +38,5 @@ pub(crate) use deformer::Technique;
 pub use deformer::{Cage, Deformer, Method};
 pub use poser::{Palette, Poser};
 pub use progress::Progress;
+pub use ray_cast::RayHit;
 pub use vertex::DeformedVertex;

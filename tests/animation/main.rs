@@ -10,6 +10,7 @@ mod cages;
 mod durations;
 mod fades;
 mod ik;
+mod inspection;
 mod methods;
 mod morphs;
 mod names;

@@ -73,6 +73,18 @@ fn start_with_panels(sandbox: &Sandbox) -> XvfbSession {
     screen
 }
 
+#[test]
+fn a_path_that_another_program_copied_is_pasted() {
+    let sandbox = Sandbox::new();
+    let screen = start_with_panels(&sandbox);
+    std::fs::write(sandbox.path("copied.txt"), "bee.glb\n").unwrap();
+    let _owner = screen.copy_to_clipboard(&sandbox.path("copied.txt"));
+    screen.xdotool("key space ctrl+o");
+    screen.wait_until("the dialog", |picture| pixels::at(picture, 0.003, 0.995)[..3] != [24, 27, 34]);
+    screen.xdotool("key ctrl+v Return");
+    eventually("the other model", || screen.xdotool("getwindowname WINDOW").contains("bee.glb"));
+}
+
 fn wait_for_unsaved_edits(screen: &XvfbSession) {
     eventually("an edit", || screen.xdotool("getwindowname WINDOW").starts_with('*'));
 }

@@ -1,7 +1,7 @@
 //! Runs the viewer on an Xvfb display of the test's own, sends it input and reads its pixels.
 
 use std::io::{BufRead, BufReader};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
 use rigview::model::Image;
@@ -65,6 +65,19 @@ impl XvfbSession {
             .output()
             .expect("xdotool is installed");
         String::from_utf8_lossy(&output.stdout).trim().into()
+    }
+
+    /// Has another program own the clipboard, with the text of `file`, for as long as the result is kept.
+    pub fn copy_to_clipboard(&self, file: &Path) -> impl Drop + use<> {
+        let xclip = || {
+            let mut command = Command::new("xclip");
+            command.args(["-selection", "clipboard"]).env("DISPLAY", &self.display).stderr(Stdio::null());
+            command
+        };
+        let owner =
+            KillOnDrop(xclip().arg("-quiet").arg(file).stdout(Stdio::null()).spawn().expect("xclip is installed"));
+        eventually("a full clipboard", || xclip().arg("-out").output().unwrap().status.success());
+        owner
     }
 
     /// The whole screen, from the XWD file that the server draws into.

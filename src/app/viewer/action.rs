@@ -6,6 +6,7 @@ use super::dialog::CloseReason;
 use super::editor::{Edit, PoseChange};
 use super::files::FileCommand;
 use super::gizmo::GizmoMode;
+use super::overlays::Overlay;
 use super::playback::PlaybackCommand;
 use super::retargeting::RetargetCommand;
 use super::selection::Selection;
@@ -38,7 +39,10 @@ pub enum Action {
     ToggleJoints,
     ToggleWeights,
     NextView,
+    ToggleOverlay(Overlay),
 
+    /// The selected joint, or with none the scene.
+    FrameSelection,
     FrameScene,
     ToggleFollow,
     ToggleTurntable,
@@ -46,7 +50,7 @@ pub enum Action {
     SetGizmoMode(GizmoMode),
     TogglePanels,
     ToggleHelp,
-    /// Closes the help, or else quits.
+    /// Closes the help, or else deselects, or else quits.
     Escape,
     Screenshot,
 }

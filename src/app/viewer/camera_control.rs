@@ -1,9 +1,10 @@
-//! Moves the camera: by the pointer, to frame the scene, or to follow the selected instance.
+//! Moves the camera: by the pointer, to frame the scene or a joint, or to follow the selected instance.
 
 use egui::{PointerButton, Response};
 use glam::{UVec2, Vec2, Vec3};
 
-use super::selection::Selection;
+use super::selection::{Selected, Selection};
+use crate::animation::NodeId;
 use crate::app::stage::Stage;
 use crate::math::Bounds;
 use crate::scene::{Camera, Scene};
@@ -12,6 +13,8 @@ use crate::skinning::Poser;
 /// Radians for each point that the pointer moves.
 const ORBIT_RATE: f32 = 0.008;
 const ZOOM_RATE: f32 = 0.003;
+/// The least that is framed round a joint, as a share of the size of its model.
+const MIN_FRAMED_RADIUS: f32 = 0.05;
 
 pub struct CameraControl {
     /// In pixels.
@@ -69,6 +72,21 @@ impl CameraControl {
         self.followed_position = None;
     }
 
+    /// Makes the selected joint the centre of the picture and of the orbit. With none selected, frames everything.
+    pub fn frame_selection(&mut self, stage: &mut Stage, selection: Selection) {
+        let Some(joint) = selection.joint else { return self.frame(stage) };
+        let (centre, radius) = joint_bounding_sphere(selection.resolve(&stage.scene), joint);
+        if !centre.is_finite() || !radius.is_normal() {
+            return self.frame(stage);
+        }
+        let aspect = self.viewport_size.x as f32 / self.viewport_size.y as f32;
+        let camera = &mut stage.scene.camera;
+        let half_angle = (camera.tan_half_fov() * aspect.min(1.0)).atan();
+        camera.shift(centre - camera.target);
+        camera.zoom(1.1 * radius / half_angle.sin() / camera.distance());
+        self.auto_frame = false;
+    }
+
     /// Frames anew when an overlay comes or goes, unless the user has moved the camera.
     pub fn set_overlay_bounds(&mut self, stage: &mut Stage, bounds: Option<Bounds>) {
         let previous = std::mem::replace(&mut self.overlay_bounds, bounds);
@@ -122,11 +140,44 @@ impl CameraControl {
                 camera.pan(drag / viewport.rect.height());
             }
         }
-        if viewport.hovered() && (scroll != 0.0 || pinch != 1.0) {
-            camera.zoom((-scroll * ZOOM_RATE).exp() / pinch);
+        if let Some(pointer) = viewport.hover_pos().filter(|_| scroll != 0.0 || pinch != 1.0) {
+            let offset = (pointer - viewport.rect.center()) / viewport.rect.height();
+            zoom_towards(camera, Vec2::new(offset.x, -offset.y), (-scroll * ZOOM_RATE).exp() / pinch);
         }
         if *camera != before {
             self.auto_frame = false;
         }
     }
+}
+
+/// Keeps in its place whatever is `offset` to the right of and above the picture's middle, in heights of the picture.
+fn zoom_towards(camera: &mut Camera, offset: Vec2, factor: f32) {
+    camera.pan(offset);
+    camera.zoom(factor);
+    camera.pan(-offset);
+}
+
+/// A sphere about a joint that holds the joints below it, and the skin that it has the most weight in.
+fn joint_bounding_sphere(selected: Selected, joint: NodeId) -> (Vec3, f32) {
+    let (model, deformer, poser) = (selected.model(), selected.actor.deformer(), selected.poser());
+    let position = |node: NodeId| Vec3::from(poser.world()[node.index()].translation);
+    let skeleton = model.skeleton();
+    let mut is_below = vec![false; skeleton.len()];
+    for node in skeleton.nodes() {
+        is_below[node.index()] = node == joint || skeleton.parent(node).is_some_and(|parent| is_below[parent.index()]);
+    }
+    let mut points: Vec<Vec3> =
+        model.joints().iter().copied().filter(|node| is_below[node.index()]).map(position).collect();
+    if deformer.cage().is_none() {
+        let influences = model.meshes().iter().flat_map(|mesh| mesh.vertices.influences.iter());
+        for (vertex, influences) in deformer.deformed(poser.palette()).iter().zip(influences) {
+            if model.slots()[influences[0].joint as usize].node == joint {
+                points.push(vertex.position);
+            }
+        }
+    }
+    let pose_size = selected.actor.extent(selected.player().clip).pose_size;
+    let size = selected.instance().world_from_model.transform_vector3(pose_size).length();
+    let centre = position(joint);
+    (centre, points.iter().map(|point| point.distance(centre)).fold(size * MIN_FRAMED_RADIUS, f32::max))
 }

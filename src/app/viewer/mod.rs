@@ -22,6 +22,7 @@ mod history;
 mod job;
 mod keyframes;
 mod notices;
+mod overlays;
 mod panels;
 mod picking;
 mod playback;

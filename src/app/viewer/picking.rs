@@ -1,14 +1,14 @@
-//! Finds the joint or the instance under the pointer.
+//! Finds the joint, or the instance and its vertex, under the pointer.
 
 use egui::Pos2;
 use glam::Vec3;
 
+use super::overlays::vertex::PickedVertex;
 use super::projection::Projection;
 use super::selection::{Selected, Selection};
 use crate::animation::NodeId;
 use crate::math::Bounds;
 use crate::scene::Scene;
-use crate::skinning::Poser;
 
 /// How near to a joint's centre a click counts, in points.
 const JOINT_PICK_RADIUS: f32 = 10.0;
@@ -21,17 +21,27 @@ struct Ray {
     direction: Vec3,
 }
 
+/// What a click selects.
+pub struct Pick {
+    pub selection: Selection,
+    /// If it was on the skin.
+    pub vertex: Option<PickedVertex>,
+}
+
 /// Joints show through meshes, so they come first.
-pub fn pick(scene: &Scene, projection: &Projection, point: Pos2, joints_shown: bool) -> Option<Selection> {
+pub fn pick(scene: &Scene, projection: &Projection, point: Pos2, joints_shown: bool) -> Option<Pick> {
     let ray = Ray { origin: projection.camera.eye, direction: projection.ray_direction(point) };
     let candidates = candidates(scene, ray);
     let with_joints = candidates.iter().filter(|candidate| candidate.actor.shows_joints(joints_shown));
     let joint_hits = with_joints.filter_map(|&candidate| {
         let (distance, joint) = nearest_joint(candidate, projection, point)?;
-        Some((distance, Selection { joint: Some(joint), ..candidate.selection }))
+        Some((distance, Pick { selection: Selection { joint: Some(joint), ..candidate.selection }, vertex: None }))
     });
-    let mesh_hits = candidates.iter().filter_map(|&candidate| Some((hit_meshes(candidate, ray)?, candidate.selection)));
-    nearest(joint_hits).or_else(|| nearest(mesh_hits)).map(|(_, selection)| selection)
+    let mesh_hits = candidates.iter().filter_map(|&candidate| {
+        let hit = candidate.actor.deformer().cast_ray(candidate.poser().palette(), ray.origin, ray.direction)?;
+        Some((hit.distance, Pick { selection: candidate.selection, vertex: Some(PickedVertex::new(candidate, hit)) }))
+    });
+    nearest(joint_hits).or_else(|| nearest(mesh_hits)).map(|(_, pick)| pick)
 }
 
 /// The nearest instances whose bounds, with a margin, the ray hits.
@@ -74,22 +84,6 @@ fn nearest_joint(candidate: Selected, projection: &Projection, point: Pos2) -> O
     nearest(hits)
 }
 
-/// How far along the ray it first hits the deformed meshes.
-fn hit_meshes(candidate: Selected, ray: Ray) -> Option<f32> {
-    let deformer = candidate.actor.deformer();
-    let vertices = deformer.deformed(candidate.actor.sample(candidate.selection.instance, &mut Poser::default()));
-    let mut distances = Vec::new();
-    let mut first_vertex = 0;
-    for mesh in deformer.model().meshes() {
-        for triangle in &mesh.triangles {
-            let corners = triangle.map(|index| vertices[first_vertex + index as usize].position);
-            distances.extend(hit_triangle(corners, ray));
-        }
-        first_vertex += mesh.vertices.len();
-    }
-    distances.into_iter().reduce(f32::min)
-}
-
 /// The slab test: how far along the ray it enters the box.
 fn hit_box(bounds: Bounds, Ray { origin, direction }: Ray) -> Option<f32> {
     let to_min = (bounds.min - origin) / direction;
@@ -97,16 +91,4 @@ fn hit_box(bounds: Bounds, Ray { origin, direction }: Ray) -> Option<f32> {
     let entry = to_min.min(to_max).max_element().max(0.0);
     let exit = to_min.max(to_max).min_element();
     (entry <= exit && !bounds.is_empty()).then_some(entry)
-}
-
-/// The Möller-Trumbore test, for either side of the triangle.
-fn hit_triangle([a, b, c]: [Vec3; 3], Ray { origin, direction }: Ray) -> Option<f32> {
-    let (edge_b, edge_c, from_a) = (b - a, c - a, origin - a);
-    let p = direction.cross(edge_c);
-    let q = from_a.cross(edge_b);
-    let determinant = edge_b.dot(p);
-    let u = from_a.dot(p) / determinant;
-    let v = direction.dot(q) / determinant;
-    let distance = edge_c.dot(q) / determinant;
-    (u >= 0.0 && v >= 0.0 && u + v <= 1.0 && distance > 0.0).then_some(distance)
 }

@@ -7,6 +7,7 @@ use super::dialog::CloseReason;
 use super::editor::Edit;
 use super::files::FileCommand;
 use super::gizmo::GizmoMode;
+use super::overlays::Overlay;
 use super::playback::Direction::{Backward, Forward};
 use super::playback::PlaybackCommand::{CycleFreeze, StepClip, StepFrame, StepKey, TogglePause};
 
@@ -58,6 +59,8 @@ pub fn all() -> Vec<Shortcut> {
             Action::ToggleJoints,
         ),
         Shortcut::new("W", "Weights").on(PLAIN, Key::W, Action::ToggleWeights),
+        Shortcut::new("L", "Trails").on(PLAIN, Key::L, Action::ToggleOverlay(Overlay::Trails)),
+        Shortcut::new("B", "Foot contacts").on(PLAIN, Key::B, Action::ToggleOverlay(Overlay::Contacts)),
         Shortcut::new("M", "Skinning method").on(PLAIN, Key::M, Action::NextMethod),
         Shortcut::new("G", "G-buffer view").on(PLAIN, Key::G, Action::NextView),
         // Which of these needs Shift depends on the keyboard.
@@ -67,7 +70,8 @@ pub fn all() -> Vec<Shortcut> {
             .on(SHIFT, Key::Plus, Action::MoreInstances)
             .on(PLAIN, Key::Equals, Action::MoreInstances)
             .on(SHIFT, Key::Equals, Action::MoreInstances),
-        Shortcut::new("F", "Frame the scene").on(PLAIN, Key::F, Action::FrameScene),
+        Shortcut::new("F", "Frame the selected joint").on(PLAIN, Key::F, Action::FrameSelection),
+        Shortcut::new("Shift+F", "Frame the scene").on(SHIFT, Key::F, Action::FrameScene),
         Shortcut::new("C", "Follow with the camera").on(PLAIN, Key::C, Action::ToggleFollow),
         Shortcut::new("R, T", "Rotate or translate the joint")
             .on(PLAIN, Key::R, Action::SetGizmoMode(GizmoMode::Rotate))
@@ -92,7 +96,7 @@ pub fn all() -> Vec<Shortcut> {
         Shortcut::new("F12", "Screenshot").on(PLAIN, Key::F12, Action::Screenshot),
         Shortcut::new("Tab", "Panels").on(PLAIN, Key::Tab, Action::TogglePanels),
         Shortcut::new("F1", "This list").on(PLAIN, Key::F1, Action::ToggleHelp),
-        Shortcut::new("Esc", "Quit").on(PLAIN, Key::Escape, Action::Escape),
+        Shortcut::new("Esc", "Deselect, then quit").on(PLAIN, Key::Escape, Action::Escape),
     ]
 }
 

@@ -16,6 +16,7 @@ use super::file_jobs::JobOutput;
 use super::files::{FileEvent, Files};
 use super::gizmo::Gizmo;
 use super::notices::{Notices, Refusal};
+use super::overlays::Overlays;
 use super::panels::Panels;
 use super::playback::Playback;
 use super::recovery::RecoveryFolder;
@@ -46,6 +47,7 @@ pub struct Viewer {
     pub camera: CameraControl,
     pub notices: Notices,
     pub gizmo: Gizmo,
+    pub overlays: Overlays,
     pub panels: Panels,
     pub wants_screenshot: bool,
     pub wants_quit: bool,
@@ -70,6 +72,7 @@ impl Viewer {
             retargeting: Retargeting::default(),
             notices: Notices::default(),
             gizmo: Gizmo::default(),
+            overlays: Overlays::default(),
             panels: Panels::new(!args.picture.no_ui),
             wants_screenshot: false,
             wants_quit: false,
@@ -181,7 +184,9 @@ impl Viewer {
                 options.view = view;
                 self.notices.info(name);
             }
+            Action::ToggleOverlay(overlay) => self.overlays.toggle(overlay, self.selection.resolve(scene))?,
 
+            Action::FrameSelection => self.camera.frame_selection(&mut self.stage, self.selection),
             Action::FrameScene => self.camera.frame(&mut self.stage),
             Action::ToggleFollow => self.camera.toggle_follow(scene, self.selection),
             Action::ToggleTurntable => description.turntable = !description.turntable,
@@ -189,9 +194,23 @@ impl Viewer {
             Action::SetGizmoMode(mode) => self.gizmo.mode = mode,
             Action::TogglePanels => self.panels.visible = !self.panels.visible,
             Action::ToggleHelp => self.panels.help_open = !self.panels.help_open,
-            Action::Escape if self.panels.help_open => self.panels.help_open = false,
-            Action::Escape => self.request_close(CloseReason::Quit)?,
+            Action::Escape => self.escape()?,
             Action::Screenshot => self.wants_screenshot = true,
+        }
+        Ok(())
+    }
+
+    /// What is selected in time goes first, so that the joint can stay for another range.
+    fn escape(&mut self) -> Result<(), Refusal> {
+        if self.panels.help_open {
+            self.panels.help_open = false;
+        } else if self.selection.range().is_some() {
+            self.selection.set_range(&self.stage.scene, None);
+        } else if self.selection.joint.is_some() || self.selection.is_picked || self.overlays.vertex.is_some() {
+            self.selection = Selection { joint: None, is_picked: false, ..self.selection };
+            self.overlays.vertex = None;
+        } else {
+            self.request_close(CloseReason::Quit)?;
         }
         Ok(())
     }

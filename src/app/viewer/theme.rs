@@ -9,6 +9,9 @@ use super::fonts::SystemFonts;
 /// For X, Y and Z.
 pub const AXIS_COLORS: [Color32; 3] =
     [Color32::from_rgb(255, 92, 92), Color32::from_rgb(110, 220, 90), Color32::from_rgb(90, 150, 255)];
+/// For what lies before the playhead, and what lies after it.
+pub const BEFORE_COLOR: Color32 = Color32::from_rgb(90, 190, 255);
+pub const AFTER_COLOR: Color32 = Color32::from_rgb(255, 150, 70);
 
 pub fn context() -> Context {
     let context = Context::default();

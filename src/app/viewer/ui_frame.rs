@@ -57,11 +57,13 @@ pub fn run(
 
 fn show_panels(viewer: &mut Viewer, ui: &mut Ui, stats: &FrameStats) {
     let selected = viewer.selection.resolve(&viewer.stage.scene);
+    viewer.overlays.update(selected);
     let inputs = PanelInputs {
         stage: &viewer.stage,
         documents: &viewer.documents,
         selected,
         playback: &viewer.playback,
+        overlays: &viewer.overlays,
         stats,
         method: viewer.files.method(),
         gizmo_mode: viewer.gizmo.mode,
@@ -87,8 +89,13 @@ fn show_viewport(viewer: &mut Viewer, ui: &Ui, rect: Rect) {
     if let Some(subject) = viewer.shown_source() {
         source_skeleton::paint(&viewport, &subject, selected);
     }
+    viewer.overlays.update(selected);
+    viewer.overlays.paint(&viewport, selected, viewer.playback.frame_rate);
     let change = viewer.gizmo.show(&viewport, selected, can_edit);
-    let clicked = viewport.clicked_selection(scene, viewer.selection, viewer.stage.options.joints);
+    let clicked = viewport.click(scene, viewer.selection, &viewer.stage.options).map(|pick| {
+        viewer.overlays.vertex = pick.vertex;
+        pick.selection
+    });
     if !viewer.gizmo.is_dragged() {
         viewer.camera.navigate(&mut viewer.stage.scene.camera, &viewport.response);
     }
@@ -97,11 +104,15 @@ fn show_viewport(viewer: &mut Viewer, ui: &Ui, rect: Rect) {
 }
 
 fn show_overlays(viewer: &mut Viewer, context: &Context, viewport: Rect) {
+    if viewer.panels.visible {
+        let actions = panels::viewport_menus::show(context, viewport, &viewer.overlays);
+        apply_from_widgets(viewer, context, actions);
+    }
     // Without the panels, only errors and progress cover the picture.
     panels::messages::show(context, viewport, &mut viewer.notices, viewer.files.progress(), viewer.panels.visible);
     panels::help::show(context, &mut viewer.panels.help_open);
     let (dialog, actor) = (&mut viewer.files.dialog, viewer.selection.actor);
-    let answer = viewer.panels.dialogs.show(context, dialog, &viewer.documents, actor, &mut viewer.notices);
+    let answer = viewer.panels.dialogs.show(context, dialog, &viewer.documents, actor);
     apply_from_widgets(viewer, context, Vec::from_iter(answer));
 }
 

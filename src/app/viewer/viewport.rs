@@ -2,9 +2,10 @@
 
 use egui::{Color32, Id, Painter, Rect, Response, Sense, Shape, Ui};
 
-use super::picking;
+use super::picking::{self, Pick};
 use super::projection::Projection;
 use super::selection::{Selected, Selection};
+use crate::render::{RenderOptions, Weights};
 use crate::scene::{Camera, Scene};
 
 /// Lasts for one frame.
@@ -23,12 +24,19 @@ impl Viewport {
         }
     }
 
-    /// The new selection, if there was a click. One on the background deselects.
-    pub fn clicked_selection(&self, scene: &Scene, current: Selection, joints_shown: bool) -> Option<Selection> {
+    /// What is to be selected, if there was a click. One on the background deselects.
+    pub fn click(&self, scene: &Scene, current: Selection, options: &RenderOptions) -> Option<Pick> {
         let point = self.response.interact_pointer_pos().filter(|_| self.response.clicked())?;
-        let picked = picking::pick(scene, &self.projection, point, joints_shown);
-        let picked = picked.unwrap_or(Selection { is_picked: false, joint: None, ..current });
-        Some(Selection { clip_range: current.clip_range.filter(|_| picked.actor == current.actor), ..picked })
+        let background = Pick { selection: Selection { is_picked: false, joint: None, ..current }, vertex: None };
+        let mut pick = picking::pick(scene, &self.projection, point, options.joints).unwrap_or(background);
+        if pick.selection.actor == current.actor {
+            pick.selection.clip_range = current.clip_range;
+            // A joint's heat map stays while its numbers are read off.
+            if pick.vertex.is_some() && options.weights == Weights::Selected {
+                pick.selection.joint = current.joint;
+            }
+        }
+        Some(pick)
     }
 
     /// Paints an arrow over the instance that was clicked, if there are others to tell it from.

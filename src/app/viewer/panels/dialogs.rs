@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use egui::text::{CCursor, CCursorRange};
 use egui::{Context, Id, Key, Modal, ScrollArea, TextEdit, Ui};
 
+use super::file_chooser::FileChooser;
 use crate::app::loading::LoadedModel;
 use crate::app::viewer::action::Action;
 use crate::app::viewer::dialog::{CloseReason, Conflict, Dialog, PendingSave};
@@ -12,8 +13,6 @@ use crate::app::viewer::document::file_name;
 use crate::app::viewer::documents::Documents;
 use crate::app::viewer::file_jobs::OpenAs;
 use crate::app::viewer::files::FileCommand;
-use crate::app::viewer::job::Job;
-use crate::app::viewer::notices::Notices;
 use crate::app::viewer::recovery::Abandoned;
 use crate::app::viewer::retargeting::RetargetCommand;
 use crate::message::printable;
@@ -48,8 +47,7 @@ impl Purpose {
 
 #[derive(Default)]
 pub struct Dialogs {
-    /// The system's file chooser, while it is open.
-    file_chooser: Option<Job<Option<PathBuf>>>,
+    pub file_chooser: FileChooser,
 }
 
 impl Dialogs {
@@ -60,10 +58,9 @@ impl Dialogs {
         slot: &mut Option<Dialog>,
         documents: &Documents,
         actor: usize,
-        notices: &mut Notices,
     ) -> Option<Action> {
         let Some(dialog) = slot else {
-            self.file_chooser = None;
+            self.file_chooser.reset();
             return None;
         };
         let model_path = &documents[actor].path;
@@ -71,9 +68,9 @@ impl Dialogs {
             ui.set_width((context.content_rect().width() - 40.0).clamp(100.0, 440.0));
             ui.spacing_mut().item_spacing.y = 8.0;
             match dialog {
-                Dialog::Open { path } => self.ask_for_path(ui, Purpose::Open, path, model_path, notices),
+                Dialog::Open { path } => self.ask_for_path(ui, Purpose::Open, path, model_path),
                 Dialog::SaveAs { path, problem, .. } => {
-                    let answer = self.ask_for_path(ui, Purpose::Save, path, model_path, notices);
+                    let answer = self.ask_for_path(ui, Purpose::Save, path, model_path);
                     if let Some(problem) = problem {
                         ui.colored_label(ui.visuals().warn_fg_color, printable(problem));
                     }
@@ -82,7 +79,7 @@ impl Dialogs {
                 Dialog::ConfirmOverwrite { path, conflict, .. } => ask_to_overwrite(ui, path, *conflict),
                 Dialog::ConfirmWarnings(save) => ask_to_accept_warnings(ui, save),
                 Dialog::Recover { edits, is_file_changed, .. } => ask_to_recover(ui, edits, *is_file_changed),
-                Dialog::SaveMap { path } => self.ask_for_path(ui, Purpose::SaveMap, path, model_path, notices),
+                Dialog::SaveMap { path } => self.ask_for_path(ui, Purpose::SaveMap, path, model_path),
                 Dialog::ConfirmMapOverwrite(path) => ask_to_overwrite(ui, path, Conflict::Exists),
                 Dialog::ModelOrClips(_, models) => ask_model_or_clips(ui, models, &documents[actor].name()),
                 Dialog::UnsavedEdits(reason) => ask_to_save(ui, documents, reason),
@@ -94,29 +91,13 @@ impl Dialogs {
     }
 
     /// A path can always be typed, since a desktop need not have a file chooser.
-    fn ask_for_path(
-        &mut self,
-        ui: &mut Ui,
-        purpose: Purpose,
-        path: &mut String,
-        model_path: &Path,
-        notices: &mut Notices,
-    ) -> Option<Answer> {
+    fn ask_for_path(&mut self, ui: &mut Ui, purpose: Purpose, path: &mut String, model_path: &Path) -> Option<Answer> {
         ui.strong(purpose.title());
         let entered = path_field(ui, Id::unique(purpose.title()), path);
-        match Job::take_finished(&mut self.file_chooser) {
-            Some(Ok(Some(chosen))) => {
-                *path = chosen.to_string_lossy().into();
-                // A chosen file may be meant for either.
-                return Some(if let Purpose::Open = purpose { Answer::Chosen } else { Answer::Accept });
-            }
-            Some(_) => {
-                notices.info("no file was chosen; if no chooser opened, this desktop has none, so type the path")
-            }
-            None => {}
-        }
-        if self.file_chooser.is_some() {
-            ui.ctx().request_repaint_after_secs(0.1);
+        if let Some(chosen) = self.file_chooser.show(ui) {
+            *path = chosen.to_string_lossy().into();
+            // A chosen file may be meant for either.
+            return Some(if let Purpose::Open = purpose { Answer::Chosen } else { Answer::Accept });
         }
         let mut choices = vec![("OK", Answer::Accept), ("Browse...", Answer::Browse)];
         if let Purpose::Open = purpose {
@@ -126,8 +107,7 @@ impl Dialogs {
         match clicked.or(entered.then_some(Answer::Accept))? {
             Answer::Browse => {
                 let start = if path.is_empty() { model_path.into() } else { parse_path(path) };
-                let choose = || Job::start("choosing", move |_| Ok(run_file_chooser(purpose, &start)));
-                self.file_chooser.get_or_insert_with(choose);
+                self.file_chooser.open(purpose.title(), &start, !matches!(purpose, Purpose::Open));
                 None
             }
             Answer::Accept | Answer::AddClips if path.trim().is_empty() => None,
@@ -244,18 +224,13 @@ fn path_field(ui: &mut Ui, id: Id, path: &mut String) -> bool {
     entered
 }
 
-fn run_file_chooser(purpose: Purpose, start: &Path) -> Option<PathBuf> {
-    let start = std::path::absolute(start).ok()?;
-    let chooser = rfd::FileDialog::new().set_title(purpose.title()).set_directory(start.parent()?);
-    match purpose {
-        Purpose::Open => chooser.pick_file(),
-        Purpose::Save | Purpose::SaveMap => chooser.set_file_name(start.file_name()?.to_string_lossy()).save_file(),
-    }
-}
-
-/// As a shell would take it: without quotes round it, and with `~` for the home folder.
+/// As a shell would take it: without quotes round it, and with `~` for the home folder. A file manager
+/// copies a file as a URI.
 fn parse_path(text: &str) -> PathBuf {
     let text = text.trim().trim_matches(['"', '\'']);
+    if let Some(uri_path) = text.strip_prefix("file://") {
+        return percent_encoding::percent_decode_str(uri_path).decode_utf8_lossy().into_owned().into();
+    }
     match (text.strip_prefix("~/"), std::env::home_dir()) {
         (Some(rest), Some(home)) => home.join(rest),
         _ => text.into(),

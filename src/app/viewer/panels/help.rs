@@ -7,8 +7,8 @@ use crate::app::viewer::shortcuts;
 const MOUSE: [(&str, &str); 5] = [
     ("Drag", "Orbit"),
     ("Right or Shift+drag", "Pan"),
-    ("Wheel", "Zoom"),
-    ("Click", "Select an instance or a joint"),
+    ("Wheel", "Zoom to the pointer"),
+    ("Click", "Select a joint, or an instance and a vertex"),
     ("Drop a file", "Open a model, or add its clips"),
 ];
 const MIN_WIDTH_FOR_TWO_COLUMNS: f32 = 760.0;

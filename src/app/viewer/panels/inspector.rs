@@ -1,9 +1,8 @@
-//! The selected joint's transform and the morph weights, as numbers that set keys when changed.
+//! The selected joint's transform, as numbers that set keys when changed.
 
-use egui::{DragValue, Grid, Label, RichText, Slider, SliderClamping, Ui};
+use egui::{DragValue, Grid, Label, RichText, Ui};
 use glam::{EulerRot, Quat, Vec3};
 
-use super::widgets::list;
 use crate::animation::NodeId;
 use crate::app::viewer::action::Action;
 use crate::app::viewer::editor::{Edit, PoseChange};
@@ -63,24 +62,6 @@ pub fn joint(
         });
     });
     is_typing
-}
-
-pub fn morphs(ui: &mut Ui, selected: Selected, can_edit: bool, actions: &mut Vec<Action>) {
-    let weights = selected.pose().morph_weights;
-    ui.add_enabled_ui(can_edit, |ui| {
-        list(ui, "morphs", 160.0, weights.len(), None, |ui, morph| {
-            ui.horizontal(|ui| {
-                let mut weight = weights[morph];
-                ui.spacing_mut().slider_width = 80.0;
-                let slider = Slider::new(&mut weight, 0.0..=1.0).clamping(SliderClamping::Never);
-                if ui.add(slider.fixed_decimals(2).update_while_editing(false)).changed() {
-                    actions.push(Action::Pose(PoseChange::MorphWeight(morph, weight)));
-                }
-                let name = &selected.model().morph_names()[morph];
-                ui.add(Label::new(if name.is_empty() { format!("morph {morph}") } else { printable(name) }).truncate());
-            });
-        });
-    });
 }
 
 fn transform_rows(ui: &mut Ui, joint: NodeId, local: Transform, is_typing: &mut bool, actions: &mut Vec<Action>) {

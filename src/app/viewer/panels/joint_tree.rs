@@ -1,14 +1,16 @@
-//! The tree of joints and their ancestors, to select from.
+//! The tree of joints and their ancestors, to search and select from.
 
 use std::collections::HashSet;
 
 use egui::collapsing_header::paint_default_icon;
-use egui::{Sense, Ui};
+use egui::{Key, Sense, Ui};
 
-use super::widgets::{list, list_row};
+use super::name_prefix::{shared_prefix, without_prefix};
+use super::widgets::{list, list_row, search_field};
 use crate::animation::NodeId;
 use crate::app::viewer::action::Action;
 use crate::app::viewer::selection::{Selected, Selection};
+use crate::message::printable;
 use crate::model::Model;
 
 const INDENT: f32 = 7.0;
@@ -22,6 +24,7 @@ struct Row {
 
 #[derive(Default)]
 pub struct JointTree {
+    search: String,
     /// Each with its actor.
     collapsed: HashSet<(usize, NodeId)>,
     /// The selection that the tree has already revealed.
@@ -32,22 +35,43 @@ impl JointTree {
     pub fn show(&mut self, ui: &mut Ui, selected: Selected, height: f32, actions: &mut Vec<Action>) {
         let (model, selection) = (selected.model(), selected.selection);
         let skeleton = model.skeleton();
-        // A joint that was selected in the viewport is brought into view.
-        let to_reveal = selection.joint.filter(|_| selection != self.revealed);
+        let prefix = shared_prefix(model.joints().iter().map(|&joint| skeleton.name(joint)).collect());
+        let label = |node| without_prefix(skeleton.name(node), prefix);
+        let (field, query) = search_field(ui, &mut self.search, format!("Search joints ({})", model.joints().len()));
+
+        // A joint that was selected in the viewport is brought into view, also when a search has ended.
+        let to_reveal = selection.joint.filter(|_| selection != self.revealed || (field.changed() && query.is_empty()));
         self.revealed = selection;
         for ancestor in std::iter::successors(to_reveal, |&node| skeleton.parent(node)).skip(1) {
             self.collapsed.remove(&(selection.actor, ancestor));
         }
-        let rows = rows(model, |node| self.collapsed.contains(&(selection.actor, node)));
+        let mut rows = rows(model, |node| query.is_empty() && self.collapsed.contains(&(selection.actor, node)));
+        if !query.is_empty() {
+            // "rig" is not to find every joint of `mixamorig:`, but a name that is pasted whole is to be found.
+            let is_found = |node| query.matches(label(node)) || skeleton.name(node) == self.search.trim();
+            rows.retain(|row| is_found(row.node));
+            rows.iter_mut().for_each(|row| (row.depth, row.has_children) = (0, false));
+            let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+            match rows.first() {
+                None => drop(ui.weak("No joint has that in its name.")),
+                Some(row) if is_entered => {
+                    actions.push(Action::Select(Selection { joint: Some(row.node), ..selection }))
+                }
+                Some(_) => {}
+            }
+        }
         let scroll_to = rows.iter().position(|row| Some(row.node) == to_reveal);
 
-        ui.label(format!("Joints ({})", model.joints().len()));
         list(ui, "joints", height, rows.len(), scroll_to, |ui, index| {
             let row = rows[index];
             ui.horizontal(|ui| {
                 self.indent_and_arrow(ui, selection.actor, row);
                 let is_selected = selection.joint == Some(row.node);
-                if list_row(ui, is_selected, skeleton.name(row.node)).clicked() {
+                let mut response = list_row(ui, is_selected, label(row.node));
+                if label(row.node) != skeleton.name(row.node) {
+                    response = response.on_hover_text(printable(skeleton.name(row.node)));
+                }
+                if response.clicked() {
                     let joint = if is_selected { None } else { Some(row.node) };
                     self.revealed = Selection { joint, ..selection };
                     actions.push(Action::Select(self.revealed));

@@ -6,13 +6,15 @@ use super::clip_list::ClipList;
 use super::dialogs::Dialogs;
 use super::joint_map::{JointMapInputs, JointMapTab};
 use super::joint_tree::JointTree;
+use super::morphs::MorphSliders;
 use super::ruler::Ruler;
-use super::{inspector, reports, settings, timeline, toolbar};
+use super::{inspector, reports, settings, timeline, toolbar, vertex_weights};
 use crate::animation::NodeId;
 use crate::app::stage::Stage;
 use crate::app::viewer::action::Action;
 use crate::app::viewer::documents::Documents;
 use crate::app::viewer::gizmo::GizmoMode;
+use crate::app::viewer::overlays::Overlays;
 use crate::app::viewer::playback::{Playback, PlaybackCommand};
 use crate::app::viewer::retargeting::Subject;
 use crate::app::viewer::selection::Selected;
@@ -31,6 +33,7 @@ pub struct PanelInputs<'a> {
     pub documents: &'a Documents,
     pub selected: Selected<'a>,
     pub playback: &'a Playback,
+    pub overlays: &'a Overlays,
     pub stats: &'a FrameStats,
     pub method: Method,
     pub gizmo_mode: GizmoMode,
@@ -51,9 +54,11 @@ pub struct Panels {
     pub prefers_properties: bool,
     /// As of the last frame.
     selected_joint: Option<NodeId>,
+    picked_vertex: Option<(usize, usize)>,
     joint_map: JointMapTab,
     clip_list: ClipList,
     joint_tree: JointTree,
+    morphs: MorphSliders,
     ruler: Ruler,
 }
 
@@ -71,7 +76,14 @@ impl Panels {
         Panel::bottom("timeline").resizable(false).show(ui, |ui| {
             ui.add_space(5.0);
             timeline::show(ui, inputs.selected, inputs.playback, &mut actions);
-            self.ruler.show(ui, inputs.selected, inputs.playback, inputs.can_edit, &mut actions);
+            self.ruler.show(
+                ui,
+                inputs.selected,
+                inputs.playback,
+                inputs.overlays.footfalls(),
+                inputs.can_edit,
+                &mut actions,
+            );
             ui.add_space(3.0);
         });
         if width >= MIN_WIDTH_FOR_TWO_PANELS {
@@ -95,7 +107,7 @@ impl Panels {
                     if width < MIN_WIDTH_FOR_TWO_PANELS {
                         section(ui, "Clips and joints", true, |ui| self.outliner(ui, inputs, height, &mut actions));
                     }
-                    properties(ui, inputs, &mut actions);
+                    properties(ui, inputs, &mut self.morphs, &mut actions);
                 });
             });
         }
@@ -104,9 +116,11 @@ impl Panels {
 
     /// Offers the two tabs, and shows the joint map if that is the chosen one. True if it is.
     fn joint_map_tab(&mut self, ui: &mut Ui, inputs: &PanelInputs, actions: &mut Vec<Action>) -> bool {
-        // A joint is selected to be looked at.
+        // A joint or a vertex is selected to be looked at.
         let joint = inputs.selected.selection.joint;
         self.prefers_properties |= std::mem::replace(&mut self.selected_joint, joint) != joint && joint.is_some();
+        let vertex = inputs.overlays.vertex.as_ref().map(|picked| (picked.mesh, picked.vertex));
+        self.prefers_properties |= std::mem::replace(&mut self.picked_vertex, vertex) != vertex && vertex.is_some();
         let Some(subject) = &inputs.retargeted else { return false };
         ui.horizontal(|ui| {
             ui.selectable_value(&mut self.prefers_properties, false, "Retargeting");
@@ -129,13 +143,16 @@ impl Panels {
         self.clip_list.show(ui, inputs.selected, inputs.can_edit, height * 0.32, actions);
         ui.separator();
         let height_used = ui.cursor().top() - top;
-        self.joint_tree.show(ui, inputs.selected, (height - height_used - 28.0).max(60.0), actions);
+        self.joint_tree.show(ui, inputs.selected, (height - height_used - 30.0).max(60.0), actions);
     }
 }
 
-fn properties(ui: &mut Ui, inputs: &PanelInputs, actions: &mut Vec<Action>) {
+fn properties(ui: &mut Ui, inputs: &PanelInputs, morphs: &mut MorphSliders, actions: &mut Vec<Action>) {
     let &PanelInputs { stage, selected, can_edit, .. } = inputs;
     let mut options = stage.options.clone();
+    if let Some(vertex) = &inputs.overlays.vertex {
+        section(ui, "Vertex", true, |ui| vertex_weights::show(ui, selected, vertex, actions));
+    }
     section(ui, "Joint", true, |ui| {
         let is_typing = inspector::joint(ui, selected, inputs.gizmo_mode, &mut options.weights, can_edit, actions);
         // A number that kept changing could not be typed over.
@@ -144,7 +161,7 @@ fn properties(ui: &mut Ui, inputs: &PanelInputs, actions: &mut Vec<Action>) {
         }
     });
     if !selected.model().morph_names().is_empty() {
-        section(ui, "Morphs", true, |ui| inspector::morphs(ui, selected, can_edit, actions));
+        section(ui, "Morphs", true, |ui| morphs.show(ui, selected, can_edit, actions));
     }
     section(ui, "Scene", true, |ui| {
         settings::scene(ui, selected.actor.instances.len(), stage.light_count(), inputs.method, &mut options, actions);

@@ -2,17 +2,22 @@
 
 mod clip_list;
 mod dialogs;
+mod file_chooser;
 pub mod help;
 mod inspector;
 mod joint_map;
 mod joint_tree;
 mod layout;
 pub mod messages;
+mod morphs;
+mod name_prefix;
 mod reports;
 mod ruler;
 mod settings;
 mod timeline;
 mod toolbar;
+mod vertex_weights;
+pub mod viewport_menus;
 mod widgets;
 
 pub use self::layout::{PanelInputs, Panels};

@@ -4,6 +4,7 @@ use egui::{Align2, Color32, FontId, Id, Painter, Rangef, Rect, Sense, Shape, Ui,
 
 use crate::app::viewer::action::Action;
 use crate::app::viewer::editor::Edit;
+use crate::app::viewer::overlays::contacts::{self, Footfall};
 use crate::app::viewer::playback::{Playback, PlaybackCommand};
 use crate::app::viewer::selection::Selected;
 
@@ -61,6 +62,7 @@ impl Ruler {
         ui: &mut Ui,
         selected: Selected,
         playback: &Playback,
+        footfalls: &[Footfall],
         can_edit: bool,
         actions: &mut Vec<Action>,
     ) {
@@ -109,6 +111,7 @@ impl Ruler {
         for x in axis.thinned_positions(&selected.clip_key_times(), 3.0) {
             painter.vline(x, mark_range.clone(), (1.0, KEY_COLOR.gamma_multiply(0.65)));
         }
+        contacts::paint_on_timeline(&painter, key_lane, footfalls, |time| axis.x(time));
         paint_key_lane(&painter, key_lane, &axis, keys.as_deref());
         if let Some(time) = pointer_time.filter(|_| self.dragged_key.is_some()) {
             paint_key(&painter, key_lane, axis.x(time), Color32::WHITE);

@@ -1,6 +1,6 @@
-//! The scrolling list that several panels use, and its rows.
+//! The scrolling list that several panels use, its rows and its search field.
 
-use egui::{Button, Rect, Response, ScrollArea, Ui};
+use egui::{Button, Rect, Response, ScrollArea, TextEdit, Ui};
 
 use crate::message::printable;
 
@@ -38,4 +38,23 @@ pub fn list(
             }
         });
     });
+}
+
+/// The words of a search, in lower case.
+pub struct Query(Vec<String>);
+
+impl Query {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Whether `name` holds every word, in any order: "hand left" finds `LeftHand`.
+    pub fn matches(&self, name: &str) -> bool {
+        self.0.iter().all(|word| name.to_lowercase().contains(word))
+    }
+}
+
+pub fn search_field(ui: &mut Ui, text: &mut String, hint: String) -> (Response, Query) {
+    let response = ui.add(TextEdit::singleline(text).hint_text(hint).desired_width(f32::INFINITY));
+    (response, Query(text.split_whitespace().map(str::to_lowercase).collect()))
 }

@@ -79,6 +79,7 @@ fn saving_over_the_source_asks_and_a_failed_save_does_not_quit() {
     user.click("New");
     user.click("Spine");
     user.press(Key::K);
+    user.press(Key::Escape);
     let save_and_quit = |user: &mut User, name: &str| {
         user.press(Key::Escape);
         user.click("Save edits");
@@ -166,4 +167,30 @@ fn a_vrm_stays_one_and_warnings_come_before_its_file_is_replaced() {
     user.press_with(Modifiers::COMMAND, Key::S);
     user.until(|_| true);
     assert!(user.viewer.documents.first_unsaved().is_none());
+}
+
+#[test]
+fn a_chooser_that_gives_no_file_is_reported_in_the_dialog_also_without_the_panels() {
+    let mut user = User::new("--no-ui");
+    user.viewer.panels.dialogs.file_chooser.run = |_| None;
+    user.press_with(Modifiers::COMMAND, Key::S);
+    user.send([egui::Event::Paste(user.path("missing/folder/copy.glb").to_string_lossy().into())]);
+    user.click("Browse...");
+    user.until(|user| user.sees("If no chooser opened"));
+
+    user.viewer.panels.dialogs.file_chooser.run = |request| Some(request.folder.join(request.save_as?));
+    user.click("Browse...");
+    user.until(|user| user.path("copy.glb").exists());
+    user.press_with(Modifiers::COMMAND, Key::O);
+    assert!(user.sees("Browse...") && !user.sees("If no chooser opened"));
+}
+
+#[test]
+fn a_file_that_was_copied_in_a_file_manager_can_be_pasted() {
+    let mut user = User::new("");
+    std::fs::copy("assets/insect.glb", user.path("a bee.glb")).unwrap();
+    user.press_with(Modifiers::COMMAND, Key::O);
+    user.send([egui::Event::Paste(format!("file://{}\r\n", user.path("a%20bee.glb").display()))]);
+    user.press(Key::Enter);
+    user.until(|user| user.sees("a bee.glb") && user.sees("Fly"));
 }

@@ -2,6 +2,8 @@
 
 mod editing;
 mod files;
+mod navigation;
+mod overlays;
 mod playback;
 mod recovery;
 mod retargeting;

@@ -39,6 +39,8 @@ pub struct User {
     folder: Rc<tempfile::TempDir>,
     /// Each text that can be seen, and where.
     pub texts: Vec<(String, Rect)>,
+    /// All else that is painted.
+    pub shapes: Vec<Shape>,
     /// How many of the texts, from the first, are in whatever was painted last, such as an open list.
     topmost_texts: usize,
     seconds: f64,
@@ -72,8 +74,15 @@ impl User {
         let cli = Cli::parse_from(["rigview"].into_iter().chain(options.split_whitespace()));
         let paths = files.iter().map(|name| folder.path().join(name)).collect();
         let viewer = Viewer::open(paths, &cli.scene, RecoveryFolder(Some(folder.path().join("recovery")))).unwrap();
-        let mut user =
-            Self { viewer, context: theme::context(), folder, texts: Vec::new(), topmost_texts: 0, seconds: 0.0 };
+        let mut user = Self {
+            viewer,
+            context: theme::context(),
+            folder,
+            texts: Vec::new(),
+            shapes: Vec::new(),
+            topmost_texts: 0,
+            seconds: 0.0,
+        };
         user.send([]);
         user
     }
@@ -90,6 +99,7 @@ impl User {
         let (mut output, _) = ui_frame::run(&mut self.viewer, &self.context, input, seconds, &FrameStats::default());
         output.textures_delta.clear();
         self.texts.clear();
+        self.shapes.clear();
         let mut clips = Vec::new();
         let mut shapes: Vec<_> = output.shapes.iter().map(|shape| (shape.clip_rect, &shape.shape)).collect();
         while let Some((clip, shape)) = shapes.pop() {
@@ -99,7 +109,7 @@ impl User {
                     clips.push(clip);
                     self.texts.push((text.galley.text().into(), text.visual_bounding_rect()))
                 }
-                _ => {}
+                other => self.shapes.push(other.clone()),
             }
         }
         self.topmost_texts = clips.iter().take_while(|&clip| *clip == clips[0]).count();

@@ -1,0 +1,8 @@
+//! Aids to seeing motion, which are shown with the selected instance and are no part of any model.
+
+pub mod contacts;
+mod state;
+mod trails;
+pub mod vertex;
+
+pub use self::state::{Overlay, Overlays};
