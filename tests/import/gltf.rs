@@ -116,6 +116,10 @@ fn morphs_take_their_names_from_extras() {
     let model = arm.load();
     assert_eq!(model.morph_names(), ["reach"]);
     assert_eq!(posed(&model, 0, 0.0)[0], Vec3::new(0.0, 1.0, 1.0));
+
+    arm.json["meshes"][0]["extras"] = json!({ "note": 1 });
+    arm.primitive()["extras"] = json!({ "targetNames": ["as VRM 0 has it"] });
+    assert_eq!(arm.load().morph_names(), ["as VRM 0 has it"]);
 }
 
 #[test]

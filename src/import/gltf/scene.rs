@@ -66,8 +66,10 @@ pub(super) fn place_meshes(
 fn morphs<'a>(node: &'a json::Node, mesh: &'a json::Mesh, mesh_name: &'a str) -> impl Iterator<Item = RawMorph> {
     let count = mesh.primitives.iter().map(|primitive| primitive.targets.as_ref().map_or(0, Vec::len)).max();
     let weights = node.weights.as_deref().or(mesh.weights.as_deref()).unwrap_or_default();
-    // Not in the specification, but all exporters put the names here.
-    let extras: Value = mesh.extras.as_ref().and_then(|text| serde_json::from_str(text.get()).ok()).unwrap_or_default();
+    // Not in the specification. Most exporters put the names in the mesh's extras, and VRM 0 in each primitive's.
+    let all_extras = std::iter::once(&mesh.extras).chain(mesh.primitives.iter().map(|primitive| &primitive.extras));
+    let mut all_extras = all_extras.flatten().filter_map(|text| serde_json::from_str::<Value>(text.get()).ok());
+    let extras = all_extras.find(|extras| extras["targetNames"].is_array()).unwrap_or_default();
     let morph = move |target: usize| RawMorph {
         name: extras["targetNames"][target].as_str().map_or_else(|| format!("{mesh_name} {target}"), Into::into),
         default_weight: weights.get(target).copied().unwrap_or(0.0),
