@@ -10,7 +10,7 @@ use crate::skinning::Poser;
 /// The largest and smallest sphere, as shares of the model's diagonal.
 const RADII: [f32; 2] = [0.0105, 0.0035];
 /// The most that a sphere takes of the distance to the nearest other joint.
-const SHARE_OF_GAP: f32 = 0.42;
+const SHARE_OF_GAP: f32 = 0.28;
 /// Bounds the search for the nearest joint in a rig of many thousands.
 const MAX_NEIGHBOURS: usize = 512;
 

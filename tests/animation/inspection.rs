@@ -59,5 +59,5 @@ fn the_spheres_of_knuckles_do_not_overlap() {
     }
     let actor = Actor::new(Deformer::new(builder.build().unwrap(), Method::Linear));
     let radii: Vec<f32> = actor.joint_spheres().iter().map(|sphere| sphere.radius).collect();
-    assert!(radii[3..].iter().all(|radius| (0.004..0.005).contains(radius)) && radii[1] > 0.015, "{radii:?}");
+    assert!(radii[3..].iter().all(|radius| (0.002..0.004).contains(radius)) && radii[1] > 0.015, "{radii:?}");
 }

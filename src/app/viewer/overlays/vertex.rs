@@ -42,7 +42,9 @@ impl PickedVertex {
         if deformer.cage().is_none() {
             for (joint, weight) in model.vertex_weights(self.mesh, self.vertex) {
                 if let Some(end) = projection.project(poser.world()[joint.index()].translation.into()) {
-                    painter.line_segment([point, end], (0.5 + 2.0 * weight, Color32::from_white_alpha(190)));
+                    let width = 0.5 + 2.0 * weight;
+                    painter.line_segment([point, end], (width + 2.0, Color32::from_black_alpha(130)));
+                    painter.line_segment([point, end], (width, Color32::WHITE));
                 }
             }
         }
