@@ -2,8 +2,8 @@
 
 use glam::{Affine3A, Quat, Vec3};
 
-use super::raw::{Binding, Channel, RawClip, RawMesh, RawModel, RawMorph};
-use super::{Code, Influence, Material, Model, ModelError, MorphTarget, Vertices};
+use super::raw::{Binding, Channel, RawAsset, RawClip, RawMesh, RawModel, RawMorph};
+use super::{Code, Influence, Material, MaterialExtensions, Model, ModelError, MorphTarget, Vertices};
 use crate::animation::{Node, Track};
 use crate::math::Transform;
 
@@ -68,6 +68,7 @@ impl JointHandle {
 #[derive(Clone, Debug, Default)]
 pub struct ModelBuilder {
     raw: RawModel,
+    material_extensions: Vec<MaterialExtensions>,
     model_from_joint: Vec<Affine3A>,
 }
 
@@ -90,9 +91,19 @@ impl ModelBuilder {
     /// [`JointHandle::influence`]. Without normals it gets smooth ones.
     pub fn mesh(&mut self, name: &str, vertices: Vertices, triangles: Vec<[u32; 3]>, material: Material) -> usize {
         self.raw.materials.push(material);
+        self.material_extensions.push(MaterialExtensions::default());
         let material = Some(self.raw.materials.len() - 1);
         self.raw.meshes.push(RawMesh { name: name.into(), vertices, triangles, material, ..RawMesh::default() });
         self.raw.meshes.len() - 1
+    }
+
+    /// Gives the material of `mesh` its terms beyond metallic-roughness.
+    ///
+    /// # Panics
+    ///
+    /// If `mesh` did not come from [`mesh`](Self::mesh).
+    pub fn material_extensions(&mut self, mesh: usize, extensions: MaterialExtensions) {
+        self.material_extensions[mesh] = extensions;
     }
 
     /// Adds a morph that moves each vertex of `mesh` by its entry in `positions`, and its normal by
@@ -128,7 +139,8 @@ impl ModelBuilder {
         let bind = |(node, matrix): (usize, &Affine3A)| Binding { node, node_from_mesh: matrix.inverse() };
         let bindings: Vec<_> = self.model_from_joint.iter().enumerate().map(bind).collect();
         self.raw.meshes.iter_mut().for_each(|mesh| mesh.bindings.clone_from(&bindings));
-        let model = Model::assemble(self.raw)?;
+        let model =
+            Model::assemble_asset(RawAsset { material_extensions: self.material_extensions, ..self.raw.into() })?;
         match model.findings().iter().find(|finding| finding.code != Code::DuplicateJointName) {
             Some(finding) => Err(ModelError::Inconsistent(Box::new(finding.clone()))),
             None => Ok(model),

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use glam::Vec3;
 
-use super::raw::{Channel, RawMesh, RawModel, RawMorph, RawTrack};
+use super::raw::{Channel, RawMesh, RawModel, RawMorph, RawTangents, RawTrack};
 use super::{Influence, ModelError, MorphTarget, Vertices, limits};
 use crate::animation::Node;
 
@@ -86,6 +86,12 @@ impl RawMesh {
         let influence = if self.vertices.influences.is_empty() { size_of::<u32>() + size_of::<Influence>() } else { 0 };
         let normal = if self.vertices.normals.is_empty() { size_of::<Vec3>() } else { 0 };
         self.vertices.len() * (influence + normal)
+    }
+}
+
+impl RawTangents {
+    pub(crate) fn bytes(&self) -> usize {
+        size_of_val(&self.vertices[..]) + self.deltas.values().map(|entries| size_of_val(&entries[..])).sum::<usize>()
     }
 }
 

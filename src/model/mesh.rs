@@ -79,4 +79,11 @@ pub struct Mesh {
     pub targets: Vec<MorphTarget>,
     /// How many joints its skin lists, with or without weights. Zero for a rigid mesh.
     pub joint_count: usize,
+    /// For each vertex, a unit tangent and a sign; empty unless the material has a normal map or a clearcoat normal map.
+    /// The bitangent is `normal.cross(tangent) * sign`, and points to the top of the image.
+    pub tangents: Vec<Vec4>,
+    /// Empty, or for each of `targets` what it adds to the tangent of each of its vertices.
+    pub tangent_deltas: Vec<Vec<Vec3>>,
+    /// Whether its normals were generated flat, and so stand for those of its triangles however these are deformed.
+    pub flat_shaded: bool,
 }

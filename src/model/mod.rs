@@ -13,13 +13,14 @@ mod images;
 mod influences;
 pub mod limits;
 mod material;
+mod material_extensions;
 pub(crate) mod memory;
 mod mesh;
-mod normals;
 mod outside_files;
 pub mod raw;
 mod remap;
 pub(crate) mod scale_helpers;
+mod shading;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -34,6 +35,7 @@ pub use finding::{Code, Finding, Place, Severity};
 pub use influences::{Influence, Influences};
 
 pub use material::{AlphaMode, Image, Material, Texture, TextureWrap};
+pub use material_extensions::{MaterialExtensions, MinFilter};
 pub use mesh::{Mesh, MorphTarget, Vertices};
 pub(crate) use outside_files::OutsideFiles;
 
@@ -63,6 +65,7 @@ pub struct Model {
     meshes: Arc<[Mesh]>,
     morph_names: Vec<String>,
     materials: Vec<Material>,
+    material_extensions: Vec<MaterialExtensions>,
     images: Arc<images::Images>,
     clips: Vec<Clip>,
     findings: Vec<Finding>,
@@ -132,6 +135,11 @@ impl Model {
     /// The materials, which [`Mesh::material`] indexes.
     pub fn materials(&self) -> &[Material] {
         &self.materials
+    }
+
+    /// For each of [`materials`](Self::materials), its terms beyond metallic-roughness.
+    pub fn material_extensions(&self) -> &[MaterialExtensions] {
+        &self.material_extensions
     }
 
     /// The images, which [`Texture::image`] indexes. If the importer

@@ -1,10 +1,12 @@
 //! A model as a reader found it: plain, serialisable data that may be faulty.
 
-use glam::{Affine3A, Quat, Vec3};
+use std::collections::BTreeMap;
+
+use glam::{Affine3A, Quat, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 
 pub use super::carried::GltfDocument;
-use super::{Finding, Image, Material, MorphTarget, Vertices};
+use super::{Finding, Image, Material, MaterialExtensions, MorphTarget, Vertices};
 use crate::animation::{HumanBone, Interpolation, Keyable, Node, Track};
 
 /// A [`RawModel`], and the data that it has no field for, which refers to its parts by index.
@@ -32,6 +34,13 @@ pub struct RawAsset {
     pub scale_helpers: Vec<usize>,
     /// The humanoid map that the file declares: each bone, and its node.
     pub human_bones: Vec<(HumanBone, usize)>,
+    /// For each material, its terms beyond metallic-roughness. Those past the end have the defaults.
+    pub material_extensions: Vec<MaterialExtensions>,
+    /// The materials that state glossiness, each with its factor, which takes the place of its roughness.
+    /// The `metallic_roughness_map` of such a material multiplies the factor by its alpha, and holds no metalness.
+    pub glossiness_factors: BTreeMap<usize, f32>,
+    /// The meshes whose tangents the file gives. Other meshes get MikkTSpace's, if their materials need any.
+    pub tangents: BTreeMap<usize, RawTangents>,
     /// The file itself, if it is glTF, so that an export can keep what a model has no place for.
     pub document: Option<GltfDocument>,
 }
@@ -80,6 +89,22 @@ pub struct RawMesh {
     pub targets: Vec<MorphTarget>,
     /// Whether normals, if they are missing, are made flat rather than smooth.
     pub flat_shaded: bool,
+}
+
+/// The tangents that a file gives one mesh. They count only if it gives the normals too.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct RawTangents {
+    /// For each vertex, as in [`Mesh::tangents`](super::Mesh::tangents).
+    pub vertices: Vec<Vec4>,
+    /// By morph, the vertices whose tangents it changes, each with what it adds. Those of other morphs are worked out.
+    pub deltas: BTreeMap<usize, Vec<(u32, Vec3)>>,
+}
+
+impl From<Vec<Vec4>> for RawTangents {
+    fn from(vertices: Vec<Vec4>) -> Self {
+        Self { vertices, ..Self::default() }
+    }
 }
 
 /// One joint of a skin.

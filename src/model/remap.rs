@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::raw::RawMesh;
+use super::raw::{RawMesh, RawTangents};
 use super::{MorphTarget, Vertices};
 
 impl RawMesh {
@@ -93,6 +93,17 @@ impl RawMesh {
             bindings: self.bindings.clone(),
             targets: self.targets.iter().map(target).collect(),
             ..*self
+        }
+    }
+}
+
+impl RawTangents {
+    /// Follows [`RawMesh::drop_unused_vertices`], given what that returned.
+    pub(crate) fn keep_vertices(&mut self, kept: &[u32]) {
+        self.vertices = pick(&self.vertices, kept);
+        for entries in self.deltas.values_mut() {
+            let renumber = |&(vertex, delta): &(u32, _)| Some((kept.binary_search(&vertex).ok()? as u32, delta));
+            *entries = entries.iter().filter_map(renumber).collect();
         }
     }
 }

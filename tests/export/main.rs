@@ -14,6 +14,7 @@ mod films;
 mod glb;
 mod glb_budgets;
 mod glb_clips;
+mod glb_materials;
 mod gltf_sources;
 mod obj;
 

@@ -2,7 +2,7 @@
 
 use rigview::glam::{Vec2, Vec3, Vec4};
 use rigview::import::{self, Importer};
-use rigview::model::{AlphaMode, Code, Model};
+use rigview::model::{AlphaMode, Code, MaterialExtensions, Model};
 
 use crate::support::*;
 
@@ -268,4 +268,43 @@ pub fn assert_insects_agree(importer: &Importer) {
 #[test]
 fn the_insect_moves_alike_as_glb_and_as_fbx() {
     assert_insects_agree(&Importer::default());
+}
+
+#[test]
+fn only_a_physically_based_material_has_a_coat_or_transmission() {
+    assert_eq!(load(&[]).material_extensions(), [MaterialExtensions::default()]);
+    let number = |(name, value)| format!("P: \"3dsMax|Parameters|{name}\", \"Float\", \"\", \"A\",{value}\n");
+    let terms = [("coating", 0.5), ("coat_roughness", 0.25), ("transparency", 0.75), ("trans_ior", 1.25)].map(number);
+    let class = "P: \"3dsMax|ClassIDa\", \"int\", \"Integer\", \"\",1030429932\n\
+        P: \"3dsMax|ClassIDb\", \"int\", \"Integer\", \"\",-559038463\n";
+    let physical = format!("{class}{}P: \"DiffuseColor\"", terms.concat());
+    let model = load(&[("\"phong\"", "\"unknown\""), ("P: \"DiffuseColor\"", &physical)]);
+    let terms = &model.material_extensions()[0];
+    assert_eq!([terms.clearcoat, terms.clearcoat_roughness, terms.transmission, terms.ior], [0.5, 0.25, 0.75, 1.25]);
+    assert_eq!(model.materials()[0].alpha, AlphaMode::Opaque);
+}
+
+#[test]
+fn authored_tangents_are_kept_with_the_sign_of_their_binormals() {
+    let layer = |kind: &str, vector: &str| {
+        format!(
+            "LayerElement{kind}: 0 {{\nMappingInformationType: \"ByPolygonVertex\"\n\
+            ReferenceInformationType: \"Direct\"\n{kind}s: *9 {{\na: {vector},{vector},{vector}\n}}\n}}\n"
+        )
+    };
+    let layers = [layer("Normal", "0,0,1"), layer("Tangent", "0,1,0"), layer("Binormal", "1,0,0")].concat();
+    let elements = ["Normal", "Tangent", "Binormal"]
+        .map(|kind| format!("LayerElement: {{\nType: \"LayerElement{kind}\"\nTypedIndex: 0\n}}\n"));
+    let texture = "Texture: 41, \"Texture::bumps\", \"\" {\nRelativeFilename: \"bumps.png\"\n}";
+    let text = edited(
+        ARM,
+        &[
+            ("\t\tLayer: 0 {\n", &format!("{layers}Layer: 0 {{\n{}", elements.concat())),
+            (END_OF_OBJECTS, &more(texture, r#"C: "OP",41,40, "NormalMap""#)),
+        ],
+    );
+    let scratch = Scratch::new();
+    scratch.write("bumps.png", png(&[[128, 128, 255, 255]]));
+    let model = import::load(scratch.write("arm.fbx", text)).unwrap();
+    assert_eq!(model.meshes()[0].tangents, [Vec4::new(0.0, 1.0, 0.0, -1.0); 3]);
 }

@@ -4,7 +4,8 @@ use std::f32::consts::FRAC_PI_2;
 
 use image::ImageFormat;
 use rigview::glam::{Vec2, Vec3, Vec4};
-use rigview::model::{AlphaMode, Material, Texture, TextureWrap};
+use rigview::import::Importer;
+use rigview::model::{AlphaMode, Code, Material, MaterialExtensions, MinFilter, Texture, TextureWrap};
 use serde_json::json;
 
 use crate::support::document::{Document, data_uri};
@@ -93,15 +94,92 @@ fn a_third_set_of_coordinates_is_used() {
 }
 
 #[test]
-fn specular_glossiness_is_not_shown_as_metal() {
+fn specular_glossiness_becomes_a_non_metal_that_reflects_its_specular_colour() {
     let mut arm = textured();
-    let glossy = json!({ "diffuseFactor": [0, 1, 0, 1], "glossinessFactor": 0.75, "diffuseTexture": { "index": 0 } });
+    let glossy = json!({
+        "diffuseFactor": [0, 1, 0, 1], "specularFactor": [1, 0.75, 0.25], "glossinessFactor": 0.75,
+        "diffuseTexture": { "index": 0 },
+    });
     arm.json["materials"][0] = json!({ "extensions": { "KHR_materials_pbrSpecularGlossiness": glossy } });
     let model = arm.load();
-    let material = &model.materials()[0];
+    let (material, terms) = (&model.materials()[0], &model.material_extensions()[0]);
     assert_eq!(
         (material.base_color, material.metallic, material.roughness),
         (Vec4::new(0.0, 1.0, 0.0, 1.0), 0.0, 0.25)
     );
     assert!(material.base_color_map.is_some());
+    assert_eq!((terms.ior, terms.specular, terms.specular_color), (0.0, 1.0, Vec3::new(1.0, 0.75, 0.25)));
+}
+
+#[test]
+fn a_glossiness_map_times_its_factor_becomes_roughness() {
+    let mut arm = arm::gltf();
+    let pixels = [[9, 8, 7, 255], [9, 8, 7, 100], [9, 8, 7, 0]];
+    arm.set_texture(&data_uri(&png(&pixels)));
+    let glossy = json!({ "glossinessFactor": 0.8, "specularGlossinessTexture": { "index": 0 } });
+    arm.json["materials"][0] = json!({ "extensions": { "KHR_materials_pbrSpecularGlossiness": glossy } });
+    for deferred in [false, true] {
+        let model = Importer::default().defer_textures(deferred).load_bytes("a.gltf", arm.text().as_bytes()).unwrap();
+        let pixels_of = |map: Option<Texture>| model.images()[map.unwrap().image].rgba.as_chunks::<4>().0;
+        let material = &model.materials()[0];
+        let roughness: Vec<u8> = pixels_of(material.metallic_roughness_map).iter().map(|pixel| pixel[1]).collect();
+        assert_eq!((material.roughness, material.metallic, roughness), (1.0, 0.0, vec![51, 175, 255]));
+        assert_eq!(pixels_of(model.material_extensions()[0].specular_color_map), pixels);
+    }
+}
+
+#[test]
+fn every_extension_term_and_filter_arrives() {
+    let model = layered::gltf().load();
+    let terms = &model.material_extensions()[0];
+    let factors = [terms.ior, terms.specular, terms.clearcoat, terms.clearcoat_roughness, terms.clearcoat_normal_scale];
+    assert_eq!(factors, [1.25, 0.5, 0.75, 0.125, 2.0]);
+    let factors = [terms.sheen_roughness, terms.transmission, terms.thickness, terms.attenuation_distance];
+    assert_eq!(factors, [0.375, 0.625, 3.0, 4.0]);
+    let colors = [terms.specular_color, terms.sheen_color, terms.attenuation_color];
+    assert_eq!(colors, [Vec3::new(2.0, 1.0, 0.5), Vec3::new(0.0, 0.25, 1.0), Vec3::new(1.0, 0.5, 0.0)]);
+    // Each map's image holds its number, and the file's first image is not used.
+    assert_eq!(terms.maps().map(|map| model.images()[map.unwrap().image].rgba[0]), [1, 2, 3, 4, 5, 6, 7, 8, 9]);
+    assert_eq!(model.image_count(), 9);
+    use MinFilter::*;
+    let filters = [Linear, NearestMipmapNearest, LinearMipmapNearest, NearestMipmapLinear, LinearMipmapLinear, Nearest];
+    assert_eq!((&terms.min_filters[..5], &terms.min_filters[5..11]), (&[LinearMipmapLinear; 5][..], &filters[..]));
+    assert_eq!(model.findings(), []);
+}
+
+#[test]
+fn a_plain_material_and_the_default_one_have_default_extensions() {
+    for arm in [textured(), arm::gltf()] {
+        assert_eq!(arm.load().material_extensions(), [MaterialExtensions::default()]);
+    }
+}
+
+#[test]
+fn a_faulty_extension_term_is_repaired_and_named() {
+    let mut arm = textured();
+    arm.json["materials"][0]["extensions"] = json!({
+        "KHR_materials_clearcoat": { "clearcoatFactor": 3, "clearcoatRoughnessFactor": "smooth" },
+        "KHR_materials_volume": { "attenuationDistance": 0, "thicknessTexture": { "index": 7 } },
+    });
+    let model = arm.load();
+    let mut expected = MaterialExtensions::default();
+    expected.clearcoat = 1.0;
+    assert_eq!(model.material_extensions(), [expected]);
+    let messages = ["clearcoatRoughnessFactor", "3 for its clearcoat", "attenuation distance", "without an image"];
+    assert_eq!(model.findings().len(), messages.len());
+    for (finding, message) in model.findings().iter().zip(messages) {
+        assert!(finding.message.contains(message), "{finding}");
+    }
+}
+
+#[test]
+fn a_required_extension_of_materials_or_textures_only_warns() {
+    for name in ["KHR_materials_iridescence", "VRMC_materials_mtoon", "EXT_texture_avif", "VENDOR_shader"] {
+        let mut arm = textured();
+        arm.json["materials"][0]["extensions"] = json!({ "VENDOR_shader": {} });
+        arm.json["extensionsRequired"] = json!([name]);
+        let model = arm.load();
+        assert_eq!(codes(&model), [Code::UnsupportedFeature]);
+        assert!(model.findings()[0].message.contains(name), "{}", model.findings()[0]);
+    }
 }

@@ -89,8 +89,8 @@ fn a_tga_loads_under_any_name_or_none() {
 #[test]
 fn an_unknown_image_is_not_taken_for_a_tga() {
     let scratch = Scratch::new();
-    scratch.write("skin.ktx2", [b"\xabKTX 20\xbb\r\n\x1a\n".as_slice(), &[0; 68]].concat());
-    let model = import::load(scratch.write("arm.gltf", textured("skin.ktx2"))).unwrap();
+    scratch.write("skin.ktx", [b"\xabKTX 11\xbb\r\n\x1a\n".as_slice(), &[0; 68]].concat());
+    let model = import::load(scratch.write("arm.gltf", textured("skin.ktx"))).unwrap();
     assert_eq!(codes(&model), [Code::UnreadableTexture]);
     assert!(model.findings()[0].message.ends_with("format could not be determined"), "{:?}", model.findings());
 }

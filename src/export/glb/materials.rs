@@ -9,13 +9,37 @@ use serde_json::{Value, json};
 
 use super::document::Document;
 use crate::export::{Cause, png};
-use crate::model::{AlphaMode, Material, Model, Texture, TextureWrap};
+use crate::model::{AlphaMode, Material, MaterialExtensions, MinFilter, Model, Texture, TextureWrap};
 
 // OpenGL's numbers.
 const NEAREST: u32 = 9728;
 const CLAMP_TO_EDGE: u32 = 33071;
 const MIRRORED_REPEAT: u32 = 33648;
 const REPEAT: u32 = 10497;
+
+const SPECULAR: &str = "KHR_materials_specular";
+const CLEARCOAT: &str = "KHR_materials_clearcoat";
+const SHEEN: &str = "KHR_materials_sheen";
+const TRANSMISSION: &str = "KHR_materials_transmission";
+const VOLUME: &str = "KHR_materials_volume";
+
+/// Where each map goes in a material, in the order of [`MaterialExtensions::min_filters`].
+const MAP_PATHS: [&[&str]; 14] = [
+    &["pbrMetallicRoughness", "baseColorTexture"],
+    &["pbrMetallicRoughness", "metallicRoughnessTexture"],
+    &["normalTexture"],
+    &["occlusionTexture"],
+    &["emissiveTexture"],
+    &["extensions", SPECULAR, "specularTexture"],
+    &["extensions", SPECULAR, "specularColorTexture"],
+    &["extensions", CLEARCOAT, "clearcoatTexture"],
+    &["extensions", CLEARCOAT, "clearcoatRoughnessTexture"],
+    &["extensions", CLEARCOAT, "clearcoatNormalTexture"],
+    &["extensions", SHEEN, "sheenColorTexture"],
+    &["extensions", SHEEN, "sheenRoughnessTexture"],
+    &["extensions", TRANSMISSION, "transmissionTexture"],
+    &["extensions", VOLUME, "thicknessTexture"],
+];
 
 pub(super) fn add(document: &mut Document, model: &Model) -> Result<(), Cause> {
     let files: Vec<_> = model.image_files().collect();
@@ -28,9 +52,13 @@ pub(super) fn add(document: &mut Document, model: &Model) -> Result<(), Cause> {
         let view = document.view(&bytes, None);
         document.push("images", json!({ "bufferView": view, "mimeType": format.to_mime_type() }));
     }
-    for source in model.materials() {
+    for (source, terms) in model.materials().iter().zip(model.material_extensions()) {
         let mut material = factors(document, source);
-        add_maps(document, source, &mut material);
+        add_extension_factors(terms, &mut material);
+        add_maps(document, source, terms, &mut material);
+        for extension in material["extensions"].as_object().into_iter().flat_map(|all| all.keys()) {
+            document.push_once("extensionsUsed", extension.as_str().into());
+        }
         document.push("materials", material);
     }
     Ok(())
@@ -80,18 +108,38 @@ fn factors(document: &mut Document, source: &Material) -> Value {
     material
 }
 
-fn add_maps(document: &mut Document, source: &Material, material: &mut Value) {
-    let json_paths: [&[&str]; 5] = [
-        &["pbrMetallicRoughness", "baseColorTexture"],
-        &["pbrMetallicRoughness", "metallicRoughnessTexture"],
-        &["normalTexture"],
-        &["occlusionTexture"],
-        &["emissiveTexture"],
-    ];
-    for (map, json_path) in source.maps().into_iter().zip(json_paths) {
+/// Writes the factors that differ from glTF's defaults, so that a plain material has no extension.
+fn add_extension_factors(terms: &MaterialExtensions, material: &mut Value) {
+    let factors = |terms: &MaterialExtensions| {
+        [
+            ("KHR_materials_ior", "ior", json!(terms.ior)),
+            (SPECULAR, "specularFactor", json!(terms.specular)),
+            (SPECULAR, "specularColorFactor", json!(terms.specular_color)),
+            (CLEARCOAT, "clearcoatFactor", json!(terms.clearcoat)),
+            (CLEARCOAT, "clearcoatRoughnessFactor", json!(terms.clearcoat_roughness)),
+            (SHEEN, "sheenColorFactor", json!(terms.sheen_color)),
+            (SHEEN, "sheenRoughnessFactor", json!(terms.sheen_roughness)),
+            (TRANSMISSION, "transmissionFactor", json!(terms.transmission)),
+            (VOLUME, "thicknessFactor", json!(terms.thickness)),
+            (VOLUME, "attenuationDistance", json!(terms.attenuation_distance)),
+            (VOLUME, "attenuationColor", json!(terms.attenuation_color)),
+        ]
+    };
+    for ((extension, key, value), (.., default)) in factors(terms).into_iter().zip(factors(&Default::default())) {
+        if value != default {
+            material["extensions"][extension][key] = value;
+        }
+    }
+    if terms.clearcoat_normal_map.is_some() {
+        material["extensions"][CLEARCOAT]["clearcoatNormalTexture"]["scale"] = terms.clearcoat_normal_scale.into();
+    }
+}
+
+fn add_maps(document: &mut Document, source: &Material, terms: &MaterialExtensions, material: &mut Value) {
+    for ((map, json_path), min_filter) in terms.all_maps(source).zip(MAP_PATHS).zip(terms.min_filters) {
         let Some(map) = map else { continue };
         let info = json_path.iter().fold(&mut *material, |owner, &key| &mut owner[key]);
-        (info["index"], info["texCoord"]) = (texture(document, &map).into(), map.uv_set.into());
+        (info["index"], info["texCoord"]) = (texture(document, &map, min_filter).into(), map.uv_set.into());
         if map.transform != Affine2::IDENTITY {
             let transform = transform(document, &source.name, map.transform);
             document.add_extension(info, "KHR_texture_transform", transform);
@@ -99,7 +147,7 @@ fn add_maps(document: &mut Document, source: &Material, material: &mut Value) {
     }
 }
 
-fn texture(document: &mut Document, map: &Texture) -> usize {
+fn texture(document: &mut Document, map: &Texture, min_filter: MinFilter) -> usize {
     let [wrap_s, wrap_t] = map.wrap.map(|wrap| match wrap {
         TextureWrap::Repeat => REPEAT,
         TextureWrap::Mirror => MIRRORED_REPEAT,
@@ -108,6 +156,9 @@ fn texture(document: &mut Document, map: &Texture) -> usize {
     let mut sampler = json!({ "wrapS": wrap_s, "wrapT": wrap_t });
     if map.nearest {
         sampler["magFilter"] = NEAREST.into();
+    }
+    if min_filter != MinFilter::default() {
+        sampler["minFilter"] = min_filter.gl_code().into();
     }
     let sampler = document.push_once("samplers", sampler);
     document.push_once("textures", json!({ "source": map.image, "sampler": sampler }))

@@ -17,6 +17,17 @@ pub(super) struct MorphNode {
     pub morphs: Vec<usize>,
 }
 
+/// Which of a mesh's directions are written, with their morph deltas, if it has them.
+#[derive(Clone, Copy)]
+pub(super) struct Wanted {
+    pub normals: bool,
+    pub tangents: bool,
+}
+
+impl Wanted {
+    const ALL: Self = Self { normals: true, tangents: true };
+}
+
 pub(super) fn add(
     document: &mut Document,
     nodes: &mut Nodes,
@@ -52,17 +63,24 @@ pub(super) fn add(
 }
 
 fn primitive(document: &mut Document, model: &Model, submesh: &Submesh, skin: Option<&Skin>) -> Value {
-    let mut primitive = geometry(document, model, submesh, skin);
+    let mut primitive = geometry(document, model, submesh, skin, Wanted::ALL);
     primitive["material"] = submesh.mesh.material.into();
     if !submesh.mesh.targets.is_empty() {
-        primitive["targets"] = submesh.mesh.targets.iter().map(|source| target(document, submesh, source)).collect();
+        primitive["targets"] =
+            (0..submesh.mesh.targets.len()).map(|index| target(document, submesh, Some(index), Wanted::ALL)).collect();
     }
     primitive
 }
 
 /// A primitive with only attributes and indices.
-pub(super) fn geometry(document: &mut Document, model: &Model, submesh: &Submesh, skin: Option<&Skin>) -> Value {
-    let mut attributes = attributes(document, model, submesh);
+pub(super) fn geometry(
+    document: &mut Document,
+    model: &Model,
+    submesh: &Submesh,
+    skin: Option<&Skin>,
+    wanted: Wanted,
+) -> Value {
+    let mut attributes = attributes(document, model, submesh, wanted);
     if let Some(skin) = skin {
         add_weights(document, submesh, skin, &mut attributes);
     }
@@ -76,14 +94,21 @@ pub(super) fn geometry(document: &mut Document, model: &Model, submesh: &Submesh
     json!({ "attributes": attributes, "indices": indices })
 }
 
-fn attributes(document: &mut Document, model: &Model, submesh: &Submesh) -> Value {
+fn attributes(document: &mut Document, model: &Model, submesh: &Submesh, wanted: Wanted) -> Value {
     let (name, vertices) = (&submesh.mesh.name, &submesh.mesh.vertices);
     let mut attributes = json!({
         "POSITION": with_bounds(document, &gather(submesh, &vertices.positions), Document::attribute),
-        "NORMAL": document.attribute(&gather(submesh, &vertices.normals)),
     });
+    if wanted.normals {
+        attributes["NORMAL"] = document.attribute(&gather(submesh, &vertices.normals)).into();
+    }
+    if wanted.tangents && !submesh.mesh.tangents.is_empty() {
+        attributes["TANGENT"] = document.attribute(&gather(submesh, &submesh.mesh.tangents)).into();
+    }
     // Sets may not skip a number, and one that the material samples must be there.
-    let sampled = model.materials()[submesh.mesh.material].maps().into_iter().flatten().map(|map| map.uv_set);
+    let material = submesh.mesh.material;
+    let sampled =
+        model.material_extensions()[material].all_maps(&model.materials()[material]).flatten().map(|map| map.uv_set);
     let present = (0..vertices.uvs.len()).filter(|&set| !vertices.uvs[set].is_empty());
     for set in 0..sampled.chain(present).max().map_or(0, |last| last + 1) {
         attributes[format!("TEXCOORD_{set}")] = document.attribute(&gather(submesh, &vertices.uvs[set])).into();
@@ -114,14 +139,22 @@ fn add_weights(document: &mut Document, submesh: &Submesh, skin: &Skin, attribut
     }
 }
 
-pub(super) fn target(document: &mut Document, submesh: &Submesh, source: &MorphTarget) -> Value {
+/// The mesh's target of this index; without one, a target that moves nothing.
+pub(super) fn target(document: &mut Document, submesh: &Submesh, index: Option<usize>, wanted: Wanted) -> Value {
+    let unmoved = MorphTarget::default();
+    let source = index.map_or(&unmoved, |index| &submesh.mesh.targets[index]);
+    let tangents = index.and_then(|index| submesh.mesh.tangent_deltas.get(index)).map_or(&[][..], Vec::as_slice);
     let dense = |deltas: &[Vec3]| -> Vec<Vec3> {
         let delta = |vertex| source.vertices.binary_search(vertex).map_or(Vec3::ZERO, |entry| deltas[entry]);
         submesh.vertices.iter().map(delta).collect()
     };
     let mut target = json!({ "POSITION": with_bounds(document, &dense(&source.positions), Document::deltas) });
-    if source.normals.iter().any(|&delta| delta != Vec3::ZERO) {
-        target["NORMAL"] = document.deltas(&dense(&source.normals)).into();
+    for (name, deltas, is_wanted) in
+        [("NORMAL", &source.normals[..], wanted.normals), ("TANGENT", tangents, wanted.tangents)]
+    {
+        if is_wanted && deltas.iter().any(|&delta| delta != Vec3::ZERO) {
+            target[name] = document.deltas(&dense(deltas)).into();
+        }
     }
     target
 }

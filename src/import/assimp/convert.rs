@@ -24,7 +24,7 @@ pub(super) fn read(source: &Source) -> Result<RawAsset, ReadError> {
         raw.meshes.clear();
     }
     half_life::choose_body_parts(&mut raw);
-    materials::read(scene, &extension, is_gltf, &mut raw);
+    let material_extensions = materials::read(scene, &extension, is_gltf, &mut raw);
     clips::read(scene, &extension, &hierarchy, &morphs, &mut raw);
     if ["dae", "zae"].contains(&extension.as_str()) {
         let xml = source.text();
@@ -38,7 +38,7 @@ pub(super) fn read(source: &Source) -> Result<RawAsset, ReadError> {
     // Assimp makes a few nodes even of text that means nothing to it, and those are no skeleton.
     let has_skeleton = extension == "smd" || !raw.clips.is_empty();
     if has_skeleton || raw.meshes.iter().any(|mesh| !mesh.triangles.is_empty()) {
-        Ok(raw.into())
+        Ok(RawAsset { material_extensions, ..raw.into() })
     } else if raw.meshes.iter().any(|mesh| !mesh.vertices.is_empty()) {
         Err("it holds no triangles and no clips, only points or lines".into())
     } else if extension == "3mf" && three_mf::has_several_parts(source.raw_bytes()) {

@@ -8,7 +8,7 @@ use russimp_ng::sys::*;
 use super::scene::{Part, name, name_bytes};
 use crate::import::phong::{self, FLIP_V, SeparateMaps};
 use crate::model::raw::{ImageData, RawImage, RawModel};
-use crate::model::{AlphaMode, Code, Finding, Image, Material, Place, Texture, TextureWrap};
+use crate::model::{AlphaMode, Code, Finding, Image, Material, MaterialExtensions, Place, Texture, TextureWrap};
 
 const NO_TEXTURE: aiTextureType = aiTextureType_aiTextureType_NONE;
 /// OpenGL's number for the filter, which glTF uses.
@@ -25,30 +25,38 @@ const UNUSED_MAPS: [(aiTextureType, &str); 6] = [
     (aiTextureType_aiTextureType_SPECULAR, "specular"),
 ];
 
-pub(super) fn read(scene: Part<aiScene>, extension: &str, is_gltf: bool, raw: &mut RawModel) {
+/// Adds the materials and images, and returns the extensions of each material.
+pub(super) fn read(
+    scene: Part<aiScene>,
+    extension: &str,
+    is_gltf: bool,
+    raw: &mut RawModel,
+) -> Vec<MaterialExtensions> {
     let mut images = Images { list: scene.textures().into_iter().map(embedded).collect(), by_name: HashMap::new() };
     for (index, image) in images.list.iter().enumerate() {
         images.by_name.insert(format!("*{index}"), index);
         images.by_name.entry(image.name.clone()).or_insert(index);
     }
-    let mut losses = BTreeSet::new();
+    let (mut extensions, mut losses) = (Vec::new(), BTreeSet::new());
     for source in scene.materials() {
-        let source = Properties(source.properties());
+        let source = Properties { all: &source.properties(), layer: 0 };
         let mut material = material(&source, extension, is_gltf, &mut images);
         if extension == "mdl" {
             apply_color_key(&source, &mut material, &mut images.list);
         }
         raw.materials.push(material);
+        extensions.push(extension_terms(&source, is_gltf, &mut images));
         losses.extend(losses_of(&source, is_gltf));
     }
     raw.findings.extend(losses.into_iter().map(|loss| Finding::new(Code::UnsupportedFeature, Place::default(), loss)));
     raw.images = images.list;
+    extensions
 }
 
 fn losses_of(source: &Properties, is_gltf: bool) -> Vec<String> {
     let unused = UNUSED_MAPS.iter().filter(|&&(kind, _)| !is_gltf && source.find("$tex.file", kind).is_some());
     let mut losses: Vec<String> = unused.map(|(_, kind)| format!("its {kind} maps are not used")).collect();
-    if source.0.iter().any(|property| property.mIndex > 0 && name_bytes(&property.mKey) == b"$tex.file") {
+    if !is_gltf && source.all.iter().any(|property| property.mIndex > 0 && name_bytes(&property.mKey) == b"$tex.file") {
         losses.push("where a material has several layers or skins, only the first is used".into());
     }
     if source.number("$mat.blend") == Some(aiBlendMode_aiBlendMode_Additive as f32) {
@@ -154,13 +162,52 @@ fn add_gltf_settings(source: &Properties, material: &mut Material) {
     };
 }
 
-struct Properties<'a>(Vec<Part<'a, aiMaterialProperty>>);
+/// Of OBJ's physically based materials, the sheen and clearcoat; of glTF's, all but specular-glossiness.
+fn extension_terms(source: &Properties, is_gltf: bool, images: &mut Images) -> MaterialExtensions {
+    let mut terms = MaterialExtensions::default();
+    let color = |key, default| source.color(key).map_or(default, Vec4::truncate);
+    let number = |key, default| source.number(key).unwrap_or(default);
+    terms.clearcoat = number("$mat.clearcoat.factor", terms.clearcoat);
+    terms.clearcoat_roughness = number("$mat.clearcoat.roughnessFactor", terms.clearcoat_roughness);
+    terms.sheen_color = color("$clr.sheen.factor", terms.sheen_color);
+    terms.sheen_roughness = number("$mat.sheen.roughnessFactor", terms.sheen_roughness);
+    if !is_gltf {
+        return terms;
+    }
+    terms.ior = number("$mat.refracti", terms.ior);
+    terms.transmission = number("$mat.transmission.factor", terms.transmission);
+    terms.thickness = number("$mat.volume.thicknessFactor", terms.thickness);
+    terms.attenuation_distance = number("$mat.volume.attenuationDistance", terms.attenuation_distance);
+    terms.attenuation_color = color("$mat.volume.attenuationColor", terms.attenuation_color);
+    let places = [
+        (aiTextureType_aiTextureType_SPECULAR, 0..2),
+        (aiTextureType_aiTextureType_CLEARCOAT, 0..3),
+        (aiTextureType_aiTextureType_SHEEN, 0..2),
+        (aiTextureType_aiTextureType_TRANSMISSION, 0..2),
+    ];
+    let places = places.into_iter().flat_map(|(kind, layers)| layers.map(move |layer| (kind, layer)));
+    for (map, (kind, layer)) in terms.maps_mut().into_iter().zip(places) {
+        *map = Properties { layer, ..*source }.texture(kind, images);
+    }
+    // Without this factor, the specular colour and map are those of specular-glossiness.
+    match source.number("$mat.specularFactor") {
+        Some(factor) => (terms.specular, terms.specular_color) = (factor, color("$clr.specular", Vec3::ONE)),
+        None => terms.specular_map = None,
+    }
+    terms
+}
+
+struct Properties<'a> {
+    all: &'a [Part<'a, aiMaterialProperty>],
+    /// Which of several textures of one kind is meant.
+    layer: u32,
+}
 
 impl<'a> Properties<'a> {
     fn find(&self, key: &str, kind: aiTextureType) -> Option<Part<'a, aiMaterialProperty>> {
-        self.0.iter().copied().find(|property| {
+        self.all.iter().copied().find(|property| {
             property.mSemantic as aiTextureType == kind
-                && property.mIndex == 0
+                && property.mIndex == self.layer
                 && name_bytes(&property.mKey) == key.as_bytes()
         })
     }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use glam::Vec2;
+use glam::{Vec2, Vec4};
 
 use super::convert::{affine, index, vec3, vec4};
 use super::morphs::Morphs;
@@ -10,7 +10,7 @@ use super::nodes;
 use super::visibility::NodeVisibility;
 use crate::import::ReadError;
 use crate::model::memory::MemoryBudget;
-use crate::model::raw::{Binding, RawMesh, RawModel};
+use crate::model::raw::{Binding, RawAsset, RawMesh};
 use crate::model::{Influence, Vertices, limits};
 
 pub(super) fn read(
@@ -18,8 +18,9 @@ pub(super) fn read(
     morphs: &Morphs,
     visibility: &NodeVisibility,
     budget: &MemoryBudget,
-    raw: &mut RawModel,
+    asset: &mut RawAsset,
 ) -> Result<(), ReadError> {
+    let raw = &mut asset.model;
     let mut vertex_count = 0;
     for node in scene.nodes.iter().filter(|node| !visibility.of(index(&node.element)).is_always(false)) {
         let Some(mesh) = &node.mesh else { continue };
@@ -28,13 +29,17 @@ pub(super) fn read(
         for part in mesh.material_parts.iter().filter(|part| part.num_triangles > 0) {
             let slot = part.index as usize;
             let material = node.materials.get(slot).or(mesh.materials.get(slot));
-            let part = RawMesh {
-                material: material.map(|material| index(&material.element)),
-                ..material_part(mesh, part, &points)
-            };
+            let material = material.map(|material| index(&material.element));
+            let normal_map = material
+                .and_then(|index| asset.material_extensions.get(index)?.tangent_space_map(&raw.materials[index]));
+            let (part, tangents) = material_part(mesh, part, &points, normal_map.map(|map| map.uv_set));
+            let part = RawMesh { material, ..part };
             vertex_count += part.vertices.len();
             limits::check("vertices", vertex_count, limits::VERTICES)?;
-            budget.reserve(1, part.bytes())?;
+            budget.reserve(1, part.bytes() + size_of_val(&tangents[..]))?;
+            if !tangents.is_empty() {
+                asset.tangents.insert(raw.meshes.len(), tangents.into());
+            }
             raw.meshes.push(part);
         }
     }
@@ -76,18 +81,32 @@ fn bind(skin: &ufbx::SkinDeformer, mesh: &mut RawMesh) {
     }
 }
 
-/// The faces of one material, with a vertex for each distinct set of corner attributes.
-fn material_part(mesh: &ufbx::Mesh, part: &ufbx::MeshPart, points: &RawMesh) -> RawMesh {
+/// The faces of one material, with a vertex for each distinct set of corner attributes, and the tangents
+/// that the file has for `tangent_set`.
+fn material_part(
+    mesh: &ufbx::Mesh,
+    part: &ufbx::MeshPart,
+    points: &RawMesh,
+    tangent_set: Option<usize>,
+) -> (RawMesh, Vec<Vec4>) {
     let normal = |corner: usize| mesh.vertex_normal.exists.then(|| vec3(mesh.vertex_normal[corner]));
     let color = |corner: usize| mesh.vertex_color.exists.then(|| vec4(mesh.vertex_color[corner]));
     let uv = |set: usize, corner: usize| {
         let uv = Some(&mesh.uv_sets.get(set)?.vertex_uv).filter(|uvs| uvs.exists)?[corner];
         Some(Vec2::new(uv.x as f32, 1.0 - uv.y as f32))
     };
+    let tangent = |corner: usize| {
+        let set =
+            mesh.uv_sets.get(tangent_set?).filter(|set| set.vertex_tangent.exists && set.vertex_bitangent.exists)?;
+        let [tangent, bitangent] = [&set.vertex_tangent, &set.vertex_bitangent].map(|layer| vec3(layer[corner]));
+        Some(tangent.extend(normal(corner)?.cross(tangent).dot(bitangent).signum()))
+    };
     let key = |corner: usize| {
         let uvs = [0, 1].map(|set| uv(set, corner).unwrap_or_default().to_array().map(f32::to_bits));
         let normal = normal(corner).unwrap_or_default().to_array().map(f32::to_bits);
-        (mesh.vertex_indices[corner], normal, uvs, color(corner).unwrap_or_default().to_array().map(f32::to_bits))
+        let others =
+            [color(corner), tangent(corner)].map(|value| value.unwrap_or_default().to_array().map(f32::to_bits));
+        (mesh.vertex_indices[corner], normal, uvs, others)
     };
 
     let mut corners = Vec::new();
@@ -110,5 +129,5 @@ fn material_part(mesh: &ufbx::Mesh, part: &ufbx::MeshPart, points: &RawMesh) -> 
     part.vertices.normals = corners.iter().filter_map(|&corner| normal(corner)).collect();
     part.vertices.colors = corners.iter().filter_map(|&corner| color(corner)).collect();
     part.vertices.uvs = [0, 1].map(|set| corners.iter().filter_map(|&corner| uv(set, corner)).collect());
-    part
+    (part, corners.iter().filter_map(|&corner| tangent(corner)).collect())
 }

@@ -44,15 +44,16 @@ impl Reader for Fbx {
         let bytes = container::open(source)?;
         let budget = MemoryBudget::new(bytes.len());
         let scene = load::scene(&bytes, &budget)?;
-        let mut raw = RawModel { nodes: nodes::read(&scene)?, ..RawModel::default() };
-        let morphs = Morphs::read(&scene, &mut raw);
-        materials::read(&scene, &mut raw);
+        let mut asset = RawAsset::from(RawModel { nodes: nodes::read(&scene)?, ..RawModel::default() });
+        let morphs = Morphs::read(&scene, &mut asset.model);
+        materials::read(&scene, &mut asset);
         let mut takes = clips::read(&scene, &morphs, &budget)?;
         let visibility = NodeVisibility::new(&scene, &Vec::from_iter(takes.iter().map(|take| &take.visibility)));
-        meshes::read(&scene, &morphs, &visibility, &budget, &mut raw)?;
-        hiding::apply(&visibility, &mut takes, &mut raw, &budget)?;
+        meshes::read(&scene, &morphs, &visibility, &budget, &mut asset)?;
+        let raw = &mut asset.model;
+        hiding::apply(&visibility, &mut takes, raw, &budget)?;
         raw.clips = takes.into_iter().map(|take| take.clip).collect();
         raw.findings = findings::read(&scene, &visibility, &raw.clips);
-        Ok(RawAsset { scale_helpers: nodes::scale_helpers(&scene), ..raw.into() })
+        Ok(RawAsset { scale_helpers: nodes::scale_helpers(&scene), ..asset })
     }
 }

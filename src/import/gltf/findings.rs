@@ -10,32 +10,11 @@ use ::gltf::json::{Node, Root};
 use super::json::NO_NODE;
 use super::lookup::known;
 use super::scene::NodeMorphs;
+use super::textures::IMAGE_EXTENSIONS;
 use crate::model::{Code, Finding, FindingGroups, Place};
 
-/// Extensions that describe a file, or offer an alternative to what its core already has.
-const HARMLESS_EXTENSIONS: [&str; 12] = [
-    "EXT_mesh_features",
-    "EXT_structural_metadata",
-    "EXT_texture_avif",
-    "KHR_materials_variants",
-    "KHR_texture_basisu",
-    "KHR_xmp",
-    "KHR_xmp_json_ld",
-    "MSFT_lod",
-    "MSFT_texture_dds",
-    "VRM",
-    "VRMC_vrm",
-    "VRMC_vrm_animation",
-];
-
-/// `supported` names the extensions that are read. `morphs` tells which nodes are visible.
-pub(super) fn read(root: &Root, supported: &[&str], morphs: &[NodeMorphs], findings: &mut Vec<Finding>) {
-    let is_ignored = |name: &&str| !supported.contains(name) && !HARMLESS_EXTENSIONS.contains(name);
-    let ignored: Vec<&str> = root.extensions_used.iter().map(String::as_str).filter(is_ignored).collect();
-    if !ignored.is_empty() {
-        let message = format!("it is shown without what these extensions add: {}", ignored.join(", "));
-        findings.push(Finding::new(Code::UnsupportedFeature, Place::default(), message));
-    }
+/// `morphs` tells which nodes are visible.
+pub(super) fn read(root: &Root, morphs: &[NodeMorphs], findings: &mut Vec<Finding>) {
     meshes(root, morphs, findings);
     materials(root, findings);
     for (index, animation) in root.animations.iter().enumerate() {
@@ -94,7 +73,7 @@ fn materials(root: &Root, findings: &mut Vec<Finding>) {
     for (index, texture) in root.textures.iter().enumerate() {
         let has = |name| texture.extensions.as_ref().is_some_and(|extensions| extensions.others.contains_key(name));
         let has_no_source = texture.source.value() == u32::MAX as usize;
-        if has_no_source && !has("EXT_texture_webp") && !has("KHR_texture_basisu") {
+        if has_no_source && !IMAGE_EXTENSIONS.into_iter().any(has) {
             let message = format!("texture {index} has no image in a known format");
             faults.add(Code::UnreadableTexture, || (Place::default(), message));
         }

@@ -11,20 +11,23 @@ use super::accessors::{Layout, Numbers};
 use super::buffers::Buffers;
 use super::draco::Draco;
 use super::lookup::{get, known};
-use super::materials::UvSets;
+use super::materials::Needs;
 use crate::import::ReadError;
 use crate::model::carried::SourcePrimitive;
-use crate::model::raw::RawMesh;
+use crate::model::raw::{RawMesh, RawTangents};
 use crate::model::{Influence, Influences, MorphTarget, Vertices};
+
+/// None if a primitive has no tangents, or its material needs none. A mesh can do without those that cannot be read.
+type Tangents = Result<Option<RawTangents>, ReadError>;
 
 /// A raw mesh, not yet named or placed, for each primitive of the node's mesh that has triangles.
 pub(super) fn read(
     node: usize,
     mesh: &Mesh,
     first_morph: usize,
-    uv_sets: &[UvSets],
+    needs: &[Needs],
     buffers: &Buffers,
-) -> Result<Vec<(RawMesh, SourcePrimitive)>, ReadError> {
+) -> Result<Vec<(RawMesh, Tangents, SourcePrimitive)>, ReadError> {
     let mut use_counts = HashMap::<_, usize>::new();
     for primitive in &mesh.primitives {
         *use_counts.entry(accessor(primitive, Semantic::Positions)).or_default() += 1;
@@ -38,7 +41,9 @@ pub(super) fn read(
         }
         let attributes = Attributes { primitive, buffers, draco: Draco::decode(primitive, buffers)? };
         let material = primitive.material.map(|material| material.value());
-        let vertices = attributes.vertices(material.and_then(|index| uv_sets.get(index).copied()).unwrap_or([0, 1]))?;
+        let needs = material.and_then(|index| needs.get(index).copied()).unwrap_or_default();
+        let vertices = attributes.vertices(needs.uv_sets)?;
+        let mut tangents = if needs.tangents { attributes.tangents(first_morph) } else { Ok(None) };
         // Without indices, or as a strip, there may be a triangle for each vertex.
         buffers.budget.require(vertices.len(), size_of::<[u32; 4]>())?;
         let triangles = match (&attributes.draco, primitive.indices) {
@@ -50,7 +55,10 @@ pub(super) fn read(
         let mut raw_mesh = RawMesh { vertices, triangles, material, targets, flat_shaded: true, ..RawMesh::default() };
         // Some exporters give all of a mesh's primitives the same vertices.
         let vertices = if use_counts[&positions] > 1 { raw_mesh.drop_unused_vertices() } else { Vec::new() };
-        meshes.push((raw_mesh, SourcePrimitive { node, index, vertices, repaired: false }));
+        if !vertices.is_empty() {
+            tangents.iter_mut().flatten().for_each(|tangents| tangents.keep_vertices(&vertices));
+        }
+        meshes.push((raw_mesh, tangents, SourcePrimitive { node, index, vertices, repaired: false }));
     }
     Ok(meshes)
 }
@@ -89,7 +97,7 @@ struct Attributes<'a> {
 }
 
 impl Attributes<'_> {
-    fn vertices(&self, [first_uvs, second_uvs]: UvSets) -> Result<Vertices, ReadError> {
+    fn vertices(&self, [first_uvs, second_uvs]: [u32; 2]) -> Result<Vertices, ReadError> {
         let uvs = |set| self.elements(Semantic::TexCoords(set), Vec2::from_array);
         let colors = match self.numbers(Semantic::Colors(0))? {
             Some(colors) if colors.width == 3 => {
@@ -106,6 +114,19 @@ impl Attributes<'_> {
             influences: self.influences()?,
             ..Vertices::default()
         })
+    }
+
+    fn tangents(&self, first_morph: usize) -> Tangents {
+        let mut tangents = RawTangents::from(self.elements(Semantic::Tangents, Vec4::from_array)?);
+        if tangents.vertices.is_empty() {
+            return Ok(None);
+        }
+        for (target, morph) in self.primitive.targets.iter().flatten().zip(first_morph..) {
+            let Some(accessor) = target.tangents else { continue };
+            let deltas = self.buffers.numbers(accessor)?.into_elements("morph offset", Vec3::from_array)?;
+            tangents.deltas.insert(morph, (0..).zip(deltas).filter(|&(_, delta)| delta != Vec3::ZERO).collect());
+        }
+        Ok(Some(tangents))
     }
 
     /// From all sets of joints and weights.

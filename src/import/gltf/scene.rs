@@ -10,14 +10,14 @@ use serde_json::Value;
 
 use super::buffers::Buffers;
 use super::lookup::get;
-use super::materials::UvSets;
+use super::materials::Needs;
 use super::{nodes, primitives};
 use crate::animation::Node;
 use crate::import::ReadError;
 use crate::math::Transform;
 use crate::model::carried::SourcePrimitive;
-use crate::model::limits;
-use crate::model::raw::{Binding, RawMesh, RawModel, RawMorph};
+use crate::model::raw::{Binding, RawAsset, RawMesh, RawMorph};
+use crate::model::{Code, Finding, Place, limits};
 
 /// The morphs of a node's mesh; none for a node that is not visible.
 pub(super) type NodeMorphs = Option<Range<usize>>;
@@ -25,10 +25,10 @@ pub(super) type NodeMorphs = Option<Range<usize>>;
 /// Adds the meshes of the scene, and returns the morphs of each node and the primitive of each mesh.
 pub(super) fn place_meshes(
     buffers: &Buffers,
-    uv_sets: &[UvSets],
-    raw: &mut RawModel,
+    needs: &[Needs],
+    asset: &mut RawAsset,
 ) -> Result<(Vec<NodeMorphs>, Vec<Option<SourcePrimitive>>), ReadError> {
-    let root = buffers.root;
+    let (root, raw) = (buffers.root, &mut asset.model);
     let visible = nodes::visible(root, &raw.nodes)?;
     let mut morphs_of_node: Vec<NodeMorphs> = visible.iter().map(|visible| visible.then_some(0..0)).collect();
     let mut vertex_count = 0;
@@ -46,7 +46,16 @@ pub(super) fn place_meshes(
         let skin = node.skin.map(|skin| bindings(get(&root.skins, skin, "skin")?, buffers)).transpose()?;
         let instance_nodes = instance_nodes(index, buffers, &mut raw.nodes)?;
 
-        for (mut primitive, origin) in primitives::read(index, mesh, first_morph, uv_sets, buffers)? {
+        for (mut primitive, tangents, origin) in primitives::read(index, mesh, first_morph, needs, buffers)? {
+            let tangents = tangents.unwrap_or_else(|why| {
+                let message = format!("its tangents cannot be read, and are generated: {why}");
+                raw.findings.push(Finding::new(Code::SkippedData, Place::mesh(&name), message));
+                None
+            });
+            if let Some(tangents) = tangents {
+                buffers.reserve(instance_nodes.len(), tangents.bytes())?;
+                asset.tangents.extend((raw.meshes.len()..).zip(std::iter::repeat_n(tangents, instance_nodes.len())));
+            }
             primitive.name.clone_from(&name);
             match &skin {
                 Some(skin) if !primitive.vertices.influences.is_empty() => primitive.bindings.clone_from(skin),

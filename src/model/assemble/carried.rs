@@ -23,17 +23,20 @@ impl Tracker {
         Self { document, primitives: Vec::new() }
     }
 
-    /// `sources` holds the raw vertex behind each of the mesh's, or nothing if they are the same.
-    pub fn keep_mesh(&mut self, raw_index: usize, sources: &[u32], findings: &[Finding]) {
+    /// Notes which raw mesh the model's next one is.
+    pub fn keep_mesh(&mut self, raw_index: usize) {
         let Some(document) = &mut self.document else { return };
-        let mut primitive = document.primitives.get_mut(raw_index).and_then(Option::take);
-        if let Some(primitive) = &mut primitive {
-            primitive.repaired = !findings.is_empty();
-            if !sources.is_empty() {
-                primitive.vertices = sources.iter().map(|&vertex| primitive.vertex(vertex)).collect();
-            }
+        self.primitives.push(document.primitives.get_mut(raw_index).and_then(Option::take));
+    }
+
+    /// Notes what a step did to one of the model's meshes. `sources` holds the old vertex behind each new one,
+    /// or nothing if they are the same.
+    pub fn change_mesh(&mut self, index: usize, sources: &[u32], findings: &[Finding]) {
+        let Some(Some(primitive)) = self.primitives.get_mut(index) else { return };
+        primitive.repaired |= !findings.is_empty();
+        if !sources.is_empty() {
+            primitive.vertices = sources.iter().map(|&vertex| primitive.vertex(vertex)).collect();
         }
-        self.primitives.push(primitive);
     }
 
     pub fn finish(self, ids: &[NodeId], clips: &[Clip], findings: &[Finding]) -> Option<Carried> {

@@ -19,8 +19,12 @@ pub(super) fn repair(mesh: &mut RawMesh, morphs: usize, materials: usize, findin
     checker.faults.report(findings);
 }
 
-/// The target with its vertices in rising order, each once, and a normal delta for each.
-pub(super) fn sort_target(target: MorphTarget) -> MorphTarget {
+/// Leaves each target with its vertices in rising order, each once, and a normal delta for each.
+pub(super) fn sort_targets(mesh: &mut RawMesh) {
+    mesh.targets.iter_mut().for_each(|target| *target = sorted(target));
+}
+
+fn sorted(target: &MorphTarget) -> MorphTarget {
     let mut entries: Vec<usize> = (0..target.vertices.len()).collect();
     entries.sort_by_key(|&entry| target.vertices[entry]);
     let mut sorted = MorphTarget { morph: target.morph, ..Default::default() };

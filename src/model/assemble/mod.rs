@@ -7,12 +7,14 @@ mod geometry;
 mod human_bones;
 mod images;
 mod materials;
+mod meshes;
 mod nodes;
 mod skins;
+mod tangents;
 
 use super::memory::MemoryBudget;
-use super::raw::{RawAsset, RawMesh, RawModel};
-use super::{Mesh, Model, ModelError, limits, normals};
+use super::raw::{RawAsset, RawMesh, RawModel, RawTangents};
+use super::{Model, ModelError, limits};
 use crate::animation::{Pose, Skeleton};
 
 /// How a model is assembled.
@@ -35,9 +37,18 @@ impl Model {
 
     pub(crate) fn assemble_with(asset: RawAsset, options: &Options) -> Result<Self, ModelError> {
         let added_bytes: usize = asset.model.meshes.iter().map(RawMesh::bytes_added_by_assembly).sum();
-        options.budget.reserve(1, asset.model.bytes() + added_bytes)?;
-        let RawAsset { model, scale_helpers, human_bones, document } = asset;
-        let RawModel { mut nodes, meshes: raw_meshes, morphs, mut materials, images, clips, mut findings } = model;
+        let tangent_bytes: usize = asset.tangents.values().map(RawTangents::bytes).sum();
+        options.budget.reserve(1, asset.model.bytes() + tangent_bytes + added_bytes)?;
+        let RawAsset {
+            model,
+            scale_helpers,
+            human_bones,
+            material_extensions,
+            glossiness_factors,
+            mut tangents,
+            document,
+        } = asset;
+        let RawModel { mut nodes, meshes: raw_meshes, morphs, materials, images, clips, mut findings } = model;
         limits::check("nodes", nodes.len(), limits::NODES)?;
         limits::check("vertices", raw_meshes.iter().map(|mesh| mesh.vertices.len()).sum(), limits::VERTICES)?;
 
@@ -46,8 +57,9 @@ impl Model {
         let scale_helpers = nodes::scale_helpers(&scale_helpers, &skeleton, &ids, &mut findings);
         let human_bones = human_bones::assemble(&human_bones, &ids, &mut findings);
         let mut palette = skins::Palette::new(&skeleton, &ids, &scale_helpers);
-        let mut meshes = Vec::new();
-        let default_material = materials.len();
+        let mut materials = materials::Materials::new(materials, material_extensions, &mut findings);
+        let mut pending = Vec::new();
+        let default_material = materials.core.len();
         let mut tracker = carried::Tracker::new(document, &images);
         for (raw_index, mut mesh) in raw_meshes.into_iter().enumerate() {
             let earlier_findings = findings.len();
@@ -55,27 +67,19 @@ impl Model {
             if mesh.triangles.is_empty() || !palette.bind(&mut mesh, &mut findings) {
                 continue;
             }
-            let mut sources = Vec::new();
-            if mesh.vertices.normals.is_empty() {
-                sources = normals::generate(&mut mesh, &options.budget)?;
-            }
-            tracker.keep_mesh(raw_index, &sources, &findings[earlier_findings..]);
-            meshes.push(Mesh {
-                joint_count: mesh.bindings.len(),
-                name: mesh.name,
-                vertices: mesh.vertices,
-                triangles: mesh.triangles,
-                material: mesh.material.unwrap_or(default_material),
-                targets: mesh.targets.into_iter().map(geometry::sort_target).collect(),
-            });
+            let authored_tangents = tangents.remove(&raw_index).unwrap_or_default();
+            let (mesh, sources) = meshes::PendingMesh::new(mesh, authored_tangents, default_material, &options.budget)?;
+            tracker.keep_mesh(raw_index);
+            tracker.change_mesh(pending.len(), &sources, &findings[earlier_findings..]);
+            pending.push(mesh);
         }
-        if meshes.iter().any(|mesh| mesh.material == default_material) {
-            materials.push(Default::default());
+        if pending.iter().any(|mesh| mesh.material == default_material) {
+            materials.push_default();
         }
 
         let (slots, mut joints) = palette.finish();
         limits::check("bound joints and rigid meshes", slots.len(), limits::SLOTS)?;
-        if meshes.is_empty() {
+        if pending.is_empty() {
             if skeleton.levels().len() < 2 {
                 return Err(ModelError::Empty);
             }
@@ -87,7 +91,15 @@ impl Model {
         let clips: Vec<_> = (clips.into_iter().enumerate())
             .map(|(index, clip)| clips::assemble(clip, index, &skeleton, &ids, morphs.len(), &mut findings))
             .collect();
-        let images = materials::assemble(&mut materials, images, options, &mut findings);
+        let images = materials.assemble(images, &glossiness_factors, options, &mut findings);
+        let mut meshes = Vec::new();
+        for mesh in pending {
+            let earlier_findings = findings.len();
+            let normal_map = materials.extensions[mesh.material].tangent_space_map(&materials.core[mesh.material]);
+            let (mesh, sources) = mesh.finish(normal_map, &options.budget, &mut findings)?;
+            tracker.change_mesh(meshes.len(), &sources, &findings[earlier_findings..]);
+            meshes.push(mesh);
+        }
         Ok(Self {
             carried: tracker.finish(&ids, &clips, &findings),
             rest_pose: Pose { locals: skeleton.rest().to_vec(), morph_weights },
@@ -98,7 +110,8 @@ impl Model {
             human_bones,
             slots,
             meshes: meshes.into(),
-            materials,
+            materials: materials.core,
+            material_extensions: materials.extensions,
             images: images.into(),
             clips,
             findings,

@@ -6,6 +6,7 @@ use glam::UVec2;
 use image::error::ImageFormatHint;
 use image::{ColorType, ImageDecoder, ImageError, ImageFormat, ImageReader, ImageResult, RgbaImage, imageops};
 
+use super::ktx;
 use crate::model::raw::{ImageData, RawImage};
 use crate::model::{Image, limits};
 
@@ -19,6 +20,10 @@ pub(super) struct Header {
 /// None if the image is missing, packed or unreadable.
 pub(super) fn header(RawImage { name, data }: &RawImage) -> Option<Header> {
     match data {
+        ImageData::Encoded(bytes) if ktx::has_signature(bytes) => {
+            let size = ktx::size(bytes).ok()?;
+            Some(Header { size, decoding_bytes: size.x as usize * size.y as usize * 8 })
+        }
         ImageData::Encoded(bytes) => {
             let decoder = reader(name, bytes).and_then(ImageReader::into_decoder).ok()?;
             let size = UVec2::from(decoder.dimensions());
@@ -38,6 +43,7 @@ pub(super) fn pixels(RawImage { name, data }: &RawImage) -> Result<Option<Image>
     let image = match data {
         ImageData::External | ImageData::Packed(_) => return Ok(None),
         ImageData::Decoded(image) => image.clone(),
+        ImageData::Encoded(bytes) if ktx::has_signature(bytes) => ktx::decode(bytes)?,
         ImageData::Encoded(bytes) => {
             let decoded = reader(name, bytes).and_then(ImageReader::decode).map_err(|error| error.to_string())?;
             from_buffer(decoded.into_rgba8())

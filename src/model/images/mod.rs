@@ -1,6 +1,7 @@
 //! A model's images: the files that they came as, and their pixels once something asks for those.
 
 mod decode;
+mod ktx;
 mod packing;
 mod sources;
 

@@ -35,6 +35,16 @@ pub(super) fn pack(sources: [Option<PlaneSource>; 4], images: &[(usize, Image)])
     Image { width: width as u32, height: height as u32, rgba }
 }
 
+/// A metallic-roughness image, from one whose alpha multiplies a glossiness of `factor`.
+pub(super) fn roughness_from_glossiness(glossiness: Option<Image>, factor: f32) -> Image {
+    let mut image = glossiness.unwrap_or_else(|| Image { width: 1, height: 1, rgba: vec![u8::MAX; 4] });
+    for pixel in image.rgba.as_chunks_mut::<4>().0 {
+        let roughness = 255.0 - f32::from(pixel[3]) * factor;
+        *pixel = [u8::MAX, roughness.round() as u8, u8::MAX, u8::MAX];
+    }
+    image
+}
+
 /// The formats that need packing do not say whether an opacity map is an alpha mask or blends, so its
 /// pixels decide. A mask needs no sorting, which makes it the better choice where it will do.
 pub(in crate::model) fn alpha_mode(image: &Image) -> AlphaMode {

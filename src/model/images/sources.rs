@@ -1,9 +1,11 @@
 //! The raw images of a model, the size at which each is decoded, and the memory that this takes.
 
+use std::collections::HashMap;
+
 use glam::UVec2;
 
 use super::{decode, packing};
-use crate::model::raw::{ImageData, PlaneSource, RawImage};
+use crate::model::raw::{ImageData, Plane, PlaneSource, RawImage};
 use crate::model::{Code, Finding, Image, Place};
 
 /// An image whose longer side is under this saves too little to be worth shrinking.
@@ -12,13 +14,28 @@ const MIN_SHRUNK_SIDE: u32 = 1024;
 #[derive(Debug)]
 pub(in crate::model) struct ImageSources {
     raw: Vec<RawImage>,
+    /// The packed images that hold roughness made from glossiness, each with its factor.
+    glossiness_factors: HashMap<usize, f32>,
+    /// The same images, by their source and the bits of their factor.
+    roughness_images: HashMap<(usize, u32), usize>,
     /// What the sides of large images are divided by.
     pub divisor: u32,
 }
 
 impl ImageSources {
     pub fn new(raw: Vec<RawImage>) -> Self {
-        Self { raw, divisor: 1 }
+        Self { raw, glossiness_factors: HashMap::new(), roughness_images: HashMap::new(), divisor: 1 }
+    }
+
+    /// The index of a metallic-roughness image for a glossiness of `factor` times the alpha of `image`.
+    pub fn add_roughness_from_glossiness(&mut self, image: usize, factor: f32) -> usize {
+        *self.roughness_images.entry((image, factor.to_bits())).or_insert_with(|| {
+            let green = PlaneSource { image, plane: Plane::Opacity, fallback: 1.0 };
+            let data = ImageData::Packed([None, Some(green), None, None]);
+            self.glossiness_factors.insert(self.raw.len(), factor);
+            self.raw.push(RawImage { name: self.raw[image].name.clone(), data });
+            self.raw.len() - 1
+        })
     }
 
     pub fn name(&self, index: usize) -> &str {
@@ -66,8 +83,11 @@ impl ImageSources {
     pub fn decode_with_findings(&self, index: usize, findings: &mut Vec<Finding>) -> Option<Image> {
         let ImageData::Packed(planes) = self.raw[index].data else { return self.decode_part(index, findings) };
         let parts = self.parts(index).into_iter();
-        let decoded: Vec<_> = parts.filter_map(|part| Some((part, self.decode_part(part, findings)?))).collect();
-        Some(packing::pack(planes, &decoded))
+        let mut decoded: Vec<_> = parts.filter_map(|part| Some((part, self.decode_part(part, findings)?))).collect();
+        Some(match self.glossiness_factors.get(&index) {
+            Some(&factor) => packing::roughness_from_glossiness(decoded.pop().map(|(_, image)| image), factor),
+            None => packing::pack(planes, &decoded),
+        })
     }
 
     /// The image itself or, if it is packed, each image that gives it a plane.

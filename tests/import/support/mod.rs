@@ -3,6 +3,7 @@
 pub mod arm;
 pub mod collada;
 pub mod document;
+pub mod layered;
 
 use std::fs;
 use std::io::Cursor;

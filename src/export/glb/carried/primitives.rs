@@ -5,11 +5,11 @@ use serde_json::{Value, json};
 use super::accessors;
 use crate::export::glb::document::Document;
 use crate::export::glb::json::{copy_keys, items, remove, remove_extension};
-use crate::export::glb::meshes;
+use crate::export::glb::meshes::{self, Wanted};
 use crate::export::glb::skins::Skin;
 use crate::export::glb::submeshes::Submesh;
+use crate::model::Model;
 use crate::model::carried::SourcePrimitive;
-use crate::model::{Model, MorphTarget};
 
 pub(super) const DRACO: &str = "KHR_draco_mesh_compression";
 
@@ -31,7 +31,13 @@ pub(super) fn rewrite(
     let Part { submesh, origin, first_morph } = part;
     let name = &submesh.mesh.name;
     let vertices: Vec<u32> = submesh.vertices.iter().map(|&vertex| origin.vertex(vertex)).collect();
-    let mut primitive = meshes::geometry(document, model, submesh, skin);
+    // What was generated stays out of the file. Tangents that were read are written as they were repaired.
+    let has = |attribute| source["attributes"].get(attribute).is_some();
+    let wanted = Wanted {
+        normals: has("NORMAL"),
+        tangents: has("NORMAL") && has("TANGENT") && !submesh.mesh.tangents.is_empty(),
+    };
+    let mut primitive = meshes::geometry(document, model, submesh, skin, wanted);
     copy_keys(source, &mut primitive, &["material", "extras", "extensions"]);
     let draco = remove_extension(&mut primitive, DRACO);
     if !draco.is_null() {
@@ -48,10 +54,11 @@ pub(super) fn rewrite(
             remove(attributes, &attribute);
         }
     }
+    let is_written = |name: &str| {
+        is_weight(name) || name == "POSITION" || name == "NORMAL" || (name == "TANGENT" && wanted.tangents)
+    };
     let copy_others = |document: &mut Document, from: &Value, to: &mut Value, compressed: &Value| {
-        for attribute in
-            keys(from).into_iter().filter(|name| !(is_weight(name) || name == "POSITION" || name == "NORMAL"))
-        {
+        for attribute in keys(from).into_iter().filter(|name| !is_written(name)) {
             let stored = from.get(&attribute).filter(|_| compressed.get(&attribute).is_none());
             match stored.and_then(|accessor| accessors::gather(document, accessor, &vertices)) {
                 Some(accessor) => to[attribute] = accessor.into(),
@@ -62,10 +69,11 @@ pub(super) fn rewrite(
     };
     copy_others(document, &source["attributes"], attributes, &draco["attributes"]);
 
-    let (mut targets, unmoved) = (Vec::new(), MorphTarget::default());
+    let mut targets = Vec::new();
     for (source_target, morph) in items(&source["targets"]).iter().zip(first_morph..) {
-        let deltas = submesh.mesh.targets.iter().find(|target| target.morph == morph);
-        let mut target = meshes::target(document, submesh, deltas.unwrap_or(&unmoved));
+        let index = submesh.mesh.targets.iter().position(|target| target.morph == morph);
+        let tangents = wanted.tangents && source_target.get("TANGENT").is_some();
+        let mut target = meshes::target(document, submesh, index, Wanted { tangents, ..wanted });
         copy_others(document, source_target, &mut target, &Value::Null);
         targets.push(target);
     }

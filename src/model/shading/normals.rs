@@ -1,48 +1,29 @@
 //! Generates normals for a mesh that has none.
 
-use std::collections::HashMap;
-
 use glam::Vec3;
 
-use super::ModelError;
-use super::memory::MemoryBudget;
-use super::raw::RawMesh;
+use super::corners;
+use crate::model::ModelError;
+use crate::model::memory::MemoryBudget;
+use crate::model::raw::RawMesh;
 
 /// On a smooth mesh, faces that meet at more than 80 degrees keep a sharp edge.
 const CREASE_COSINE: f32 = 0.17;
 /// Past this many faces around one point, comparing each pair would cost more than it shows.
 const MAX_VALENCE: usize = 64;
 /// About what the working arrays take for each corner of a triangle, and for each vertex.
-const WORKING_BYTES: usize = 24;
+const WORKING_BYTES: usize = 32;
 
 /// Gives every vertex a normal, and splits those on a sharp edge. Indices must be in range.
 ///
 /// Returns the old vertex behind each new one, or nothing if none was split.
-pub(super) fn generate(mesh: &mut RawMesh, budget: &MemoryBudget) -> Result<Vec<u32>, ModelError> {
+pub(in crate::model) fn generate(mesh: &mut RawMesh, budget: &MemoryBudget) -> Result<Vec<u32>, ModelError> {
     budget.require(mesh.triangles.len() * 3 + mesh.vertices.len(), WORKING_BYTES)?;
-    let corner_normals = corner_normals(mesh);
-    let count = mesh.vertices.len();
-    // The first normal that a vertex meets is its own, so the file's vertices keep their indices.
-    let mut normals: Vec<Option<Vec3>> = vec![None; count];
-    let mut sources: Vec<u32> = (0..count as u32).collect();
-    let mut copies = HashMap::new();
-    for (corner, normal) in mesh.triangles.as_flattened_mut().iter_mut().zip(corner_normals) {
-        if normals[*corner as usize].get_or_insert(normal).abs_diff_eq(normal, 1e-4) {
-            continue;
-        }
-        let source = *corner;
-        *corner = *copies.entry((source, (normal * 1e4).round().as_ivec3())).or_insert_with(|| {
-            sources.push(source);
-            normals.push(Some(normal));
-            sources.len() as u32 - 1
-        });
-    }
-    if sources.len() > count {
-        budget.reserve(sources.len() - count, mesh.bytes() / count)?;
-        mesh.pick_vertices(&sources);
-    }
-    mesh.vertices.normals = normals.into_iter().map(|normal| normal.unwrap_or(Vec3::Y)).collect();
-    Ok(if sources.len() > count { sources } else { Vec::new() })
+    let corner_normals = corner_normals(mesh).into_iter().map(|normal| Some(normal.extend(0.0)));
+    let split = corners::split(mesh, corner_normals, budget)?;
+    mesh.vertices.normals =
+        split.values.into_iter().map(|normal| normal.map_or(Vec3::Y, |normal| normal.truncate())).collect();
+    Ok(split.sources)
 }
 
 fn corner_normals(mesh: &RawMesh) -> Vec<Vec3> {
@@ -59,7 +40,7 @@ fn corner_normals(mesh: &RawMesh) -> Vec<Vec3> {
 
     if !mesh.flat_shaded {
         // Grouped by position rather than index, so that texture seams do not show in the shading.
-        let key = |corner: usize| (position(corner) + 0.0).to_array().map(f32::to_bits);
+        let key = |corner: usize| corners::bits(position(corner));
         let angle_weighted = |corner: usize| {
             let [a, b] = edges(corner).map(Vec3::normalize_or_zero);
             faces[corner / 3] * a.dot(b).clamp(-1.0, 1.0).acos()
