@@ -26,7 +26,7 @@
 //! | [`model`] | Meshes, skins and materials, checked; a builder |
 //! | [`skinning`] | Posing crowds and deforming meshes on the CPU |
 //! | [`motion`] | One model's clips for another |
-//! | [`import`], [`export`], [`check`] | Files in, files out, and their faults |
+//! | [`import`], [`export`], [`check`], [`diff`] | Files in, files out, their faults, and how two differ |
 //! | [`lod`] | Levels of detail |
 //! | [`scene`] | Instances, lights and the camera |
 //! | `gpu`, `render` | The Vulkan device and the renderer |
@@ -48,6 +48,7 @@ pub mod animation;
 #[doc(hidden)]
 pub mod app;
 pub mod check;
+pub mod diff;
 pub mod export;
 #[cfg(feature = "vulkan")]
 pub mod gpu;

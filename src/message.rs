@@ -11,6 +11,11 @@ pub(crate) fn printable(text: &str) -> String {
     shown
 }
 
+/// The number that `value` prints as. Widened as it is, 0.1 would go into JSON as 0.10000000149011612.
+pub(crate) fn json_number(value: f32) -> f64 {
+    value.to_string().parse().unwrap_or(value.into())
+}
+
 /// A C0 or C1 control, a line or paragraph separator, or a control of bidirectional text.
 pub(crate) fn is_control(character: char) -> bool {
     character.is_control()

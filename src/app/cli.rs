@@ -7,7 +7,9 @@ use clap_complete::Shell;
 
 use super::args::SceneArgs;
 use super::bench::BenchArgs;
-use super::commands::{check::CheckArgs, export::ExportArgs, info::InfoArgs, pose::PoseArgs, render::RenderArgs};
+use super::commands::{
+    check::CheckArgs, diff::DiffArgs, export::ExportArgs, info::InfoArgs, pose::PoseArgs, render::RenderArgs,
+};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -48,6 +50,10 @@ pub enum Command {
     /// Find faults in files or whole folders
     #[command(after_help = "Example:\n  rigview check models/ --strict --max-joints 64 --max-influences 4")]
     Check(CheckArgs),
+    /// Say how two exports of a rig differ
+    #[command(after_help = "Example:\n  rigview diff hero.fbx hero.glb --clip Walk --tolerance 0.002\n\n\
+        Exit status: 0 if they move alike, 1 if they move differently, 2 on any error.")]
+    Diff(DiffArgs),
     /// Convert a model and its clips to one GLB
     #[command(after_help = "Example:\n  rigview export hero.fbx --anim walk.fbx --anim run.fbx --output hero.glb")]
     Export(ExportArgs),

@@ -49,6 +49,7 @@ fn run(cli: Cli) -> Result<ExitCode> {
         Some(Command::Pose(args)) => commands::pose::run(&args)?,
         Some(Command::Info(args)) => commands::info::run(&args)?,
         Some(Command::Check(args)) => return commands::check::run(&args),
+        Some(Command::Diff(args)) => return Ok(commands::diff::run(&args)),
         Some(Command::Export(args)) => commands::export::run(&args)?,
         Some(Command::Bench(args)) => bench::run(&args)?,
         Some(Command::Completions { shell }) => terminal::print(cli::completions(shell))?,

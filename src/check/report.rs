@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
-use crate::message::printable;
+use super::motion::MotionFinding;
+use crate::message::{json_number, printable};
 use crate::model::{Finding, Severity};
 
 /// The findings of each file. It displays as a line for each finding and a summary, and serialises
@@ -26,6 +27,14 @@ pub struct FileReport {
     pub path: PathBuf,
     /// Empty if all is well.
     pub findings: Vec<Finding>,
+    /// The faults of motion and of weights, if they were looked for.
+    pub motion: Vec<MotionFinding>,
+}
+
+impl FileReport {
+    fn all_findings(&self) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().chain(self.motion.iter().map(|motion| &motion.finding))
+    }
 }
 
 impl Report {
@@ -36,16 +45,20 @@ impl Report {
 
     /// The number of findings of one severity.
     pub fn count(&self, severity: Severity) -> usize {
-        self.files.iter().flat_map(|file| &file.findings).filter(|finding| finding.code.severity() == severity).count()
+        self.files
+            .iter()
+            .flat_map(FileReport::all_findings)
+            .filter(|finding| finding.code.severity() == severity)
+            .count()
     }
 }
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for FileReport { path, findings } in &self.files {
-            for finding in findings {
+        for file in &self.files {
+            for finding in file.all_findings() {
                 let severity = if finding.code.severity() == Severity::Error { "error" } else { "warning" };
-                writeln!(f, "{}", printable(&format!("{}: {severity}: {finding}", path.display())))?;
+                writeln!(f, "{}", printable(&format!("{}: {severity}: {finding}", file.path.display())))?;
             }
         }
         let counted = |count: usize, what: &str| format!("{count} {what}{}", if count == 1 { "" } else { "s" });
@@ -66,8 +79,17 @@ impl Serialize for Report {
     }
 }
 
-fn file_json(FileReport { path, findings }: &FileReport) -> Value {
-    json!({ "path": path.to_string_lossy(), "findings": findings.iter().map(finding_json).collect::<Vec<_>>() })
+fn file_json(FileReport { path, findings, motion }: &FileReport) -> Value {
+    let findings: Vec<Value> = findings.iter().map(finding_json).chain(motion.iter().map(motion_json)).collect();
+    json!({ "path": path.to_string_lossy(), "findings": findings })
+}
+
+fn motion_json(MotionFinding { finding, size, .. }: &MotionFinding) -> Value {
+    let mut object = finding_json(finding);
+    object["place"]["time"] = json!(finding.place.time.map(json_number));
+    object["size"] = json!(json_number(size.value()));
+    object["unit"] = json!(size.unit());
+    object
 }
 
 fn finding_json(Finding { code, place, message }: &Finding) -> Value {

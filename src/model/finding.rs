@@ -61,6 +61,16 @@ pub enum Code {
     SkippedData,
     /// A clip from another skeleton was retargeted. The finding says what was left out.
     Retargeted,
+    /// A joint jumps within a frame, out of keeping with its motion before and after.
+    Pop,
+    /// A clip that is meant to loop ends in another pose than it starts in.
+    OpenLoop,
+    /// A planted foot moves along the ground.
+    FootSlide,
+    /// A sole or a joint is below the floor.
+    FloorPenetration,
+    /// A distant joint moves a few vertices, cut off from the rest of its skin.
+    StrayWeight,
 }
 
 impl Code {
@@ -88,6 +98,11 @@ impl Code {
             Self::ShrunkTextures => "shrunk-textures",
             Self::MissingFile => "missing-file",
             Self::SkippedData => "skipped-data",
+            Self::Pop => "pop",
+            Self::OpenLoop => "open-loop",
+            Self::FootSlide => "foot-slide",
+            Self::FloorPenetration => "floor-penetration",
+            Self::StrayWeight => "stray-weight",
         }
     }
 

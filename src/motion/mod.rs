@@ -33,6 +33,7 @@ mod strategy;
 mod trails;
 
 pub use add_clips::add_clips;
+pub(crate) use body::up_axis_of;
 pub use body::{Contact, foot_contacts};
 pub use clip_edit::ClipEdit;
 pub use error::{NoMap, RetargetError};
@@ -41,5 +42,6 @@ pub use joint_map::{JointMap, JointMapError};
 pub use key_edit::{KeyEdit, KeySpan};
 pub(crate) use lookup::first_joint;
 pub use lookup::{NameError, find_joint, find_mesh, joint_label, mesh_label};
+pub(crate) use pairing::match_nodes;
 pub use retargeter::{Pairing, RetargetOptions, Retargeter};
 pub use trails::joint_trails;

@@ -17,6 +17,7 @@ mod films;
 mod memory;
 mod output;
 mod retargeting;
+mod review;
 mod sandbox;
 #[cfg(target_os = "linux")]
 mod window;

@@ -1,10 +1,13 @@
-//! Humanoid detection and retargeting, on rigs and clips that are generated from seeds.
+//! Humanoid detection, retargeting, the checks of motion and `diff`, on rigs and clips that are generated from seeds.
 //!
 //! `RIGVIEW_SEEDS=500..2000` tries other seeds than the usual ones.
 
 mod detection;
+mod diff;
+mod faults;
 mod generator;
 mod measures;
+mod planted;
 mod recording;
 mod retargeting;
 mod self_check;

@@ -7,7 +7,7 @@ use crate::app::args::ImporterArgs;
 use crate::app::error::Result;
 use crate::app::terminal;
 use crate::app::value_parsers::at_least_one;
-use crate::check::{self, Budget};
+use crate::check::{self, Budget, Options};
 
 #[derive(clap::Args, Debug)]
 pub struct CheckArgs {
@@ -17,6 +17,9 @@ pub struct CheckArgs {
     /// Print JSON
     #[arg(long)]
     json: bool,
+    /// Also find pops, open loops, sliding feet, floor penetration and stray weights
+    #[arg(long)]
+    motion: bool,
     /// Fail on warnings too
     #[arg(long)]
     strict: bool,
@@ -32,9 +35,11 @@ pub struct CheckArgs {
 
 pub fn run(args: &CheckArgs) -> Result<ExitCode> {
     let budget = Budget { max_joints: args.max_joints, max_influences: args.max_influences };
+    let options = Options { budget, motion: args.motion };
     let bar = terminal::ProgressBar::new();
-    let report =
-        check::paths(&args.importer.importer(), &args.paths, budget, &|done, total| bar.show("checking", done, total));
+    let report = check::paths_with(&args.importer.importer(), &args.paths, options, &|done, total| {
+        bar.show("checking", done, total)
+    });
     drop(bar);
     if args.json {
         terminal::print_json(&report)?;

@@ -1,6 +1,7 @@
 //! The commands that need no display, one to a file.
 
 pub mod check;
+pub mod diff;
 pub mod export;
 pub mod info;
 pub mod pose;

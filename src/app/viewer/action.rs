@@ -9,6 +9,7 @@ use super::gizmo::GizmoMode;
 use super::overlays::Overlay;
 use super::playback::PlaybackCommand;
 use super::retargeting::RetargetCommand;
+use super::review::ReviewCommand;
 use super::selection::Selection;
 use crate::render::RenderOptions;
 use crate::skinning::Method;
@@ -21,6 +22,7 @@ pub enum Action {
     Pose(PoseChange),
     File(FileCommand),
     Retarget(RetargetCommand),
+    Review(ReviewCommand),
     /// Asks first if there are unsaved edits.
     Close(CloseReason),
     CloseWithoutSaving(CloseReason),
@@ -65,6 +67,7 @@ impl Action {
         matches!(
             self,
             Self::Playback(PlaybackCommand::PlayClip(_) | PlaybackCommand::StepClip(_))
+                | Self::Review(ReviewCommand::GoTo(_))
                 | Self::Edit(Edit::NewClip | Edit::DuplicateClip)
         )
     }

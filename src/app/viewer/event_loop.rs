@@ -110,7 +110,7 @@ impl ApplicationHandler for App {
         let should_exit = self.result.is_err() || (self.viewer.wants_quit && !self.viewer.files.is_saving());
         let Some(window) = self.window.as_ref().filter(|_| !should_exit) else { return event_loop.exit() };
         let is_animating = !self.viewer.playback.is_paused() || self.frames_left.is_some();
-        window.redraw_if(files_changed || is_animating || self.viewer.files.is_busy());
+        window.redraw_if(files_changed || is_animating || self.viewer.files.is_busy() || self.viewer.review.is_busy());
         if !is_animating || window.is_hidden() {
             self.last_frame = None;
         }

@@ -1,5 +1,6 @@
 //! Playback control: pausing, seeking, stepping, and choosing the clips that play.
 
+use super::in_step::join_selected_model;
 use super::notices::Notices;
 use super::selection::{Selected, Selection};
 use crate::animation::{Player, Wrap};
@@ -139,6 +140,7 @@ impl Playback {
     pub fn play_clip(&mut self, scene: &mut Scene, selection: Selection, clip: Option<usize>) {
         self.unfreeze(scene);
         self.change_clips(&mut scene.actors[selection.actor], selection, |_| clip);
+        join_selected_model(scene, selection.actor);
     }
 
     pub fn unfreeze(&mut self, scene: &mut Scene) {
@@ -211,6 +213,7 @@ impl Playback {
                 (None, Direction::Backward) => Some(count - 1),
             });
         }
+        join_selected_model(scene, selection.actor);
     }
 
     fn set_speed_and_wrap(&mut self, scene: &mut Scene, speed: f32, wrap: Wrap) {

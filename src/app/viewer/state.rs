@@ -22,6 +22,7 @@ use super::playback::Playback;
 use super::recovery::RecoveryFolder;
 use super::restore::Restored;
 use super::retargeting::{Corrected, Outcome, RetargetCommand, Retargeting, Subject};
+use super::review::Review;
 use super::selection::{Selected, Selection};
 use super::watch::FileWatcher;
 use crate::app::args::SceneArgs;
@@ -44,6 +45,7 @@ pub struct Viewer {
     pub playback: Playback,
     pub files: Files,
     pub retargeting: Retargeting,
+    pub review: Review,
     pub camera: CameraControl,
     pub notices: Notices,
     pub gizmo: Gizmo,
@@ -70,6 +72,7 @@ impl Viewer {
             selection: Selection::default(),
             files: Files::new(paths, args.motion.load_options(), watcher, recovery_folder),
             retargeting: Retargeting::default(),
+            review: Review::default(),
             notices: Notices::default(),
             gizmo: Gizmo::default(),
             overlays: Overlays::default(),
@@ -161,6 +164,11 @@ impl Viewer {
                 self.files.apply(command, &self.documents, self.selection.actor, &mut self.notices)?
             }
             Action::Retarget(command) => self.retarget(command)?,
+            Action::Review(command) => {
+                if self.review.apply(command, &mut self.stage, &mut self.playback, &mut self.selection) {
+                    self.camera.frame(&mut self.stage);
+                }
+            }
             Action::Close(reason) => self.request_close(reason)?,
             Action::CloseWithoutSaving(reason) => self.close(reason)?,
             Action::Select(selection) => self.selection = selection,
@@ -386,6 +394,7 @@ impl Viewer {
         self.stage = new_stage(&models, description, self.stage.options.clone(), self.camera.viewport_size());
         self.camera.frame(&mut self.stage);
         self.selection = Selection::default();
+        self.review = Review::default();
         self.playback = Playback::new(0.0, self.playback.frame_rate);
         self.panels = Panels::new(self.panels.visible);
         self.files.dialog = None;

@@ -35,6 +35,7 @@ pub fn run(
         }
     }
     viewer.playback.advance(&mut viewer.stage, seconds);
+    viewer.review.poll(&viewer.stage, viewer.selection);
 
     let mut rect = Rect::NOTHING;
     let output = context.run_ui(input, |ui| {
@@ -46,6 +47,9 @@ pub fn run(
             viewer.commit_pose();
         }
     });
+    if viewer.review.keep_overlaid(&mut viewer.stage, viewer.selection) {
+        viewer.camera.frame(&mut viewer.stage);
+    }
     viewer.stage.options.selection = viewer.selection.highlight();
 
     let to_pixels = |point: Pos2| (Vec2::new(point.x, point.y) * output.pixels_per_point).round().as_uvec2();
@@ -64,6 +68,7 @@ fn show_panels(viewer: &mut Viewer, ui: &mut Ui, stats: &FrameStats) {
         selected,
         playback: &viewer.playback,
         overlays: &viewer.overlays,
+        review: &viewer.review,
         stats,
         method: viewer.files.method(),
         gizmo_mode: viewer.gizmo.mode,

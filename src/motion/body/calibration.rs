@@ -6,7 +6,9 @@ use glam::{Quat, Vec3};
 use super::limb::Limb;
 use super::stance::Stance;
 use crate::animation::{HumanBone, Side};
-use crate::motion::rig::{AXES, Sampler, Similarity, frame, nearest_axis, percentile, rotation_arc, sample_times};
+use crate::model::Model;
+use crate::motion::humanoid::Humanoid;
+use crate::motion::rig::{AXES, Rig, Sampler, Similarity, frame, nearest_axis, percentile, rotation_arc, sample_times};
 
 const SAMPLES: usize = 360;
 /// The cosine of the largest lean of a body that counts as upright.
@@ -58,6 +60,11 @@ impl Calibration {
         arms.iter_mut().chain(&mut legs).for_each(|limb| find_hinge(limb, &samples));
         Self { arms, legs, canonical_from_clips, up, ankle_level }
     }
+}
+
+/// The axis of the model that a humanoid's clips have up.
+pub(crate) fn up_axis_of(model: &Model, humanoid: &Humanoid) -> Vec3 {
+    Calibration::new(&mut Stance::new(&Rig::new(model), humanoid)).up
 }
 
 pub(super) fn limbs(stance: &Stance) -> ([Limb; 2], [Limb; 2]) {

@@ -17,6 +17,7 @@ mod stance;
 mod target_limb;
 mod trunk;
 
+pub(crate) use calibration::up_axis_of;
 pub use foot_contacts::{Contact, foot_contacts};
 pub(super) use setup::ExtraJoints;
 pub(super) use solver::BodyRetargeter;

@@ -5,5 +5,6 @@ mod names;
 mod structure;
 
 pub(super) use likeness::{Likeness, coverage, likeness};
-pub(super) use names::{match_morphs, match_nodes, matching_names};
+pub(crate) use names::match_nodes;
+pub(super) use names::{match_morphs, matching_names};
 pub(super) use structure::match_structure;

@@ -8,7 +8,7 @@ use super::joint_map::{JointMapInputs, JointMapTab};
 use super::joint_tree::JointTree;
 use super::morphs::MorphSliders;
 use super::ruler::Ruler;
-use super::{inspector, reports, settings, timeline, toolbar, vertex_weights};
+use super::{inspector, reports, review, settings, timeline, toolbar, vertex_weights};
 use crate::animation::NodeId;
 use crate::app::stage::Stage;
 use crate::app::viewer::action::Action;
@@ -17,6 +17,7 @@ use crate::app::viewer::gizmo::GizmoMode;
 use crate::app::viewer::overlays::Overlays;
 use crate::app::viewer::playback::{Playback, PlaybackCommand};
 use crate::app::viewer::retargeting::Subject;
+use crate::app::viewer::review::Review;
 use crate::app::viewer::selection::Selected;
 use crate::render::FrameStats;
 use crate::skinning::Method;
@@ -34,6 +35,7 @@ pub struct PanelInputs<'a> {
     pub selected: Selected<'a>,
     pub playback: &'a Playback,
     pub overlays: &'a Overlays,
+    pub review: &'a Review,
     pub stats: &'a FrameStats,
     pub method: Method,
     pub gizmo_mode: GizmoMode,
@@ -150,6 +152,8 @@ impl Panels {
 fn properties(ui: &mut Ui, inputs: &PanelInputs, morphs: &mut MorphSliders, actions: &mut Vec<Action>) {
     let &PanelInputs { stage, selected, can_edit, .. } = inputs;
     let mut options = stage.options.clone();
+    // First, so that its list holds still when a click on it selects a joint.
+    section(ui, "Review", false, |ui| review::show(ui, inputs.review, inputs.documents, selected, actions));
     if let Some(vertex) = &inputs.overlays.vertex {
         section(ui, "Vertex", true, |ui| vertex_weights::show(ui, selected, vertex, actions));
     }

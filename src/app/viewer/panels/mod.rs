@@ -12,6 +12,7 @@ pub mod messages;
 mod morphs;
 mod name_prefix;
 mod reports;
+mod review;
 mod ruler;
 mod settings;
 mod timeline;

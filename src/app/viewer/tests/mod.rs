@@ -7,4 +7,5 @@ mod overlays;
 mod playback;
 mod recovery;
 mod retargeting;
+mod review;
 mod user;
