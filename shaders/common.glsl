@@ -5,20 +5,27 @@
 
 layout(constant_id = 0) const uint VARIANT = 0;
 layout(constant_id = 1) const uint FEATURES = 0;
+layout(constant_id = 2) const uint MAPS = 0;
 #define HAS(features) ((FEATURES & (features)) != 0)
+
+const float PI = 3.14159265;
 
 layout(binding = SLOT_GLOBALS) uniform Globals {
     mat4 clip_from_world;
-    mat4 shadow_from_world;
+    // X and Y are in metres, and Z is the shadow map's depth.
+    mat4 sun_from_world;
+    // Each cascade's centre in the sun's X and Y, one over its half width, and its texel in metres.
+    vec4 cascades[MAX_CASCADES];
     vec3 eye;
     float near;
-    // The ray through a pixel is forward + x * right + y * down, for x and y from -1 to 1.
     vec3 forward;
-    float pixel_size; // at a depth of 1
+    float far; // 0 for perspective, which has no far plane
     vec3 right;
-    float shadow_texel; // in metres
+    float pixel_size; // at a spread of 1
     vec3 down;
     float background_alpha;
+    vec2 half_size; // of the picture, at a spread of 1
+    vec2 spread; // at a depth of 0, and its growth with depth
     vec3 to_sun;
     float ambient;
     vec3 sun_color;
@@ -29,7 +36,13 @@ layout(binding = SLOT_GLOBALS) uniform Globals {
     float cells_per_metre;
     uvec3 cell_counts;
     uint first_cell;
+    vec3 background_color;
+    float exposure;
     vec2 depth_range;
+    float environment_turns;
+    float model_size; // in metres, by which the reach of occlusion and of blur go
+    uint cascade_count;
+    float shadow_depth; // the metres that the shadow map's depth spans
 } globals;
 
 // Never NaN, unlike normalize.

@@ -10,11 +10,15 @@ const uint SLOT_PRECOMPUTED = 5;
 const uint SLOT_LIGHTS = 6;
 const uint SLOT_INPUT = 7;
 const uint SLOT_OUTPUT = 8;
-const uint SLOT_SHADOW = 9;
-const uint SLOT_GBUFFER = 10;
-const uint SLOT_IMAGE = 11;
-const uint SLOT_SCRATCH = 12;
-const uint SLOT_MAPS = 13; // and the four after it
+const uint SLOT_SCRATCH = 9;
+// Sixteen images, which is as many as every device lets a shader sample.
+const uint SLOT_SHADOW = 10;
+const uint SLOT_PANORAMA = 11;
+const uint SLOT_LIGHTING_ATLAS = 12;
+const uint SLOT_OCCLUSION = 13;
+const uint SLOT_IMAGES = 14; // and those after it: each pass has its own use for them
+const uint SLOT_MAPS = SLOT_IMAGES + 3; // in the passes that draw meshes
+const uint MAX_MAPS = 9;
 
 // Techniques, the first specialisation constant of a shader that deforms.
 const uint LINEAR = 0;
@@ -28,21 +32,61 @@ const uint DEFORMED = 5; // by the CPU
 const uint LINEAR_BONE = 3;
 const uint DECOMPOSED_BONE = 8;
 
-// Features, the second specialisation constant.
-const uint BASE_COLOR_MAP = 1 << 0; // the five maps, in the order of their slots
-const uint METALLIC_ROUGHNESS_MAP = 1 << 1;
-const uint NORMAL_MAP = 1 << 2;
-const uint OCCLUSION_MAP = 1 << 3;
-const uint EMISSIVE_MAP = 1 << 4;
-const uint CUTOUT = 1 << 5;
-const uint UNLIT = 1 << 6;
-const uint ONE_SIDED_MIRROR = 1 << 7; // the rasteriser cannot tell which side to cull
-const uint VOXEL_SURFACE = 1 << 8; // a proxy mesh, whose surface is in voxels
-const uint MORPHS = 1 << 9;
-const uint MANY_INFLUENCES = 1 << 10;
-const uint SHOW_WEIGHTS = 1 << 11;
-const uint SHADOWS = 1 << 12;
-const uint POINT_LIGHTS = 1 << 13;
+// Features, the second specialisation constant. Of a mesh:
+const uint MORPHS = 1 << 0;
+const uint MANY_INFLUENCES = 1 << 1;
+const uint TANGENTS = 1 << 2;
+const uint FACE_NORMALS = 1 << 3; // for the vertices that ask for them
+const uint ONE_SIDED_MIRROR = 1 << 4; // the rasteriser cannot tell which side to cull
+const uint VOXEL_SURFACE = 1 << 5; // a proxy mesh, whose surface is in voxels
+// Of a material:
+const uint CUTOUT = 1 << 6;
+const uint UNLIT = 1 << 7;
+const uint SPECULAR = 1 << 8;
+const uint SHEEN = 1 << 9;
+const uint CLEARCOAT = 1 << 10;
+const uint TRANSMISSION = 1 << 11;
+const uint EXTENDED = SPECULAR | SHEEN | CLEARCOAT; // those that need the G-buffer's second texel
+const uint SHOW_WEIGHTS = 1 << 12;
+const uint TINT = 1 << 13;
+// Of the light:
+const uint SUN = 1 << 14;
+const uint SHADOWS = 1 << 15;
+const uint POINT_LIGHTS = 1 << 16;
+const uint ENVIRONMENT = 1 << 17;
+const uint AMBIENT_OCCLUSION = 1 << 18;
+// Of the picture:
+const uint HIGH_RANGE = 1 << 19; // tone mapping is left to a later pass
+const uint ACES = 1 << 20;
+const uint COLOR_BACKGROUND = 1 << 21;
+const uint ENVIRONMENT_BACKGROUND = 1 << 22;
+const uint SUPERSAMPLED = 1 << 23; // two by two
+const uint SECOND_LAYER = 1 << 24; // of depth peeling
+
+// A material's maps. The third specialisation constant has a bit for each that it uses.
+const uint BASE_COLOR_MAP = 0;
+const uint METALLIC_ROUGHNESS_MAP = 1;
+const uint NORMAL_MAP = 2;
+const uint OCCLUSION_MAP = 3;
+const uint EMISSIVE_MAP = 4;
+const uint SPECULAR_MAP = 5;
+const uint SPECULAR_COLOR_MAP = 6;
+const uint CLEARCOAT_MAP = 7;
+const uint CLEARCOAT_ROUGHNESS_MAP = 8;
+const uint CLEARCOAT_NORMAL_MAP = 9;
+const uint SHEEN_COLOR_MAP = 10;
+const uint SHEEN_ROUGHNESS_MAP = 11;
+const uint TRANSMISSION_MAP = 12;
+const uint THICKNESS_MAP = 13;
+const uint MAP_KINDS = 14;
+
+// The lighting atlas is a column of tiles, each twice as wide as high. It starts with the environment
+// prefiltered for each roughness from 0.2 to 1, in steps of 0.1.
+const uint TILE_HEIGHT = 128;
+const uint IRRADIANCE_TILE = 9;
+const uint ALBEDO_TILE = 10; // a square table in its corner
+const uint ALBEDO_TABLE_SIDE = 32;
+const uint TILE_COUNT = 11;
 
 // Views, the first specialisation constant of the lighting pass.
 const uint VIEW_SHADED = 0;
@@ -53,7 +97,11 @@ const uint VIEW_DEPTH = 3;
 // Quantised weights sum to this.
 const uint FULL_WEIGHT = 0xffff;
 const uint NO_NODE = 0xffffffff;
-const uint SHADOW_SIDE = 2048;
+const uint SHADOW_SIDE = 2048; // of one cascade
+const uint MAX_CASCADES = 4;
+// The bits of a packed tangent that are not its direction.
+const uint TANGENT_MIRRORED = 1 << 0;
+const uint TANGENT_FACE_NORMAL = 1 << 16;
 const uint GROUP_SIZE = 64;
 const uint POSE_GROUP_SIZE = 32;
 const uint POSE_INPUT_TEXELS = 5;

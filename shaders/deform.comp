@@ -17,7 +17,7 @@ void main() {
     uvec4 position = FETCH(vertices, 4 * in_batch);
     vec4 normal = FETCH_FLOATS(vertices, 4 * in_batch + 1);
     uint more_influences = FETCH(vertices, 4 * in_batch + 3).z;
-    Deformed deformed = deform(Vertex(index, uintBitsToFloat(position.xyz), position.w, normal.xyz, normal.w, more_influences), 0);
+    Deformed deformed = deform(Vertex(index, uintBitsToFloat(position.xyz), position.w, normal.xyz, normal.w, more_influences, vec3(0)), 0);
     results[2 * in_batch] = vec4(deformed.position, deformed.handedness);
     results[2 * in_batch + 1] = vec4(deformed.normal, 0);
 }

@@ -1,22 +1,12 @@
 // Morphs and skins one vertex of one instance. src/skinning does the same on the CPU.
 
-layout(push_constant) uniform DrawConstants {
-    // An instance's data starts at base + instance * stride in the bone buffer.
-    uint bone_base;
-    uint bone_stride;
-    uint morph_base;
-    uint morph_stride;
-    uint cage_corners;
-    uint selected_node;
-    // The range that a compute pass deforms.
-    uint first_vertex;
-    uint vertex_count;
-} draw;
+#include "draw.glsl"
+#include "octahedral.glsl"
 
 TABLE(SLOT_BONES, bones);
 // For each vertex, four influences of a 16-bit slot and a 16-bit weight; then those of longer lists.
 TABLE(SLOT_INFLUENCES, influences);
-// Each slot's node; then position and normal deltas of the morph targets.
+// Each slot's node; then position and normal deltas of the morph targets, with tangent deltas as halves in their W.
 TABLE(SLOT_MODEL, model);
 // Centres of rotation, or cage coordinates.
 TABLE(SLOT_PRECOMPUTED, precomputed);
@@ -28,12 +18,15 @@ struct Vertex {
     vec3 normal;
     float dual_quaternion_weight;
     uint more_influences;
+    vec3 tangent;
 };
 
 struct Deformed {
     vec3 position;
     vec3 normal;
     float handedness;
+    vec3 tangent;
+    float scale;
 };
 
 // Walks a vertex's influences, heaviest first. The list ends when its weights are used up.
@@ -108,17 +101,22 @@ void morph(inout Vertex vertex, uint instance) {
         uint entry = vertex.source - target.x;
         if (entry < target.y) {
             float weight = uintBitsToFloat(target.w);
-            vertex.position += weight * FETCH_FLOATS(model, target.z + 2 * entry).xyz;
-            vertex.normal += weight * FETCH_FLOATS(model, target.z + 2 * entry + 1).xyz;
+            uvec4 position = FETCH(model, target.z + 2 * entry), normal = FETCH(model, target.z + 2 * entry + 1);
+            vertex.position += weight * uintBitsToFloat(position.xyz);
+            vertex.normal += weight * uintBitsToFloat(normal.xyz);
+            if (HAS(TANGENTS)) vertex.tangent += weight * vec3(unpackHalf2x16(position.w), unpackHalf2x16(normal.w).x);
         }
     }
 }
 
 // The normal goes by the cofactors, which suit any scale, and exist where the inverse does not.
-Deformed with_normal(vec3 position, vec3 normal, mat3 rows) {
+Deformed with_frame(vec3 position, Vertex vertex, mat3 rows) {
     mat3 cofactors = mat3(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));
     float handedness = dot(cofactors[0], rows[0]) < 0.0 ? -1.0 : 1.0;
-    return Deformed(position, unit_or(normal * cofactors * handedness, normal), handedness);
+    vec3 normal = unit_or(vertex.normal * cofactors * handedness, vertex.normal);
+    vec3 tangent = HAS(TANGENTS) ? unit_or(vertex.tangent * rows, vertex.tangent) : vec3(0);
+    float scale = HAS(TRANSMISSION) ? sqrt((dot(rows[0], rows[0]) + dot(rows[1], rows[1]) + dot(rows[2], rows[2])) / 3.0) : 1.0;
+    return Deformed(position, normal, handedness, tangent, scale);
 }
 
 // Each coordinate holds a weight's gradient and the weight. Offsets from one corner keep their
@@ -132,14 +130,16 @@ Deformed follow_cage(Vertex vertex, uint base) {
         position += offset * coordinate.w;
         rows += outerProduct(coordinate.xyz, offset);
     }
-    return with_normal(position, vertex.normal, rows);
+    return with_frame(position, vertex, rows);
 }
 
 Deformed deform(Vertex vertex, uint instance) {
     uint base = draw.bone_base + instance * draw.bone_stride;
     if (VARIANT == DEFORMED) {
         vec4 position = FETCH_FLOATS(bones, base + 2 * vertex.source);
-        return Deformed(position.xyz, FETCH_FLOATS(bones, base + 2 * vertex.source + 1).xyz, position.w);
+        // The position's W is the handedness times the scale, and the normal's is the tangent.
+        uvec4 normal = FETCH(bones, base + 2 * vertex.source + 1);
+        return Deformed(position.xyz, uintBitsToFloat(normal.xyz), sign(position.w), unpack_direction(normal.w), abs(position.w));
     }
     if (VARIANT == CAGE) return follow_cage(vertex, base);
     if (HAS(MORPHS)) morph(vertex, instance);
@@ -155,5 +155,5 @@ Deformed deform(Vertex vertex, uint instance) {
         rows = blend_dual_quaternions(vertex, base);
         position += (vertex.position - centre) * mat3(rows);
     }
-    return with_normal(position, vertex.normal, mat3(rows));
+    return with_frame(position, vertex, mat3(rows));
 }

@@ -1,5 +1,5 @@
 #version 450
-// Writes an opaque surface to the G-buffer.
+// Writes a plain opaque surface to the G-buffer.
 
 #include "common.glsl"
 #include "fragment.glsl"
@@ -7,8 +7,6 @@
 layout(location = 0) out uvec4 gbuffer;
 
 void main() {
-    float alpha;
-    gbuffer = pack_surface(fragment_surface(alpha));
-    if (HAS(CUTOUT) && alpha < material.cutoff) discard;
-    if (HAS(ONE_SIDED_MIRROR) && alpha == -1.0) discard;
+    gbuffer = pack_surface(fragment_surface());
+    if (HAS(CUTOUT | ONE_SIDED_MIRROR) && fragment_alpha() < material.cutoff) discard;
 }

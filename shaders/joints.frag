@@ -13,7 +13,7 @@ void main() {
     vec2 across = across_and_width.xy / across_and_width.z;
     float square = dot(across, across);
     if (square > 1.0) discard;
-    vec3 normal = side * across.x + normalize(globals.down) * across.y - globals.forward * sqrt(1.0 - square);
+    vec3 normal = side * across.x + globals.down * across.y - globals.forward * sqrt(1.0 - square);
     // A dark rim keeps it visible on a skin of its own colour.
     gbuffer = pack_surface(plain_surface(KIND_OVERLAY, square > 0.75 ? 0.12 * color : color, normal));
 }

@@ -2,6 +2,7 @@
 // A quad that faces the camera for each joint, or for the bone that ends at it.
 
 #include "common.glsl"
+#include "view.glsl"
 
 layout(push_constant) uniform JointConstants {
     uint base;
@@ -26,7 +27,7 @@ layout(location = 2) flat out vec3 color;
 vec4 sphere(uint joint) {
     uint texel = draw.base + gl_InstanceIndex * draw.stride + joint * LINEAR_BONE;
     vec3 centre = vec3(FETCH_FLOATS(bones, texel).w, FETCH_FLOATS(bones, texel + 1).w, FETCH_FLOATS(bones, texel + 2).w);
-    float pixel = dot(centre - globals.eye, globals.forward) * globals.pixel_size;
+    float pixel = pixel_at(dot(centre - globals.eye, globals.forward));
     return vec4(centre, max(FETCH_FLOATS(spheres, joint).y * draw.scale, 1.5 * pixel));
 }
 
@@ -39,14 +40,14 @@ void main() {
     if (draw.draws_bones != 0) {
         vec4 parent = sphere(FETCH(spheres, joint).x);
         float width = corner.y < 0.0 ? 0.75 * min(parent.w, 2.0 * own.w) : 0.3 * own.w;
-        side = unit_or(cross(own.xyz - parent.xyz, own.xyz - globals.eye), vec3(0));
+        side = unit_or(cross(own.xyz - parent.xyz, -to_eye_from(own.xyz - globals.eye)), vec3(0));
         position = (corner.y < 0.0 ? parent.xyz : own.xyz) + side * (corner.x * width);
         across_and_width = vec3(corner.x * width, 0, width);
         color = vec3(0.1, 0.75, 1.0);
     } else {
         bool selected = joint == draw.selected_joint && gl_InstanceIndex == draw.selected_instance;
-        side = normalize(globals.right);
-        position = own.xyz + (side * corner.x + normalize(globals.down) * corner.y) * own.w * (selected ? 1.4 : 1.0);
+        side = globals.right;
+        position = own.xyz + (side * corner.x + globals.down * corner.y) * own.w * (selected ? 1.4 : 1.0);
         across_and_width = vec3(corner, 1);
         color = selected ? vec3(1.0, 0.08, 0.25) : vec3(1.0, 0.72, 0.05);
     }

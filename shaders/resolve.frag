@@ -7,7 +7,7 @@ layout(push_constant) uniform ResolveConstants {
     vec2 quarter_pixel;
     uint keeps_alpha; // or else goes over black
 } resolve;
-layout(binding = SLOT_IMAGE) uniform sampler2D picture;
+layout(binding = SLOT_IMAGES) uniform sampler2D picture;
 layout(location = 0) in vec2 screen;
 layout(location = 0) out vec4 result;
 

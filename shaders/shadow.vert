@@ -4,7 +4,8 @@
 #include "common.glsl"
 #include "deform.glsl"
 #include "attributes.glsl"
+#include "cascade.glsl"
 
 void main() {
-    gl_Position = globals.shadow_from_world * vec4(deform(input_vertex(), gl_InstanceIndex).position, 1);
+    gl_Position = in_cascade(deform(input_vertex(), gl_InstanceIndex).position);
 }

@@ -1,5 +1,5 @@
 #version 450
-// Lets the sun through a surface's holes.
+// Lets the sun through a surface's holes, and through glass.
 
 #include "common.glsl"
 #include "material.glsl"
@@ -8,5 +8,6 @@ layout(location = 0) in vec4 color;
 layout(location = 1) in vec4 uvs;
 
 void main() {
-    if (base_color(color, uvs).a < material.shadow_cutoff) discard;
+    float alpha = base_color(color, uvs).a, clearness = transmission(uvs);
+    if (alpha < material.shadow_cutoff || clearness > 0.5) discard;
 }

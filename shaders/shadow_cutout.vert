@@ -4,12 +4,13 @@
 #include "common.glsl"
 #include "deform.glsl"
 #include "attributes.glsl"
+#include "cascade.glsl"
 
 layout(location = 0) out vec4 color;
 layout(location = 1) out vec4 uvs;
 
 void main() {
-    gl_Position = globals.shadow_from_world * vec4(deform(input_vertex(), gl_InstanceIndex).position, 1);
+    gl_Position = in_cascade(deform(input_vertex(), gl_InstanceIndex).position);
     color = in_color;
     uvs = in_uvs;
 }

@@ -3,7 +3,7 @@
 
 #include "constants.glsl"
 
-layout(binding = SLOT_IMAGE) uniform sampler2D atlas;
+layout(binding = SLOT_IMAGES) uniform sampler2D atlas;
 layout(location = 0) in vec2 uv;
 layout(location = 1) in vec4 color;
 layout(location = 0) out vec4 result;

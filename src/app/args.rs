@@ -8,6 +8,7 @@ use glam::{UVec2, Vec3};
 
 use super::error::Result;
 use super::loading::{self, LoadOptions, LoadedModel};
+use super::look_args::LookArgs;
 use super::value_parsers::{self, MAX_INSTANCES, MAX_LIGHTS};
 use crate::animation::Wrap;
 use crate::gpu::GpuOptions;
@@ -167,6 +168,8 @@ pub struct SceneArgs {
     #[command(flatten)]
     pub picture: PictureArgs,
     #[command(flatten)]
+    pub look: LookArgs,
+    #[command(flatten)]
     pub device: DeviceArgs,
 }
 
@@ -197,6 +200,9 @@ pub struct StageArgs {
     /// Circle the camera round the scene; a film makes one turn
     #[arg(long)]
     pub turntable: bool,
+    /// The length of a film, and so of one turn of the turntable [default: the longest clip's; 12 in the window]
+    #[arg(long, value_name = "SECONDS", value_parser = value_parsers::duration)]
+    pub duration: Option<f64>,
     /// Only these frames, without END; frame n shows --time + n / rate. A window then closes
     #[arg(long, value_name = "FIRST..END", value_parser = value_parsers::frames)]
     pub frames: Option<Range<u64>>,
@@ -247,9 +253,10 @@ impl PictureArgs {
 }
 
 impl SceneArgs {
-    pub fn description(&self) -> SceneDescription {
+    /// Reads the environment, if one is named.
+    pub fn description(&self) -> Result<SceneDescription> {
         let Self { motion, stage, .. } = self;
-        SceneDescription {
+        Ok(SceneDescription {
             clip: motion.clip_choice(),
             time: motion.time,
             speed: stage.speed as f32,
@@ -260,7 +267,9 @@ impl SceneArgs {
             eye: stage.camera,
             target: stage.target,
             turntable: stage.turntable,
-        }
+            duration: stage.duration,
+            look: self.look.load()?,
+        })
     }
 
     pub fn render_options(&self) -> RenderOptions {
@@ -274,6 +283,9 @@ impl SceneArgs {
                 Some(joint) => Weights::Joint(joint.into()),
             },
             shadows: !picture.no_shadows,
+            occlusion: !self.look.no_occlusion,
+            tone_map: self.look.tone_map(),
+            exposure: self.look.exposure,
             antialias: !picture.no_antialias,
             level_of_detail: !picture.no_lod,
             background: !picture.no_background,

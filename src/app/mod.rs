@@ -8,6 +8,7 @@ mod commands;
 mod demo_lights;
 mod error;
 mod loading;
+mod look_args;
 mod output_path;
 mod stage;
 mod terminal;

@@ -12,7 +12,7 @@ use crate::animation::{Controller, Interpolation, Player, Track, Wrap};
 use crate::model::Model;
 use crate::motion::{NameError, find_joint};
 use crate::render::{RenderOptions, Weights};
-use crate::scene::{Camera, ClipChoice, Lighting, Scene, SceneDescription};
+use crate::scene::{Camera, ClipChoice, Lighting, Look, Scene, SceneDescription};
 use crate::skinning::{Deformer, Instance};
 
 const LIGHTS_IN_DEMO: usize = 7;
@@ -33,6 +33,8 @@ pub struct Stage {
     pub exceeds_device: bool,
     /// Whether some models are not at their true size.
     rescaled: bool,
+    /// What the key light and the studio are set up for.
+    first_view: Camera,
     lights: DemoLights,
     turntable_angle: Controller<f32>,
 }
@@ -41,23 +43,26 @@ impl Stage {
     /// The scene at the description's time, framed for a picture of this size.
     pub fn new(models: &[LoadedModel], description: SceneDescription, options: RenderOptions, size: UVec2) -> Self {
         let mut scene = Scene::default();
+        scene.camera.fov_y = description.look.fov_y.unwrap_or(scene.camera.fov_y);
         scene.actors.extend(models.iter().map(|model| description.actor(model.deformer.clone())));
         let is_demo = models.iter().all(|model| model.is_demo);
         let light_count = description.lights.unwrap_or(if is_demo { LIGHTS_IN_DEMO } else { 0 });
         let one_turn = Track::from_keys(Interpolation::Linear, [(0.0, 0.0), (1.0, TAU)]);
         let mut stage = Self {
-            period: longest_cycle(&scene).unwrap_or(DEFAULT_PERIOD),
+            period: description.duration.or_else(|| longest_cycle(&scene)).unwrap_or(DEFAULT_PERIOD),
             rescaled: scene.arrange(description.spacing),
             scene,
             description,
             options,
             exceeds_device: false,
+            first_view: Camera::default(),
             lights: DemoLights::new(0, Default::default()),
             turntable_angle: Controller::new(one_turn, Wrap::Loop),
         };
-        stage.set_light_count(light_count);
         stage.frame(size);
         stage.description.place_camera(&mut stage.scene.camera);
+        stage.first_view = stage.scene.camera;
+        stage.set_light_count(light_count);
         stage
     }
 
@@ -149,10 +154,29 @@ impl Stage {
             bounds.min.y = ground.centre.y.min(bounds.max.y);
         }
         self.lights = DemoLights::new(count, bounds);
-        let daylight = Lighting::default();
-        let dimming = if count > 0 { DAYLIGHT_WITH_POINT_LIGHTS } else { 1.0 };
-        self.scene.lighting.sun_color = daylight.sun_color * dimming;
-        self.scene.lighting.ambient = daylight.ambient * dimming;
+        self.apply_look();
+    }
+
+    /// With another field of view, the camera moves so that what is at its target keeps its size.
+    pub fn set_look(&mut self, look: Look) {
+        let camera = &mut self.scene.camera;
+        if let Some(fov_y) = look.fov_y.filter(|&fov_y| fov_y != camera.fov_y) {
+            camera.zoom(camera.tan_half_fov() / (fov_y / 2.0).tan());
+            camera.fov_y = fov_y;
+        }
+        self.description.look = look;
+        self.apply_look();
+    }
+
+    fn apply_look(&mut self) {
+        let look = &self.description.look;
+        let points = std::mem::take(&mut self.scene.lighting.points);
+        let mut lighting = Lighting { points, ..look.lighting(&self.first_view) };
+        if self.lights.len() > 0 && look.environment.is_none() {
+            lighting.sun_color *= DAYLIGHT_WITH_POINT_LIGHTS;
+            lighting.ambient *= DAYLIGHT_WITH_POINT_LIGHTS;
+        }
+        (self.scene.lighting, self.scene.background) = (lighting, look.background);
     }
 
     /// Moves the camera to see everything; on a turntable, from every side.

@@ -1,12 +1,20 @@
 //! Parses the values of options, and checks them against the program's limits.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use clap::builder::RangedU64ValueParser;
-use glam::{UVec2, Vec3};
+use egui::{Color32, Rgba};
+use glam::{UVec2, Vec2, Vec3};
+
+use crate::scene::Background;
 
 pub const MAX_INSTANCES: u32 = 1_000_000;
 pub const MAX_LIGHTS: u32 = 65_536;
+pub const STOPS: RangeInclusive<f64> = -30.0..=30.0;
+/// In degrees.
+pub const FIELDS_OF_VIEW: RangeInclusive<f64> = 0.1..=170.0;
+/// In seconds.
+pub const DURATIONS: RangeInclusive<f64> = 0.001..=1e6;
 const MAX_SIDE: u32 = 16_384;
 const MAX_PIXELS: u64 = 8192 * 8192;
 /// Seconds, metres and speeds past this are mistakes, and would leave no precision.
@@ -34,11 +42,49 @@ pub fn distance(text: &str) -> Parsed<f32> {
         .ok_or_else(|| "expected a distance, from 0 to 1e12".into())
 }
 
+fn within(text: &str, range: RangeInclusive<f64>, what: &str) -> Parsed<f64> {
+    let expected = || format!("expected {what} from {} to {}", range.start(), range.end());
+    number(text).ok().filter(|number| range.contains(number)).ok_or_else(expected)
+}
+
 pub fn frame_rate(text: &str) -> Parsed<f64> {
-    number(text)
-        .ok()
-        .filter(|rate| (0.01..=1000.0).contains(rate))
-        .ok_or_else(|| "expected a rate from 0.01 to 1000".into())
+    within(text, 0.01..=1000.0, "a rate")
+}
+
+pub fn duration(text: &str) -> Parsed<f64> {
+    within(text, DURATIONS, "seconds")
+}
+
+pub fn stops(text: &str) -> Parsed<f32> {
+    Ok(within(text, STOPS, "stops")? as f32)
+}
+
+pub fn field_of_view(text: &str) -> Parsed<f32> {
+    Ok(within(text, FIELDS_OF_VIEW, "degrees")? as f32)
+}
+
+pub fn sun_angles(text: &str) -> Parsed<Vec2> {
+    let (azimuth, elevation) = text.split_once(',').ok_or("expected two angles in degrees, as in -30,45")?;
+    Ok(Vec2::new((number(azimuth)? % 360.0) as f32, within(elevation, -90.0..=90.0, "an elevation")? as f32))
+}
+
+/// A shell takes `#` for a comment, so it may be left out.
+pub fn background(text: &str) -> Parsed<Background> {
+    let text = text.trim().to_ascii_lowercase();
+    let digits = match text.as_str() {
+        "environment" => return Ok(Background::Environment),
+        "white" => "fff",
+        "grey" | "gray" => "808080",
+        "black" => "000",
+        "red" => "f00",
+        "green" => "0f0",
+        "blue" => "00f",
+        digits => digits.trim_start_matches('#'),
+    };
+    let color = Color32::from_hex(&format!("#{digits}")).ok().filter(Color32::is_opaque).map(Rgba::from);
+    let color =
+        color.ok_or("expected environment, white, grey, black, red, green, blue, or a colour as in '#204060'")?;
+    Ok(Background::Color(Vec3::new(color.r(), color.g(), color.b())))
 }
 
 pub fn point(text: &str) -> Parsed<Vec3> {

@@ -23,6 +23,9 @@ pub struct Adapter {
     pub limits: vk::PhysicalDeviceLimits,
     pub has_anisotropy: bool,
     pub has_full_32_bit_indices: bool,
+    pub has_wireframes: bool,
+    /// The size of its largest heap of device-local memory.
+    pub memory_bytes: u64,
     /// The most bytes in one buffer or image.
     pub max_allocation_bytes: u64,
     pub queue_family: u32,
@@ -76,7 +79,7 @@ impl Adapter {
         let (mut memory, mut buffers) =
             (vk::PhysicalDeviceMaintenance3Properties::default(), vk::PhysicalDeviceMaintenance4Properties::default());
         // SAFETY: these only read what a device of this instance offers.
-        let (supported, families, features, depth) = unsafe {
+        let (supported, families, features, heaps, depth) = unsafe {
             instance.get_physical_device_properties2(
                 raw,
                 &mut vk::PhysicalDeviceProperties2::default()
@@ -88,6 +91,7 @@ impl Adapter {
                 instance.enumerate_device_extension_properties(raw).unwrap_or_default(),
                 instance.get_physical_device_queue_family_properties(raw),
                 instance.get_physical_device_features(raw),
+                instance.get_physical_device_memory_properties(raw),
                 instance.get_physical_device_format_properties(raw, DEPTH_FORMAT).optimal_tiling_features,
             )
         };
@@ -100,15 +104,6 @@ impl Adapter {
         // A device that offers this one must be given it.
         if has(ash::khr::portability_subset::NAME) {
             extensions.push(ash::khr::portability_subset::NAME);
-            let mut subset = vk::PhysicalDevicePortabilitySubsetFeaturesKHR::default();
-            // SAFETY: the device knows this structure, since it has the extension.
-            unsafe {
-                instance.get_physical_device_features2(
-                    raw,
-                    &mut vk::PhysicalDeviceFeatures2::default().push_next(&mut subset),
-                )
-            };
-            require(subset.mutable_comparison_samplers == vk::TRUE, "shadow samplers")?;
         }
 
         let (queue_family, family) = (0..)
@@ -116,6 +111,8 @@ impl Adapter {
             .filter(|(_, family)| family.queue_flags.contains(vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE))
             .find(|&(index, _)| can_present.is_none_or(|can_present| can_present(raw, index)))
             .ok_or("a queue that can draw here")?;
+        let is_local = |heap: &&vk::MemoryHeap| heap.flags.contains(vk::MemoryHeapFlags::DEVICE_LOCAL);
+        let local_heaps = heaps.memory_heaps_as_slice().iter().filter(is_local);
         let driver_parts = [driver.driver_name_as_c_str(), driver.driver_info_as_c_str()];
         Ok(Self {
             raw,
@@ -125,6 +122,8 @@ impl Adapter {
             limits: properties.limits,
             has_anisotropy: features.sampler_anisotropy == vk::TRUE,
             has_full_32_bit_indices: features.full_draw_index_uint32 == vk::TRUE,
+            has_wireframes: features.fill_mode_non_solid == vk::TRUE,
+            memory_bytes: local_heaps.map(|heap| heap.size).max().unwrap_or(0),
             max_allocation_bytes: memory.max_memory_allocation_size.min(buffers.max_buffer_size),
             queue_family,
             timestamp_bits: family.timestamp_valid_bits,

@@ -150,16 +150,15 @@ impl Commands {
     /// Runs `draw` in a pass over attachments of one size.
     pub fn pass(
         &self,
-        color: Option<Attachment>,
+        colors: &[Attachment],
         depth: Option<Attachment>,
         draw: impl FnOnce() -> Result<()>,
     ) -> Result<()> {
-        let color = color.map(|attachment| self.attach(attachment, Access::ColorTarget));
+        let (colors, sizes): (Vec<_>, Vec<_>) =
+            colors.iter().map(|&attachment| self.attach(attachment, Access::ColorTarget)).unzip();
         let depth = depth.map(|attachment| self.attach(attachment, Access::DepthTarget));
-        let area = Area::whole(color.or(depth).map_or(UVec2::ONE, |(_, size)| size));
-        let colors = color.map(|(info, _)| info);
-        let mut info =
-            vk::RenderingInfo::default().render_area(area.rect()).layer_count(1).color_attachments(colors.as_slice());
+        let area = Area::whole(depth.map_or_else(|| sizes[0], |(_, size)| size));
+        let mut info = vk::RenderingInfo::default().render_area(area.rect()).layer_count(1).color_attachments(&colors);
         if let Some((depth, _)) = &depth {
             info = info.depth_attachment(depth);
         }
@@ -190,8 +189,9 @@ impl Commands {
         if load != vk::AttachmentLoadOp::LOAD {
             barrier.old_layout = vk::ImageLayout::UNDEFINED;
         }
-        self.image_barrier(image, 0..1, barrier);
-        let info = vk::RenderingAttachmentInfo::default().image_view(*image.view).image_layout(access.layout());
+        self.image_barrier(image, 0..image.levels, barrier);
+        let view = image.first_level_view.as_ref().unwrap_or(&image.view);
+        let info = vk::RenderingAttachmentInfo::default().image_view(**view).image_layout(access.layout());
         (info.load_op(load).store_op(vk::AttachmentStoreOp::STORE), image.size)
     }
 

@@ -25,6 +25,8 @@ pub struct Device {
     pub table_bytes: u64,
     /// The most bytes of bones that are bound at once.
     pub bone_page_bytes: u64,
+    /// The most bytes that all models' textures may take.
+    pub texture_bytes: u64,
     queue: Mutex<vk::Queue>,
     allocator: ManuallyDrop<Mutex<Allocator>>,
     pub instance: Arc<Instance>,
@@ -38,18 +40,18 @@ impl Device {
         let extensions: Vec<_> = adapter.extensions.iter().map(|name| name.as_ptr()).collect();
         let features = vk::PhysicalDeviceFeatures::default()
             .sampler_anisotropy(adapter.has_anisotropy)
+            .fill_mode_non_solid(adapter.has_wireframes)
             .full_draw_index_uint32(adapter.has_full_32_bit_indices);
-        let mut features_1_3 =
-            vk::PhysicalDeviceVulkan13Features::default().dynamic_rendering(true).synchronization2(true);
-        let mut subset = vk::PhysicalDevicePortabilitySubsetFeaturesKHR::default().mutable_comparison_samplers(true);
-        let mut info = vk::DeviceCreateInfo::default()
+        // With maintenance4, a fragment shader need not read all that its vertex shader writes.
+        let mut features_1_3 = vk::PhysicalDeviceVulkan13Features::default()
+            .dynamic_rendering(true)
+            .synchronization2(true)
+            .maintenance4(true);
+        let info = vk::DeviceCreateInfo::default()
             .queue_create_infos(&queues)
             .enabled_extension_names(&extensions)
             .enabled_features(&features)
             .push_next(&mut features_1_3);
-        if adapter.extensions.contains(&ash::khr::portability_subset::NAME) {
-            info = info.push_next(&mut subset);
-        }
         // SAFETY: `Adapter::choose` has seen that the device offers all of this.
         let raw = unsafe { instance.raw.create_device(adapter.raw, &info, None)? };
         let allocator = Allocator::new(&AllocatorCreateDesc {
@@ -77,6 +79,8 @@ impl Device {
             queue: Mutex::new(unsafe { raw.get_device_queue(adapter.queue_family, 0) }),
             allocator: ManuallyDrop::new(Mutex::new(allocator)),
             bone_page_bytes: bone_page_bytes.min(options.bone_page_bytes.unwrap_or(u64::MAX)),
+            // The rest is for meshes, the frame's own images, and other programs.
+            texture_bytes: options.texture_bytes.unwrap_or(adapter.memory_bytes / 2),
             raw,
             adapter,
             tables,

@@ -1,4 +1,4 @@
-//! Two-dimensional images, each with one view and its last access.
+//! Two-dimensional images, each with its views and its last access.
 
 use std::cell::Cell;
 use std::sync::Arc;
@@ -13,6 +13,8 @@ use super::{Access, DEPTH_FORMAT, Device, GpuError, Result};
 
 pub struct Image {
     pub(super) view: Owned<vk::ImageView>,
+    /// For drawing into an image that has more levels.
+    pub(super) first_level_view: Option<Owned<vk::ImageView>>,
     pub(super) raw: vk::Image,
     /// None for an image that a swapchain owns.
     _owner: Option<(Owned<vk::Image>, Backing)>,
@@ -33,6 +35,16 @@ impl Image {
             Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC
         };
         Self::new(device, size, format, 1, usage)
+    }
+
+    /// As [`target`](Self::target), in colour, with room for all its mip levels.
+    pub fn mipmapped_target(device: &Arc<Device>, size: UVec2, format: vk::Format) -> Result<Self> {
+        type Usage = vk::ImageUsageFlags;
+        let usage = Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
+        let mut image = Self::new(device, size, format, level_count(size), usage)?;
+        // SAFETY: the image has memory and this format, and owns the view.
+        image.first_level_view = Some(unsafe { view(device, image.raw, format, 1)? });
+        Ok(image)
     }
 
     /// The longest side that an image may have.
@@ -89,15 +101,33 @@ impl Image {
         format: vk::Format,
         levels: u32,
     ) -> Result<Self> {
-        let info = vk::ImageViewCreateInfo::default()
-            .image(raw)
-            .view_type(vk::ImageViewType::TYPE_2D)
-            .format(format)
-            .subresource_range(level_range(format, 0, levels));
         // SAFETY: the caller's promise.
-        let view = Owned::new(device, unsafe { device.raw.create_image_view(&info, None)? });
-        Ok(Self { view, raw, _owner: None, size, format, levels, access: Cell::new(Access::Nothing) })
+        let view = unsafe { view(device, raw, format, levels)? };
+        let access = Cell::new(Access::Nothing);
+        Ok(Self { view, first_level_view: None, raw, _owner: None, size, format, levels, access })
     }
+}
+
+/// # Safety
+///
+/// `raw` is an image of `device` that has memory, this format and at least these levels, and outlives the result.
+unsafe fn view(device: &Arc<Device>, raw: vk::Image, format: vk::Format, levels: u32) -> Result<Owned<vk::ImageView>> {
+    let info = vk::ImageViewCreateInfo::default()
+        .image(raw)
+        .view_type(vk::ImageViewType::TYPE_2D)
+        .format(format)
+        .subresource_range(level_range(format, 0, levels));
+    // SAFETY: the caller's promise.
+    Ok(Owned::new(device, unsafe { device.raw.create_image_view(&info, None)? }))
+}
+
+/// Down to one pixel.
+pub(super) fn level_count(size: UVec2) -> u32 {
+    size.max_element().max(1).ilog2() + 1
+}
+
+pub(super) fn level_size(size: UVec2, level: u32) -> UVec2 {
+    (size >> level).max(UVec2::ONE)
 }
 
 pub(super) fn extent(size: UVec2) -> vk::Extent2D {

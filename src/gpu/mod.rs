@@ -14,6 +14,7 @@ mod frames;
 mod image;
 mod instance;
 mod layout;
+mod mipmaps;
 mod options;
 mod owned;
 mod pipeline;
@@ -36,7 +37,7 @@ pub(crate) use frames::{FRAMES_IN_FLIGHT, Frame, Frames};
 pub(crate) use image::Image;
 pub(crate) use layout::{Layout, SlotKind};
 pub use options::{GpuOptions, TableAccess};
-pub(crate) use pipeline::{Blend, Depth, GraphicsDesc, Pipeline, VertexLayout};
+pub(crate) use pipeline::{Blend, Constants, Depth, GraphicsDesc, Pipeline, VertexLayout};
 pub(crate) use sampler::{Sampler, SamplerDesc};
 #[cfg(feature = "window")]
 pub(crate) use swapchain::Swapchain;

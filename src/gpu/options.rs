@@ -21,4 +21,6 @@ pub struct GpuOptions {
     pub tables: Option<TableAccess>,
     /// Binds at most this many bytes of bones at once, as a smaller device would.
     pub bone_page_bytes: Option<u64>,
+    /// Textures are reduced until all take at most this many bytes. Without it, half of the device's memory.
+    pub texture_bytes: Option<u64>,
 }

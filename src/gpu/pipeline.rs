@@ -23,24 +23,30 @@ pub enum Depth {
 pub enum Blend {
     Replace,
     Premultiplied,
+    Add,
 }
 
 /// The stride of the one vertex buffer, and the format and offset at each location.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct VertexLayout(pub usize, pub &'static [(vk::Format, usize)]);
 
+/// Specialisation constants, by their ids.
+pub type Constants = [u32; 3];
+
 /// A pipeline that draws triangles. `Shader` is whatever names a shader's code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct GraphicsDesc<Shader> {
     pub vertex: Shader,
     pub fragment: Option<Shader>,
-    /// Specialisation constants 0 and 1.
-    pub constants: [u32; 2],
+    pub constants: Constants,
     pub vertices: VertexLayout,
-    pub color: Option<vk::Format>,
+    /// The format of all colour attachments, and their number.
+    pub colors: (vk::Format, usize),
     pub blend: Blend,
     pub depth: Depth,
     pub cull: vk::CullModeFlags,
+    /// Draws only the edges, a little nearer than their faces. The device must have wireframes.
+    pub wireframe: bool,
 }
 
 pub struct Pipeline {
@@ -48,9 +54,10 @@ pub struct Pipeline {
     pub(super) bind_point: vk::PipelineBindPoint,
 }
 
-const CONSTANT_ENTRIES: [vk::SpecializationMapEntry; 2] = [
+const CONSTANT_ENTRIES: [vk::SpecializationMapEntry; 3] = [
     vk::SpecializationMapEntry { constant_id: 0, offset: 0, size: 4 },
     vk::SpecializationMapEntry { constant_id: 1, offset: 4, size: 4 },
+    vk::SpecializationMapEntry { constant_id: 2, offset: 8, size: 4 },
 ];
 
 impl Pipeline {
@@ -88,8 +95,10 @@ impl Pipeline {
         let raster = vk::PipelineRasterizationStateCreateInfo::default()
             .cull_mode(desc.cull)
             .front_face(vk::FrontFace::COUNTER_CLOCKWISE)
-            .depth_bias_enable(desc.depth == Depth::WriteBiased)
-            .depth_bias_slope_factor(-2.0)
+            .polygon_mode(if desc.wireframe { vk::PolygonMode::LINE } else { vk::PolygonMode::FILL })
+            .depth_bias_enable(desc.wireframe || desc.depth == Depth::WriteBiased)
+            .depth_bias_constant_factor(if desc.wireframe { 16.0 } else { 0.0 })
+            .depth_bias_slope_factor(if desc.wireframe { 1.5 } else { -2.0 })
             .line_width(1.0);
         let samples =
             vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(vk::SampleCountFlags::TYPE_1);
@@ -97,11 +106,11 @@ impl Pipeline {
             .depth_test_enable(desc.depth != Depth::Absent)
             .depth_write_enable(matches!(desc.depth, Depth::Write | Depth::WriteBiased))
             .depth_compare_op(vk::CompareOp::GREATER_OR_EQUAL);
-        let colors = desc.color.as_slice();
-        let blends = [desc.blend.state()];
-        let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blends[..colors.len()]);
+        let (format, count) = desc.colors;
+        let (colors, blends) = (vec![format; count], vec![desc.blend.state(); count]);
+        let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blends);
         let mut formats = vk::PipelineRenderingCreateInfo::default()
-            .color_attachment_formats(colors)
+            .color_attachment_formats(&colors)
             .depth_attachment_format(if desc.depth == Depth::Absent { vk::Format::UNDEFINED } else { DEPTH_FORMAT });
 
         let info = vk::GraphicsPipelineCreateInfo::default()
@@ -122,7 +131,7 @@ impl Pipeline {
         Ok(Self { raw, bind_point: vk::PipelineBindPoint::GRAPHICS })
     }
 
-    pub fn compute(device: &Arc<Device>, layout: &Layout, code: &[u8], constants: [u32; 2]) -> Result<Self> {
+    pub fn compute(device: &Arc<Device>, layout: &Layout, code: &[u8], constants: Constants) -> Result<Self> {
         let (module, constants) = (module(device, code)?, specialisation(&constants));
         let stage = stage(vk::ShaderStageFlags::COMPUTE, &module, &constants);
         let info = vk::ComputePipelineCreateInfo::default().stage(stage).layout(*layout.raw);
@@ -135,13 +144,14 @@ impl Pipeline {
 
 impl Blend {
     fn state(self) -> vk::PipelineColorBlendAttachmentState {
+        let kept = if self == Self::Add { vk::BlendFactor::ONE } else { vk::BlendFactor::ONE_MINUS_SRC_ALPHA };
         vk::PipelineColorBlendAttachmentState::default()
             .color_write_mask(vk::ColorComponentFlags::RGBA)
-            .blend_enable(self == Self::Premultiplied)
+            .blend_enable(self != Self::Replace)
             .src_color_blend_factor(vk::BlendFactor::ONE)
-            .dst_color_blend_factor(vk::BlendFactor::ONE_MINUS_SRC_ALPHA)
+            .dst_color_blend_factor(kept)
             .src_alpha_blend_factor(vk::BlendFactor::ONE)
-            .dst_alpha_blend_factor(vk::BlendFactor::ONE_MINUS_SRC_ALPHA)
+            .dst_alpha_blend_factor(kept)
     }
 }
 
@@ -153,7 +163,7 @@ fn module(device: &Arc<Device>, code: &[u8]) -> Result<Owned<vk::ShaderModule>> 
     }))
 }
 
-fn specialisation(constants: &[u32; 2]) -> vk::SpecializationInfo<'_> {
+fn specialisation(constants: &Constants) -> vk::SpecializationInfo<'_> {
     vk::SpecializationInfo::default().map_entries(&CONSTANT_ENTRIES).data(bytemuck::cast_slice(constants))
 }
 

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use ash::vk;
 use bytemuck::Pod;
 use glam::UVec2;
+use half::f16;
 
-use super::image::{color_level, extent};
+use super::image::{color_level, extent, level_count, level_size};
 use super::{Access, Buffer, Commands, Device, Image, Memory, Result, Table, Texel};
 
 /// Each upload is over when its call returns.
@@ -39,37 +40,38 @@ impl Uploader {
     /// A texture of four bytes to a pixel, with all its mip levels.
     pub fn texture(&self, size: UVec2, format: vk::Format, pixels: &[u8]) -> Result<Image> {
         assert_eq!(pixels.len() as u64, size.as_u64vec2().element_product() * 4, "the pixels must fill the image");
+        self.image(size, format, level_count(size), &[pixels])
+    }
+
+    /// A texture of half-float RGBA, with the mip levels that are given.
+    pub fn half_float_texture(&self, size: UVec2, levels: &[Vec<[f16; 4]>]) -> Result<Image> {
+        let fills =
+            |(level, pixels): (u32, &Vec<_>)| pixels.len() == level_size(size, level).element_product() as usize;
+        assert!((0..).zip(levels).all(fills), "the pixels must fill each level");
+        let bytes: Vec<&[u8]> = levels.iter().map(|pixels| bytemuck::cast_slice(pixels)).collect();
+        self.image(size, vk::Format::R16G16B16A16_SFLOAT, levels.len() as u32, &bytes)
+    }
+
+    /// `given` holds all the levels, or else the first, from which the others are made.
+    fn image(&self, size: UVec2, format: vk::Format, levels: u32, given: &[&[u8]]) -> Result<Image> {
         let usage = vk::ImageUsageFlags::TRANSFER_SRC | vk::ImageUsageFlags::TRANSFER_DST;
-        let image = Image::new(self.device(), size, format, size.max_element().max(1).ilog2() + 1, usage)?;
+        let image = Image::new(self.device(), size, format, levels, usage)?;
         let Commands { raw, device, .. } = &self.commands;
-        let (source, target) = (Access::CopySource, Access::CopyTarget);
-        self.with_staging_buffer(pixels, |staging| {
-            self.commands.transition(&image, target);
-            let region =
-                vk::BufferImageCopy::default().image_subresource(color_level(0)).image_extent(extent(size).into());
-            // SAFETY: recording is under way, and the staging buffer holds every pixel.
-            unsafe { device.raw.cmd_copy_buffer_to_image(*raw, staging, image.raw, target.layout(), &[region]) };
-            for level in 0..image.levels {
-                self.commands.image_barrier(&image, level..level + 1, target.image_barrier(source));
-                if level + 1 < image.levels {
-                    let blits = [mip_blit(size, level)];
-                    // SAFETY: the two levels are in these layouts, and 8-bit RGBA can always be blitted.
-                    unsafe {
-                        device.raw.cmd_blit_image(
-                            *raw,
-                            image.raw,
-                            source.layout(),
-                            image.raw,
-                            target.layout(),
-                            &blits,
-                            vk::Filter::LINEAR,
-                        )
-                    };
+        for (level, pixels) in (0..).zip(given) {
+            self.with_staging_buffer(pixels, |staging| {
+                let target = Access::CopyTarget;
+                self.commands.transition(&image, target);
+                let region = vk::BufferImageCopy::default()
+                    .image_subresource(color_level(level))
+                    .image_extent(extent(level_size(size, level)).into());
+                // SAFETY: recording is under way, and the staging buffer holds every pixel of the level.
+                unsafe { device.raw.cmd_copy_buffer_to_image(*raw, staging, image.raw, target.layout(), &[region]) };
+                if given.len() < levels as usize {
+                    self.commands.generate_mipmaps(&image);
                 }
-            }
-            image.access.set(source);
-            self.commands.transition(&image, Access::Read);
-        })?;
+                self.commands.transition(&image, Access::Read);
+            })?;
+        }
         Ok(image)
     }
 
@@ -88,19 +90,5 @@ impl Uploader {
         record(*staging.raw);
         self.commands.submit()?;
         self.commands.wait()
-    }
-}
-
-/// From one mip level to the next.
-fn mip_blit(size: UVec2, level: u32) -> vk::ImageBlit {
-    let corners = |level: u32| {
-        let far = (size >> level).max(UVec2::ONE).as_ivec2();
-        [vk::Offset3D::default(), vk::Offset3D { x: far.x, y: far.y, z: 1 }]
-    };
-    vk::ImageBlit {
-        src_subresource: color_level(level),
-        src_offsets: corners(level),
-        dst_subresource: color_level(level + 1),
-        dst_offsets: corners(level + 1),
     }
 }

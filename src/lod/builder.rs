@@ -125,8 +125,13 @@ impl LodBuilder {
     }
 
     fn is_plain(&self, mesh: usize) -> bool {
-        let material = &self.model().materials()[self.model().meshes()[mesh].material];
-        material.alpha == AlphaMode::Opaque && !material.unlit && material.emissive == Vec3::ZERO
+        let index = self.model().meshes()[mesh].material;
+        let (material, extensions) = (&self.model().materials()[index], &self.model().material_extensions()[index]);
+        // A voxel holds only the base colour, and these take their colour from elsewhere. An index of 0 is
+        // specular-glossiness, whose metals have none.
+        let shows_base_color =
+            extensions.transmission == 0.0 && extensions.sheen_color == Vec3::ZERO && extensions.ior != 0.0;
+        material.alpha == AlphaMode::Opaque && !material.unlit && material.emissive == Vec3::ZERO && shows_base_color
     }
 
     /// The proxy mesh's, and then one for each material.

@@ -42,7 +42,7 @@ pub struct Submesh {
     pub double_sided: bool,
     /// Its range of [`LodMesh::indices`].
     pub indices: Range<u32>,
-    /// Its middle at rest, by which blended submeshes are sorted.
+    /// Its middle at rest.
     pub centre: Vec3,
 }
 

@@ -1,15 +1,16 @@
 //! What all passes of one frame share: the camera, the ground and the lights.
 
+use std::f32::consts::TAU;
 use std::sync::Arc;
 
 use ash::vk;
-use glam::{UVec2, Vec2, Vec3};
+use glam::{UVec2, Vec2, Vec3, Vec4};
 
-use super::options::RenderOptions;
+use super::options::{RenderOptions, View};
 use super::plan::FramePlan;
-use super::shader_interface::{Globals, SLOT_GLOBALS, SLOT_LIGHTS};
+use super::shader_interface::{Globals, MAX_CASCADES, SLOT_GLOBALS, SLOT_LIGHTS};
 use crate::gpu::{Buffer, Commands, Device, Layout, Memory, Resource, Result, Table};
-use crate::scene::Scene;
+use crate::scene::{Background, Scene};
 
 /// One frame's copy.
 pub struct FrameGlobals {
@@ -38,23 +39,30 @@ impl FrameGlobals {
             .buffer
             .write(&lights.texels);
 
-        let (camera, axes) = (&scene.camera, scene.camera.axes());
-        let ground = scene.ground.filter(|_| options.background);
-        let depths = plan.bounds.corners().map(|corner| (camera.eye - corner).dot(axes.z_axis));
+        let (view, lighting) = (&plan.view, &scene.lighting);
+        let (aspect, tan_half_fov) = (size.x as f32 / size.y as f32, scene.camera.tan_half_fov());
+        let ground = scene.ground.filter(|_| options.background && options.view == View::Shaded);
+        let mut cascades = [Vec4::ZERO; MAX_CASCADES as usize];
+        for (packed, cascade) in cascades.iter_mut().zip(&plan.shadows.cascades) {
+            *packed = cascade.centre.extend(cascade.half_width.recip()).extend(cascade.texel_size());
+        }
         self.uniforms.write(&[Globals {
-            clip_from_world: plan.clip_from_world,
-            shadow_from_world: plan.shadow.map(|shadow| shadow.shadow_from_world).unwrap_or_default(),
-            eye: camera.eye,
-            near: camera.near(),
-            forward: -axes.z_axis,
-            pixel_size: 2.0 * camera.tan_half_fov() / size.y as f32,
-            right: axes.x_axis * camera.tan_half_fov() * size.x as f32 / size.y as f32,
-            shadow_texel: plan.shadow_texel_size(),
-            down: -axes.y_axis * camera.tan_half_fov(),
+            clip_from_world: view.clip_from_world(aspect),
+            sun_from_world: plan.shadows.sun_from_world.into(),
+            cascades,
+            eye: view.eye,
+            near: scene.camera.near(),
+            forward: -view.axes.z_axis,
+            far: view.far.unwrap_or(0.0),
+            right: view.axes.x_axis,
+            pixel_size: 2.0 * tan_half_fov / size.y as f32,
+            down: -view.axes.y_axis,
+            half_size: Vec2::new(aspect, 1.0) * tan_half_fov,
+            spread: view.spread,
             background_alpha: options.background.into(),
-            to_sun: scene.lighting.to_sun.normalize_or(Vec3::Y),
-            ambient: scene.lighting.ambient,
-            sun_color: scene.lighting.sun_color,
+            to_sun: lighting.to_sun.normalize_or(Vec3::Y),
+            ambient: lighting.ambient,
+            sun_color: lighting.sun_color,
             grid_step: ground.and_then(|ground| ground.grid).unwrap_or(0.0),
             ground_centre: ground.map_or(Vec3::ZERO, |ground| ground.centre),
             ground_radius: ground.map_or(0.0, |ground| ground.radius),
@@ -62,10 +70,13 @@ impl FrameGlobals {
             cells_per_metre: lights.cells_per_metre,
             cell_counts: lights.counts,
             first_cell: lights.first_cell,
-            depth_range: Vec2::new(
-                depths.into_iter().fold(f32::INFINITY, f32::min).max(0.0),
-                depths.into_iter().fold(0.0, f32::max),
-            ),
+            background_color: if let Background::Color(color) = scene.background { color } else { Vec3::ZERO },
+            exposure: options.exposure.exp2(),
+            depth_range: view.depth_range(plan.bounds).into(),
+            environment_turns: lighting.environment_rotation / TAU,
+            model_size: plan.model_size,
+            cascade_count: plan.shadows.cascades.len() as u32,
+            shadow_depth: plan.shadows.depth,
             padding: Vec2::ZERO,
         }]);
         Ok(())

@@ -16,6 +16,17 @@ pub enum View {
     Depth,
 }
 
+/// How light is brought into the display's range. Unlit materials and plain backgrounds show as they are.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ToneMap {
+    /// Khronos PBR Neutral, under which base colours show as authored.
+    #[default]
+    Neutral,
+    /// Stephen Hill's fit of ACES, as Khronos's comparison of renderers applies it.
+    Aces,
+}
+
 /// Where vertices are deformed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Backend {
@@ -77,6 +88,14 @@ pub struct RenderOptions {
     pub weights: Weights,
     /// Whether the sun casts shadows.
     pub shadows: bool,
+    /// Whether surfaces block the environment's light from those near them.
+    pub occlusion: bool,
+    /// Whether the edges of triangles show.
+    pub wireframe: bool,
+    /// How light is brought into the display's range.
+    pub tone_map: ToneMap,
+    /// In stops: each doubles the light.
+    pub exposure: f32,
     /// Whether each pixel is the mean of several samples.
     pub antialias: bool,
     /// Whether distant instances get fewer triangles.
@@ -99,6 +118,10 @@ impl Default for RenderOptions {
             selection: None,
             weights: Weights::Hidden,
             shadows: true,
+            occlusion: true,
+            wireframe: false,
+            tone_map: ToneMap::Neutral,
+            exposure: 0.0,
             antialias: true,
             level_of_detail: true,
             culling: true,

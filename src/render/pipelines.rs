@@ -7,8 +7,10 @@ use std::sync::Arc;
 
 use ash::vk;
 
-use super::shader_interface::SLOTS;
-use crate::gpu::{Blend, Commands, Depth, Device, GraphicsDesc, Layout, Pipeline, Result, TableAccess, VertexLayout};
+use super::shader_interface::slots;
+use crate::gpu::{
+    Blend, Commands, Constants, Depth, Device, GraphicsDesc, Layout, Pipeline, Result, TableAccess, VertexLayout,
+};
 
 macro_rules! shaders {
     ($($name:ident = $file:literal),* $(,)?) => {
@@ -31,12 +33,17 @@ macro_rules! shaders {
 }
 
 shaders! {
+    Composite = "composite.frag",
     Deform = "deform.comp",
     Fullscreen = "fullscreen.vert",
     Gbuffer = "gbuffer.frag",
+    GbufferExtended = "gbuffer_extended.frag",
     JointsVertex = "joints.vert",
     JointsFragment = "joints.frag",
     Lighting = "lighting.frag",
+    Occlusion = "occlusion.frag",
+    OcclusionBlur = "occlusion_blur.frag",
+    Peel = "peel.frag",
     Pose = "pose.comp",
     Resolve = "resolve.frag",
     Shadow = "shadow.vert",
@@ -46,6 +53,7 @@ shaders! {
     Transparent = "transparent.frag",
     UiVertex = "ui.vert",
     UiFragment = "ui.frag",
+    Wireframe = "wireframe.frag",
 }
 
 pub type PipelineDesc = GraphicsDesc<Shader>;
@@ -56,12 +64,13 @@ impl PipelineDesc {
         Self {
             vertex,
             fragment: Some(fragment),
-            constants: [0; 2],
+            constants: [0; 3],
             vertices: VertexLayout::default(),
-            color: Some(color),
+            colors: (color, 1),
             blend: Blend::Replace,
             depth: Depth::Absent,
             cull: vk::CullModeFlags::NONE,
+            wireframe: false,
         }
     }
 }
@@ -69,7 +78,7 @@ impl PipelineDesc {
 #[derive(PartialEq, Eq, Hash)]
 enum Key {
     Graphics(PipelineDesc),
-    Compute(Shader, [u32; 2]),
+    Compute(Shader, Constants),
 }
 
 pub struct Pipelines {
@@ -80,14 +89,14 @@ pub struct Pipelines {
 
 impl Pipelines {
     pub fn new(device: &Arc<Device>) -> Result<Self> {
-        Ok(Self { cache: RefCell::default(), layout: Layout::new(device, &SLOTS)?, device: device.clone() })
+        Ok(Self { cache: RefCell::default(), layout: Layout::new(device, &slots())?, device: device.clone() })
     }
 
     pub fn graphics(&self, commands: &Commands, desc: PipelineDesc) -> Result<()> {
         self.bind(commands, Key::Graphics(desc))
     }
 
-    pub fn compute(&self, commands: &Commands, shader: Shader, constants: [u32; 2]) -> Result<()> {
+    pub fn compute(&self, commands: &Commands, shader: Shader, constants: Constants) -> Result<()> {
         self.bind(commands, Key::Compute(shader, constants))
     }
 

@@ -47,7 +47,7 @@ fn deform(renderer: &SceneRenderer, frame: &Frame, draw: &ActorDraw, index: usiz
     let mesh = PackedMesh::new(&draw.model.lod_builder, 0);
     let on_device = GpuMesh::new(uploader, &mesh)?;
     let features = feature_if(layout.has_morphs(), MORPHS) | feature_if(on_device.has_many_influences, MANY_INFLUENCES);
-    pipelines.compute(commands, Shader::Deform, [layout.technique, features])?;
+    pipelines.compute(commands, Shader::Deform, [layout.technique, features, 0])?;
     draw.bind_skin(commands, &pipelines.layout, &on_device);
     commands.bind(&pipelines.layout, [(SLOT_BONES, Resource::Table(bones.table(chunk)))]);
 

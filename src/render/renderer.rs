@@ -104,6 +104,11 @@ impl Renderer {
         )
     }
 
+    /// What has been reduced or left out to suit the device since the last call, such as textures too large for it.
+    pub fn take_notes(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.scene_renderer.assets.notes)
+    }
+
     /// What the latest frame took.
     pub fn stats(&self) -> FrameStats {
         let SceneRenderer { plan, assets, .. } = &self.scene_renderer;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::UVec2;
 
 use super::actor_draw::ActorDraw;
-use super::assets::Assets;
+use super::assets::{Assets, EnvironmentMaps};
 use super::bones::{BoneBuffer, BoneLayout};
 use super::globals::FrameGlobals;
 use super::options::{RenderOptions, View};
@@ -13,7 +13,8 @@ use super::passes::posing::{self, PosingPass};
 use super::passes::{self, Context};
 use super::pipelines::Pipelines;
 use super::plan::FramePlan;
-use super::targets::{Output, StaticResources, Targets};
+use super::shader_interface::EXTENDED;
+use super::targets::{Output, StaticResources, Targets, TargetsDesc};
 use crate::gpu::{Area, Device, FRAMES_IN_FLIGHT, Frame, Image, Result, Uploader};
 use crate::scene::{Actor, Scene};
 
@@ -25,6 +26,7 @@ pub struct SceneRenderer {
     posing: Vec<PosingPass>,
     globals: Vec<FrameGlobals>,
     targets: Option<Targets>,
+    environment: Option<EnvironmentMaps>,
     pub statics: StaticResources,
     pub pipelines: Pipelines,
     pub uploader: Uploader,
@@ -39,6 +41,7 @@ impl SceneRenderer {
             posing: (0..FRAMES_IN_FLIGHT).map(|_| PosingPass::default()).collect(),
             globals: (0..FRAMES_IN_FLIGHT).map(|_| FrameGlobals::new(device)).collect::<Result<_>>()?,
             targets: None,
+            environment: None,
             statics: StaticResources::new(device)?,
             pipelines: Pipelines::new(device)?,
             uploader: Uploader::new(device)?,
@@ -67,7 +70,25 @@ impl SceneRenderer {
         }
         let device = self.uploader.device();
         self.globals[frame.index].write(device, scene, &self.plan, options, size)?;
-        Targets::fit(&mut self.targets, device, size, options, output)
+        self.statics.reserve_cascades(device, self.plan.shadows.cascades.len() as u32)?;
+        EnvironmentMaps::fit(&mut self.environment, &self.uploader, scene.lighting.environment.as_ref())?;
+        if options.wireframe && !device.adapter.has_wireframes {
+            self.assets.note("this device cannot draw wireframes".into());
+        }
+
+        let is_shaded = options.view == View::Shaded;
+        let materials = || self.assets.models().iter().flat_map(|model| model.materials.states());
+        let is_tinted = scene.actors.iter().any(|actor| actor.tint().is_some());
+        let desc = TargetsDesc {
+            output,
+            picture: size,
+            antialias: options.antialias,
+            background: options.background,
+            extended_materials: is_shaded && materials().any(|state| state.opaque && state.features & EXTENDED != 0),
+            occlusion: is_shaded && options.occlusion,
+            transparency: is_shaded && (is_tinted || materials().any(|state| state.transparent)),
+        };
+        Targets::fit(&mut self.targets, device, desc)
     }
 
     /// A failure leaves no plan, since the old one is of other actors than the assets are.
@@ -105,11 +126,12 @@ impl SceneRenderer {
         target: &Image,
         area: Area,
     ) -> Result<()> {
-        let Some(targets) = &self.targets else { return Ok(()) };
+        let (Some(targets), Some(environment)) = (&self.targets, &self.environment) else { return Ok(()) };
         let context = &Context {
             commands: &frame.commands,
             pipelines: &self.pipelines,
-            camera: &scene.camera,
+            scene,
+            environment,
             plan: &self.plan,
             options,
             draws: &ActorDraw::all(&scene.actors, &self.assets, &self.plan.actors),
@@ -120,20 +142,29 @@ impl SceneRenderer {
         self.globals[frame.index].bind(&frame.commands, &self.pipelines.layout);
 
         let lit = targets.lit.as_ref().unwrap_or(target);
-        if self.plan.shadow.is_some() {
+        if !self.plan.shadows.cascades.is_empty() {
             passes::shadows::record(context)?;
             frame.mark("shadows");
         }
         passes::gbuffer::record(context)?;
         frame.mark("gbuffer");
+        if let Some(occlusion) = &targets.occlusion {
+            passes::occlusion::record(context, occlusion)?;
+            frame.mark("occlusion");
+        }
+        if options.wireframe && self.uploader.device().adapter.has_wireframes {
+            passes::wireframe::record(context)?;
+            frame.mark("wireframe");
+        }
         if context.bones.layouts.iter().any(|layout| !layout.joint_chunks.is_empty()) {
             passes::joints::record(context)?;
             frame.mark("joints");
         }
-        passes::lighting::record(context, lit)?;
+        passes::lighting::record(context, targets.transparency.as_ref().map_or(lit, |images| &images.opaque_scene))?;
         frame.mark("lighting");
-        if options.view == View::Shaded && self.assets.models().iter().any(|model| model.materials.any_blended()) {
-            passes::transparent::record(context, lit)?;
+        if let Some(images) = &targets.transparency {
+            passes::transparent::record(context, images)?;
+            passes::composite::record(context, images, lit)?;
             frame.mark("transparent");
         }
         if targets.lit.is_some() {

@@ -3,32 +3,30 @@
 use std::mem::offset_of;
 
 use ash::vk::Format;
-use glam::{Mat4, UVec3, Vec2, Vec3, Vec4};
+use glam::{Mat4, UVec3, Vec2, Vec2Swizzles, Vec3, Vec3Swizzles, Vec4};
 
 use crate::gpu::{SlotKind, VertexLayout};
 
 include!(concat!(env!("OUT_DIR"), "/constants.rs"));
 
-pub const SLOTS: [(u32, SlotKind); 18] = [
-    (SLOT_GLOBALS, SlotKind::Uniform),
-    (SLOT_MATERIAL, SlotKind::Uniform),
-    (SLOT_BONES, SlotKind::Table),
-    (SLOT_INFLUENCES, SlotKind::Table),
-    (SLOT_MODEL, SlotKind::Table),
-    (SLOT_PRECOMPUTED, SlotKind::Table),
-    (SLOT_LIGHTS, SlotKind::Table),
-    (SLOT_INPUT, SlotKind::Table),
-    (SLOT_OUTPUT, SlotKind::Output),
-    (SLOT_SCRATCH, SlotKind::Output),
-    (SLOT_SHADOW, SlotKind::Image),
-    (SLOT_GBUFFER, SlotKind::Image),
-    (SLOT_IMAGE, SlotKind::Image),
-    (SLOT_MAPS, SlotKind::Image),
-    (SLOT_MAPS + 1, SlotKind::Image),
-    (SLOT_MAPS + 2, SlotKind::Image),
-    (SLOT_MAPS + 3, SlotKind::Image),
-    (SLOT_MAPS + 4, SlotKind::Image),
-];
+/// The one descriptor layout.
+pub fn slots() -> Vec<(u32, SlotKind)> {
+    let tables = [SLOT_BONES, SLOT_INFLUENCES, SLOT_MODEL, SLOT_PRECOMPUTED, SLOT_LIGHTS, SLOT_INPUT];
+    let mut slots = vec![(SLOT_GLOBALS, SlotKind::Uniform), (SLOT_MATERIAL, SlotKind::Uniform)];
+    slots.extend(tables.map(|slot| (slot, SlotKind::Table)));
+    slots.extend([SLOT_OUTPUT, SLOT_SCRATCH].map(|slot| (slot, SlotKind::Output)));
+    slots.extend((SLOT_SHADOW..SLOT_MAPS + MAX_MAPS).map(|slot| (slot, SlotKind::Image)));
+    slots
+}
+
+/// As `shaders/octahedral.glsl` does. The lowest bit of each half is left 0, for flags.
+pub fn pack_direction(direction: Vec3) -> u32 {
+    let on_octahedron = direction / direction.abs().element_sum().max(f32::MIN_POSITIVE);
+    let upper = on_octahedron.xy();
+    let folded = (1.0 - upper.yx().abs()) * Vec2::select(upper.cmpge(Vec2::ZERO), Vec2::ONE, Vec2::NEG_ONE);
+    let unfolded = if on_octahedron.z < 0.0 { folded } else { upper };
+    bytemuck::cast(unfolded.to_array().map(|coordinate| (coordinate * 16383.0).round() as i16 * 2))
+}
 
 /// `feature` if it is wanted, and else none.
 pub fn feature_if(wanted: bool, feature: u32) -> u32 {
@@ -48,7 +46,8 @@ pub struct PackedVertex {
     pub color: [u16; 4],
     /// Where the influences after the first four are.
     pub more_influences: u32,
-    pub padding: u32,
+    /// A packed direction, with the flags `TANGENT_MIRRORED` and `TANGENT_FACE_NORMAL`.
+    pub tangent: u32,
 }
 
 pub const MESH_VERTICES: VertexLayout = VertexLayout(
@@ -61,6 +60,7 @@ pub const MESH_VERTICES: VertexLayout = VertexLayout(
         (Format::R32G32B32A32_SFLOAT, offset_of!(PackedVertex, uvs)),
         (Format::R16G16B16A16_UNORM, offset_of!(PackedVertex, color)),
         (Format::R32_UINT, offset_of!(PackedVertex, more_influences)),
+        (Format::R32_UINT, offset_of!(PackedVertex, tangent)),
     ],
 );
 
@@ -82,15 +82,18 @@ macro_rules! blocks {
 blocks! {
     Globals {
         clip_from_world: Mat4,
-        shadow_from_world: Mat4,
+        sun_from_world: Mat4,
+        cascades: [Vec4; MAX_CASCADES as usize],
         eye: Vec3,
         near: f32,
         forward: Vec3,
-        pixel_size: f32,
+        far: f32,
         right: Vec3,
-        shadow_texel: f32,
+        pixel_size: f32,
         down: Vec3,
         background_alpha: f32,
+        half_size: Vec2,
+        spread: Vec2,
         to_sun: Vec3,
         ambient: f32,
         sun_color: Vec3,
@@ -101,7 +104,13 @@ blocks! {
         cells_per_metre: f32,
         cell_counts: UVec3,
         first_cell: u32,
+        background_color: Vec3,
+        exposure: f32,
         depth_range: Vec2,
+        environment_turns: f32,
+        model_size: f32,
+        cascade_count: u32,
+        shadow_depth: f32,
         padding: Vec2,
     }
     MaterialConstants {
@@ -112,19 +121,33 @@ blocks! {
         roughness: f32,
         normal_scale: f32,
         occlusion_strength: f32,
-        uv_rows: [[Vec4; 3]; 5],
+        reflectance: Vec3,
+        specular: f32,
+        sheen: Vec3,
+        sheen_roughness: f32,
+        clearcoat: f32,
+        clearcoat_roughness: f32,
+        clearcoat_normal_scale: f32,
         shadow_cutoff: f32,
-        padding: Vec3,
+        absorption: Vec3,
+        thickness: f32,
+        uv_rows: [[Vec4; 3]; MAP_KINDS as usize],
+        transmission: f32,
+        inverse_ior: f32,
+        padding: Vec2,
     }
     DrawConstants {
+        tint: Vec4,
         bone_base: u32,
         bone_stride: u32,
         morph_base: u32,
         morph_stride: u32,
         cage_corners: u32,
         selected_node: u32,
+        cascade: u32,
         first_vertex: u32,
         vertex_count: u32,
+        padding: UVec3,
     }
     PoseConstants {
         first_input: u32,

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use ash::vk;
 use glam::UVec2;
 
-use super::options::RenderOptions;
 use super::shader_interface::SHADOW_SIDE;
 use crate::gpu::{DEPTH_FORMAT, Device, Image, Result, Sampler, SamplerDesc};
 
-/// `shaders/surface.glsl` packs a surface into this.
-const GBUFFER_FORMAT: vk::Format = vk::Format::R32G32B32A32_UINT;
+/// `shaders/surface.glsl` and `shaders/occlusion.glsl` pack their texels into this.
+const PACKED_FORMAT: vk::Format = vk::Format::R32G32B32A32_UINT;
+const HIGH_RANGE_FORMAT: vk::Format = vk::Format::R16G16B16A16_SFLOAT;
 /// Shaders encode sRGB themselves.
 pub const PICTURE_FORMAT: vk::Format = vk::Format::R8G8B8A8_UNORM;
 
@@ -25,70 +25,122 @@ pub enum Output {
 }
 
 impl Output {
-    /// The most that anti-aliasing may take.
-    fn max_samples(self) -> f32 {
+    /// The most samples that anti-aliasing may take, if each takes this many bytes.
+    fn max_samples(self, bytes: f32) -> f32 {
         match self {
-            // Only memory counts: a sample takes 24 bytes, and no allocation may pass 1 GiB.
-            Self::Picture => 60e6,
+            // No allocation may pass 1 GiB.
+            Self::Picture => (2e9 / bytes).min(60e6),
             // Past 2560x1600, pixels are small enough to do with fewer than four.
             #[cfg(feature = "window")]
-            Self::Window => 16.4e6,
+            Self::Window => (0.8e9 / bytes).min(16.4e6),
         }
     }
 }
 
-pub struct Targets {
+/// Which images a frame needs. One with only plain, opaque materials has none of those that others need.
+#[derive(Clone, Copy, PartialEq)]
+pub struct TargetsDesc {
     pub output: Output,
+    /// In pixels.
+    pub picture: UVec2,
+    pub antialias: bool,
+    pub background: bool,
+    pub extended_materials: bool,
+    pub occlusion: bool,
+    pub transparency: bool,
+}
+
+pub struct Targets {
+    pub desc: TargetsDesc,
     pub gbuffer: Image,
+    pub gbuffer_extension: Option<Image>,
     pub depth: Image,
-    /// The lit picture, where it cannot go straight to the output.
+    /// At half the size, before and after its blur.
+    pub occlusion: Option<[Image; 2]>,
+    pub transparency: Option<TransparencyTargets>,
+    /// The tone-mapped picture, where it cannot go straight to the output.
     pub lit: Option<Image>,
 }
 
+pub struct TransparencyTargets {
+    /// Lit but not tone mapped, with mip levels for rough glass.
+    pub opaque_scene: Image,
+    /// Of the nearest and the second nearest transparent surface.
+    pub peeled_depths: [Image; 2],
+    /// Those of `shaders/layers.glsl`, and then their unlit shares.
+    pub layers: [Image; 4],
+}
+
 impl Targets {
-    /// Makes sure that `slot` holds the targets for a picture of this size.
-    pub fn fit(
-        slot: &mut Option<Self>,
-        device: &Arc<Device>,
-        picture: UVec2,
-        options: &RenderOptions,
-        output: Output,
-    ) -> Result<()> {
-        let by_count = (output.max_samples() / picture.as_vec2().element_product()).sqrt();
-        let by_side = Image::max_dimension(device) as f32 / picture.max_element() as f32;
-        let scale = if options.antialias { by_count.min(by_side).clamp(1.0, 2.0) } else { 1.0 };
-        let size = (picture.as_vec2() * scale).as_uvec2();
-        let direct = size == picture && output == Output::Picture && options.background;
-        let fits = |old: &Self| old.gbuffer.size == size && old.output == output && old.lit.is_none() == direct;
-        if !slot.as_ref().is_some_and(fits) {
+    /// Makes sure that `slot` holds these targets.
+    pub fn fit(slot: &mut Option<Self>, device: &Arc<Device>, desc: TargetsDesc) -> Result<()> {
+        if slot.as_ref().is_none_or(|old| old.desc != desc) {
             device.wait_idle()?;
             *slot = None;
-            *slot = Some(Self {
-                output,
-                gbuffer: Image::target(device, size, GBUFFER_FORMAT)?,
-                depth: Image::target(device, size, DEPTH_FORMAT)?,
-                lit: (!direct).then(|| Image::target(device, size, PICTURE_FORMAT)).transpose()?,
-            });
+            *slot = Some(Self::new(device, desc)?);
         }
         Ok(())
+    }
+
+    fn new(device: &Arc<Device>, desc: TargetsDesc) -> Result<Self> {
+        let optional_bytes = [(desc.extended_materials, 16.0), (desc.occlusion, 8.0), (desc.transparency, 51.0)];
+        let sample_bytes = 24.0 + optional_bytes.iter().map(|&(used, bytes)| f32::from(used) * bytes).sum::<f32>();
+        let by_memory = (desc.output.max_samples(sample_bytes) / desc.picture.as_vec2().element_product()).sqrt();
+        let by_side = Image::max_dimension(device) as f32 / desc.picture.max_element() as f32;
+        let scale = if desc.antialias { by_memory.min(by_side).clamp(1.0, 2.0) } else { 1.0 };
+        let size = (desc.picture.as_vec2() * scale).as_uvec2();
+        let direct = size == desc.picture && desc.output == Output::Picture && desc.background;
+
+        let image = |format| Image::target(device, size, format);
+        let halved = || Image::target(device, (size + 1) / 2, PACKED_FORMAT);
+        let transparency = || -> Result<_> {
+            let layer = || image(HIGH_RANGE_FORMAT);
+            Ok(TransparencyTargets {
+                opaque_scene: Image::mipmapped_target(device, size, HIGH_RANGE_FORMAT)?,
+                peeled_depths: [image(DEPTH_FORMAT)?, image(DEPTH_FORMAT)?],
+                layers: [layer()?, layer()?, layer()?, layer()?],
+            })
+        };
+        Ok(Self {
+            desc,
+            gbuffer: image(PACKED_FORMAT)?,
+            gbuffer_extension: desc.extended_materials.then(|| image(PACKED_FORMAT)).transpose()?,
+            depth: image(DEPTH_FORMAT)?,
+            occlusion: if desc.occlusion { Some([halved()?, halved()?]) } else { None },
+            transparency: desc.transparency.then(transparency).transpose()?,
+            lit: (!direct).then(|| image(PICTURE_FORMAT)).transpose()?,
+        })
     }
 }
 
 /// What stays the same whatever the size of the picture.
 pub struct StaticResources {
+    /// The cascades, two to a row.
     pub shadow_map: Image,
     pub nearest_sampler: Sampler,
     pub linear_sampler: Sampler,
-    pub shadow_sampler: Sampler,
+    pub trilinear_sampler: Sampler,
+    pub panorama_sampler: Sampler,
 }
 
 impl StaticResources {
     pub fn new(device: &Arc<Device>) -> Result<Self> {
         Ok(Self {
-            shadow_map: Image::target(device, UVec2::splat(SHADOW_SIDE), DEPTH_FORMAT)?,
+            shadow_map: Image::target(device, UVec2::ONE, DEPTH_FORMAT)?,
             nearest_sampler: Sampler::new(device, SamplerDesc::Nearest)?,
             linear_sampler: Sampler::new(device, SamplerDesc::Linear)?,
-            shadow_sampler: Sampler::new(device, SamplerDesc::Shadow)?,
+            trilinear_sampler: Sampler::new(device, SamplerDesc::Trilinear)?,
+            panorama_sampler: Sampler::new(device, SamplerDesc::Panorama)?,
         })
+    }
+
+    /// Grows the shadow map to hold this many cascades. It never shrinks, so that a zoom does not stall.
+    pub fn reserve_cascades(&mut self, device: &Arc<Device>, count: u32) -> Result<()> {
+        let size = UVec2::new(count.min(2), count.div_ceil(2)) * SHADOW_SIDE;
+        if size.cmpgt(self.shadow_map.size).any() {
+            device.wait_idle()?;
+            self.shadow_map = Image::target(device, size, DEPTH_FORMAT)?;
+        }
+        Ok(())
     }
 }

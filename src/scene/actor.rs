@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec3, Vec4};
 
 use super::extent::Extent;
 use super::joint_spheres::{JointSphere, joint_spheres};
@@ -25,6 +25,7 @@ pub struct Actor {
     pub instances: Vec<Instance>,
     /// By instance, as far as the last that has one.
     poses: Vec<Option<Box<SuppliedPose>>>,
+    tint: Option<Vec4>,
     deformer: Deformer,
     baked_rig: Arc<BakedRig>,
     /// The model that levels of detail are built from. It outlasts an edit of keys.
@@ -40,6 +41,7 @@ impl Actor {
         Self {
             instances: Vec::new(),
             poses: Vec::new(),
+            tint: None,
             baked_rig: Arc::new(BakedRig::new(deformer.posed_model().clone())),
             lod_source: deformer.model().clone(),
             extents: PerClip::new(deformer.posed_model().clips().len()),
@@ -84,6 +86,7 @@ impl Actor {
     pub fn set_deformer(&mut self, deformer: Deformer) {
         let old = std::mem::replace(self, Self::new(deformer));
         self.instances = old.instances;
+        self.tint = old.tint;
 
         let (old_model, model) = (old.deformer.model(), self.deformer.model());
         let is_known = |clip: &Clip| old.lod_source.clips().iter().any(|old| old.name == clip.name);
@@ -154,6 +157,17 @@ impl Actor {
             Some(pose) => poser.apply(self.baked_rig.model(), pose, *world_from_model),
             None => poser.play(self.baked_rig.model(), player, *world_from_model),
         }
+    }
+
+    /// Has all instances drawn in one see-through colour, in linear RGBA, and cast no shadow: for a ghost, or for
+    /// a model laid over another. None gives them their materials back.
+    pub fn set_tint(&mut self, tint: Option<Vec4>) {
+        self.tint = tint;
+    }
+
+    /// What [`set_tint`](Self::set_tint) was given.
+    pub fn tint(&self) -> Option<Vec4> {
+        self.tint
     }
 
     /// The joint that this name means, as [`find_joint`] reads it, among those that the model's skins bind. Of several

@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::actor::Actor;
 use super::camera::Camera;
+use super::look::Look;
 use crate::animation::{Player, Wrap};
 use crate::model::Model;
 use crate::skinning::Deformer;
@@ -77,6 +78,10 @@ pub struct SceneDescription {
     pub target: Option<Vec3>,
     /// Whether the camera circles its target as time passes.
     pub turntable: bool,
+    /// The seconds that a film, and one turn of the turntable, take; none to go by the clips.
+    pub duration: Option<f64>,
+    /// The lens, the light and the background.
+    pub look: Look,
 }
 
 impl Default for SceneDescription {
@@ -92,6 +97,8 @@ impl Default for SceneDescription {
             eye: None,
             target: None,
             turntable: false,
+            duration: None,
+            look: Look::default(),
         }
     }
 }

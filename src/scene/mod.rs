@@ -22,19 +22,26 @@ mod actor;
 mod arrange;
 mod camera;
 pub(crate) mod description;
+pub(crate) mod environment;
 mod extent;
 mod joint_spheres;
 mod light;
+mod look;
+mod projection;
 mod supplied_pose;
 
-use glam::Vec3;
+use glam::{Mat4, Vec2, Vec3};
 
 use crate::math::Bounds;
 pub use actor::Actor;
 pub use camera::Camera;
 pub use description::{ClipChoice, SceneDescription};
+pub use environment::{Environment, EnvironmentError};
 pub use joint_spheres::JointSphere;
 pub use light::{Lighting, PointLight};
+pub use look::{Background, Look, Sun};
+pub(crate) use projection::CameraView;
+pub use projection::Projection;
 
 /// A level floor. It takes light and shadow, and never hides what sinks through it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -55,6 +62,10 @@ pub struct Scene {
     pub actors: Vec<Actor>,
     /// Where the frame is seen from.
     pub camera: Camera,
+    /// Whether the camera sees in perspective.
+    pub projection: Projection,
+    /// What shows where no model does.
+    pub background: Background,
     /// The lights.
     pub lighting: Lighting,
     /// The floor, if any.
@@ -73,6 +84,29 @@ impl Scene {
     /// The space that the instances fill in the course of their clips, or in the poses that they were given.
     pub fn bounds(&self) -> Bounds {
         self.actors.iter().map(Actor::bounds).collect()
+    }
+
+    /// As [`Camera::clip_from_world`], in the scene's projection.
+    pub fn clip_from_world(&self, aspect: f32) -> Mat4 {
+        self.view(|| self.bounds()).clip_from_world(aspect)
+    }
+
+    /// The origin and the direction of the ray through a point of the picture, which runs from -1 to 1 rightwards
+    /// and downwards. The direction goes one metre deeper into the picture.
+    pub fn ray(&self, point: Vec2, aspect: f32) -> (Vec3, Vec3) {
+        let view = self.view(|| self.bounds());
+        let origin = view.point_at(point, aspect, 0.0);
+        (origin, if view.far.is_some() { -view.axes.z_axis } else { self.camera.ray(point, aspect) })
+    }
+
+    pub(crate) fn view(&self, bounds: impl FnOnce() -> Bounds) -> CameraView {
+        match self.projection {
+            Projection::Perspective => CameraView::perspective(&self.camera),
+            Projection::Orthographic => {
+                let ground = self.ground.map(|ground| Bounds::around(ground.centre, Vec3::splat(ground.radius)));
+                CameraView::orthographic(&self.camera, bounds().union(ground.unwrap_or(Bounds::EMPTY)))
+            }
+        }
     }
 
     /// Moves the camera, without turning it, until all instances fill a picture of this shape.

@@ -177,17 +177,7 @@ impl Deformer {
             let mesh = &self.model.meshes()[mesh];
             morph::apply(mesh, &palette.morph_weights, first, out);
             for (index, vertex) in (first..).zip(out) {
-                let influences = mesh.vertices.influences.of(index);
-                let linear = || blend::linear(&palette.bones, influences);
-                let dual = blend::dual_quaternion(&split, influences);
-                let matrix: Affine3A = match &self.technique {
-                    Technique::Mixed => {
-                        let weight = mesh.vertices.dual_quaternion_weights.get(index).copied().unwrap_or(0.0);
-                        blend::mixed(&linear(), &dual, weight)
-                    }
-                    Technique::Centres(centres) => blend::about_centre(&linear(), &dual, centres[base + index].into()),
-                    _ => dual,
-                };
+                let matrix = self.vertex_transform(palette, &split, mesh, base, index);
                 *vertex = DeformedVertex::from_jacobian(
                     matrix.transform_point3(vertex.position),
                     vertex.normal,
@@ -196,6 +186,30 @@ impl Deformer {
             }
         });
         SPLIT_BONES.set(split);
+    }
+
+    /// Without a cage. `base` is the number of vertices in earlier meshes.
+    #[inline]
+    pub(super) fn vertex_transform(
+        &self,
+        palette: &Palette,
+        split: &[DecomposedBone],
+        mesh: &Mesh,
+        base: usize,
+        index: usize,
+    ) -> Affine3A {
+        let influences = mesh.vertices.influences.of(index);
+        let linear = || blend::linear(&palette.bones, influences);
+        let dual = || blend::dual_quaternion(split, influences);
+        match &self.technique {
+            Technique::DualQuaternion => dual(),
+            Technique::Mixed => {
+                let weight = mesh.vertices.dual_quaternion_weights.get(index).copied().unwrap_or(0.0);
+                blend::mixed(&linear(), &dual(), weight)
+            }
+            Technique::Centres(centres) => blend::about_centre(&linear(), &dual(), centres[base + index].into()),
+            Technique::Linear | Technique::Cage(_) => linear(),
+        }
     }
 
     fn for_each_chunk(&self, mut out: &mut [DeformedVertex], work: impl Fn(Chunk) + Sync) {
@@ -246,6 +260,12 @@ impl Cage {
     #[cfg(feature = "vulkan")]
     pub(crate) fn coordinates(&self) -> &[glam::Vec4] {
         &self.binding.coordinates
+    }
+
+    /// How the space round one of the model's vertices is deformed, for these positions of the corners.
+    #[cfg(feature = "vulkan")]
+    pub(super) fn jacobian(&self, corners: &[Vec3A], vertex: usize) -> glam::Mat3A {
+        super::cage::follow(corners, &self.binding.coordinates[vertex * corners.len()..]).1
     }
 
     /// Where each corner is, for a palette of the cage's model.

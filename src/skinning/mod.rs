@@ -27,6 +27,8 @@ pub(crate) mod morph;
 mod poser;
 mod progress;
 mod ray_cast;
+#[cfg(feature = "vulkan")]
+mod tangents;
 mod vertex;
 
 pub use baked::{BakedRig, Instance};

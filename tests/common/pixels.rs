@@ -52,3 +52,13 @@ pub fn is_bone([r, g, b, _]: [u8; 4]) -> bool {
 pub fn assert_near(pixel: [u8; 4], expected: [u8; 3], tolerance: u8) {
     assert!(pixel.iter().zip(expected).all(|(a, b)| a.abs_diff(b) <= tolerance), "{pixel:?} is not {expected:?}");
 }
+
+pub fn srgb(linear: f32) -> u8 {
+    let encoded = if linear < 0.003_130_8 { 12.92 * linear } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 };
+    (encoded * 255.0).round() as u8
+}
+
+/// How Khronos PBR Neutral shows a grey light below its knee.
+pub fn neutral_grey(light: f32) -> [u8; 3] {
+    [srgb(if light < 0.08 { 6.25 * light * light } else { light - 0.04 }); 3]
+}

@@ -1,4 +1,4 @@
-//! Point lights, shadows, views and anti-aliasing.
+//! Point lights, views and anti-aliasing.
 
 use rigview::animation::Player;
 use rigview::glam::{Affine3A, UVec2, Vec3};
@@ -46,19 +46,6 @@ fn a_model_of_any_size_gets_the_same_picture() {
         });
         assert!(pixels::cover(&normal) > 1000.0);
         assert!(pixels::differing(&tiny, &normal, 20) < 20 && pixels::differing(&huge, &normal, 20) < 20);
-    });
-}
-
-#[test]
-fn a_flat_surface_does_not_shadow_itself_at_any_angle() {
-    let mut scene = head_on(squares(&[Material::default()], 1, &[[255; 4]]));
-    with_renderer(|renderer| {
-        for slant in [0.0, 0.5, 2.0, 6.0] {
-            scene.lighting.to_sun = Vec3::new(slant, slant * 0.7, 1.0);
-            let [with, without] = [true, false]
-                .map(|shadows| renderer.picture(&scene, &options(|options| options.shadows = shadows), SMALL).unwrap());
-            assert_eq!(pixels::differing(&with, &without, 2), 0, "at a slant of {slant}");
-        }
     });
 }
 

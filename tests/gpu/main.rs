@@ -6,11 +6,20 @@ mod pixels;
 #[path = "../common/rigs.rs"]
 mod rigs;
 
+mod ball;
 mod crowds;
 mod deformation;
+mod environment;
 mod lighting;
+mod material_terms;
 mod materials;
+mod occlusion;
 mod overlay;
 mod playback;
+mod shadows;
 mod stage;
 mod supplied_poses;
+mod tangents;
+mod textures;
+mod transparency;
+mod views;

@@ -6,7 +6,7 @@ use rigview::model::{AlphaMode, Image, Material, Texture, TextureWrap};
 use rigview::render::View;
 use rigview::scene::Scene;
 
-use crate::pixels::{assert_near, at};
+use crate::pixels::{assert_near, at, count, srgb};
 use crate::stage::{SMALL, head_on, options, squares, with_renderer};
 
 const RED: [u8; 4] = [255, 0, 0, 255];
@@ -173,21 +173,16 @@ fn alpha_is_ignored_cut_or_blended() {
     };
     assert_eq!(over_blue(AlphaMode::Opaque), [RED; 4]);
     assert_eq!(over_blue(AlphaMode::Mask(0.5)), [BLUE, BLUE, RED, RED]);
-    for (seen, red) in over_blue(AlphaMode::Blend).into_iter().zip([0, 102, 153, 255]) {
-        assert_near(seen, [red, 0, 255 - red], 1);
+    for (seen, red) in over_blue(AlphaMode::Blend).into_iter().zip([0.0, 0.4, 0.6, 1.0]) {
+        assert_near(seen, [srgb(red), 0, srgb(1.0 - red)], 1);
     }
 }
 
 #[test]
-fn blended_surfaces_go_from_far_to_near_and_keep_their_alpha() {
-    let glass = |color: Vec3| Material { alpha: AlphaMode::Blend, double_sided: true, ..unlit(color.extend(0.5)) };
-    let mut scene = head_on(squares(&[glass(Vec3::X), glass(Vec3::Y)], 1, &[WHITE]));
-    for (side, expected) in [(1.0, [85, 170, 0]), (-1.0, [170, 85, 0])] {
-        scene.camera.eye = Vec3::Z * 10.0 * side;
-        let pixel = at(&draw(&scene, View::Shaded), 0.5, 0.5);
-        assert_near(pixel, expected, 2);
-        assert!(pixel[3].abs_diff(191) <= 1, "{pixel:?}");
-    }
+fn a_cut_off_of_one_keeps_all_that_is_wholly_opaque() {
+    let mut scene = head_on(squares(&[Material { alpha: AlphaMode::Mask(1.0), ..unlit(Vec4::ONE) }], 1, &[WHITE]));
+    scene.camera.eye = Vec3::new(1.0, 0.7, 1.3);
+    assert_eq!(count(&draw(&scene, View::Shaded), |pixel| pixel != WHITE), 0);
 }
 
 #[test]

@@ -72,9 +72,15 @@ pub fn squares(materials: &[Material], width: u32, pixels: &[[u8; 4]]) -> RawMod
 
 /// Seen from the front, so that a square just fills the picture, with the sun behind the camera.
 pub fn head_on(raw: RawModel) -> Scene {
+    let mut actor = Actor::new(Deformer::new(Model::assemble(raw).unwrap(), Method::Auto));
+    actor.set_players([Player::REST]);
+    facing(actor)
+}
+
+/// As [`head_on`].
+pub fn facing(actor: Actor) -> Scene {
     let mut scene = Scene::default();
-    scene.actors.push(Actor::new(Deformer::new(Model::assemble(raw).unwrap(), Method::Auto)));
-    scene.actors[0].set_players([Player::REST]);
+    scene.actors.push(actor);
     scene.camera = Camera { eye: Vec3::Z * 10.0, target: Vec3::ZERO, fov_y: 2.0 * 0.1f32.atan() };
     scene.lighting.to_sun = Vec3::Z;
     scene

@@ -11,10 +11,11 @@ use super::timing::{median_seconds, rounded, time_rounds};
 use crate::app::demo_lights::distinct_color;
 use crate::app::error::Result;
 use crate::app::output_path::{require_extension, require_not_source};
+use crate::app::terminal;
 use crate::export;
 use crate::gpu::Gpu;
 use crate::render::{RenderOptions, Renderer};
-use crate::scene::{Camera, Ground, PointLight, Scene, SceneDescription};
+use crate::scene::{Camera, Ground, Lighting, PointLight, Scene, SceneDescription, Sun};
 use crate::skinning::Deformer;
 
 const DEFAULT_INSTANCES: usize = 1000;
@@ -26,8 +27,9 @@ pub fn run(bench: &BenchArgs) -> Result<Value> {
         require_extension(path, "png")?;
         require_not_source(path, &loaded.source_files)?;
     }
-    let mut scene = crowd_scene(loaded.deformer, args.description());
-    let (options, size) = (RenderOptions { antialias: false, ..args.render_options() }, args.picture.size());
+    let mut scene = crowd_scene(loaded.deformer, args.description()?);
+    let options = RenderOptions { antialias: bench.antialias, occlusion: bench.occlusion, ..args.render_options() };
+    let size = args.picture.size();
     let gpu = Gpu::new(&args.device.gpu_options())?;
     let mut renderer = Renderer::new(&gpu)?;
 
@@ -38,6 +40,7 @@ pub fn run(bench: &BenchArgs) -> Result<Value> {
         renderer.stats().passes.into_iter().for_each(|(name, time)| passes.entry(name).or_default().push(time));
         Ok(())
     })?;
+    renderer.take_notes().into_iter().for_each(terminal::note);
     if let Some(path) = &bench.output {
         export::png(path, &renderer.picture(&scene, &options, size)?)?;
     }
@@ -74,8 +77,15 @@ fn crowd_scene(deformer: Deformer, mut description: SceneDescription) -> Scene {
         ..Scene::default()
     };
     let eye = description.eye.unwrap_or(Vec3::new(0.0, 0.6, 1.0) * width);
-    scene.camera = Camera { eye, target: description.target.unwrap_or_default(), fov_y: 45f32.to_radians() };
-    scene.lighting.to_sun = Vec3::new(1.0, 2.0, 1.0);
+    let look = &description.look;
+    let fov_y = look.fov_y.unwrap_or(45f32.to_radians());
+    scene.camera = Camera { eye, target: description.target.unwrap_or_default(), fov_y };
+    scene.background = look.background;
+    // The peer's ambient light is constant.
+    scene.lighting = Lighting { environment: look.environment.clone(), ..look.lighting(&scene.camera) };
+    if look.sun == Sun::KeyLight {
+        scene.lighting.to_sun = Vec3::new(1.0, 2.0, 1.0);
+    }
     let lights = description.lights.unwrap_or(0);
     let range = 1.5 * width / grid_side(lights) as f32;
     let light = |index| PointLight {

@@ -20,7 +20,7 @@ pub fn run(bench: &BenchArgs) -> Result<Value> {
     let model = loaded.deformer.posed_model();
     let bake = if model.meshes().is_empty() { BakedRig::of_joints } else { BakedRig::new };
     let rig = bake(model.clone()).with_simd(bench.simd.into());
-    let description = args.description();
+    let description = args.description()?;
     let count = description.instances.unwrap_or(DEFAULT_INSTANCES);
     let instance = |index| Instance {
         player: description.player(model, index),

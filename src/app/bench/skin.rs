@@ -22,7 +22,7 @@ pub fn run(bench: &BenchArgs) -> Result<Value> {
         None => Deformer::new(helix()?, args.motion.skinning.into()),
     };
     let deformer = deformer.with_simd(bench.simd.into());
-    let instance = Instance { player: args.description().player(deformer.posed_model(), 0), ..Instance::default() };
+    let instance = Instance { player: args.description()?.player(deformer.posed_model(), 0), ..Instance::default() };
     let palette = BakedRig::new(deformer.posed_model().clone()).palette(&instance);
     let mut vertices = deformer.deformed(&palette);
     if vertices.is_empty() {

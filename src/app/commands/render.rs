@@ -31,12 +31,13 @@ pub fn run(RenderArgs { models: paths, output, scene: args }: &RenderArgs) -> Re
     if !is_sequence && args.stage.frames.as_ref().is_some_and(|frames| frames.end - frames.start > 1) {
         exit_with_usage_error("several frames need an output such as name_%04d.png, name.gif or name.mp4");
     }
+    let description = args.description()?;
     let models = args.motion.load(paths)?;
-    loading::require_few_enough_clips(&models, &args.description())?;
-    let mut stage = Stage::new(&models, args.description(), args.render_options(), args.picture.size());
+    loading::require_few_enough_clips(&models, &description)?;
+    let mut stage = Stage::new(&models, description, args.render_options(), args.picture.size());
     stage.require_weights_joint()?;
     stage.note_if_rescaled();
-    if is_sequence && args.motion.clip.is_some() && stage.fit_clips_to_period() {
+    if is_sequence && args.motion.clip.is_some() && args.stage.duration.is_none() && stage.fit_clips_to_period() {
         terminal::note("the clips differ in length, so the shorter ones change speed to loop with the longest");
     }
     let length = if is_sequence { (stage.period * rate).round().max(1.0) } else { 1.0 };
@@ -61,7 +62,9 @@ pub fn run(RenderArgs { models: paths, output, scene: args }: &RenderArgs) -> Re
         initial.seek(&mut stage, number as f64 / rate);
         film.push(number, &renderer.picture(&stage.scene, &stage.options, args.picture.size())?)?;
     }
-    drop((renderer, bar));
+    drop(bar);
+    renderer.take_notes().into_iter().for_each(terminal::note);
+    drop(renderer);
     gpu.close()?;
     Ok(film.finish()?)
 }

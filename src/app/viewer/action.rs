@@ -12,6 +12,7 @@ use super::retargeting::RetargetCommand;
 use super::review::ReviewCommand;
 use super::selection::Selection;
 use crate::render::RenderOptions;
+use crate::scene::Look;
 use crate::skinning::Method;
 
 #[derive(Clone)]
@@ -38,6 +39,9 @@ pub enum Action {
     NextMethod,
 
     SetRenderOptions(RenderOptions),
+    SetLook(Look),
+    /// Of one turn of the turntable, in seconds.
+    SetDuration(f64),
     ToggleJoints,
     ToggleWeights,
     NextView,

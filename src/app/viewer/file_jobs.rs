@@ -11,6 +11,7 @@ use crate::app::error::Result;
 use crate::app::loading::{self, LoadOptions, LoadedModel, ProgressFn};
 use crate::export::{Glb, GlbOptions};
 use crate::model::Model;
+use crate::scene::Environment;
 use crate::skinning::{Deformer, Method};
 
 pub enum JobOutput {
@@ -26,6 +27,7 @@ pub enum JobOutput {
         actor: usize,
         corrected: Box<Corrected>,
     },
+    Environment(PathBuf, Environment),
     MapSaved(PathBuf),
     Restored {
         actor: usize,

@@ -20,7 +20,7 @@ use crate::app::output_path;
 use crate::export::Glb;
 use crate::import::Importer;
 use crate::model::Model;
-use crate::scene::Scene;
+use crate::scene::{Environment, Scene};
 use crate::skinning::Method;
 
 const SAVING: &str = "saving";
@@ -292,6 +292,13 @@ impl Files {
     }
 
     fn start_open(&mut self, selected: Selected) {
+        // Any models that were dropped with it wait in the queue.
+        if let Some(index) = self.queue.iter().position(Environment::has_extension) {
+            let path = self.queue.remove(index);
+            let load = move |_: ProgressFn| Ok(JobOutput::Environment(path.clone(), Environment::open(path)?));
+            self.job = Some(Job::start("loading the environment", load));
+            return;
+        }
         let paths = std::mem::take(&mut self.queue);
         let (options, open_as) = (self.options_for_new_files(), self.open_as);
         let (actor, target) = (selected.selection.actor, selected.actor.deformer().clone());

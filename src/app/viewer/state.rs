@@ -32,7 +32,7 @@ use crate::app::stage::Stage;
 use crate::app::terminal;
 use crate::app::value_parsers::MAX_INSTANCES;
 use crate::render::RenderOptions;
-use crate::scene::{ClipChoice, SceneDescription};
+use crate::scene::{ClipChoice, Look, SceneDescription};
 
 /// The seconds that the lights take for one orbit, and the turntable for one turn.
 const PERIOD: f64 = 12.0;
@@ -58,9 +58,10 @@ pub struct Viewer {
 impl Viewer {
     /// Loads `paths`, or the demo if there are none.
     pub fn open(paths: Vec<PathBuf>, args: &SceneArgs, recovery_folder: RecoveryFolder) -> AppResult<Self> {
+        let description = args.description()?;
         let models = args.motion.load(&paths)?;
-        loading::require_few_enough_clips(&models, &args.description())?;
-        let stage = new_stage(&models, args.description(), args.render_options(), args.picture.size());
+        loading::require_few_enough_clips(&models, &description)?;
+        let stage = new_stage(&models, description, args.render_options(), args.picture.size());
         stage.require_weights_joint()?;
         let documents = Documents::new(models, &recovery_folder);
         let watcher = args.stage.watch.then(|| FileWatcher::new(documents.source_files()));
@@ -185,6 +186,8 @@ impl Viewer {
             }
 
             Action::SetRenderOptions(new) => *options = new,
+            Action::SetLook(look) => self.stage.set_look(look),
+            Action::SetDuration(seconds) => (description.duration, self.stage.period) = (Some(seconds), seconds),
             Action::ToggleJoints => options.joints = !options.joints,
             Action::ToggleWeights => display_modes::toggle_weights(&mut options.weights),
             Action::NextView => {
@@ -295,6 +298,11 @@ impl Viewer {
             JobOutput::ModelOrClips(paths, models) => self.files.dialog = Some(Dialog::ModelOrClips(paths, models)),
             JobOutput::ClipsAdded { actor, imported } => self.finish_import(actor, *imported),
             JobOutput::Corrected { actor, corrected } => self.finish_correction(actor, *corrected),
+            JobOutput::Environment(path, environment) => {
+                let summary = [&[format!("lit by {}", file_name(&path))], environment.notes()].concat();
+                self.notices.info(summary.join("; "));
+                self.stage.set_look(Look { environment: Some(environment), ..self.stage.description.look.clone() });
+            }
             JobOutput::MapSaved(path) => self.notices.info(format_args!("saved {}", path.display())),
             JobOutput::Restored { actor, restored } => self.show_restored(actor, *restored),
             JobOutput::MethodChanged(method, deformers) => {
@@ -428,7 +436,7 @@ impl Viewer {
 
 fn new_stage(models: &[LoadedModel], description: SceneDescription, options: RenderOptions, size: UVec2) -> Stage {
     let mut stage = Stage::new(models, description, options, size);
-    stage.period = PERIOD;
+    stage.period = stage.description.duration.unwrap_or(PERIOD);
     stage.note_if_rescaled();
     stage.animate_lights_and_camera(0.0, stage.description.time);
     stage

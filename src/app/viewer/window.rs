@@ -125,6 +125,11 @@ impl ViewerWindow {
             other => other?,
         }
 
+        let notes = self.renderer.take_notes();
+        if !notes.is_empty() {
+            viewer.notices.error(notes.join("; "));
+            self.redraw_if(true);
+        }
         if std::mem::take(&mut viewer.wants_screenshot) {
             match self.screenshot(viewer) {
                 Ok(path) => viewer.notices.info(format_args!("saved {}", path.display())),

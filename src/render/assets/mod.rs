@@ -1,8 +1,11 @@
 //! What drawing needs of each model, apart from its instances. Each part is made when a frame first needs it.
 
+mod albedo_table;
 mod clip_bounds;
 mod clip_table;
+mod environment;
 mod joint_overlay;
+mod material_constants;
 mod materials;
 mod mesh;
 mod model;
@@ -10,9 +13,11 @@ mod morphs;
 mod packed_mesh;
 mod rig;
 mod store;
+mod textures;
 
 pub use clip_bounds::RigBounds;
 pub use clip_table::ClipTable;
+pub use environment::EnvironmentMaps;
 pub use materials::MaterialState;
 pub use mesh::GpuMesh;
 pub use model::ModelAssets;

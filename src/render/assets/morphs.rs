@@ -1,6 +1,7 @@
 //! Lays out a model's morph targets so that a vertex finds its delta without a search.
 
-use glam::Vec4;
+use glam::Vec3;
+use half::f16;
 
 use crate::gpu::Texel;
 use crate::model::Model;
@@ -8,7 +9,7 @@ use crate::model::Model;
 /// A target is cut where it passes over this many vertices, so that a sparse one stays small.
 const MAX_GAP: u32 = 4096;
 
-/// Deltas for vertices that follow each other: for each, a position and then a normal.
+/// Deltas for vertices that follow each other: for each, a position and then a normal, with a tangent in their W.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub struct MorphRange {
@@ -24,15 +25,17 @@ pub fn model_table(model: &Model) -> (Vec<Texel>, Vec<MorphRange>) {
     let mut ranges = Vec::new();
     let mut base = 0;
     for mesh in model.meshes() {
-        for target in &mesh.targets {
-            let mut deltas = target.positions.iter().zip(&target.normals);
+        for (index, target) in mesh.targets.iter().enumerate() {
+            let tangents = mesh.tangent_deltas.get(index).into_iter().flatten().chain(std::iter::repeat(&Vec3::ZERO));
+            let mut deltas = target.positions.iter().zip(&target.normals).zip(tangents);
             for run in target.vertices.chunk_by(|a, b| b - a < MAX_GAP) {
                 let (first, start) = (run[0], texels.len());
                 let vertex_count = run[run.len() - 1] - first + 1;
                 texels.resize(start + 2 * vertex_count as usize, [0; 4]);
-                for (vertex, (position, normal)) in run.iter().zip(&mut deltas) {
-                    let pair: [Vec4; 2] = [position.extend(0.0), normal.extend(0.0)];
-                    texels[start + 2 * (vertex - first) as usize..][..2].copy_from_slice(bytemuck::cast_slice(&pair));
+                for (vertex, ((position, normal), tangent)) in run.iter().zip(&mut deltas) {
+                    let [xy, z]: [u32; 2] = bytemuck::cast(tangent.extend(0.0).to_array().map(f16::from_f32));
+                    let pair = [texel(*position, xy), texel(*normal, z)];
+                    texels[start + 2 * (vertex - first) as usize..][..2].copy_from_slice(&pair);
                 }
                 ranges.push(MorphRange {
                     first_vertex: base + first,
@@ -45,4 +48,8 @@ pub fn model_table(model: &Model) -> (Vec<Texel>, Vec<MorphRange>) {
         base += mesh.vertices.len() as u32;
     }
     (texels, ranges)
+}
+
+fn texel(delta: Vec3, w: u32) -> Texel {
+    [delta.x.to_bits(), delta.y.to_bits(), delta.z.to_bits(), w]
 }

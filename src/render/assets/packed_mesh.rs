@@ -5,7 +5,9 @@ use glam::Vec4;
 use crate::gpu::Texel;
 use crate::lod::{LodBuilder, LodVertex, Submesh, Voxel, VoxelGrid};
 use crate::model::{Influence, Mesh};
-use crate::render::shader_interface::PackedVertex;
+use crate::render::shader_interface::{
+    PackedVertex, TANGENT_FACE_NORMAL, TANGENT_MIRRORED, feature_if, pack_direction,
+};
 
 pub struct PackedMesh {
     pub vertices: Vec<PackedVertex>,
@@ -38,7 +40,15 @@ impl PackedMesh {
     }
 }
 
-fn pack_vertex(vertex: &LodVertex, Mesh { vertices, .. }: &Mesh, index: usize, more_influences: u32) -> PackedVertex {
+/// Whether a mesh has no normals of its own and morphs, so that only its deformed faces know them.
+pub fn needs_face_normals(mesh: &Mesh) -> bool {
+    mesh.flat_shaded && !mesh.targets.is_empty()
+}
+
+fn pack_vertex(vertex: &LodVertex, mesh: &Mesh, index: usize, more_influences: u32) -> PackedVertex {
+    let (vertices, tangent) = (&mesh.vertices, mesh.tangents.get(index).copied().unwrap_or(Vec4::X));
+    let flags =
+        feature_if(tangent.w < 0.0, TANGENT_MIRRORED) | feature_if(needs_face_normals(mesh), TANGENT_FACE_NORMAL);
     let color = vertices.colors.get(index).copied().unwrap_or(Vec4::ONE);
     PackedVertex {
         position: vertex.position,
@@ -48,7 +58,7 @@ fn pack_vertex(vertex: &LodVertex, Mesh { vertices, .. }: &Mesh, index: usize, m
         uvs: vertex.uvs,
         color: (color * f32::from(u16::MAX)).round().to_array().map(|channel| channel as u16),
         more_influences,
-        padding: 0,
+        tangent: pack_direction(tangent.truncate()) | flags,
     }
 }
 

@@ -1,11 +1,13 @@
 //! Keeps one copy of each model's and each rig's assets, however many actors use them.
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::model::ModelAssets;
 use super::rig::RigAssets;
-use crate::gpu::{Result, Uploader};
+use super::textures;
+use crate::gpu::{GpuError, Result, Uploader};
 use crate::scene::Actor;
 use crate::skinning::BakedRig;
 
@@ -15,6 +17,11 @@ pub struct Assets {
     rigs: Vec<RigAssets>,
     /// For each actor.
     entries: Vec<Entry>,
+    /// Whether every model's textures are on the device, at the size that fits them all.
+    has_textures: bool,
+    /// What the user has not yet been told, and all that was ever to be.
+    pub notes: Vec<String>,
+    noted: HashSet<String>,
 }
 
 struct Entry {
@@ -34,6 +41,7 @@ impl Assets {
         }
         uploader.device().wait_idle()?;
         self.entries.clear();
+        self.has_textures = false;
         self.models.retain(|model| actors.iter().any(|actor| model.is_compatible_with(actor)));
         self.rigs.retain(|rig| actors.iter().any(|actor| rig.is_compatible_with(actor)));
 
@@ -57,9 +65,35 @@ impl Assets {
         Ok(())
     }
 
-    /// Uploads the textures of the models that lack them.
+    /// Uploads the textures of the models that lack them. If they do not all fit, the largest are reduced.
     pub fn load_textures(&mut self, uploader: &Uploader) -> Result<()> {
-        self.models.iter_mut().try_for_each(|model| model.materials.load_textures(uploader, model.lod_builder.model()))
+        if self.has_textures {
+            return Ok(());
+        }
+        let sizes: Vec<_> =
+            self.models.iter().flat_map(|model| model.materials.textures.sizes(model.lod_builder.model())).collect();
+        let mut max_side = textures::max_side(uploader.device(), &sizes);
+        loop {
+            let load =
+                |model: &mut ModelAssets| model.materials.textures.load(uploader, model.lod_builder.model(), max_side);
+            match self.models.iter_mut().try_for_each(load) {
+                // Other programs have taken some of the memory.
+                Err(GpuError::OutOfMemory) if textures::can_shrink(&sizes, max_side) => max_side /= 2,
+                result => break result?,
+            }
+        }
+        self.has_textures = true;
+        let mut notes: Vec<_> = self.models.iter().flat_map(|model| model.materials.notes.clone()).collect();
+        notes.extend(textures::reduction_note(&sizes, max_side));
+        notes.into_iter().for_each(|note| self.note(note));
+        Ok(())
+    }
+
+    /// Each note is given once.
+    pub fn note(&mut self, note: String) {
+        if self.noted.insert(note.clone()) {
+            self.notes.push(note);
+        }
     }
 
     /// Those of the actor at this index in the latest update.

@@ -12,7 +12,9 @@ use crate::math::{affine_from_rows, affine_rows};
 use crate::render::actor_draw::ActorDraw;
 use crate::render::assets::MorphRange;
 use crate::render::plan::SuppliedInstance;
-use crate::render::shader_interface::{CAGE, DECOMPOSED_BONE, DEFORMED, LINEAR};
+use crate::render::shader_interface::{
+    CAGE, DECOMPOSED_BONE, DEFORMED, LINEAR, TANGENTS, TRANSMISSION, pack_direction,
+};
 use crate::skinning::{DecomposedBone, DeformedVertex};
 
 /// What must be read again is kept here and out of mapped memory, which is slow to read.
@@ -121,9 +123,20 @@ fn write_deformed(layout: &BoneLayout, draw: &ActorDraw, range: &Range<usize>, t
         }),
         _ => {
             let scratch = || vec![DeformedVertex::default(); deformer.model().vertex_count()];
+            let needs_tangents =
+                draw.model.materials.states().any(|state| state.features & (TANGENTS | TRANSMISSION) != 0);
             outputs.for_each_init(scratch, |vertices, (out, index)| {
-                deformer.deform(&plan.palette(actor, index), vertices);
+                let palette = plan.palette(actor, index);
+                deformer.deform(&palette, vertices);
                 out.copy_from_slice(cast_slice(vertices));
+                if needs_tangents {
+                    let frames = deformer.tangents_and_scales(&palette).zip(vertices);
+                    for ([position, normal], ((tangent, scale), vertex)) in out.as_chunks_mut().0.iter_mut().zip(frames)
+                    {
+                        position[3] = (vertex.handedness * scale.max(f32::MIN_POSITIVE)).to_bits();
+                        normal[3] = pack_direction(tangent);
+                    }
+                }
             });
         }
     }

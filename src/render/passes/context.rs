@@ -1,24 +1,31 @@
 //! All that a pass may need of the frame.
 
-use crate::gpu::{Access, Commands, Resource};
+use glam::Vec3;
+
+use crate::gpu::{Access, Attachment, Commands, Constants, Image, Resource, Result};
 use crate::render::actor_draw::ActorDraw;
+use crate::render::assets::EnvironmentMaps;
 use crate::render::bones::BoneBuffer;
-use crate::render::options::RenderOptions;
-use crate::render::pipelines::Pipelines;
+use crate::render::options::{RenderOptions, ToneMap};
+use crate::render::pipelines::{PipelineDesc, Pipelines, Shader};
 use crate::render::plan::FramePlan;
-use crate::render::shader_interface::{POINT_LIGHTS, SHADOWS, SLOT_GBUFFER, SLOT_SHADOW, feature_if};
+use crate::render::shader_interface::{
+    ACES, AMBIENT_OCCLUSION, COLOR_BACKGROUND, ENVIRONMENT, ENVIRONMENT_BACKGROUND, POINT_LIGHTS, SHADOWS, SLOT_IMAGES,
+    SLOT_LIGHTING_ATLAS, SLOT_OCCLUSION, SLOT_PANORAMA, SLOT_SHADOW, SUN, SUPERSAMPLED, feature_if,
+};
 use crate::render::targets::{StaticResources, Targets};
-use crate::scene::Camera;
+use crate::scene::{Background, Scene};
 
 pub struct Context<'a> {
     pub commands: &'a Commands,
     pub pipelines: &'a Pipelines,
-    pub camera: &'a Camera,
+    pub scene: &'a Scene,
     pub plan: &'a FramePlan,
     pub options: &'a RenderOptions,
     /// For each actor.
     pub draws: &'a [ActorDraw<'a>],
     pub bones: &'a BoneBuffer,
+    pub environment: &'a EnvironmentMaps,
     pub targets: &'a Targets,
     pub statics: &'a StaticResources,
 }
@@ -28,15 +35,55 @@ impl Context<'_> {
         self.commands.bind(&self.pipelines.layout, resources);
     }
 
-    /// Readies what a pass that shades will read, and says which kinds of light there are.
+    /// Readies an image for `texelFetch`. Comes before the pass that reads it.
+    pub(super) fn read(&self, slot: u32, image: &Image) {
+        self.commands.transition(image, Access::Read);
+        self.bind([(slot, Resource::Image(image, &self.statics.nearest_sampler))]);
+    }
+
+    /// As [`read`](Self::read), into a pass's own slots.
+    pub(super) fn read_images<'a>(&self, images: impl IntoIterator<Item = &'a Image>) {
+        (SLOT_IMAGES..).zip(images).for_each(|(slot, image)| self.read(slot, image));
+    }
+
+    /// A pass that runs `shader` once for each pixel of `target`.
+    pub(super) fn full_screen_pass(&self, target: &Image, shader: Shader, constants: Constants) -> Result<()> {
+        self.commands.pass(&[Attachment::Overwrite(target)], None, || {
+            let desc = PipelineDesc { constants, ..PipelineDesc::new(Shader::Fullscreen, shader, target.format) };
+            self.pipelines.graphics(self.commands, desc)?;
+            self.commands.draw(0..3, 0..1);
+            Ok(())
+        })
+    }
+
+    /// Readies what a pass that shades will read, and gives its features.
     pub(super) fn prepare_shading(&self) -> u32 {
-        let (gbuffer, statics) = (&self.targets.gbuffer, self.statics);
-        self.commands.transition(gbuffer, Access::Read);
-        self.commands.transition(&statics.shadow_map, Access::Read);
+        let Self { targets, statics, environment, plan, .. } = self;
+        self.read(SLOT_SHADOW, &statics.shadow_map);
+        // A slot that a shader names must hold an image of its type, even where it is never read.
+        self.read(SLOT_OCCLUSION, targets.occlusion.as_ref().map_or(&targets.gbuffer, |[_, blurred]| blurred));
         self.bind([
-            (SLOT_GBUFFER, Resource::Image(gbuffer, &statics.nearest_sampler)),
-            (SLOT_SHADOW, Resource::Image(&statics.shadow_map, &statics.shadow_sampler)),
+            (SLOT_PANORAMA, Resource::Image(&environment.panorama, &statics.panorama_sampler)),
+            (SLOT_LIGHTING_ATLAS, Resource::Image(&environment.atlas, &statics.panorama_sampler)),
         ]);
-        feature_if(self.plan.shadow.is_some(), SHADOWS) | feature_if(!self.plan.lights.is_empty(), POINT_LIGHTS)
+        let lighting = &self.scene.lighting;
+        feature_if(lighting.sun_color != Vec3::ZERO, SUN)
+            | feature_if(!plan.shadows.cascades.is_empty(), SHADOWS)
+            | feature_if(!plan.lights.is_empty(), POINT_LIGHTS)
+            | feature_if(lighting.environment.is_some(), ENVIRONMENT)
+            | feature_if(targets.occlusion.is_some(), AMBIENT_OCCLUSION)
+            | self.display_features()
+    }
+
+    /// The tone map, the background and the sampling, as features.
+    pub(super) fn display_features(&self) -> u32 {
+        let background = match self.scene.background {
+            Background::Gradient => 0,
+            Background::Color(_) => COLOR_BACKGROUND,
+            Background::Environment => ENVIRONMENT_BACKGROUND,
+        };
+        background
+            | feature_if(self.options.tone_map == ToneMap::Aces, ACES)
+            | feature_if(self.targets.gbuffer.size == 2 * self.targets.desc.picture, SUPERSAMPLED)
     }
 }

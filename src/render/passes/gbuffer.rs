@@ -1,18 +1,34 @@
 //! Skins the opaque surfaces and writes them to the G-buffer.
 
 use super::context::Context;
-use super::mesh_draws::mesh_draws;
+use super::mesh_draws::{MeshDraw, mesh_draws};
 use crate::gpu::{Attachment, Depth, Result};
+use crate::render::options::View;
 use crate::render::pipelines::{PipelineDesc, Shader};
+use crate::render::shader_interface::{ENVIRONMENT, EXTENDED, TRANSMISSION, feature_if};
 
 pub fn record(context: &Context) -> Result<()> {
-    let (gbuffer, depth) = (&context.targets.gbuffer, &context.targets.depth);
+    let (commands, targets) = (context.commands, context.targets);
+    let (gbuffer, depth) = (&targets.gbuffer, &targets.depth);
+    let is_shaded = context.options.view == View::Shaded;
+    // The views of the G-buffer's channels show glass as the surface that it is.
+    let is_opaque =
+        |draw: &MeshDraw| draw.material.opaque || (!is_shaded && draw.material.features & TRANSMISSION != 0);
+    let draws = mesh_draws(context).filter(|draw| draw.batch.in_view && draw.tint().is_none() && is_opaque(draw));
+    let is_extended = |draw: &MeshDraw| targets.gbuffer_extension.is_some() && draw.appearance().0 & EXTENDED != 0;
+    let (extended, plain): (Vec<_>, Vec<_>) = draws.partition(is_extended);
+
+    let reflects = feature_if(is_shaded && context.scene.lighting.environment.is_some(), ENVIRONMENT);
     let desc =
         PipelineDesc { depth: Depth::Write, ..PipelineDesc::new(Shader::Skinned, Shader::Gbuffer, gbuffer.format) };
-    context.commands.pass(Some(Attachment::Clear(gbuffer)), Some(Attachment::Clear(depth)), || {
-        mesh_draws(context).filter(|draw| draw.batch.in_view && draw.material.opaque).try_for_each(|draw| {
-            let (features, cull) = draw.appearance();
-            draw.record(PipelineDesc { cull, ..desc }, features, false)
-        })
+    commands.pass(&[Attachment::Clear(gbuffer)], Some(Attachment::Clear(depth)), || {
+        plain.iter().try_for_each(|draw| draw.record_for_camera(desc, reflects, !(EXTENDED | TRANSMISSION)))
+    })?;
+
+    // A pass of their own, so that plain materials never write the second texel.
+    let Some(extension) = &targets.gbuffer_extension else { return Ok(()) };
+    let desc = PipelineDesc { fragment: Some(Shader::GbufferExtended), colors: (gbuffer.format, 2), ..desc };
+    commands.pass(&[Attachment::Keep(gbuffer), Attachment::Overwrite(extension)], Some(Attachment::Keep(depth)), || {
+        extended.iter().try_for_each(|draw| draw.record_for_camera(desc, reflects, !0))
     })
 }

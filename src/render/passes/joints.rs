@@ -8,7 +8,7 @@ use crate::render::shader_interface::{JointConstants, NO_NODE, SLOT_BONES, SLOT_
 
 pub fn record(context: &Context) -> Result<()> {
     let gbuffer = &context.targets.gbuffer;
-    context.commands.pass(Some(Attachment::Keep(gbuffer)), None, || {
+    context.commands.pass(&[Attachment::Keep(gbuffer)], None, || {
         context.pipelines.graphics(
             context.commands,
             PipelineDesc::new(Shader::JointsVertex, Shader::JointsFragment, gbuffer.format),

@@ -1,28 +1,26 @@
-//! Shades the G-buffer, adds the ground and the background, and tone maps.
+//! Shades the G-buffer, and adds the ground and the background. It tone maps too, unless transparency follows.
 
 use super::context::Context;
-use crate::gpu::{Access, Attachment, Image, Resource, Result};
+use crate::gpu::{Image, Result};
 use crate::render::options::View;
-use crate::render::pipelines::{PipelineDesc, Shader};
-use crate::render::shader_interface::{SLOT_IMAGE, VIEW_ALBEDO, VIEW_DEPTH, VIEW_NORMAL, VIEW_SHADED};
+use crate::render::pipelines::Shader;
+use crate::render::shader_interface::{
+    EXTENDED, HIGH_RANGE, VIEW_ALBEDO, VIEW_DEPTH, VIEW_NORMAL, VIEW_SHADED, feature_if,
+};
 
 pub fn record(context: &Context, lit: &Image) -> Result<()> {
-    let Context { commands, pipelines, targets, .. } = context;
-    let lights = context.prepare_shading();
+    let targets = context.targets;
+    let materials = context.draws.iter().flat_map(|draw| draw.model.materials.states()).filter(|state| state.opaque);
+    let features = context.prepare_shading()
+        | materials.fold(0, |features, state| features | state.features & EXTENDED)
+        | feature_if(targets.transparency.is_some(), HIGH_RANGE);
     let constants = match context.options.view {
-        View::Shaded => [VIEW_SHADED, lights],
-        View::Albedo => [VIEW_ALBEDO, 0],
-        View::Normal => [VIEW_NORMAL, 0],
-        View::Depth => [VIEW_DEPTH, 0],
+        View::Shaded => [VIEW_SHADED, features, 0],
+        View::Albedo => [VIEW_ALBEDO, 0, 0],
+        View::Normal => [VIEW_NORMAL, 0, 0],
+        View::Depth => [VIEW_DEPTH, 0, 0],
     };
-    commands.transition(&targets.depth, Access::Read);
-    commands.pass(Some(Attachment::Overwrite(lit)), None, || {
-        pipelines.graphics(
-            commands,
-            PipelineDesc { constants, ..PipelineDesc::new(Shader::Fullscreen, Shader::Lighting, lit.format) },
-        )?;
-        context.bind([(SLOT_IMAGE, Resource::Image(&targets.depth, &context.statics.nearest_sampler))]);
-        commands.draw(0..3, 0..1);
-        Ok(())
-    })
+    let extension = targets.gbuffer_extension.as_ref().unwrap_or(&targets.gbuffer);
+    context.read_images([&targets.gbuffer, &targets.depth, extension]);
+    context.full_screen_pass(lit, Shader::Lighting, constants)
 }

@@ -1,6 +1,7 @@
 //! The draws that all mesh passes share: one for each actor, level of detail and material.
 
 use ash::vk::CullModeFlags;
+use glam::Vec4;
 
 use super::context::Context;
 use crate::gpu::{Resource, Result};
@@ -11,8 +12,8 @@ use crate::render::options::Weights;
 use crate::render::pipelines::PipelineDesc;
 use crate::render::plan::Batch;
 use crate::render::shader_interface::{
-    DrawConstants, MANY_INFLUENCES, MESH_VERTICES, MORPHS, NO_NODE, ONE_SIDED_MIRROR, SHOW_WEIGHTS, SLOT_BONES,
-    SLOT_INPUT, feature_if,
+    DrawConstants, EXTENDED, MANY_INFLUENCES, MESH_VERTICES, MORPHS, NO_NODE, ONE_SIDED_MIRROR, SHOW_WEIGHTS,
+    SLOT_BONES, SLOT_INPUT, TINT, TRANSMISSION, feature_if,
 };
 
 /// One submesh of one batch, which a pass may draw or pass over.
@@ -25,7 +26,7 @@ pub struct MeshDraw<'a> {
 }
 
 /// Actor by actor, and finest level first.
-pub fn mesh_draws<'a>(context: &'a Context) -> impl DoubleEndedIterator<Item = MeshDraw<'a>> {
+pub fn mesh_draws<'a>(context: &'a Context) -> impl Iterator<Item = MeshDraw<'a>> {
     context.draws.iter().enumerate().flat_map(move |(actor, &ActorDraw { model, plan, .. })| {
         plan.batches.iter().flat_map(move |batch| {
             model.meshes[&batch.level].submeshes.iter().map(move |submesh| MeshDraw {
@@ -46,27 +47,30 @@ impl MeshDraw<'_> {
         plan.mirrored || rig.may_mirror
     }
 
-    /// From the camera to the middle of the submesh, on the batch's nearest instance at rest.
-    pub fn distance(&self) -> f32 {
-        let nearest = &self.context.plan.actors[self.actor].instances[self.batch.instances.start];
-        nearest.world_from_model.transform_point3(self.submesh.centre).distance(self.context.camera.eye)
-    }
-
-    pub fn is_double_sided(&self) -> bool {
-        self.submesh.double_sided
+    pub fn tint(&self) -> Option<Vec4> {
+        self.context.draws[self.actor].actor.tint()
     }
 
     /// The features and culling with which the camera sees it.
     pub fn appearance(&self) -> (u32, CullModeFlags) {
-        let (one_sided, may_mirror) = (!self.is_double_sided(), self.may_mirror());
-        let weights = feature_if(self.context.options.weights != Weights::Hidden, SHOW_WEIGHTS);
-        let features = self.material.features | weights | feature_if(one_sided && may_mirror, ONE_SIDED_MIRROR);
+        let (one_sided, may_mirror) = (!self.submesh.double_sided, self.may_mirror());
+        let replacement = feature_if(self.context.options.weights != Weights::Hidden, SHOW_WEIGHTS)
+            | feature_if(self.tint().is_some(), TINT);
+        let own = self.material.features
+            & !feature_if(replacement != 0, EXTENDED)
+            & !feature_if(self.tint().is_some(), TRANSMISSION);
+        let features = own | replacement | feature_if(one_sided && may_mirror, ONE_SIDED_MIRROR);
         (features, if one_sided && !may_mirror { CullModeFlags::BACK } else { CullModeFlags::NONE })
     }
 
-    /// Records it with the pipeline `desc`, to which it adds what deforming needs.
-    /// `far_first` draws one instance at a time, against the plan's order.
-    pub fn record(&self, desc: PipelineDesc, features: u32, far_first: bool) -> Result<()> {
+    /// Records it as the camera sees it, with these features added and only those of `kept` left of its own.
+    pub fn record_for_camera(&self, desc: PipelineDesc, added: u32, kept: u32) -> Result<()> {
+        let (features, cull) = self.appearance();
+        self.record(PipelineDesc { cull, ..desc }, features & kept | added, self.material.maps, 0)
+    }
+
+    /// Records one instanced draw with the pipeline `desc`, to which it adds what deforming needs.
+    pub fn record(&self, desc: PipelineDesc, features: u32, maps: u32, cascade: u32) -> Result<()> {
         let Context { commands, pipelines, bones, .. } = self.context;
         let (draw, layout) = (&self.context.draws[self.actor], &bones.layouts[self.actor]);
         let mesh = &draw.model.meshes[&self.batch.level];
@@ -74,27 +78,23 @@ impl MeshDraw<'_> {
             features | feature_if(layout.has_morphs(), MORPHS) | feature_if(mesh.has_many_influences, MANY_INFLUENCES);
         pipelines.graphics(
             commands,
-            PipelineDesc { constants: [layout.technique, features], vertices: MESH_VERTICES, ..desc },
+            PipelineDesc { constants: [layout.technique, features, maps], vertices: MESH_VERTICES, ..desc },
         )?;
         commands.bind_mesh(&mesh.vertices, &mesh.indices);
         draw.bind_skin(commands, &pipelines.layout, mesh);
         self.context.bind([(SLOT_INPUT, Resource::Table(&mesh.voxels))]);
         draw.model.materials.bind(commands, &pipelines.layout, self.material);
 
-        let (indices, selected_node) = (&self.submesh.indices, self.selected_node());
-        for step in 0..layout.chunks.len() {
-            let chunk = &layout.chunks[if far_first { layout.chunks.len() - 1 - step } else { step }];
+        let (selected_node, tint) = (self.selected_node(), self.tint().unwrap_or_default());
+        for chunk in &layout.chunks {
             let instances = chunk.local_range(&self.batch.instances);
             if instances.is_empty() {
                 continue;
             }
             self.context.bind([(SLOT_BONES, Resource::Table(bones.table(chunk)))]);
-            commands.push_constants(&pipelines.layout, &DrawConstants { selected_node, ..layout.constants(chunk, 0) });
-            if far_first {
-                instances.rev().for_each(|instance| commands.draw_indexed(indices.clone(), instance..instance + 1));
-            } else {
-                commands.draw_indexed(indices.clone(), instances);
-            }
+            let constants = DrawConstants { tint, selected_node, cascade, ..layout.constants(chunk, 0) };
+            commands.push_constants(&pipelines.layout, &constants);
+            commands.draw_indexed(self.submesh.indices.clone(), instances);
         }
         Ok(())
     }

@@ -78,7 +78,7 @@ impl PosingPass {
                     self.scratch.insert(scratch)
                 }
             };
-            pipelines.compute(commands, Shader::Pose, [layout.technique, 0])?;
+            pipelines.compute(commands, Shader::Pose, [layout.technique, 0, 0])?;
             let resources = [
                 (SLOT_INPUT, Resource::Table(input)),
                 (SLOT_MODEL, Resource::Table(&clips.table)),

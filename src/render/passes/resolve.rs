@@ -3,20 +3,20 @@
 use super::context::Context;
 use crate::gpu::{Access, Area, Attachment, Image, Resource, Result};
 use crate::render::pipelines::{PipelineDesc, Shader};
-use crate::render::shader_interface::{ResolveConstants, SLOT_IMAGE};
+use crate::render::shader_interface::{ResolveConstants, SLOT_IMAGES};
 use crate::render::targets::Output;
 
 pub fn record(context: &Context, lit: &Image, target: &Image, area: Area) -> Result<()> {
     let Context { commands, pipelines, .. } = context;
     let quarter_pixel = if lit.size == area.size { glam::Vec2::ZERO } else { 0.25 / area.size.as_vec2() };
     commands.transition(lit, Access::Read);
-    commands.pass(Some(Attachment::Clear(target)), None, || {
+    commands.pass(&[Attachment::Clear(target)], None, || {
         commands.viewport(area);
         pipelines.graphics(commands, PipelineDesc::new(Shader::Fullscreen, Shader::Resolve, target.format))?;
-        context.bind([(SLOT_IMAGE, Resource::Image(lit, &context.statics.linear_sampler))]);
+        context.bind([(SLOT_IMAGES, Resource::Image(lit, &context.statics.linear_sampler))]);
         commands.push_constants(
             &pipelines.layout,
-            &ResolveConstants { quarter_pixel, keeps_alpha: (context.targets.output == Output::Picture).into() },
+            &ResolveConstants { quarter_pixel, keeps_alpha: (context.targets.desc.output == Output::Picture).into() },
         );
         commands.draw(0..3, 0..1);
         Ok(())

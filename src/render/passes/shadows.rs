@@ -1,23 +1,34 @@
-//! The sun's shadow map.
+//! The cascades of the sun's shadow map.
+
+use glam::UVec2;
 
 use super::context::Context;
 use super::mesh_draws::mesh_draws;
-use crate::gpu::{Attachment, Depth, Result};
+use crate::gpu::{Area, Attachment, Depth, Result};
 use crate::render::pipelines::{PipelineDesc, Shader};
-use crate::render::shader_interface::{BASE_COLOR_MAP, CUTOUT};
+use crate::render::shader_interface::{CUTOUT, SHADOW_SIDE, TRANSMISSION};
 
 pub fn record(context: &Context) -> Result<()> {
     let shadow_map = &context.statics.shadow_map;
     let cutout = PipelineDesc {
-        color: None,
+        colors: Default::default(),
         depth: Depth::WriteBiased,
         ..PipelineDesc::new(Shader::ShadowCutoutVertex, Shader::ShadowCutoutFragment, shadow_map.format)
     };
     let opaque = PipelineDesc { vertex: Shader::Shadow, fragment: None, ..cutout };
-    context.commands.pass(None, Some(Attachment::Clear(shadow_map)), || {
-        mesh_draws(context).try_for_each(|draw| match draw.material.features {
-            features if features & CUTOUT != 0 => draw.record(cutout, features & BASE_COLOR_MAP, false),
-            _ => draw.record(opaque, 0, false),
-        })
+    context.commands.pass(&[], Some(Attachment::Clear(shadow_map)), || {
+        for cascade in 0..context.plan.shadows.cascades.len() as u32 {
+            let corner = UVec2::new(cascade % 2, cascade / 2) * SHADOW_SIDE;
+            context.commands.viewport(Area { corner, size: UVec2::splat(SHADOW_SIDE) });
+            for draw in
+                mesh_draws(context).filter(|draw| draw.batch.cascades & 1 << cascade != 0 && draw.tint().is_none())
+            {
+                match draw.material.features & (CUTOUT | TRANSMISSION) {
+                    0 => draw.record(opaque, 0, 0, cascade)?,
+                    features => draw.record(cutout, features, draw.material.maps, cascade)?,
+                }
+            }
+        }
+        Ok(())
     })
 }

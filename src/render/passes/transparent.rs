@@ -1,29 +1,49 @@
-//! Blends transparent surfaces over the lit picture, from far to near.
-
-use ash::vk::CullModeFlags;
+//! Lights blended and transmissive surfaces, and sorts their fragments into layers by depth.
+//!
+//! Two passes of depth peeling find each pixel's two nearest surfaces, and a third shades every fragment once. So
+//! three surfaces blend exactly, those behind the second are averaged, and the order of the draws plays no part.
 
 use super::context::Context;
-use super::mesh_draws::mesh_draws;
-use crate::gpu::{Attachment, Blend, Depth, Image, Result};
+use super::mesh_draws::{MeshDraw, mesh_draws};
+use crate::gpu::{Access, Attachment, Blend, Depth, Resource, Result};
 use crate::render::pipelines::{PipelineDesc, Shader};
+use crate::render::shader_interface::{CUTOUT, ONE_SIDED_MIRROR, SECOND_LAYER, SLOT_IMAGES, TINT, TRANSMISSION};
+use crate::render::targets::TransparencyTargets;
 
-pub fn record(context: &Context, lit: &Image) -> Result<()> {
+pub fn record(context: &Context, images: &TransparencyTargets) -> Result<()> {
+    let (commands, TransparencyTargets { opaque_scene, peeled_depths, layers }) = (context.commands, images);
+    let is_transparent = |draw: &MeshDraw| draw.material.transparent || draw.tint().is_some();
+    let draws: Vec<_> = mesh_draws(context).filter(|draw| draw.batch.in_view && is_transparent(draw)).collect();
+
+    let [first, second] = peeled_depths;
+    let peel = PipelineDesc {
+        colors: Default::default(),
+        depth: Depth::Write,
+        ..PipelineDesc::new(Shader::Skinned, Shader::Peel, first.format)
+    };
+    // The first pass reads no depth, but its slot must hold an image.
+    for (nearer, peeled, layer) in [(opaque_scene, first, 0), (first, second, SECOND_LAYER)] {
+        context.read_images([nearer]);
+        commands.pass(&[], Some(Attachment::Clear(peeled)), || {
+            let coverage = CUTOUT | ONE_SIDED_MIRROR | TRANSMISSION | TINT;
+            draws.iter().try_for_each(|draw| draw.record_for_camera(peel, layer, coverage))
+        })?;
+    }
+
+    if draws.iter().any(|draw| draw.material.features & TRANSMISSION != 0) {
+        commands.generate_mipmaps(opaque_scene);
+        commands.transition(opaque_scene, Access::Read);
+    }
+    context.read_images(peeled_depths);
+    context.bind([(SLOT_IMAGES + 2, Resource::Image(opaque_scene, &context.statics.trilinear_sampler))]);
     let lights = context.prepare_shading();
     let desc = PipelineDesc {
+        colors: (layers[0].format, layers.len()),
         depth: Depth::Test,
-        blend: Blend::Premultiplied,
-        ..PipelineDesc::new(Shader::Skinned, Shader::Transparent, lit.format)
+        blend: Blend::Add,
+        ..PipelineDesc::new(Shader::Skinned, Shader::Transparent, layers[0].format)
     };
-    let mut draws: Vec<_> = mesh_draws(context).filter(|draw| draw.batch.in_view && draw.material.blended).collect();
-    // Stable, so that submeshes at one distance keep the file's order, in which layers are usually meant.
-    draws.sort_by(|a, b| b.distance().total_cmp(&a.distance()));
-    context.commands.pass(Some(Attachment::Keep(lit)), Some(Attachment::Keep(&context.targets.depth)), || {
-        for draw in draws {
-            let (features, cull) = draw.appearance();
-            // The inside of a shell lies behind its outside.
-            let sides = if draw.is_double_sided() { &[CullModeFlags::FRONT, CullModeFlags::BACK][..] } else { &[cull] };
-            sides.iter().try_for_each(|&cull| draw.record(PipelineDesc { cull, ..desc }, features | lights, true))?;
-        }
-        Ok(())
+    commands.pass(&layers.each_ref().map(Attachment::Clear), Some(Attachment::Keep(&context.targets.depth)), || {
+        draws.iter().try_for_each(|draw| draw.record_for_camera(desc, lights, !0))
     })
 }

@@ -13,7 +13,7 @@ use crate::gpu::{
 };
 use crate::render::pipelines::{PipelineDesc, Shader};
 use crate::render::scene_renderer::SceneRenderer;
-use crate::render::shader_interface::{SLOT_IMAGE, UiConstants};
+use crate::render::shader_interface::{SLOT_IMAGES, UiConstants};
 
 const VERTICES: VertexLayout = VertexLayout(
     size_of::<Vertex>(),
@@ -85,7 +85,7 @@ impl UiPass {
             Buffer::with(device, &vertices, BufferUsageFlags::VERTEX_BUFFER)?,
             Buffer::with(device, &indices, BufferUsageFlags::INDEX_BUFFER)?,
         ]);
-        commands.pass(Some(Attachment::Keep(target)), None, || {
+        commands.pass(&[Attachment::Keep(target)], None, || {
             let desc = PipelineDesc::new(Shader::UiVertex, Shader::UiFragment, target.format);
             pipelines.graphics(commands, PipelineDesc { vertices: VERTICES, blend: Blend::Premultiplied, ..desc })?;
             commands.push_constants(
@@ -96,7 +96,7 @@ impl UiPass {
             for (clip, texture, indices) in draws {
                 let Some((_, image)) = self.textures.get(&texture) else { continue };
                 commands
-                    .bind(&pipelines.layout, [(SLOT_IMAGE, Resource::Image(image, &renderer.statics.linear_sampler))]);
+                    .bind(&pipelines.layout, [(SLOT_IMAGES, Resource::Image(image, &renderer.statics.linear_sampler))]);
                 commands.scissor(clip);
                 commands.draw_indexed(indices, 0..1);
             }

@@ -16,6 +16,8 @@ pub struct Batch {
     pub level: usize,
     /// False for those of which only the shadow shows.
     pub in_view: bool,
+    /// A bit for each cascade that they cast a shadow in.
+    pub cascades: u8,
     pub instances: Range<usize>,
 }
 
@@ -80,11 +82,13 @@ impl ActorPlan {
 
         self.batches.clear();
         let mut start = 0;
-        for batch in order.chunk_by(|(a, _), (b, _)| (a.level, a.shadow_only) == (b.level, b.shadow_only)) {
-            let (SortKey { level, shadow_only, .. }, _) = batch[0];
+        let batch_of = |key: &SortKey| (key.level, key.shadow_only, key.cascades);
+        for batch in order.chunk_by(|(a, _), (b, _)| batch_of(a) == batch_of(b)) {
+            let (SortKey { level, shadow_only, cascades, .. }, _) = batch[0];
             self.batches.push(Batch {
                 level: level.into(),
                 in_view: !shadow_only,
+                cascades,
                 instances: start..start + batch.len(),
             });
             start += batch.len();

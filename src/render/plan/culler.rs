@@ -1,12 +1,13 @@
 //! Decides for each instance whether it is drawn, and at which level of detail.
 
-use glam::{Affine3A, Vec3};
+use glam::Affine3A;
 
 use super::frustum::Frustum;
+use super::shadows::ShadowPlan;
 use crate::lod;
 use crate::math::Bounds;
 use crate::render::assets::RigBounds;
-use crate::scene::Actor;
+use crate::scene::{Actor, CameraView};
 use crate::skinning::Instance;
 
 /// So few instances are drawn whole and in full: finding out what to leave out would take longer.
@@ -20,19 +21,20 @@ pub(super) struct SortKey {
     pub culled: bool,
     pub level: u8,
     pub shadow_only: bool,
+    /// A bit for each cascade that it casts a shadow in.
+    pub cascades: u8,
     /// The bits of a distance, which sort as the distance does.
     distance: u32,
 }
 
-pub(super) struct Culler {
+pub(super) struct Culler<'a> {
     pub cull: bool,
     pub simplify: bool,
-    pub eye: Vec3,
-    pub view: Frustum,
-    pub shadow: Option<Frustum>,
-    /// The size of a pixel at a distance of 1.
-    pub pixel_size: f32,
-    pub shadow_texel_size: f32,
+    pub view: &'a CameraView,
+    pub frustum: Frustum,
+    pub shadows: &'a ShadowPlan,
+    /// The size of a pixel, as a share of half the picture's height.
+    pub pixel_share: f32,
 }
 
 /// The space that an instance takes in this frame, in model space.
@@ -44,31 +46,41 @@ struct InstanceBounds {
     pose_diagonal: f32,
 }
 
-impl Culler {
+impl Culler<'_> {
     /// `rest_diagonal` is that of the bounds of the actor's model at rest.
     pub fn sort_key(&self, actor: &Actor, rig: &RigBounds, rest_diagonal: f32, index: usize) -> SortKey {
         if actor.instances.len() <= MAX_UNCULLED_INSTANCES {
-            let distance = actor.instance_bounds(index).centre().distance(self.eye);
-            return SortKey { culled: false, level: 0, shadow_only: false, distance: distance.to_bits() };
+            let distance = actor.instance_bounds(index).centre().distance(self.view.eye);
+            return SortKey {
+                culled: false,
+                level: 0,
+                shadow_only: false,
+                cascades: u8::MAX,
+                distance: distance.to_bits(),
+            };
         }
         let world_from_model = &actor.instances[index].world_from_model;
         let local = instance_bounds(actor, rig, index);
         let bounds = local.bounds.transformed(world_from_model);
-        let distance = bounds.distance_to(self.eye);
+        let distance = bounds.distance_to(self.view.eye);
 
         let may_cull = self.cull && local.is_conservative;
-        let in_view = !may_cull || self.view.intersects(bounds);
-        let culled = !in_view && !self.shadow.as_ref().is_some_and(|shadow| shadow.intersects(bounds));
+        let in_view = !may_cull || self.frustum.intersects(bounds);
+        let cascades = if local.is_conservative { self.shadows.cascades_of(bounds) } else { u8::MAX };
+        let culled = !in_view && cascades == 0;
 
         // A cage bends a mesh in ways that simplifying cannot foresee.
         let level = if self.simplify && actor.deformer().cage().is_none() {
             let diagonal = rest_diagonal.max(local.pose_diagonal / POSE_SIZE_SLACK);
-            let max_error = if in_view { distance * self.pixel_size } else { self.shadow_texel_size };
+            let max_error = match self.shadows.cascades.get(cascades.trailing_zeros() as usize) {
+                Some(finest) if !in_view => finest.texel_size(),
+                _ => self.view.half_height(distance) * self.pixel_share,
+            };
             lod::coarsest_level(diagonal * largest_scale(world_from_model), max_error)
         } else {
             0
         };
-        SortKey { culled, level: level as u8, shadow_only: !in_view, distance: distance.to_bits() }
+        SortKey { culled, level: level as u8, shadow_only: !in_view, cascades, distance: distance.to_bits() }
     }
 }
 
@@ -94,7 +106,7 @@ fn instance_bounds(actor: &Actor, rig: &RigBounds, index: usize) -> InstanceBoun
     }
 }
 
-fn largest_scale(transform: &Affine3A) -> f32 {
+pub(super) fn largest_scale(transform: &Affine3A) -> f32 {
     let [x, y, z] = [0, 1, 2].map(|axis| transform.matrix3.col(axis).length_squared());
     x.max(y).max(z).sqrt()
 }

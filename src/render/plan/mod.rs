@@ -4,28 +4,29 @@ mod actor;
 mod culler;
 mod frustum;
 mod light_grid;
-mod shadow_view;
+mod shadows;
 
-use glam::{Mat4, UVec2};
+use glam::{UVec2, Vec3};
 
 pub use self::actor::{ActorPlan, Batch, SuppliedInstance};
-use self::culler::Culler;
+use self::culler::{Culler, largest_scale};
 use self::frustum::Frustum;
 use self::light_grid::LightGrid;
-use self::shadow_view::ShadowView;
+use self::shadows::ShadowPlan;
 use super::assets::Assets;
 use super::options::{RenderOptions, View};
-use super::shader_interface::SHADOW_SIDE;
 use crate::math::Bounds;
-use crate::scene::Scene;
+use crate::scene::{Actor, CameraView, Scene};
 
 /// Kept from frame to frame for its memory.
 #[derive(Default)]
 pub struct FramePlan {
-    pub clip_from_world: Mat4,
-    /// None without shadows.
-    pub shadow: Option<ShadowView>,
+    pub view: CameraView,
+    pub shadows: ShadowPlan,
     pub bounds: Bounds,
+    /// The longest side of the largest model, as it is shown. Occlusion and softness go by it, so that a model looks
+    /// the same in any unit and in any crowd.
+    pub model_size: f32,
     pub actors: Vec<ActorPlan>,
     pub lights: LightGrid,
 }
@@ -33,21 +34,23 @@ pub struct FramePlan {
 impl FramePlan {
     /// `size` is the picture's, in pixels.
     pub fn update(&mut self, scene: &Scene, assets: &Assets, options: &RenderOptions, size: UVec2) {
-        self.clip_from_world = scene.camera.clip_from_world(size.x as f32 / size.y as f32);
+        let aspect = size.x as f32 / size.y as f32;
         self.bounds = scene.bounds();
-        let has_shadows = options.shadows && options.view == View::Shaded;
-        self.shadow =
-            if has_shadows { ShadowView::new(scene.lighting.to_sun, self.bounds, &scene.camera) } else { None };
+        self.view = scene.view(|| self.bounds);
+        self.model_size = scene.actors.iter().filter_map(shown_size).fold(1e-12, f32::max);
+        let has_shadows = options.shadows && options.view == View::Shaded && scene.lighting.sun_color != Vec3::ZERO;
+        let shadows = has_shadows
+            .then(|| ShadowPlan::new(scene.lighting.to_sun, self.bounds, self.model_size, &self.view, aspect));
+        self.shadows = shadows.flatten().unwrap_or_default();
         self.lights.update(&scene.lighting.points, scene.ground.map(|ground| ground.centre.y), self.bounds);
 
         let culler = Culler {
             cull: options.culling,
             simplify: options.level_of_detail,
-            eye: scene.camera.eye,
-            view: Frustum::new(&self.clip_from_world),
-            shadow: self.shadow.map(|shadow| Frustum::new(&shadow.shadow_from_world)),
-            pixel_size: 2.0 * scene.camera.tan_half_fov() / size.y as f32,
-            shadow_texel_size: self.shadow_texel_size(),
+            view: &self.view,
+            frustum: Frustum::new(&self.view.clip_from_world(aspect)),
+            shadows: &self.shadows,
+            pixel_share: 2.0 / size.y as f32,
         };
         self.actors.resize_with(scene.actors.len(), ActorPlan::default);
         for (index, (plan, actor)) in self.actors.iter_mut().zip(&scene.actors).enumerate() {
@@ -55,9 +58,10 @@ impl FramePlan {
             plan.update(actor, model, rig, &culler);
         }
     }
+}
 
-    /// In metres; zero without shadows.
-    pub fn shadow_texel_size(&self) -> f32 {
-        self.shadow.map_or(0.0, |shadow| shadow.width / SHADOW_SIDE as f32)
-    }
+/// The longest side of the actor's first instance.
+fn shown_size(actor: &Actor) -> Option<f32> {
+    let first = actor.instances.first().filter(|_| actor.tint().is_none())?;
+    Some(actor.extent(first.player.clip).pose_size.max_element() * largest_scale(&first.world_from_model))
 }

@@ -67,16 +67,23 @@ impl CageBinding {
         }
         let rows = self.coordinates.par_chunks(corners.len());
         out.par_iter_mut().zip(rows).with_min_len(64).for_each(|(vertex, row)| {
-            // Offsets from one corner keep their precision far from the origin.
-            let (mut position, mut jacobian) = (corners[0], Mat3A::ZERO);
-            for (&corner, coordinate) in corners.iter().zip(row) {
-                let offset = corner - corners[0];
-                position += offset * coordinate.w;
-                jacobian += Mat3A::from_cols(offset * coordinate.x, offset * coordinate.y, offset * coordinate.z);
-            }
+            let (position, jacobian) = follow(corners, row);
             *vertex = DeformedVertex::from_jacobian(position.into(), vertex.normal, &jacobian);
         });
     }
+}
+
+/// The position and the Jacobian of a vertex with this row of coordinates.
+#[inline]
+pub(super) fn follow(corners: &[Vec3A], row: &[Vec4]) -> (Vec3A, Mat3A) {
+    // Offsets from one corner keep their precision far from the origin.
+    let (mut position, mut jacobian) = (corners[0], Mat3A::ZERO);
+    for (&corner, coordinate) in corners.iter().zip(row) {
+        let offset = corner - corners[0];
+        position += offset * coordinate.w;
+        jacobian += Mat3A::from_cols(offset * coordinate.x, offset * coordinate.y, offset * coordinate.z);
+    }
+    (position, jacobian)
 }
 
 /// One vertex's weights, with their gradients by finite differences, from which normals follow.

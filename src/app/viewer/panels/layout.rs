@@ -173,6 +173,7 @@ fn properties(ui: &mut Ui, inputs: &PanelInputs, morphs: &mut MorphSliders, acti
     section(ui, "View", true, |ui| {
         settings::view(ui, &mut options, stage.description.turntable, inputs.is_following, actions);
     });
+    section(ui, "Look", false, |ui| super::look::show(ui, stage, &mut options, actions));
     if options != stage.options {
         actions.push(Action::SetRenderOptions(options));
     }

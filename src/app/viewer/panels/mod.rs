@@ -8,6 +8,7 @@ mod inspector;
 mod joint_map;
 mod joint_tree;
 mod layout;
+mod look;
 pub mod messages;
 mod morphs;
 mod name_prefix;

@@ -62,6 +62,8 @@ pub fn view(
         ui.checkbox(&mut options.background, "Background");
         ui.checkbox(&mut options.level_of_detail, "Levels of detail");
         ui.end_row();
+        ui.checkbox(&mut options.occlusion, "Occlusion");
+        ui.end_row();
         if ui.checkbox(&mut turntable, "Turntable").changed() {
             actions.push(Action::ToggleTurntable);
         }
@@ -81,7 +83,7 @@ fn count_row(ui: &mut Ui, label: &str, old: usize, range: RangeInclusive<u32>) -
     (count != old).then_some(count)
 }
 
-fn radio_row<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, choices: &[(T, &str)]) {
+pub fn radio_row<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, choices: &[(T, &str)]) {
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         for &(choice, label) in choices {

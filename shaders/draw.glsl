@@ -1,0 +1,16 @@
+// What differs from one draw of a mesh to the next.
+
+layout(push_constant) uniform DrawConstants {
+    vec4 tint;
+    // An instance's data starts at base + instance * stride in the bone buffer.
+    uint bone_base;
+    uint bone_stride;
+    uint morph_base;
+    uint morph_stride;
+    uint cage_corners;
+    uint selected_node;
+    uint cascade;
+    // The range that a compute pass deforms.
+    uint first_vertex;
+    uint vertex_count;
+} draw;

@@ -1,0 +1,57 @@
+//! A material's factors, as `shaders/material.glsl` reads them.
+
+use glam::{Vec2, Vec3, Vec4};
+
+use crate::model::{AlphaMode, Material, MaterialExtensions, Texture};
+use crate::render::shader_interface::{MAP_KINDS, MaterialConstants};
+
+/// From this alpha on, a blended surface counts as opaque and goes to the G-buffer. Exporters mark whole
+/// characters as blended for the sake of an eyelash, and those must still hide their own far side.
+pub const OPAQUE_ALPHA: f32 = 0.99;
+/// An alpha of 1 can come out of interpolation a little lower, and must still pass a cut-off of 1.
+const CUTOFF_SLACK: f32 = 0.9999;
+
+/// By kind, as `shaders/constants.glsl` numbers them.
+pub type Maps = [Option<Texture>; MAP_KINDS as usize];
+
+pub fn constants(material: &Material, extensions: &MaterialExtensions, maps: &Maps) -> MaterialConstants {
+    let (cutoff, shadow_cutoff) = match material.alpha {
+        AlphaMode::Opaque => (0.0, 0.0),
+        AlphaMode::Mask(cutoff) => (cutoff * CUTOFF_SLACK, cutoff * CUTOFF_SLACK),
+        AlphaMode::Blend => (OPAQUE_ALPHA, 0.5),
+    };
+    let ior = extensions.ior;
+    MaterialConstants {
+        base_color: material.base_color,
+        emissive: material.emissive,
+        cutoff,
+        metallic: material.metallic.clamp(0.0, 1.0),
+        roughness: material.roughness.clamp(0.0, 1.0),
+        normal_scale: material.normal_scale,
+        occlusion_strength: material.occlusion_strength,
+        reflectance: ((ior - 1.0) / (ior + 1.0)).powi(2) * extensions.specular_color,
+        specular: extensions.specular,
+        sheen: extensions.sheen_color,
+        sheen_roughness: extensions.sheen_roughness,
+        clearcoat: extensions.clearcoat,
+        clearcoat_roughness: extensions.clearcoat_roughness,
+        clearcoat_normal_scale: extensions.clearcoat_normal_scale,
+        shadow_cutoff,
+        absorption: -extensions.attenuation_color.max(Vec3::splat(1e-6)).ln()
+            / extensions.attenuation_distance.max(1e-12),
+        thickness: extensions.thickness,
+        uv_rows: maps.map(|map| uv_rows(&map.unwrap_or_default())),
+        transmission: extensions.transmission,
+        // An index of 0 stands for an infinite one.
+        inverse_ior: if ior == 0.0 { 0.0 } else { ior.max(1.0).recip() },
+        padding: Vec2::ZERO,
+    }
+}
+
+fn uv_rows(map: &Texture) -> [Vec4; 3] {
+    let row = |index| {
+        let [u, v] = map.transform.matrix2.row(index).into();
+        if map.uv_set == 0 { Vec4::new(u, v, 0.0, 0.0) } else { Vec4::new(0.0, 0.0, u, v) }
+    };
+    [row(0), row(1), map.transform.translation.extend(0.0).extend(0.0)]
+}
