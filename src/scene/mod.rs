@@ -112,6 +112,17 @@ impl Scene {
     /// Moves the camera, without turning it, until all instances fill a picture of this shape.
     pub fn frame(&mut self, aspect: f32) {
         let points: Vec<Vec3> = self.actors.iter().flat_map(Actor::framing_points).collect();
-        self.camera.frame(&points, aspect);
+        self.frame_points(&points, aspect);
+    }
+
+    /// As [`Camera::frame`], in the scene's projection.
+    pub fn frame_points(&mut self, points: &[Vec3], aspect: f32) {
+        if self.projection == Projection::Perspective {
+            return self.camera.frame(points, aspect);
+        }
+        // Without perspective, every point is seen as if it were at the target's depth.
+        let (centre, back) = (points.iter().copied().collect::<Bounds>().centre(), self.camera.axes().z_axis);
+        let flattened: Vec<Vec3> = points.iter().map(|&point| point - back * back.dot(point - centre)).collect();
+        self.camera.frame(&flattened, aspect);
     }
 }

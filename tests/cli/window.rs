@@ -46,7 +46,7 @@ fn the_timeline_shows_until_tab_hides_it_and_every_key_passes_validation() {
     screen.wait_until("the timeline", has_timeline);
     screen.xdotool("key Tab");
     screen.wait_until("the timeline hidden", |picture| !has_timeline(picture));
-    screen.xdotool("key --delay 120 Tab F1 space Right Left Up Down shift+Right a a a w s m m g g g g plus minus c f t r k ctrl+z F1 F5 Escape");
+    screen.xdotool("key --delay 120 Tab F1 space Right Left Up Down shift+Right a a a w s l b n z 1 3 7 5 m m g g g g plus minus c f t r k ctrl+z F1 F5 Escape");
     assert_eq!(screen.exit_status(), Some(0));
 }
 

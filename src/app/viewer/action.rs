@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::axis_view::Axis;
 use super::dialog::CloseReason;
 use super::editor::{Edit, PoseChange};
 use super::files::FileCommand;
@@ -45,11 +46,16 @@ pub enum Action {
     ToggleJoints,
     ToggleWeights,
     NextView,
+    ToggleWireframe,
     ToggleOverlay(Overlay),
+    /// In frames.
+    SetGhostSpacing(u32),
 
     /// The selected joint, or with none the scene.
     FrameSelection,
     FrameScene,
+    /// Without perspective, and the second time from the other side. None brings the perspective back.
+    LookAlong(Option<Axis>),
     ToggleFollow,
     ToggleTurntable,
 

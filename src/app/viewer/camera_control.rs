@@ -1,13 +1,14 @@
-//! Moves the camera: by the pointer, to frame the scene or a joint, or to follow the selected instance.
+//! Moves the camera: by the pointer, to frame the scene or a joint, to look along an axis, or to follow the selected instance.
 
 use egui::{PointerButton, Response};
 use glam::{UVec2, Vec2, Vec3};
 
+use super::axis_view::{Axis, AxisView};
 use super::selection::{Selected, Selection};
 use crate::animation::NodeId;
 use crate::app::stage::Stage;
 use crate::math::Bounds;
-use crate::scene::{Camera, Scene};
+use crate::scene::{Camera, Projection, Scene};
 use crate::skinning::Poser;
 
 /// Radians for each point that the pointer moves.
@@ -27,6 +28,8 @@ pub struct CameraControl {
     overlay_bounds: Option<Bounds>,
     /// While the camera follows the selected instance: where that last was.
     followed_position: Option<Vec3>,
+    /// With the direction from the target to the eye that the perspective view had.
+    axis_view: Option<(AxisView, Vec3)>,
 }
 
 impl CameraControl {
@@ -38,6 +41,7 @@ impl CameraControl {
             framed_bounds: stage.scene.bounds(),
             overlay_bounds: None,
             followed_position: None,
+            axis_view: None,
         }
     }
 
@@ -63,7 +67,7 @@ impl CameraControl {
             Some(overlay) => {
                 let aspect = self.viewport_size.x as f32 / self.viewport_size.y as f32;
                 let corners = [stage.scene.bounds().corners(), overlay.corners()].concat();
-                stage.scene.camera.frame(&corners, aspect);
+                stage.scene.frame_points(&corners, aspect);
             }
             None => stage.frame(self.viewport_size),
         }
@@ -85,6 +89,37 @@ impl CameraControl {
         camera.shift(centre - camera.target);
         camera.zoom(1.1 * radius / half_angle.sin() / camera.distance());
         self.auto_frame = false;
+    }
+
+    pub fn axis_view(&self) -> Option<AxisView> {
+        self.axis_view.map(|(view, _)| view)
+    }
+
+    /// With no axis, goes back to the perspective view that was left.
+    pub fn look_along(&mut self, stage: &mut Stage, selection: Selection, axis: Option<Axis>) {
+        let previous = self.axis_view.take();
+        let scene = &mut stage.scene;
+        let free_direction = previous.map_or(scene.camera.axes().z_axis, |(_, direction)| direction);
+        let view = axis.map(|axis| {
+            let is_opposite = previous.is_some_and(|(view, _)| view.axis == axis && !view.is_opposite);
+            AxisView::new(axis, is_opposite, selection.resolve(scene).model())
+        });
+        self.axis_view = view.map(|view| (view, free_direction));
+        let direction = view.map_or(free_direction, |view| view.direction);
+        scene.camera.eye = scene.camera.target + direction * scene.camera.distance();
+        scene.projection = if view.is_some() { Projection::Orthographic } else { Projection::Perspective };
+        stage.description.turntable &= view.is_none();
+        if self.auto_frame {
+            self.frame(stage);
+        }
+    }
+
+    /// Brings the perspective back once an orbit, the turntable or a new scene has taken the camera off its axis.
+    pub fn leave_axis_if_turned(&mut self, scene: &mut Scene) {
+        let is_turned = |view: &AxisView| !scene.camera.axes().z_axis.abs_diff_eq(view.direction, 1e-3);
+        if self.axis_view.take_if(|(view, _)| is_turned(view)).is_some() {
+            scene.projection = Projection::Perspective;
+        }
     }
 
     /// Frames anew when an overlay comes or goes, unless the user has moved the camera.
@@ -115,7 +150,7 @@ impl CameraControl {
         self.followed_position = Some(selected.floor_centre());
         self.auto_frame = false;
         let aspect = self.viewport_size.x as f32 / self.viewport_size.y as f32;
-        scene.camera.frame(&bounds.grown(bounds.diagonal() * 0.1).corners(), aspect);
+        scene.frame_points(&bounds.grown(bounds.diagonal() * 0.1).corners(), aspect);
     }
 
     /// While following, moves the camera as far as the selected instance has moved.

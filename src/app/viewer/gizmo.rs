@@ -125,7 +125,7 @@ impl Handles {
         let (from, to) = (from - self.centre, to - self.centre);
         let clockwise = (from.x * to.y - from.y * to.x).atan2(from.dot(to));
         let axis_in_world = self.world_from_parent.transform_vector3(self.local.rotation * Vec3::AXES[axis]);
-        let points_away = axis_in_world.dot(self.origin - projection.camera.eye).signum();
+        let points_away = axis_in_world.dot(projection.line_of_sight(self.origin)).signum();
         let handedness = self.world_from_parent.matrix3.determinant().signum();
         let step = Quat::from_axis_angle(Vec3::AXES[axis], clockwise * points_away * handedness);
         PoseChange::Rotation(self.joint, (self.local.rotation * step).normalize())

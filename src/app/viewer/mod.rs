@@ -4,6 +4,7 @@
 //! documents, the playback, the selection, the files or the camera. Only `window` and `event_loop` need a display.
 
 mod action;
+mod axis_view;
 mod camera_control;
 mod change;
 mod clip_import;

@@ -30,7 +30,8 @@ pub struct Pick {
 
 /// Joints show through meshes, so they come first.
 pub fn pick(scene: &Scene, projection: &Projection, point: Pos2, joints_shown: bool) -> Option<Pick> {
-    let ray = Ray { origin: projection.camera.eye, direction: projection.ray_direction(point) };
+    let (origin, direction) = projection.ray(point);
+    let ray = Ray { origin, direction };
     let candidates = candidates(scene, ray);
     let with_joints = candidates.iter().filter(|candidate| candidate.actor.shows_joints(joints_shown));
     let joint_hits = with_joints.filter_map(|&candidate| {

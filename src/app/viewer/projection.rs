@@ -1,19 +1,21 @@
-//! Converts between world space and points in the viewport.
+//! Converts between world space and points in the viewport, with or without perspective.
 
 use egui::{Pos2, Rect};
 use glam::{Mat4, Vec2, Vec3};
 
-use crate::scene::Camera;
+use crate::scene::{Camera, CameraView, Scene};
 
 pub struct Projection {
     pub camera: Camera,
+    view: CameraView,
     rect: Rect,
     clip_from_world: Mat4,
 }
 
 impl Projection {
-    pub fn new(camera: Camera, rect: Rect) -> Self {
-        Self { camera, rect, clip_from_world: camera.clip_from_world(rect.aspect_ratio()) }
+    pub fn new(scene: &Scene, rect: Rect) -> Self {
+        let view = scene.view(|| scene.bounds());
+        Self { camera: scene.camera, view, rect, clip_from_world: view.clip_from_world(rect.aspect_ratio()) }
     }
 
     /// None behind the camera.
@@ -23,15 +25,26 @@ impl Projection {
         (clip.w > 0.0).then(|| self.rect.center() + ndc * self.rect.size() / 2.0)
     }
 
-    /// The direction from the eye through `point`.
-    pub fn ray_direction(&self, point: Pos2) -> Vec3 {
+    /// The origin and the direction of the ray through `point`. The direction goes one metre deeper into the picture.
+    pub fn ray(&self, point: Pos2) -> (Vec3, Vec3) {
         let ndc = (point - self.rect.center()) / self.rect.size() * 2.0;
-        self.camera.ray(Vec2::new(ndc.x, ndc.y), self.rect.aspect_ratio())
+        let (ndc, aspect) = (Vec2::new(ndc.x, ndc.y), self.rect.aspect_ratio());
+        let direction = if self.is_orthographic() { -self.view.axes.z_axis } else { self.camera.ray(ndc, aspect) };
+        (self.view.point_at(ndc, aspect, 0.0), direction)
+    }
+
+    /// The direction in which `position` is seen, of any length.
+    pub fn line_of_sight(&self, position: Vec3) -> Vec3 {
+        if self.is_orthographic() { -self.view.axes.z_axis } else { position - self.camera.eye }
     }
 
     /// The length that one point on screen covers at `position`.
     pub fn metres_per_point(&self, position: Vec3) -> f32 {
-        let depth = (self.clip_from_world * position.extend(1.0)).w;
-        depth * 2.0 * self.camera.tan_half_fov() / self.rect.height()
+        let depth = (self.view.eye - position).dot(self.view.axes.z_axis);
+        2.0 * self.view.half_height(depth) / self.rect.height()
+    }
+
+    pub fn is_orthographic(&self) -> bool {
+        self.view.far.is_some()
     }
 }

@@ -3,6 +3,7 @@
 use egui::{Event, Key, Modifiers};
 
 use super::action::Action;
+use super::axis_view::Axis;
 use super::dialog::CloseReason;
 use super::editor::Edit;
 use super::files::FileCommand;
@@ -61,6 +62,8 @@ pub fn all() -> Vec<Shortcut> {
         Shortcut::new("W", "Weights").on(PLAIN, Key::W, Action::ToggleWeights),
         Shortcut::new("L", "Trails").on(PLAIN, Key::L, Action::ToggleOverlay(Overlay::Trails)),
         Shortcut::new("B", "Foot contacts").on(PLAIN, Key::B, Action::ToggleOverlay(Overlay::Contacts)),
+        Shortcut::new("N", "Ghosts").on(PLAIN, Key::N, Action::ToggleOverlay(Overlay::Ghosts)),
+        Shortcut::new("Z", "Wireframe").on(PLAIN, Key::Z, Action::ToggleWireframe),
         Shortcut::new("M", "Skinning method").on(PLAIN, Key::M, Action::NextMethod),
         Shortcut::new("G", "G-buffer view").on(PLAIN, Key::G, Action::NextView),
         // Which of these needs Shift depends on the keyboard.
@@ -72,6 +75,11 @@ pub fn all() -> Vec<Shortcut> {
             .on(SHIFT, Key::Equals, Action::MoreInstances),
         Shortcut::new("F", "Frame the selected joint").on(PLAIN, Key::F, Action::FrameSelection),
         Shortcut::new("Shift+F", "Frame the scene").on(SHIFT, Key::F, Action::FrameScene),
+        Shortcut::new("1, 3, 7", "Front, side or top view")
+            .on(PLAIN, Key::Num1, Action::LookAlong(Some(Axis::Front)))
+            .on(PLAIN, Key::Num3, Action::LookAlong(Some(Axis::Side)))
+            .on(PLAIN, Key::Num7, Action::LookAlong(Some(Axis::Top))),
+        Shortcut::new("5", "Perspective view").on(PLAIN, Key::Num5, Action::LookAlong(None)),
         Shortcut::new("C", "Follow with the camera").on(PLAIN, Key::C, Action::ToggleFollow),
         Shortcut::new("R, T", "Rotate or translate the joint")
             .on(PLAIN, Key::R, Action::SetGizmoMode(GizmoMode::Rotate))

@@ -195,10 +195,13 @@ impl Viewer {
                 options.view = view;
                 self.notices.info(name);
             }
+            Action::ToggleWireframe => options.wireframe = !options.wireframe,
+            Action::SetGhostSpacing(frames) => self.overlays.ghosts.frames_apart = frames,
             Action::ToggleOverlay(overlay) => self.overlays.toggle(overlay, self.selection.resolve(scene))?,
 
             Action::FrameSelection => self.camera.frame_selection(&mut self.stage, self.selection),
             Action::FrameScene => self.camera.frame(&mut self.stage),
+            Action::LookAlong(axis) => self.camera.look_along(&mut self.stage, self.selection, axis),
             Action::ToggleFollow => self.camera.toggle_follow(scene, self.selection),
             Action::ToggleTurntable => description.turntable = !description.turntable,
 

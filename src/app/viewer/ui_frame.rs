@@ -51,6 +51,7 @@ pub fn run(
         viewer.camera.frame(&mut viewer.stage);
     }
     viewer.stage.options.selection = viewer.selection.highlight();
+    viewer.overlays.update_ghosts(viewer.selection.resolve(&viewer.stage.scene), viewer.playback.frame_rate);
 
     let to_pixels = |point: Pos2| (Vec2::new(point.x, point.y) * output.pixels_per_point).round().as_uvec2();
     let corner = to_pixels(rect.min);
@@ -87,7 +88,8 @@ fn show_viewport(viewer: &mut Viewer, ui: &Ui, rect: Rect) {
     viewer.camera.set_overlay_bounds(&mut viewer.stage, source);
     let (scene, can_edit) = (&viewer.stage.scene, viewer.can_edit());
     let selected = viewer.selection.resolve(scene);
-    let viewport = Viewport::new(ui, rect, scene.camera);
+    let viewport = Viewport::new(ui, rect, scene);
+    viewport.mark_floor(scene);
     if viewer.panels.visible {
         viewport.mark_picked(scene, selected);
     }
@@ -104,13 +106,15 @@ fn show_viewport(viewer: &mut Viewer, ui: &Ui, rect: Rect) {
     if !viewer.gizmo.is_dragged() {
         viewer.camera.navigate(&mut viewer.stage.scene.camera, &viewport.response);
     }
+    viewer.camera.leave_axis_if_turned(&mut viewer.stage.scene);
     let actions = change.map(Action::Pose).into_iter().chain(clicked.map(Action::Select));
     apply_from_widgets(viewer, ui.ctx(), actions.collect());
 }
 
 fn show_overlays(viewer: &mut Viewer, context: &Context, viewport: Rect) {
     if viewer.panels.visible {
-        let actions = panels::viewport_menus::show(context, viewport, &viewer.overlays);
+        let (axis_view, wireframe) = (viewer.camera.axis_view(), viewer.stage.options.wireframe);
+        let actions = panels::viewport_menus::show(context, viewport, axis_view, wireframe, &viewer.overlays);
         apply_from_widgets(viewer, context, actions);
     }
     // Without the panels, only errors and progress cover the picture.

@@ -6,7 +6,7 @@ use super::picking::{self, Pick};
 use super::projection::Projection;
 use super::selection::{Selected, Selection};
 use crate::render::{RenderOptions, Weights};
-use crate::scene::{Camera, Scene};
+use crate::scene::Scene;
 
 /// Lasts for one frame.
 pub struct Viewport {
@@ -16,11 +16,11 @@ pub struct Viewport {
 }
 
 impl Viewport {
-    pub fn new(ui: &Ui, rect: Rect, camera: Camera) -> Self {
+    pub fn new(ui: &Ui, rect: Rect, scene: &Scene) -> Self {
         Self {
             response: ui.interact(rect, Id::unique("viewport"), Sense::CLICK | Sense::DRAG),
             painter: ui.painter_at(rect),
-            projection: Projection::new(camera, rect),
+            projection: Projection::new(scene, rect),
         }
     }
 
@@ -37,6 +37,16 @@ impl Viewport {
             }
         }
         Some(pick)
+    }
+
+    /// Seen edge-on without perspective, the floor would not show at all.
+    pub fn mark_floor(&self, scene: &Scene) {
+        let is_edge_on = self.projection.is_orthographic() && scene.camera.axes().z_axis.y.abs() < 1e-3;
+        if let Some(point) =
+            scene.ground.filter(|_| is_edge_on).and_then(|ground| self.projection.project(ground.centre))
+        {
+            self.painter.hline(self.response.rect.x_range(), point.y, (1.0, Color32::from_gray(140)));
+        }
     }
 
     /// Paints an arrow over the instance that was clicked, if there are others to tell it from.

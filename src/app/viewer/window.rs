@@ -113,11 +113,17 @@ impl ViewerWindow {
             scene_area,
         };
 
-        let empty = Scene::default();
-        let scene = if viewer.stage.exceeds_device { &empty } else { &viewer.stage.scene };
         // Wayland then holds the next frame back for as long as the window cannot be seen.
         let notify = || self.window.pre_present_notify();
-        match self.renderer.present(&mut self.swapchain, self.size, scene, &viewer.stage.options, ui, notify) {
+        let present = |scene: &Scene| {
+            self.renderer.present(&mut self.swapchain, self.size, scene, &viewer.stage.options, ui, notify)
+        };
+        let presented = if viewer.stage.exceeds_device {
+            present(&Scene::default())
+        } else {
+            viewer.overlays.ghosts.draw_with(&mut viewer.stage.scene, present)
+        };
+        match presented {
             Err(error @ (GpuError::TooLarge(_) | GpuError::OutOfMemory)) if !viewer.stage.exceeds_device => {
                 reduce_scene(viewer, error);
                 self.redraw_if(true);

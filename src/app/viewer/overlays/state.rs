@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::contacts::{self, Footfall};
+use super::ghosts::Ghosts;
 use super::trails;
 use super::vertex::PickedVertex;
 use crate::app::viewer::notices::Refusal;
@@ -15,11 +16,13 @@ use crate::motion::Humanoid;
 pub enum Overlay {
     Trails,
     Contacts,
+    Ghosts,
 }
 
 #[derive(Default)]
 pub struct Overlays {
     pub vertex: Option<PickedVertex>,
+    pub ghosts: Ghosts,
     shown: Vec<Overlay>,
     analysis: Option<Analysis>,
 }
@@ -77,6 +80,11 @@ impl Overlays {
         if let (None, Some(humanoid), Some(index), Some(clip)) = (&footfalls, humanoid, index, selected.clip()) {
             *footfalls = Some((index, contacts::footfalls(model, humanoid, clip)));
         }
+    }
+
+    /// Call it once the frame's actions are applied, so that the ghosts are of what is about to be drawn.
+    pub fn update_ghosts(&mut self, selected: Selected, frame_rate: f64) {
+        if self.shows(Overlay::Ghosts) { self.ghosts.update(selected, frame_rate) } else { self.ghosts.clear() }
     }
 
     /// Of the clip that plays; none unless contacts are shown.

@@ -9,3 +9,4 @@ mod recovery;
 mod retargeting;
 mod review;
 mod user;
+mod views;

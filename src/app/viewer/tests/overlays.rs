@@ -26,6 +26,7 @@ fn a_trail_has_a_dot_where_the_joint_is_on_each_frame() {
     let mut user = User::new("--clip Walk");
     user.click("Overlays");
     user.click("Trails");
+    user.press(Key::Escape);
     // 34 frames of the hands, the feet and the head.
     assert_eq!(dots(&user, BEFORE_COLOR).len() + dots(&user, AFTER_COLOR).len(), 5 * 34);
 

@@ -173,6 +173,19 @@ impl User {
         self.release_at(path[path.len() - 1]);
     }
 
+    /// Drags with the middle button.
+    pub fn pan(&mut self, path: &[Pos2]) {
+        let button = |pos, pressed| Event::PointerButton {
+            pos,
+            button: PointerButton::Middle,
+            pressed,
+            modifiers: Modifiers::NONE,
+        };
+        let moves = path[1..].iter().map(|&point| Event::PointerMoved(point));
+        let press = [Event::PointerMoved(path[0]), button(path[0], true)];
+        self.send(press.into_iter().chain(moves).chain([button(path[path.len() - 1], false)]));
+    }
+
     #[track_caller]
     pub fn click(&mut self, label: &str) {
         self.drag(&[self.find(label)]);
@@ -246,7 +259,7 @@ impl User {
     }
 
     pub fn projection(&self) -> Projection {
-        Projection::new(self.viewer.stage.scene.camera, self.rect_of("viewport"))
+        Projection::new(&self.viewer.stage.scene, self.rect_of("viewport"))
     }
 
     /// The points of the gizmo's ring or arrow for this axis.
