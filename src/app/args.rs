@@ -9,6 +9,7 @@ use glam::{UVec2, Vec3};
 use super::error::Result;
 use super::loading::{self, LoadOptions, LoadedModel};
 use super::look_args::LookArgs;
+use super::prop_args::PropArgs;
 use super::value_parsers::{self, MAX_INSTANCES, MAX_LIGHTS};
 use crate::animation::Wrap;
 use crate::gpu::GpuOptions;
@@ -113,6 +114,8 @@ pub struct MotionArgs {
     /// Deform by this animated model, whose closed mesh surrounds the target
     #[arg(long, value_name = "FILE")]
     pub cage: Option<PathBuf>,
+    #[command(flatten)]
+    props: PropArgs,
 }
 
 impl MotionArgs {
@@ -120,6 +123,7 @@ impl MotionArgs {
         LoadOptions {
             importer: self.import.importer(),
             clip_files: self.import.anim.clone(),
+            props: self.props.clone(),
             cage: self.cage.clone(),
             method: self.skinning.into(),
         }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::error::{Result, quoted_list};
+use super::prop_args::PropArgs;
 use super::terminal::{self, ProgressBar};
 use crate::import::{ClipFile, Importer, Loaded};
 use crate::model::Model;
@@ -28,6 +29,7 @@ pub struct LoadOptions {
     pub importer: Importer,
     /// Files whose clips are added to the models.
     pub clip_files: Vec<PathBuf>,
+    pub props: PropArgs,
     pub cage: Option<PathBuf>,
     /// With a cage, how the cage itself is skinned.
     pub method: Method,
@@ -48,8 +50,9 @@ pub struct LoadedModel {
 pub fn load(paths: &[PathBuf], options: &LoadOptions, progress: ProgressFn) -> Result<Vec<LoadedModel>> {
     progress("loading", 0, 0);
     let is_demo = paths.is_empty();
-    let imported =
+    let mut imported =
         if is_demo { import_demo(options)? } else { options.importer.load_all(paths, &options.clip_files)? };
+    options.props.apply(&mut imported, &options.importer)?;
     let (cage, cage_files) = match options.importer.load_all(options.cage.as_slice(), &[])?.pop() {
         Some(cage) => (Some(Arc::new(cage.model)), cage.files),
         None => (None, Vec::new()),
@@ -109,6 +112,10 @@ pub fn build_deformer(
 pub fn warn_of_findings(path: &Path, model: &Model) {
     for finding in model.findings() {
         terminal::warn(format_args!("{}: {finding}", path.display()));
+    }
+    for prop in model.attachments().iter().map(|attachment| &attachment.prop) {
+        let path = prop.path.as_deref().unwrap_or(path).display();
+        prop.findings().iter().for_each(|finding| terminal::warn(format_args!("{path}: {finding}")));
     }
 }
 

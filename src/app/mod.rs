@@ -10,6 +10,7 @@ mod error;
 mod loading;
 mod look_args;
 mod output_path;
+mod prop_args;
 mod stage;
 mod terminal;
 mod value_parsers;

@@ -2,7 +2,7 @@
 //!
 //! The document keeps its own indices, so whatever refers to them stays right, known to rigview or not.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
@@ -83,16 +83,18 @@ pub(crate) struct Carried {
     pub document: Arc<GltfDocument>,
     /// The raw index of each of the model's nodes; none for one that was added since.
     pub nodes: Vec<Option<usize>>,
+    /// The raw indices of the nodes that have been given another rest transform.
+    pub moved_nodes: BTreeSet<usize>,
     /// For each animation.
     pub clips: Vec<SourceClip>,
 }
 
 impl Carried {
-    /// `ids` holds the new id of each node so far, among `count`.
-    pub fn renumber_nodes(&mut self, ids: &[NodeId], count: usize) {
+    /// `ids` holds the new id of each node so far that stays, among `count`.
+    pub fn renumber_nodes(&mut self, ids: &[Option<NodeId>], count: usize) {
         let old = std::mem::replace(&mut self.nodes, vec![None; count]);
         for (raw, id) in old.into_iter().zip(ids) {
-            self.nodes[id.index()] = raw;
+            id.iter().for_each(|id| self.nodes[id.index()] = raw);
         }
     }
 

@@ -5,8 +5,10 @@
 //! `RawModel` has no field for comes in a [`RawAsset`](raw::RawAsset), through [`Model::assemble_asset`].
 
 mod assemble;
+mod attachments;
 mod builder;
 pub(crate) mod carried;
+mod composition;
 mod error;
 mod finding;
 mod images;
@@ -17,18 +19,21 @@ mod material_extensions;
 pub(crate) mod memory;
 mod mesh;
 mod outside_files;
+mod prop;
 pub mod raw;
 mod remap;
+mod renumbering;
 pub(crate) mod scale_helpers;
 mod shading;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 
 pub(crate) use assemble::Options as AssemblyOptions;
 pub(crate) use assemble::finding_groups::FindingGroups;
+pub use attachments::Attachment;
 pub use builder::{JointHandle, ModelBuilder};
 pub use error::ModelError;
 pub use finding::{Code, Finding, Place, Severity};
@@ -38,6 +43,7 @@ pub use material::{AlphaMode, Image, Material, Texture, TextureWrap};
 pub use material_extensions::{MaterialExtensions, MinFilter};
 pub use mesh::{Mesh, MorphTarget, Vertices};
 pub(crate) use outside_files::OutsideFiles;
+pub use prop::{Prop, PropError};
 
 use crate::animation::{Clip, HumanBone, NodeId, Pose, Skeleton};
 use crate::math::Bounds;
@@ -71,6 +77,12 @@ pub struct Model {
     findings: Vec<Finding>,
     carried: Option<carried::Carried>,
     pub(crate) outside: OutsideFiles,
+    /// The meshes, slots, materials and images above are composed of these three.
+    own: composition::OwnParts,
+    hidden: BTreeSet<usize>,
+    attachments: Vec<Attachment>,
+    /// The indices of the own meshes that are not hidden.
+    shown: Vec<usize>,
 }
 
 impl Model {
@@ -122,7 +134,7 @@ impl Model {
         boxes
     }
 
-    /// The meshes, each with one material.
+    /// The meshes, each with one material: the model's own that are not hidden, and then those of its props.
     pub fn meshes(&self) -> &[Mesh] {
         &self.meshes
     }
@@ -155,7 +167,7 @@ impl Model {
 
     /// For each image, the bytes of the file that it came as. None for one that came as pixels, or was packed.
     pub(crate) fn image_files(&self) -> impl ExactSizeIterator<Item = Option<&[u8]>> {
-        self.images.files()
+        self.images.files().into_iter()
     }
 
     /// The clips, in the file's order.

@@ -16,8 +16,15 @@ pub(crate) struct OutsideFiles {
 impl Model {
     /// The files outside the model's folder that went into it, as absolute paths with links followed.
     ///
-    /// An export hands on what they hold. The files that its added clips came from count with their own folders.
+    /// An export hands on what they hold. The files that its added clips and its props came from count with their own folders.
     pub fn outside_files(&self) -> impl Iterator<Item = &Path> {
-        self.outside.data.union(&self.outside.images).map(PathBuf::as_path)
+        let paths = self.all_outside().flat_map(|outside| outside.data.union(&outside.images));
+        paths.map(PathBuf::as_path).collect::<BTreeSet<_>>().into_iter()
+    }
+
+    /// Those of the model itself, and of each of its props.
+    pub(crate) fn all_outside(&self) -> impl Iterator<Item = &OutsideFiles> {
+        let of_props = self.attachments.iter().map(|attachment| &attachment.prop.contents.outside);
+        std::iter::once(&self.outside).chain(of_props)
     }
 }

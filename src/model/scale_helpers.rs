@@ -43,40 +43,18 @@ impl Model {
 
     /// Adds helpers, which move nothing until a clip keys them, and numbers all nodes anew.
     pub(crate) fn add_scale_helpers(&mut self, helpers: &[NewHelper]) {
-        let old = &self.skeleton;
-        let node = |id: NodeId| Node {
-            name: old.name(id).into(),
-            parent: old.parent(id).map(NodeId::index),
-            transform: old.rest()[id.index()],
-        };
-        let mut nodes: Vec<Node> = old.nodes().map(node).collect();
-        let old_count = nodes.len();
+        let mut nodes = self.nodes();
         // For each old node, the node that its vertices follow from now on.
-        let mut bound_nodes: Vec<usize> = (0..old_count).collect();
+        let mut bound_nodes: Vec<NodeId> = self.skeleton.nodes().collect();
         for NewHelper { parent, children } in helpers {
-            let name = helper_name(old.name(*parent));
+            let name = helper_name(self.skeleton.name(*parent));
             let new = nodes.len();
             nodes.push(Node { name, parent: Some(parent.index()), transform: Transform::IDENTITY });
             children.iter().for_each(|child| nodes[child.index()].parent = Some(new));
-            bound_nodes[parent.index()] = new;
+            bound_nodes[parent.index()] = NodeId(new as u32);
+            self.scale_helpers.push(NodeId(new as u32));
         }
-        let (skeleton, ids) =
-            Skeleton::flatten(&nodes).expect("a node between a parent and its children makes no cycle");
-
-        self.slots.iter_mut().for_each(|slot| slot.node = ids[bound_nodes[slot.node.index()]]);
-        self.joints.iter_mut().for_each(|joint| *joint = ids[joint.index()]);
-        self.joints.sort_unstable();
-        self.scale_helpers.iter_mut().for_each(|helper| *helper = ids[helper.index()]);
-        self.scale_helpers.extend(&ids[old_count..]);
-        self.scale_helpers.sort_unstable();
-        self.human_bones.values_mut().for_each(|node| *node = ids[node.index()]);
-        self.carried.iter_mut().for_each(|carried| carried.renumber_nodes(&ids, ids.len()));
-        for clip in &mut self.clips {
-            clip.nodes.retain(|tracks| tracks.node.index() < old_count);
-            clip.nodes.iter_mut().for_each(|tracks| tracks.node = ids[tracks.node.index()]);
-            clip.nodes.sort_by_key(|tracks| tracks.node);
-        }
-        self.rest_pose.locals = skeleton.rest().to_vec();
-        self.skeleton = skeleton;
+        self.slots.iter_mut().chain(&mut self.own.slots).for_each(|slot| slot.node = bound_nodes[slot.node.index()]);
+        self.set_nodes(&nodes, &Vec::from_iter((0..nodes.len()).map(Some)));
     }
 }

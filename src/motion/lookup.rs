@@ -128,20 +128,10 @@ pub fn find_mesh(model: &Model, name: &str) -> Result<Vec<usize>, NameError> {
 ///
 /// If there is no such mesh.
 pub fn mesh_label(model: &Model, mesh: usize) -> &str {
-    let node_name = mesh_node(model, mesh).map(|node| model.skeleton().name(node));
-    node_name.filter(|name| !name.is_empty()).unwrap_or(&model.meshes()[mesh].name)
-}
-
-/// The node that holds a mesh: known for a rigid mesh, and for any mesh of a glTF file.
-fn mesh_node(model: &Model, index: usize) -> Option<NodeId> {
-    let mesh = &model.meshes()[index];
-    if mesh.joint_count == 0 {
-        let slot = mesh.vertices.influences.iter().next()?.first()?.joint;
-        return Some(model.slots()[slot as usize].node);
+    match model.shown_meshes().get(mesh) {
+        Some(&own) => model.own_mesh_label(own),
+        None => &model.meshes()[mesh].name,
     }
-    let carried = model.carried()?;
-    let raw_node = carried.document.primitives.get(index)?.as_ref()?.node;
-    carried.nodes.iter().position(|&node| node == Some(raw_node)).map(|node| NodeId(node as u32))
 }
 
 fn number(name: &str) -> Option<usize> {

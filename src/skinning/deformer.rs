@@ -97,6 +97,18 @@ impl Deformer {
         model.shares_meshes_with(&self.model).then(|| Self { model, ..self.clone() })
     }
 
+    /// The same method for any version of the model. Where its meshes have changed, there must be no cage.
+    #[cfg(feature = "window")]
+    pub(crate) fn with_model(&self, model: Arc<Model>) -> Self {
+        let method = match self.technique {
+            Technique::Linear | Technique::Cage(_) => Method::Linear,
+            Technique::DualQuaternion => Method::DualQuaternion,
+            Technique::Mixed => Method::Auto,
+            Technique::Centres(_) => Method::CentresOfRotation,
+        };
+        self.with_edits(model.clone()).unwrap_or_else(|| Self::new(model, method))
+    }
+
     /// The model whose meshes are deformed.
     pub fn model(&self) -> &Arc<Model> {
         &self.model

@@ -16,6 +16,7 @@ mod faulty_loader;
 mod films;
 mod memory;
 mod output;
+mod props;
 mod retargeting;
 mod review;
 mod sandbox;

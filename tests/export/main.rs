@@ -17,6 +17,7 @@ mod glb_clips;
 mod glb_materials;
 mod gltf_sources;
 mod obj;
+mod props;
 
 use std::path::Path;
 

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use crate::app::args::ImportArgs;
 use crate::app::error::Result;
+use crate::app::prop_args::PropArgs;
 use crate::app::value_parsers::at_least_one;
 use crate::app::{loading, output_path, terminal};
 use crate::export::{self, Glb, GlbOptions};
@@ -17,6 +18,8 @@ pub struct ExportArgs {
     output: PathBuf,
     #[command(flatten)]
     import: ImportArgs,
+    #[command(flatten)]
+    props: PropArgs,
     /// Split meshes into pieces whose skins have at most this many joints
     #[arg(long, value_name = "N", value_parser = at_least_one())]
     max_joints: Option<usize>,
@@ -33,7 +36,8 @@ pub fn run(args: &ExportArgs) -> Result<()> {
     if !is_named("vrm") && !is_named("vrma") {
         output_path::require_extension(&args.output, "glb")?;
     }
-    let loaded = loading::import_one(&args.model, &args.import.importer(), &args.import.anim)?;
+    let mut loaded = loading::import_one(&args.model, &args.import.importer(), &args.import.anim)?;
+    args.props.apply(std::slice::from_mut(&mut loaded), &args.import.importer().defer_textures(true))?;
     loading::warn_of_findings(&args.model, &loaded.model);
     let extension = Glb::extension_for(&loaded.model);
     if !is_named("glb") && !is_named(extension) {

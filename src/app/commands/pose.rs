@@ -36,7 +36,7 @@ pub fn run(args: &PoseArgs) -> Result<()> {
     if loaded.deformer.model().meshes().is_empty() {
         return Err(format!("{} has a skeleton but no mesh to pose", args.model.display()).into());
     }
-    for path in &loaded.deformer.model().outside.data {
+    for path in loaded.deformer.model().all_outside().flat_map(|outside| &outside.data) {
         terminal::warn(format_args!("the mesh uses data from {}, which is outside the model's folder", path.display()));
     }
     let clip = args.motion.clip_choice().find_in(loaded.deformer.posed_model()).unwrap_or(0);

@@ -1,5 +1,6 @@
 //! A change to an open model, which gives the change that undoes it.
 
+use super::prop_edit::PropEdit;
 use crate::import::ClipFile;
 use crate::model::Model;
 use crate::motion::clip_edit::key_count;
@@ -8,6 +9,7 @@ use crate::motion::{ClipEdit, JointMap};
 pub enum Change {
     /// Each names its clip by the index that it has before the first of them.
     Clips(Vec<ClipEdit>),
+    Prop(PropEdit),
     /// Adds the clips of files, or takes them out again. They may bring nodes and findings along.
     Import {
         files: Vec<ClipFile>,
@@ -34,6 +36,7 @@ impl Change {
                 inverses.reverse();
                 Self::Clips(inverses)
             }
+            Self::Prop(edit) => Self::Prop(edit.apply(current)),
             Self::Import { files, joint_map, mut model, shared_clips } => {
                 model.clips_mut().splice(..0, current.clips_mut().drain(..shared_clips));
                 std::mem::swap(current, &mut model);
@@ -45,6 +48,7 @@ impl Change {
     pub fn key_count(&self) -> usize {
         match self {
             Self::Clips(edits) => edits.iter().map(ClipEdit::key_count).sum(),
+            Self::Prop(_) => 0,
             Self::Import { model, .. } => model.clips().iter().map(key_count).sum(),
         }
     }

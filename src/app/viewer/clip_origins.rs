@@ -45,6 +45,7 @@ impl ClipOrigins {
         let mut origins = self.clone();
         match change {
             Change::Clips(edits) => edits.iter().for_each(|edit| origins.follow(edit)),
+            Change::Prop(_) => {}
             Change::Import { files, joint_map, model, shared_clips } => {
                 origins.0.resize(shared_clips + model.clips().len(), None);
                 origins.add(files, joint_map.as_ref());

@@ -51,6 +51,11 @@ pub enum Dialog {
     UnsavedEdits(CloseReason),
     /// For files that have both meshes and clips.
     ModelOrClips(Vec<PathBuf>, Vec<LoadedModel>),
+    /// For a file without joints or clips that is dropped while a joint is selected.
+    ModelOrProp(Vec<PathBuf>, Vec<LoadedModel>),
+    Attach {
+        path: String,
+    },
     SaveMap {
         path: String,
     },

@@ -8,9 +8,10 @@ use super::change::Change;
 use super::clip_import::ImportedClips;
 use super::clip_origins::ClipOrigins;
 use super::history::{History, Step};
-use super::recovery::format::Base;
+use super::prop_edit::PropEdit;
+use super::recovery::format::{self, Base};
 use super::recovery::records::{self, absolute};
-use super::recovery::{Abandoned, RecoveryFolder, RecoveryLog};
+use super::recovery::{Abandoned, RecoveryFolder, RecoveryLog, prop_records, steps};
 use super::watch::{Stamp, stamp};
 use crate::animation::Player;
 use crate::app::loading::LoadedModel;
@@ -50,13 +51,15 @@ impl Document {
             stamp,
             clip_files: clip_files.iter().map(|file| absolute(&file.path)).collect(),
         };
+        let mut log = RecoveryLog::new(recovery_folder.clone(), base);
+        log.first_steps = prop_records::from_model(deformer.model()).into_iter().map(format::Step::Prop).collect();
         Self {
             stamps: if is_demo { Vec::new() } else { vec![(path.clone(), stamp)] },
             path,
             source_files,
             saved_to: None,
             is_demo,
-            recovery: Some(RecoveryLog::new(recovery_folder.clone(), base)),
+            recovery: Some(log),
             model: deformer.model().clone(),
             origins: ClipOrigins::new(deformer.model().clips().len(), &clip_files),
             history: History::default(),
@@ -118,6 +121,7 @@ impl Document {
         self.stamps.push((path.into(), stamp));
         if let Some(log) = &mut self.recovery {
             log.clear();
+            log.first_steps.clear();
             log.base = Base { saved_to: Some(absolute(path)), stamp, clip_files: Vec::new(), ..log.base.clone() };
         }
     }
@@ -128,6 +132,11 @@ impl Document {
             let change = Change::Clips(edits);
             self.push(self.origins.after(&change), change, player);
         }
+    }
+
+    /// The edit must have passed its check.
+    pub fn edit_prop(&mut self, edit: PropEdit, player: Player) {
+        self.push(self.origins.clone(), Change::Prop(edit), player);
     }
 
     /// Replaces clips with those that another joint map gives, as one step.
@@ -182,7 +191,7 @@ impl Document {
         let origins_follow = self.origins.after(&change) == origins;
         match &mut self.recovery {
             Some(log) if revision == self.saved_revision => log.clear(),
-            Some(log) => log.append(&records::from_change(&change, &self.model)),
+            Some(log) => log.append(&steps::from_change(&change, &self.model)),
             None => {}
         }
         let change = change.apply(Arc::make_mut(&mut self.model));

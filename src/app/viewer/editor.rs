@@ -1,5 +1,7 @@
 //! Applies undoable edits to the selected model's clips, and previews a pose while it is being dragged.
 
+mod props;
+
 use glam::{Quat, Vec3};
 
 use super::clip_import::ImportedClips;
@@ -8,6 +10,7 @@ use super::document::Document;
 use super::keyframes::{self, KeyMove};
 use super::notices::{Notices, Refusal};
 use super::playback::Playback;
+use super::prop_edit::{PropEdit, attachment_index};
 use super::selection::{Selected, Selection};
 use crate::animation::{Clip, NodeId, Player};
 use crate::app::stage::Stage;
@@ -29,6 +32,7 @@ pub enum Edit {
     },
     /// Deletes the editable keys at the playhead.
     DeleteKeys,
+    Prop(PropEdit),
     NewClip,
     DuplicateClip,
     RenameClip(String),
@@ -73,10 +77,15 @@ pub struct Editor<'a> {
 impl Editor<'_> {
     pub fn apply(&mut self, edit: Edit) -> EditResult {
         require_editable(self.selected(), self.is_busy)?;
+        let prop = self.selected().prop();
+        let attached = prop.filter(|&node| attachment_index(self.document.model(), node).is_some());
         match edit {
+            Edit::DeleteKeys if let Some(node) = attached => self.edit_prop(PropEdit::Detach(node)),
+            Edit::SetKey if prop.is_some() => return Err(Refusal("a prop has one offset for all clips, and no keys")),
             Edit::SetKey => self.set_key()?,
             Edit::MoveKeys { from, to } => self.move_keys(from, Some(to))?,
             Edit::DeleteKeys => self.move_keys(self.selected().time(), None)?,
+            Edit::Prop(edit) => self.edit_prop(edit),
             Edit::NewClip => self.add_clip(Vec::new()),
             Edit::DuplicateClip => self.duplicate_clip(),
             Edit::RenameClip(name) => self.rename_clip(name.trim()),
@@ -117,7 +126,7 @@ impl Editor<'_> {
         let Some(edited) = actor.pose(instance).cloned() else { return };
         actor.clear_pose(instance);
         let original = self.selected().pose();
-        if edited != original {
+        if edited != original && !self.commit_prop(&original, &edited) {
             self.edit_at_playhead(|clip, time| keyframes::key_differences(clip, time, &original, &edited));
         }
     }
@@ -152,7 +161,7 @@ impl Editor<'_> {
     /// The actor's skinning method, for the document's model.
     fn edited_deformer(&self) -> Deformer {
         let model = self.document.model().clone();
-        self.selected().actor.deformer().with_edits(model).expect("a clone of a model shares its meshes")
+        self.selected().actor.deformer().with_model(model)
     }
 
     fn set_key(&mut self) -> EditResult {

@@ -7,10 +7,11 @@ use super::dialog::{CloseReason, PendingSave};
 use super::restore::Restored;
 use super::retargeting::Corrected;
 use super::watch::{Stamp, stamp};
+use crate::animation::NodeId;
 use crate::app::error::Result;
 use crate::app::loading::{self, LoadOptions, LoadedModel, ProgressFn};
 use crate::export::{Glb, GlbOptions};
-use crate::model::Model;
+use crate::model::{Model, Prop};
 use crate::scene::Environment;
 use crate::skinning::{Deformer, Method};
 
@@ -18,6 +19,12 @@ pub enum JobOutput {
     Opened(Vec<PathBuf>, Vec<LoadedModel>),
     /// They could be opened, or give their clips to the selected model.
     ModelOrClips(Vec<PathBuf>, Vec<LoadedModel>),
+    /// The one file could be opened, or attached to the selected joint.
+    ModelOrProp(Vec<PathBuf>, Vec<LoadedModel>),
+    PropLoaded {
+        actor: usize,
+        prop: LoadedProp,
+    },
     Reloaded(Vec<LoadedModel>),
     ClipsAdded {
         actor: usize,
@@ -37,6 +44,13 @@ pub enum JobOutput {
     MethodChanged(Method, Vec<Deformer>),
     Saved(SavedFile),
     NotSaved(PendingSave),
+}
+
+pub struct LoadedProp {
+    pub prop: Prop,
+    /// Every file that was read for it.
+    pub files: Vec<PathBuf>,
+    pub joint: NodeId,
 }
 
 pub struct SavedFile {
@@ -79,6 +93,15 @@ pub fn open(
     }
     let imported = Box::new(ImportedClips::new(target.model(), paths, &options.importer, None)?);
     Ok(JobOutput::ClipsAdded { actor, imported })
+}
+
+/// Turns the opening of one file that has no joints into the question whether it is a prop.
+pub fn offer_as_prop(output: JobOutput) -> JobOutput {
+    let is_rigid = |models: &[LoadedModel]| matches!(models, [only] if only.deformer.model().joints().is_empty());
+    match output {
+        JobOutput::Opened(paths, models) if is_rigid(&models) => JobOutput::ModelOrProp(paths, models),
+        other => other,
+    }
 }
 
 /// Stops short of replacing a file if there are warnings beyond those that `save` lists as seen.

@@ -6,17 +6,17 @@ use std::sync::Arc;
 use super::dialog::{CloseReason, Conflict, Dialog, PendingSave};
 use super::document::Document;
 use super::documents::Documents;
-use super::file_jobs::{self, JobOutput, OpenAs, SavedFile};
+use super::file_jobs::{self, JobOutput, LoadedProp, OpenAs, SavedFile};
 use super::job::{Job, Progress};
 use super::notices::{Notices, Refusal};
 use super::recovery::{Abandoned, RecoveryFolder};
 use super::restore;
 use super::retargeting::{Correction, JointPairs};
-use super::selection::Selected;
+use super::selection::{Selected, Selection};
 use super::watch::{FileWatcher, stamp};
 use crate::app::error::Result as JobResult;
 use crate::app::loading::{self, LoadOptions, ProgressFn};
-use crate::app::output_path;
+use crate::app::{output_path, prop_args};
 use crate::export::Glb;
 use crate::import::Importer;
 use crate::model::Model;
@@ -30,6 +30,9 @@ const SAVING: &str = "saving";
 pub enum FileCommand {
     ShowOpenDialog,
     ShowSaveDialog,
+    ShowAttachDialog,
+    /// To the selected joint.
+    Attach(PathBuf),
     Open(Vec<PathBuf>, OpenAs),
     /// To where it was last saved; the first time, asks where.
     Save {
@@ -70,6 +73,8 @@ pub struct Files {
     /// Files to open once no job is running.
     queue: Vec<PathBuf>,
     open_as: OpenAs,
+    /// Whether the queued files were dropped, and so may be meant for the selected joint.
+    may_be_prop: bool,
     job: Option<Job<JobOutput>>,
     /// The file of the last save and its warnings, which saving there again need not ask about.
     last_save: Option<(PathBuf, Vec<String>)>,
@@ -92,6 +97,7 @@ impl Files {
             options,
             queue: Vec::new(),
             open_as: OpenAs::Ask,
+            may_be_prop: false,
             job: None,
             last_save: None,
             watcher,
@@ -123,14 +129,25 @@ impl Files {
         &mut self,
         command: FileCommand,
         documents: &Documents,
-        actor: usize,
+        selection: Selection,
         notices: &mut Notices,
     ) -> Result<(), Refusal> {
+        let actor = selection.actor;
         let document = &documents[actor];
         match command {
             FileCommand::ShowOpenDialog => self.dialog = Some(Dialog::Open { path: String::new() }),
             FileCommand::ShowSaveDialog => self.dialog = Some(save_dialog(document, None)),
+            FileCommand::ShowAttachDialog => self.dialog = Some(Dialog::Attach { path: String::new() }),
+            FileCommand::Attach(path) => {
+                let joint = selection.joint.ok_or(Refusal("select a joint to attach a prop to"))?;
+                let importer = self.options.importer.clone();
+                self.start("loading", move |_| {
+                    let (prop, files) = prop_args::load_prop(&path, &importer)?;
+                    Ok(JobOutput::PropLoaded { actor, prop: LoadedProp { prop, files, joint } })
+                })?;
+            }
             FileCommand::Open(paths, open_as) => {
+                self.may_be_prop = open_as == OpenAs::Ask;
                 // A model that is dropped on the demo is meant to replace it, and none needs its own clips twice.
                 let is_own = |path: &PathBuf| output_path::is_source(path, std::slice::from_ref(&document.path));
                 let is_plain = open_as == OpenAs::Ask && (document.is_demo || paths.iter().any(is_own));
@@ -251,7 +268,7 @@ impl Files {
         })
     }
 
-    /// From now on a reload loads `paths`, without the clip files and the cage of the models before.
+    /// From now on a reload loads `paths`, without the clip files, the props and the cage of the models before.
     pub fn set_paths(&mut self, paths: Vec<PathBuf>) {
         self.paths = paths;
         self.options = self.options_for_new_files();
@@ -288,7 +305,7 @@ impl Files {
     }
 
     fn options_for_new_files(&self) -> LoadOptions {
-        LoadOptions { clip_files: Vec::new(), cage: None, ..self.options.clone() }
+        LoadOptions { clip_files: Vec::new(), props: Default::default(), cage: None, ..self.options.clone() }
     }
 
     fn start_open(&mut self, selected: Selected) {
@@ -302,8 +319,11 @@ impl Files {
         let paths = std::mem::take(&mut self.queue);
         let (options, open_as) = (self.options_for_new_files(), self.open_as);
         let (actor, target) = (selected.selection.actor, selected.actor.deformer().clone());
+        let has_joint = selected.selection.joint.is_some() && selected.prop().is_none() && target.cage().is_none();
+        let may_be_prop = self.may_be_prop && has_joint;
         let job = Job::start("loading", move |progress| {
-            file_jobs::open(paths, open_as, &options, (actor, &target), progress)
+            let output = file_jobs::open(paths, open_as, &options, (actor, &target), progress)?;
+            Ok(if may_be_prop { file_jobs::offer_as_prop(output) } else { output })
         });
         self.job = Some(job);
     }

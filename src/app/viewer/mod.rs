@@ -29,6 +29,7 @@ mod panels;
 mod picking;
 mod playback;
 mod projection;
+mod prop_edit;
 mod recovery;
 mod restore;
 mod retargeting;

@@ -40,7 +40,11 @@ pub fn pick(scene: &Scene, projection: &Projection, point: Pos2, joints_shown: b
     });
     let mesh_hits = candidates.iter().filter_map(|&candidate| {
         let hit = candidate.actor.deformer().cast_ray(candidate.poser().palette(), ray.origin, ray.direction)?;
-        Some((hit.distance, Pick { selection: candidate.selection, vertex: Some(PickedVertex::new(candidate, hit)) }))
+        let model = candidate.actor.deformer().model();
+        let is_attached = hit.mesh >= model.shown_meshes().len() && candidate.actor.deformer().cage().is_none();
+        let prop = model.skeleton().find(&model.meshes()[hit.mesh].name).filter(|_| is_attached);
+        let vertex = prop.is_none().then(|| PickedVertex::new(candidate, hit));
+        Some((hit.distance, Pick { selection: Selection { joint: prop, ..candidate.selection }, vertex }))
     });
     nearest(joint_hits).or_else(|| nearest(mesh_hits)).map(|(_, pick)| pick)
 }

@@ -7,7 +7,7 @@ use super::clip_import::ImportedClips;
 use super::document::Document;
 use super::recovery::format::Step;
 use super::recovery::records::Resolver;
-use super::recovery::{Abandoned, RecoveryFolder, RecoveryLog};
+use super::recovery::{Abandoned, RecoveryFolder, RecoveryLog, prop_records};
 use super::watch::stamp;
 use crate::animation::Player;
 use crate::app::error::{Result, quoted_list};
@@ -62,7 +62,7 @@ pub fn restore(
         restored.losses.push("the last edit was not written whole".into());
     }
     let model = restored.document.model().clone();
-    restored.deformer = restored.deformer.with_edits(model).expect("a clone of a model shares its meshes");
+    restored.deformer = restored.deformer.with_model(model);
     Ok(restored)
 }
 
@@ -80,6 +80,12 @@ impl Restored {
             Step::SetOrigins(records) => {
                 let origins = resolver.origins(records);
                 return self.document.set_origins(origins);
+            }
+            Step::Prop(record) => {
+                let mut files = Vec::new();
+                let edit = prop_records::to_edit(record, &mut resolver, importer, &mut files);
+                self.document.source_files.extend(files);
+                edit.map(|edit| edit.into_iter().for_each(|edit| self.document.edit_prop(edit, self.player())))
             }
             Step::AddClipFiles(files) => self.import(files, None, importer),
             Step::AddMappedClipFiles(files, joint_map) => self.import(files, Some(&joint_map), importer),

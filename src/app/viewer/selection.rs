@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::keyframes::{self, KeyOwner};
+use super::prop_edit::attachment_index;
 use crate::animation::{Clip, NodeId, Player, Pose};
 use crate::model::Model;
 use crate::render;
@@ -20,6 +21,8 @@ pub struct Selection {
     /// Whether the instance was clicked. Then a chosen clip goes to it alone, and otherwise to all of its model.
     pub is_picked: bool,
     pub joint: Option<NodeId>,
+    /// While this is the same as `joint`, that node was selected as a prop, to be moved and not keyed.
+    pub prop: Option<NodeId>,
     pub clip_range: Option<ClipRange>,
 }
 
@@ -62,6 +65,14 @@ impl Selection {
             .filter(|range| Some(range.clip) == clip && range.start < range.end);
     }
 
+    /// Selects the joint of this name again, if an edit has given it another number. A prop may have gone.
+    pub fn follow_joint(&mut self, scene: &Scene, name: &str) {
+        let (Some(old), skeleton) = (self.joint, self.resolve(scene).model().skeleton()) else { return };
+        let namesakes = skeleton.nodes().filter(|&node| skeleton.name(node) == name);
+        self.joint = namesakes.min_by_key(|node| node.0.abs_diff(old.0));
+        self.prop = self.joint.filter(|_| self.prop == Some(old));
+    }
+
     pub fn resolve(self, scene: &Scene) -> Selected<'_> {
         Selected { selection: self, actor: &scene.actors[self.actor] }
     }
@@ -99,6 +110,12 @@ impl<'a> Selected<'a> {
 
     pub fn joint_name(self) -> Option<&'a str> {
         self.selection.joint.map(|joint| self.model().skeleton().name(joint))
+    }
+
+    /// The selected node, if it is an attachment's or was selected as a prop.
+    pub fn prop(self) -> Option<NodeId> {
+        let is_chosen = |node| self.selection.prop == Some(node) && self.model().is_prop(node);
+        self.selection.joint.filter(|&node| attachment_index(self.model(), node).is_some() || is_chosen(node))
     }
 
     pub fn clip(self) -> Option<&'a Clip> {

@@ -12,7 +12,7 @@ use super::display_modes;
 use super::document::file_name;
 use super::documents::Documents;
 use super::editor::{self, Editor};
-use super::file_jobs::JobOutput;
+use super::file_jobs::{JobOutput, LoadedProp};
 use super::files::{FileEvent, Files};
 use super::gizmo::Gizmo;
 use super::notices::{Notices, Refusal};
@@ -97,10 +97,13 @@ impl Viewer {
             self.commit_pose();
         }
         let starts_clips = action.starts_clips();
+        let edited_joint =
+            self.selected().joint_name().filter(|_| matches!(action, Action::Edit(_))).map(str::to_owned);
         if let Err(Refusal(reason)) = self.route(action) {
             self.notices.info(reason);
         }
         self.report_recovery_error();
+        edited_joint.iter().for_each(|name| self.selection.follow_joint(&self.stage.scene, name));
         self.selection.clamp_to(&self.stage.scene);
         if starts_clips {
             self.camera.frame_if_outgrown(&mut self.stage);
@@ -161,9 +164,7 @@ impl Viewer {
             Action::Playback(command) => self.playback.apply(command, scene, self.selection, &mut self.notices),
             Action::Edit(edit) => self.editor().apply(edit)?,
             Action::Pose(change) => self.editor().preview_pose(change)?,
-            Action::File(command) => {
-                self.files.apply(command, &self.documents, self.selection.actor, &mut self.notices)?
-            }
+            Action::File(command) => self.files.apply(command, &self.documents, self.selection, &mut self.notices)?,
             Action::Retarget(command) => self.retarget(command)?,
             Action::Review(command) => {
                 if self.review.apply(command, &mut self.stage, &mut self.playback, &mut self.selection) {
@@ -299,6 +300,8 @@ impl Viewer {
             JobOutput::Reloaded(models) if models.len() == self.documents.len() => self.reload_models(models),
             JobOutput::Reloaded(models) => self.replace_scene(models),
             JobOutput::ModelOrClips(paths, models) => self.files.dialog = Some(Dialog::ModelOrClips(paths, models)),
+            JobOutput::ModelOrProp(paths, models) => self.files.dialog = Some(Dialog::ModelOrProp(paths, models)),
+            JobOutput::PropLoaded { actor, prop } => self.finish_attaching(actor, prop),
             JobOutput::ClipsAdded { actor, imported } => self.finish_import(actor, *imported),
             JobOutput::Corrected { actor, corrected } => self.finish_correction(actor, *corrected),
             JobOutput::Environment(path, environment) => {
@@ -348,6 +351,14 @@ impl Viewer {
         if !errors.is_empty() {
             self.notices.error(errors.join("; "));
         }
+    }
+
+    /// Selects the prop, so that it can be adjusted at once.
+    fn finish_attaching(&mut self, actor: usize, prop: LoadedProp) {
+        self.apply(Action::Select(Selection { actor, joint: None, ..self.selection }));
+        let joint = self.editor().attach(prop);
+        self.apply(Action::Select(Selection { joint, ..self.selection }));
+        self.files.watch(&self.documents);
     }
 
     fn finish_correction(&mut self, actor: usize, Corrected { pairs, outcome }: Corrected) {

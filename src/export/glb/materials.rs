@@ -1,4 +1,4 @@
-//! Writes glTF materials, textures and images, under the model's own indices.
+//! Writes glTF materials, textures and images.
 
 use std::borrow::Cow;
 
@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::document::Document;
+use super::json::items;
 use crate::export::{Cause, png};
 use crate::model::{AlphaMode, Material, MaterialExtensions, MinFilter, Model, Texture, TextureWrap};
 
@@ -41,21 +42,33 @@ const MAP_PATHS: [&[&str]; 14] = [
     &["extensions", VOLUME, "thicknessTexture"],
 ];
 
-pub(super) fn add(document: &mut Document, model: &Model) -> Result<(), Cause> {
+/// Adds the model's materials and images from these on, in order. Those materials use no earlier image.
+pub(super) fn add(
+    document: &mut Document,
+    model: &Model,
+    first_material: usize,
+    first_image: usize,
+) -> Result<(), Cause> {
+    let first_in_document = items(&document.json["images"]).len();
     let files: Vec<_> = model.image_files().collect();
     let encode = |(index, file): (usize, Option<_>)| match file.map(|bytes| (bytes, image::guess_format(bytes))) {
         Some((bytes, Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg)))) => Ok((Cow::from(bytes), format)),
         _ => png::encode(&model.images()[index]).map(|bytes| (bytes.into(), ImageFormat::Png)),
     };
-    for encoded in files.into_par_iter().enumerate().map(encode).collect::<Vec<_>>() {
+    for encoded in files.into_par_iter().enumerate().skip(first_image).map(encode).collect::<Vec<_>>() {
         let (bytes, format) = encoded?;
         let view = document.view(&bytes, None);
         document.push("images", json!({ "bufferView": view, "mimeType": format.to_mime_type() }));
     }
-    for (source, terms) in model.materials().iter().zip(model.material_extensions()) {
-        let mut material = factors(document, source);
-        add_extension_factors(terms, &mut material);
-        add_maps(document, source, terms, &mut material);
+    let materials = model.materials().iter().cloned().zip(model.material_extensions().iter().cloned());
+    for (mut source, mut terms) in materials.skip(first_material) {
+        terms
+            .all_maps_mut(&mut source)
+            .flatten()
+            .for_each(|map| map.image = map.image - first_image + first_in_document);
+        let mut material = factors(document, &source);
+        add_extension_factors(&terms, &mut material);
+        add_maps(document, &source, &terms, &mut material);
         for extension in material["extensions"].as_object().into_iter().flat_map(|all| all.keys()) {
             document.push_once("extensionsUsed", extension.as_str().into());
         }

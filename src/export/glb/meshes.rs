@@ -28,12 +28,14 @@ impl Wanted {
     const ALL: Self = Self { normals: true, tangents: true };
 }
 
+/// `material_index` gives the document's index for one of the model's materials.
 pub(super) fn add(
     document: &mut Document,
     nodes: &mut Nodes,
     model: &Model,
     submeshes: &[Submesh],
     skins: &[Option<Skin>],
+    material_index: &dyn Fn(usize) -> usize,
 ) -> Vec<MorphNode> {
     // Neighbours that differ only in material are primitives of one mesh, as in most sources.
     let mesh_key = |(submesh, skin): &(&Submesh, &Option<Skin>)| {
@@ -43,8 +45,12 @@ pub(super) fn add(
     let mut morph_nodes = Vec::new();
     for group in submeshes.iter().zip(skins).collect::<Vec<_>>().chunk_by(|a, b| mesh_key(a) == mesh_key(b)) {
         let (name, rigid_node, skin, morphs) = mesh_key(&group[0]);
-        let primitives: Value =
-            group.iter().map(|(submesh, skin)| primitive(document, model, submesh, skin.as_ref())).collect();
+        let primitives: Value = group
+            .iter()
+            .map(|(submesh, skin)| {
+                primitive(document, model, submesh, skin.as_ref(), material_index(submesh.mesh.material))
+            })
+            .collect();
         let mut mesh = json!({ "name": name, "primitives": primitives });
         if !morphs.is_empty() {
             mesh["weights"] = morphs.iter().map(|&morph| model.rest_pose().morph_weights[morph]).collect();
@@ -62,9 +68,9 @@ pub(super) fn add(
     morph_nodes
 }
 
-fn primitive(document: &mut Document, model: &Model, submesh: &Submesh, skin: Option<&Skin>) -> Value {
+fn primitive(document: &mut Document, model: &Model, submesh: &Submesh, skin: Option<&Skin>, material: usize) -> Value {
     let mut primitive = geometry(document, model, submesh, skin, Wanted::ALL);
-    primitive["material"] = submesh.mesh.material.into();
+    primitive["material"] = material.into();
     if !submesh.mesh.targets.is_empty() {
         primitive["targets"] =
             (0..submesh.mesh.targets.len()).map(|index| target(document, submesh, Some(index), Wanted::ALL)).collect();

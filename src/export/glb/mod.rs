@@ -134,9 +134,9 @@ fn new_document(model: &Model, options: GlbOptions) -> Result<Document, Cause> {
     document.json["asset"] =
         serde_json::json!({ "version": "2.0", "generator": concat!("rigview ", env!("CARGO_PKG_VERSION")) });
     let mut nodes = nodes::Nodes::new(&mut document, model);
-    materials::add(&mut document, model)?;
+    materials::add(&mut document, model, 0, 0)?;
     let skins = skins::add(&mut document, &mut nodes, model, &submeshes, options.max_joints);
-    let morph_nodes = meshes::add(&mut document, &mut nodes, model, &submeshes, &skins);
+    let morph_nodes = meshes::add(&mut document, &mut nodes, model, &submeshes, &skins, &|material| material);
     for clip in model.clips() {
         let animation = clips::animation(&mut document, &mut nodes, model, &morph_nodes, clip)?;
         document.push("animations", animation);

@@ -106,6 +106,14 @@ impl Nodes {
         Some(index)
     }
 
+    /// Gives a node the rest transform that it has in the model. False if the document has no such node.
+    pub fn write_rest(&mut self, model: &Model, node: NodeId) -> bool {
+        let Some(index) = self.index(node) else { return false };
+        ["matrix", "translation", "rotation", "scale"].iter().for_each(|key| _ = remove(&mut self.nodes[index], key));
+        set_transform(&mut self.nodes[index], &model.skeleton().rest()[node.index()]);
+        true
+    }
+
     pub fn mark_scale_helpers(&mut self, document: &mut Document, model: &Model) {
         let mark = |owner: &mut Value, flag: &str| {
             // Extras may be of any type, and those that are no object cannot take a flag.

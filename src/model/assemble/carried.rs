@@ -41,9 +41,10 @@ impl Tracker {
 
     pub fn finish(self, ids: &[NodeId], clips: &[Clip], findings: &[Finding]) -> Option<Carried> {
         let document = GltfDocument { primitives: self.primitives, ..self.document? };
+        let nodes = (0..ids.len()).map(Some).collect();
         let mut carried =
-            Carried { document: document.into(), nodes: (0..ids.len()).map(Some).collect(), clips: Vec::new() };
-        carried.renumber_nodes(ids, ids.len());
+            Carried { document: document.into(), nodes, moved_nodes: Default::default(), clips: Vec::new() };
+        carried.renumber_nodes(&Vec::from_iter(ids.iter().copied().map(Some)), ids.len());
         // What is not played is still sound, and stays in the document.
         let repairs = findings.iter().filter(|finding| finding.code != Code::UnsupportedFeature);
         let repaired: HashSet<_> = repairs.filter_map(|finding| finding.place.clip.as_deref()).collect();

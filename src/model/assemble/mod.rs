@@ -12,6 +12,9 @@ mod nodes;
 mod skins;
 mod tangents;
 
+use std::sync::Arc;
+
+use super::composition::OwnParts;
 use super::memory::MemoryBudget;
 use super::raw::{RawAsset, RawMesh, RawModel, RawTangents};
 use super::{Model, ModelError, limits};
@@ -100,6 +103,8 @@ impl Model {
             tracker.change_mesh(meshes.len(), &sources, &findings[earlier_findings..]);
             meshes.push(mesh);
         }
+        let own =
+            OwnParts { meshes: meshes.into(), slots, material_count: materials.core.len(), images: Arc::new(images) };
         Ok(Self {
             carried: tracker.finish(&ids, &clips, &findings),
             rest_pose: Pose { locals: skeleton.rest().to_vec(), morph_weights },
@@ -108,14 +113,18 @@ impl Model {
             joints,
             scale_helpers,
             human_bones,
-            slots,
-            meshes: meshes.into(),
+            slots: own.slots.clone(),
+            meshes: own.meshes.clone(),
             materials: materials.core,
             material_extensions: materials.extensions,
-            images: images.into(),
+            images: own.images.clone(),
             clips,
             findings,
             outside: Default::default(),
+            shown: (0..own.meshes.len()).collect(),
+            own,
+            hidden: Default::default(),
+            attachments: Vec::new(),
         })
     }
 }

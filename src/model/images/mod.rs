@@ -5,7 +5,7 @@ mod ktx;
 mod packing;
 mod sources;
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 pub(super) use packing::alpha_mode;
 pub(super) use sources::ImageSources;
@@ -14,10 +14,16 @@ use super::Image;
 
 #[derive(Debug)]
 pub(super) struct Images {
-    sources: ImageSources,
-    /// For each of the model's images, its index among the sources.
-    indices: Vec<usize>,
+    origin: Origin,
     pixels: OnceLock<Vec<Image>>,
+}
+
+#[derive(Debug)]
+enum Origin {
+    /// With the index there of each of the model's images.
+    Sources(ImageSources, Vec<usize>),
+    /// Those of several models, end to end.
+    Joined(Vec<Arc<Images>>),
 }
 
 impl Images {
@@ -26,16 +32,33 @@ impl Images {
         if pixels.is_some() {
             sources.keep_only_files_of(&indices);
         }
-        Self { sources, indices, pixels: pixels.map_or_else(OnceLock::new, OnceLock::from) }
+        Self { origin: Origin::Sources(sources, indices), pixels: pixels.map_or_else(OnceLock::new, OnceLock::from) }
+    }
+
+    pub fn join(mut parts: Vec<Arc<Self>>) -> Arc<Self> {
+        parts.retain(|part| !part.files().is_empty());
+        match &parts[..] {
+            [only] => only.clone(),
+            _ => Arc::new(Self { origin: Origin::Joined(parts), pixels: OnceLock::new() }),
+        }
     }
 
     pub fn pixels(&self) -> &[Image] {
         // Not through rayon: a worker that stole another caller's task meanwhile would deadlock here.
-        let decode = |&index: &usize| self.sources.decode(index).expect("it was decoded when the model was assembled");
-        self.pixels.get_or_init(|| self.indices.iter().map(decode).collect())
+        self.pixels.get_or_init(|| match &self.origin {
+            Origin::Sources(sources, indices) => {
+                let decode =
+                    |&index: &usize| sources.decode(index).expect("it was decoded when the model was assembled");
+                indices.iter().map(decode).collect()
+            }
+            Origin::Joined(parts) => parts.iter().flat_map(|part| part.pixels()).cloned().collect(),
+        })
     }
 
-    pub fn files(&self) -> impl ExactSizeIterator<Item = Option<&[u8]>> {
-        self.indices.iter().map(|&index| self.sources.file(index))
+    pub fn files(&self) -> Vec<Option<&[u8]>> {
+        match &self.origin {
+            Origin::Sources(sources, indices) => indices.iter().map(|&index| sources.file(index)).collect(),
+            Origin::Joined(parts) => parts.iter().flat_map(|part| part.files()).collect(),
+        }
     }
 }

@@ -22,6 +22,7 @@ enum Answer {
     Accept,
     Discard,
     AddClips,
+    Attach,
     Browse,
     /// A file to open was picked in the system's chooser.
     Chosen,
@@ -33,6 +34,7 @@ enum Purpose {
     Open,
     Save,
     SaveMap,
+    Attach,
 }
 
 impl Purpose {
@@ -40,6 +42,7 @@ impl Purpose {
         match self {
             Self::Open => "Open a model, or a file of clips",
             Self::Save => "Save as GLB",
+            Self::Attach => "Attach a model to the selected joint",
             Self::SaveMap => "Save the joint map, for --joint-map",
         }
     }
@@ -82,6 +85,8 @@ impl Dialogs {
                 Dialog::SaveMap { path } => self.ask_for_path(ui, Purpose::SaveMap, path, model_path),
                 Dialog::ConfirmMapOverwrite(path) => ask_to_overwrite(ui, path, Conflict::Exists),
                 Dialog::ModelOrClips(_, models) => ask_model_or_clips(ui, models, &documents[actor].name()),
+                Dialog::ModelOrProp(paths, _) => ask_model_or_prop(ui, &paths[0]),
+                Dialog::Attach { path } => self.ask_for_path(ui, Purpose::Attach, path, model_path),
                 Dialog::UnsavedEdits(reason) => ask_to_save(ui, documents, reason),
             }
         });
@@ -107,7 +112,7 @@ impl Dialogs {
         match clicked.or(entered.then_some(Answer::Accept))? {
             Answer::Browse => {
                 let start = if path.is_empty() { model_path.into() } else { parse_path(path) };
-                self.file_chooser.open(purpose.title(), &start, !matches!(purpose, Purpose::Open));
+                self.file_chooser.open(purpose.title(), &start, !matches!(purpose, Purpose::Open | Purpose::Attach));
                 None
             }
             Answer::Accept | Answer::AddClips if path.trim().is_empty() => None,
@@ -130,7 +135,11 @@ fn action_for(dialog: Dialog, answer: Answer) -> Option<Action> {
             FileCommand::Open(vec![parse_path(&path)], open_as)
         }
         Dialog::ModelOrClips(paths, _) if answer == Answer::AddClips => FileCommand::Open(paths, OpenAs::Clips),
-        Dialog::ModelOrClips(paths, models) => return Some(Action::Close(CloseReason::Replace(paths, models))),
+        Dialog::Attach { path } => FileCommand::Attach(parse_path(&path)),
+        Dialog::ModelOrProp(paths, _) if answer == Answer::Attach => FileCommand::Attach(paths.into_iter().next()?),
+        Dialog::ModelOrClips(paths, models) | Dialog::ModelOrProp(paths, models) => {
+            return Some(Action::Close(CloseReason::Replace(paths, models)));
+        }
         Dialog::SaveMap { path } => return Some(save_map(parse_path(&path), false)),
         Dialog::ConfirmMapOverwrite(path) => return Some(save_map(path, true)),
         Dialog::Recover { edits, .. } if answer == Answer::Discard => FileCommand::DeleteRecoveryFile(edits),
@@ -151,6 +160,11 @@ fn ask_model_or_clips(ui: &mut Ui, models: &[LoadedModel], character: &str) -> O
     ui.label(format!("There are both a model and clips in {}.", names.join(", ")));
     ui.label(format!("Play the clips on {character}, or open the model in its place?"));
     buttons(ui, &[("Add the clips", Answer::AddClips), ("Open the model", Answer::Accept)])
+}
+
+fn ask_model_or_prop(ui: &mut Ui, path: &Path) -> Option<Answer> {
+    ui.label(format!("Attach {} to the selected joint, or open it in place of the model?", file_name(path)));
+    buttons(ui, &[("Attach it", Answer::Attach), ("Open the model", Answer::Accept)])
 }
 
 fn ask_to_overwrite(ui: &mut Ui, path: &Path, conflict: Conflict) -> Option<Answer> {

@@ -31,11 +31,7 @@ pub fn joint(
     let skeleton = selected.model().skeleton();
     ui.add(Label::new(RichText::new(printable(skeleton.name(joint))).strong()).truncate());
     ui.horizontal(|ui| {
-        for (mode, label, key) in [(GizmoMode::Rotate, "Rotate", "R"), (GizmoMode::Translate, "Translate", "T")] {
-            if ui.selectable_label(mode == gizmo_mode, label).on_hover_text(key).clicked() {
-                actions.push(Action::SetGizmoMode(mode));
-            }
-        }
+        gizmo_modes(ui, gizmo_mode, actions);
         let mut shows_weights = *weights == Weights::Selected;
         if ui.checkbox(&mut shows_weights, "Weight map").on_hover_text("W").changed() {
             *weights = if shows_weights { Weights::Selected } else { Weights::Hidden };
@@ -44,8 +40,7 @@ pub fn joint(
     let local = selected.pose().locals[joint.index()];
     let mut is_typing = false;
     ui.add_enabled_ui(can_edit, |ui| {
-        let grid = Grid::new("transform").spacing([3.0, 3.0]).min_col_width(0.0);
-        grid.show(ui, |ui| transform_rows(ui, joint, local, &mut is_typing, actions));
+        is_typing = transform(ui, joint, local, actions);
         ui.horizontal(|ui| {
             if ui.button("Set key").on_hover_text("Key the joint as it is shown (K)").clicked() {
                 actions.push(Action::Edit(Edit::SetKey));
@@ -61,6 +56,22 @@ pub fn joint(
             }
         });
     });
+    is_typing
+}
+
+pub fn gizmo_modes(ui: &mut Ui, gizmo_mode: GizmoMode, actions: &mut Vec<Action>) {
+    for (mode, label, key) in [(GizmoMode::Rotate, "Rotate", "R"), (GizmoMode::Translate, "Translate", "T")] {
+        if ui.selectable_label(mode == gizmo_mode, label).on_hover_text(key).clicked() {
+            actions.push(Action::SetGizmoMode(mode));
+        }
+    }
+}
+
+/// Returns whether a number is being typed.
+pub fn transform(ui: &mut Ui, node: NodeId, local: Transform, actions: &mut Vec<Action>) -> bool {
+    let mut is_typing = false;
+    let grid = Grid::new("transform").spacing([3.0, 3.0]).min_col_width(0.0);
+    grid.show(ui, |ui| transform_rows(ui, node, local, &mut is_typing, actions));
     is_typing
 }
 

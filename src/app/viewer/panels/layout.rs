@@ -8,7 +8,7 @@ use super::joint_map::{JointMapInputs, JointMapTab};
 use super::joint_tree::JointTree;
 use super::morphs::MorphSliders;
 use super::ruler::Ruler;
-use super::{inspector, reports, review, settings, timeline, toolbar, vertex_weights};
+use super::{inspector, props, reports, review, settings, timeline, toolbar, vertex_weights};
 use crate::animation::NodeId;
 use crate::app::stage::Stage;
 use crate::app::viewer::action::Action;
@@ -157,13 +157,24 @@ fn properties(ui: &mut Ui, inputs: &PanelInputs, morphs: &mut MorphSliders, acti
     if let Some(vertex) = &inputs.overlays.vertex {
         section(ui, "Vertex", true, |ui| vertex_weights::show(ui, selected, vertex, actions));
     }
-    section(ui, "Joint", true, |ui| {
-        let is_typing = inspector::joint(ui, selected, inputs.gizmo_mode, &mut options.weights, can_edit, actions);
+    let prop = selected.prop();
+    section(ui, if prop.is_some() { "Prop" } else { "Joint" }, true, |ui| {
+        let is_typing = match prop {
+            Some(node) => props::offset(ui, selected, node, inputs.gizmo_mode, can_edit, actions),
+            None => inspector::joint(ui, selected, inputs.gizmo_mode, &mut options.weights, can_edit, actions),
+        };
+        if can_edit && prop.is_none() && selected.selection.joint.is_some() {
+            props::attach_button(ui, actions);
+        }
         // A number that kept changing could not be typed over.
         if is_typing && !inputs.playback.is_paused() {
             actions.push(Action::Playback(PlaybackCommand::Pause));
         }
     });
+    let model = selected.actor.deformer().model();
+    if !model.own_meshes().is_empty() || !model.attachments().is_empty() {
+        section(ui, "Meshes", false, |ui| props::meshes(ui, selected, can_edit, actions));
+    }
     if !selected.model().morph_names().is_empty() {
         section(ui, "Morphs", true, |ui| morphs.show(ui, selected, can_edit, actions));
     }

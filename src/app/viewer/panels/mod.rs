@@ -12,6 +12,7 @@ mod look;
 pub mod messages;
 mod morphs;
 mod name_prefix;
+mod props;
 mod reports;
 mod review;
 mod ruler;

@@ -1,5 +1,5 @@
 //! The format of a recovery file. Files of an earlier release must still be read: add variants only at the end of
-//! an enum, and give any other change a new version.
+//! an enum, and give each release that changes it a new version.
 //!
 //! After the line of the signature come frames: a length of 8 bytes, a CRC-32 of 4, both little-endian, and a value
 //! in postcard's encoding. The first is the [`Base`], and each other one a [`Step`].
@@ -11,7 +11,9 @@ use std::time::SystemTime;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-pub const SIGNATURE: &[u8] = b"rigview recovery 1\n";
+pub const SIGNATURE: &[u8] = b"rigview recovery 2\n";
+/// It has no records of props.
+const SIGNATURE_1: &[u8] = b"rigview recovery 1\n";
 
 /// The files that the edits apply to, by absolute path.
 #[derive(Clone, Deserialize, Serialize)]
@@ -36,6 +38,28 @@ pub enum Step {
     AddMappedClipFiles(Vec<OsString>, String),
     /// Completes the step before it, where that alone does not tell which clips are from other files.
     SetOrigins(Vec<Origin>),
+    Prop(PropRecord),
+}
+
+/// A translation, a rotation and a scale.
+pub type Offset = ([f32; 3], [f32; 4], [f32; 3]);
+
+#[derive(Deserialize, Serialize)]
+pub enum PropRecord {
+    Attach {
+        index: usize,
+        file: OsString,
+        name: String,
+        joint: Reference,
+        offset: Offset,
+    },
+    Detach(Reference),
+    Move(Reference, Offset),
+    /// The meshes that change, each by its label and its index among those with that label.
+    Hide {
+        hidden: Vec<Reference>,
+        shown: Vec<Reference>,
+    },
 }
 
 #[derive(Deserialize, Serialize)]
@@ -99,7 +123,7 @@ pub fn frame(value: &impl Serialize) -> io::Result<Vec<u8>> {
 pub fn read_base(file: &mut impl Read) -> io::Result<Base> {
     let mut signature = [0; SIGNATURE.len()];
     file.read_exact(&mut signature)?;
-    if signature != SIGNATURE {
+    if signature != SIGNATURE && signature != SIGNATURE_1 {
         return Err(io::Error::other("it is damaged, or from a later version of rigview"));
     }
     read_frame(file)?.ok_or_else(|| io::Error::other("it is damaged"))

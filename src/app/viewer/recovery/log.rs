@@ -11,6 +11,8 @@ use super::format::{self, Base, Step};
 pub struct RecoveryLog {
     /// It may change only while the log is clear.
     pub base: Base,
+    /// What the options made of the base, which each new file begins with.
+    pub first_steps: Vec<Step>,
     folder: RecoveryFolder,
     /// From the first unsaved edit on.
     file: Option<(File, PathBuf)>,
@@ -21,7 +23,7 @@ pub struct RecoveryLog {
 
 impl RecoveryLog {
     pub fn new(folder: RecoveryFolder, base: Base) -> Self {
-        Self { base, folder, file: None, has_failed: false, unreported: None }
+        Self { base, first_steps: Vec::new(), folder, file: None, has_failed: false, unreported: None }
     }
 
     /// Takes over a file, and gives each of its steps to `replay`. Also says whether its end was cut off.
@@ -67,6 +69,7 @@ impl RecoveryLog {
             None => {
                 let open = self.file.insert(self.folder.create_file()?);
                 open.0.write_all(&[format::SIGNATURE, &format::frame(&self.base)?].concat())?;
+                self.first_steps.iter().try_for_each(|step| open.0.write_all(&format::frame(step)?))?;
                 open
             }
         };

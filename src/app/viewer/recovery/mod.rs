@@ -6,7 +6,9 @@
 mod folder;
 pub mod format;
 mod log;
+pub mod prop_records;
 pub mod records;
+pub mod steps;
 
 pub use self::folder::{Abandoned, RecoveryFolder};
 pub use self::log::RecoveryLog;

@@ -6,28 +6,9 @@ use std::sync::Arc;
 
 use super::format::{self, Edit, Keys, Reference, Step};
 use crate::animation::{Clip, Key, Keyable, NodeId, Track};
-use crate::app::viewer::change::Change;
 use crate::app::viewer::clip_origins::{ClipOrigin, ClipOrigins, ClipSource};
 use crate::model::Model;
 use crate::motion::{ClipEdit, JointMap, KeyEdit, KeySpan};
-
-/// `current` is the model before the change.
-pub fn from_change(change: &Change, current: &Model) -> Step {
-    match change {
-        Change::Clips(edits) => Step::Edits(edits.iter().map(|edit| from_edit(edit, current)).collect()),
-        Change::Import { files, joint_map, model, shared_clips } => {
-            let surplus = shared_clips + model.clips().len()..current.clips().len();
-            if !surplus.is_empty() {
-                return Step::Edits(surplus.rev().map(|clip| from_edit(&ClipEdit::Remove(clip), current)).collect());
-            }
-            let paths = files.iter().map(|file| absolute(&file.path)).collect();
-            match joint_map {
-                Some(joint_map) => Step::AddMappedClipFiles(paths, joint_map.to_toml()),
-                None => Step::AddClipFiles(paths),
-            }
-        }
-    }
-}
 
 pub fn from_origins(origins: &ClipOrigins, model: &Model) -> Step {
     let record = |index: usize| {
@@ -43,7 +24,7 @@ pub fn from_origins(origins: &ClipOrigins, model: &Model) -> Step {
     Step::SetOrigins((0..model.clips().len()).filter_map(record).collect())
 }
 
-fn from_edit(edit: &ClipEdit, model: &Model) -> Edit {
+pub(super) fn from_edit(edit: &ClipEdit, model: &Model) -> Edit {
     let clip = |&index: &usize| Reference { index, name: model.clips()[index].name.clone() };
     match edit {
         ClipEdit::Insert(index, new) => Edit::Insert(*index, from_clip(new, model)),
@@ -79,7 +60,7 @@ fn from_clip(clip: &Clip, model: &Model) -> format::Clip {
     format::Clip { name: clip.name.clone(), duration: clip.duration, tracks }
 }
 
-fn node(id: NodeId, model: &Model) -> Reference {
+pub(super) fn node(id: NodeId, model: &Model) -> Reference {
     Reference { index: id.index(), name: model.skeleton().name(id).into() }
 }
 
@@ -155,7 +136,7 @@ impl Resolver<'_> {
         self.find(clip, self.model.clips().iter().map(|clip| clip.name.as_str()))
     }
 
-    fn node(&mut self, node: Reference) -> Option<NodeId> {
+    pub(super) fn node(&mut self, node: Reference) -> Option<NodeId> {
         let skeleton = self.model.skeleton();
         self.find(node, skeleton.nodes().map(|node| skeleton.name(node))).map(|index| NodeId(index as u32))
     }

@@ -5,6 +5,7 @@ mod files;
 mod navigation;
 mod overlays;
 mod playback;
+mod props;
 mod recovery;
 mod retargeting;
 mod review;

@@ -207,7 +207,7 @@ fn a_file_of_a_later_version_is_left_alone() {
     let user = User::new("");
     fs::create_dir(user.path("recovery")).unwrap();
     let mut bytes = fs::read("tests/fixtures/recovery/version-1.edits").unwrap();
-    bytes["rigview recovery ".len()] = b'2';
+    bytes["rigview recovery ".len()] = b'3';
     fs::write(user.path("recovery/new.edits"), bytes).unwrap();
     let user = user.crash_and_open(&[]);
     assert!(!user.sees(OFFER) && recovery_files(&user).len() == 1);

@@ -1,6 +1,6 @@
 //! Writes the model's clips into a document. One that has not changed stays the animation that it was.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use serde_json::Value;
 
@@ -15,11 +15,19 @@ use crate::export::glb::nodes::Nodes;
 use crate::model::Model;
 use crate::model::carried::Carried;
 
-pub(super) fn write(document: &mut Document, nodes: &mut Nodes, model: &Model, carried: &Carried) -> Result<(), Cause> {
+/// `emptied` are the nodes that have lost their meshes.
+pub(super) fn write(
+    document: &mut Document,
+    nodes: &mut Nodes,
+    model: &Model,
+    carried: &Carried,
+    emptied: &BTreeSet<usize>,
+) -> Result<(), Cause> {
     let animations = remove(&mut document.json, "animations");
     let node_morphs = carried.document.node_morphs.iter();
-    let morph_nodes: Vec<_> =
-        node_morphs.map(|(&node, morphs)| MorphNode { node, morphs: morphs.clone().collect() }).collect();
+    let morph_nodes = node_morphs.map(|(&node, morphs)| MorphNode { node, morphs: morphs.clone().collect() });
+    let (gone, morph_nodes): (Vec<_>, Vec<_>) = morph_nodes.partition(|morph_node| emptied.contains(&morph_node.node));
+    let lost_morphs: HashSet<usize> = gone.into_iter().flat_map(|morph_node| morph_node.morphs).collect();
     let fingerprints: Vec<u64> = model.clips().iter().map(|clip| carried.fingerprint(clip)).collect();
     let sources = find_sources(model.clips(), &fingerprints, carried);
 
@@ -31,7 +39,8 @@ pub(super) fn write(document: &mut Document, nodes: &mut Nodes, model: &Model, c
         };
         let (source, source_clip) = (&animations[number], &carried.clips[number]);
         let mut animation = source.clone();
-        if source_clip.repaired || source_clip.fingerprint != fingerprints[position] {
+        let loses_tracks = clip.morphs.iter().any(|track| lost_morphs.contains(&track.morph));
+        if source_clip.repaired || loses_tracks || source_clip.fingerprint != fingerprints[position] {
             let keyed = clips::animation(document, nodes, model, &morph_nodes, clip)?;
             copy_keys(&keyed, &mut animation, &["channels", "samplers"]);
             let has_others = keep_other_channels(&mut animation, source, document, nodes, carried);

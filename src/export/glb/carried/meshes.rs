@@ -1,6 +1,6 @@
-//! Writes anew those of a document's meshes that were repaired, or are over a limit on joints or influences.
+//! Writes anew those of a document's meshes that were repaired, are hidden in part, or are over a limit on joints or influences.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use glam::{Affine3A, Mat4};
 use serde_json::{Value, json};
@@ -18,17 +18,19 @@ use crate::export::glb::submeshes::{self, Submesh};
 use crate::model::carried::{GltfDocument, SourcePrimitive};
 use crate::model::{Mesh, Model};
 
-/// Returns the nodes whose meshes had to be spread over several.
+/// `hidden` holds the primitives that each node is to lose. Returns the nodes whose meshes had to be spread over several.
 pub(super) fn rewrite(
     document: &mut Document,
     nodes: &mut Nodes,
     model: &Model,
     source: &GltfDocument,
+    hidden: &BTreeMap<usize, BTreeSet<usize>>,
     options: GlbOptions,
 ) -> Result<Vec<Move>, Cause> {
     let mut by_node = BTreeMap::<usize, Vec<(&Mesh, &SourcePrimitive)>>::new();
-    for (mesh, origin) in model.meshes().iter().zip(&source.primitives) {
-        origin.iter().for_each(|origin| by_node.entry(origin.node).or_default().push((mesh, origin)));
+    for (mesh, &own) in model.meshes().iter().zip(model.shown_meshes()) {
+        let origin = source.primitives.get(own).and_then(Option::as_ref);
+        origin.into_iter().for_each(|origin| by_node.entry(origin.node).or_default().push((mesh, origin)));
     }
     let mut mesh_users = HashMap::<usize, usize>::new();
     nodes.iter().filter_map(|node| index(&node["mesh"])).for_each(|mesh| *mesh_users.entry(mesh).or_default() += 1);
@@ -39,11 +41,12 @@ pub(super) fn rewrite(
         let must_change = |(mesh, origin): &(&Mesh, &SourcePrimitive)| {
             origin.repaired || options.max_influences.is_some_and(|limit| mesh.vertices.influences.max_len() > limit)
         };
-        if !(meshes.iter().any(must_change) || is_over_limit(document, &nodes[node], options)) {
+        let hidden = hidden.get(&node);
+        if !(hidden.is_some() || meshes.iter().any(must_change) || is_over_limit(document, &nodes[node], options)) {
             continue;
         }
         let first_morph = source.node_morphs.get(&node).map_or(0, |morphs| morphs.start);
-        let groups = primitives_by_skin(document, nodes, model, node, (&meshes, first_morph), options)?;
+        let groups = primitives_by_skin(document, nodes, model, node, (&meshes, first_morph), hidden, options)?;
         let users = mesh_users.entry(mesh).or_default();
         *users -= 1;
         moves.push(place(document, nodes, node, mesh, *users == 0, groups));
@@ -77,13 +80,14 @@ fn is_over_limit(document: &Document, node: &Value, options: GlbOptions) -> bool
 /// A skin, or none for a rigid mesh, and its primitives.
 type Group = (Option<usize>, Vec<Value>);
 
-/// The node's primitives, with those that became `meshes` written anew.
+/// The node's primitives, with those that became `meshes` written anew, and without the `hidden`.
 fn primitives_by_skin(
     document: &mut Document,
     nodes: &mut Nodes,
     model: &Model,
     node: usize,
     (meshes, first_morph): (&[(&Mesh, &SourcePrimitive)], usize),
+    hidden: Option<&BTreeSet<usize>>,
     options: GlbOptions,
 ) -> Result<Vec<Group>, Cause> {
     let (mut submeshes, mut origins) = (Vec::new(), Vec::new());
@@ -105,6 +109,9 @@ fn primitives_by_skin(
         None => groups.push((skin, vec![primitive])),
     };
     for (number, source) in items(&sources).iter().enumerate() {
+        if hidden.is_some_and(|hidden| hidden.contains(&number)) {
+            continue;
+        }
         if parts.peek().is_none_or(|((_, origin), _)| origin.index != number) {
             add(old_skin, source.clone());
         }

@@ -1,14 +1,16 @@
 //! Writes back the glTF document that a model was read from, with only the changes that the model asks for.
 //!
-//! Nodes, meshes, materials, textures and images keep their indices, and new ones are added at the end.
+//! Nodes, materials, textures and images keep their indices, as meshes do unless one is hidden. New ones are added at the end.
 
 mod accessors;
 mod animations;
 mod buffers;
+mod hidden_meshes;
 mod images;
 mod meshes;
 mod morph_links;
 mod primitives;
+mod props;
 mod scale_helpers;
 mod unused;
 
@@ -52,9 +54,12 @@ pub(super) fn update(
     images::embed(document, &carried.document)?;
     let mut nodes = Nodes::of_document(document, model, &carried.nodes);
     let helpers = scale_helpers::insert(document, &mut nodes, model, carried);
-    let mut moves = meshes::rewrite(document, &mut nodes, model, &carried.document, options)?;
+    let hidden = hidden_meshes::remove_meshes(document, &mut nodes, model, &carried.document);
+    let mut moves = meshes::rewrite(document, &mut nodes, model, &carried.document, &hidden.primitives, options)?;
+    moves.extend(hidden.nodes.iter().map(|&from| morph_links::Move { from, to: Vec::new() }));
+    props::write(document, &mut nodes, model, carried)?;
     moves.extend(scale_helpers::move_rigid_meshes(&mut nodes, &helpers));
-    animations::write(document, &mut nodes, model, carried)?;
+    animations::write(document, &mut nodes, model, carried, &hidden.nodes)?;
     moves.iter().for_each(|moved| morph_links::follow_node(&mut document.json, moved));
     nodes.add_to(document);
     removable.remove_unused(&mut document.json);

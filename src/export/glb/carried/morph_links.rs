@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::export::glb::json::{for_each, index};
+use crate::export::glb::json::{for_each, index, items, remove};
 
 pub(super) const POINTER: &str = "/target/extensions/KHR_animation_pointer/pointer";
 
@@ -11,7 +11,7 @@ const VRM_1_LISTS: [&str; 2] =
 const VRM_0_LISTS: [&str; 2] =
     ["extensions/VRM/blendShapeMaster/blendShapeGroups/*/binds", "extensions/VRM/firstPerson/meshAnnotations"];
 
-/// The primitives of one node or mesh are now in these, which may include it.
+/// The primitives of one node or mesh are now in these, which may include it, or in none.
 pub(super) struct Move {
     pub from: usize,
     pub to: Vec<usize>,
@@ -44,13 +44,19 @@ fn follow_key(json: &mut Value, path: &str, key: &str, moved: &Move) {
     });
 }
 
-/// Replaces each entry of the lists at `path` with its copies for the new places, if `copy` makes any.
+/// Replaces each entry of the lists at `path` with its copies for the new places, if `copy` makes any of it.
 fn copy_entries(json: &mut Value, path: &str, moved: &Move, copy: &dyn Fn(&Value, usize) -> Option<Value>) {
-    for_each(json, path, &mut |list| {
-        let Value::Array(entries) = list else { return };
+    let (owners, key) = path.rsplit_once('/').unwrap_or(("", path));
+    for_each(json, owners, &mut |owner| {
+        let Some(Value::Array(entries)) = owner.get_mut(key).filter(|list| !items(list).is_empty()) else { return };
         for entry in std::mem::take(entries) {
-            let copies: Option<Vec<Value>> = moved.to.iter().map(|&target| copy(&entry, target)).collect();
-            entries.extend(copies.unwrap_or(vec![entry]));
+            match copy(&entry, moved.from) {
+                Some(_) => entries.extend(moved.to.iter().filter_map(|&target| copy(&entry, target))),
+                None => entries.push(entry),
+            }
+        }
+        if entries.is_empty() {
+            remove(owner, key);
         }
     });
 }

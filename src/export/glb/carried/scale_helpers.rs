@@ -1,4 +1,4 @@
-//! Inserts into a document the scale helpers that added clips have brought along.
+//! Inserts into a document the nodes that it lacks: the scale helpers that added clips have brought along, and those of props.
 
 use std::collections::BTreeMap;
 
@@ -11,7 +11,7 @@ use crate::model::carried::Carried;
 
 const INSTANCING: &str = "EXT_mesh_gpu_instancing";
 
-/// Adds the helpers, and binds skins to them. Returns the helper of each node that gained one.
+/// Adds the nodes, and binds skins to the helpers. Returns the helper of each node that gained one.
 pub(super) fn insert(
     document: &mut Document,
     nodes: &mut Nodes,
@@ -24,7 +24,8 @@ pub(super) fn insert(
         let Some(parent) = skeleton.parent(node) else { continue };
         let Some(parent_index) = nodes.index(parent) else { continue };
         if carried.nodes[node.index()].is_none() {
-            helpers.insert(parent_index, nodes.add_from(model, node));
+            let index = nodes.add_from(model, node);
+            helpers.extend(model.scale_helper_owner(node).map(|_| (parent_index, index)));
         } else if carried.nodes[parent.index()].is_none()
             && let Some((child, old_parent)) =
                 nodes.index(node).zip(skeleton.parent(parent).and_then(|id| nodes.index(id)))

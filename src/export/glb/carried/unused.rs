@@ -1,11 +1,20 @@
-//! Removes the skins, accessors and buffer views that an export has put out of use, and renumbers the rest.
+//! Removes the meshes, skins, accessors and buffer views that an export has put out of use, and renumbers the rest.
 
 use serde_json::Value;
 
+use super::morph_links::POINTER;
 use crate::export::glb::json::{for_each, index, items};
 
-/// Each list, and where a document refers to its items. Each is referred to by the one before.
-const REFERENCES: [(&str, &[&str]); 3] = [
+/// Each list, and where a document refers to its items. Only those before it refer to a list.
+const REFERENCES: [(&str, &[&str]); 4] = [
+    (
+        "meshes",
+        &[
+            "nodes/*/mesh",
+            "extensions/VRM/blendShapeMaster/blendShapeGroups/*/binds/*/mesh",
+            "extensions/VRM/firstPerson/meshAnnotations/*/mesh",
+        ],
+    ),
     ("skins", &["nodes/*/skin"]),
     (
         "accessors",
@@ -49,7 +58,7 @@ const KNOWN_EXTENSIONS: [&str; 14] = [
 ];
 
 /// For each of the source's items in each list, whether it may go once nothing refers to it.
-pub(super) struct Removable([Vec<bool>; 3]);
+pub(super) struct Removable([Vec<bool>; 4]);
 
 impl Removable {
     /// What the source itself left unused stays. So does all its data if it has an unknown extension, which may
@@ -57,9 +66,13 @@ impl Removable {
     pub fn of(json: &mut Value) -> Self {
         let is_known = |name: &str| KNOWN_EXTENSIONS.iter().any(|start| name.starts_with(start));
         let all_known = items(&json["extensionsUsed"]).iter().filter_map(Value::as_str).all(is_known);
+        let mut points_at_meshes = false;
+        for_each(json, &format!("animations/*/channels/*{POINTER}"), &mut |pointer| {
+            points_at_meshes |= pointer.as_str().is_some_and(|pointer| pointer.starts_with("/meshes/"));
+        });
         Self(REFERENCES.map(|(list, paths)| {
             let mut removable = used(json, list, paths);
-            if !all_known && list != "skins" {
+            if (!all_known && list != "skins") || (points_at_meshes && list == "meshes") {
                 removable.fill(false);
             }
             removable
