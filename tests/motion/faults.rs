@@ -55,6 +55,12 @@ impl Subject {
         self.humanoid.joint(self.rng.choice(LIMBS).unwrap()(self.rng.choice(Side::BOTH).unwrap())).unwrap()
     }
 
+    /// And upright at rest.
+    fn is_bare(&self) -> bool {
+        let head = planted::rest_world(&self.model)[self.humanoid.joint(HumanBone::Head).unwrap().index()];
+        self.model.meshes().is_empty() && head.translation.dot(self.up.into()) > 1.3 * self.leg
+    }
+
     fn feet(&self) -> [NodeId; 2] {
         Side::BOTH.map(|side| self.humanoid.joint(HumanBone::Foot(side)).unwrap())
     }
@@ -288,4 +294,20 @@ fn a_vertex_weighted_to_a_distant_joint_is_stray() {
             found.iter().map(|own| (own.joint, own.finding.place.vertex, own.clip.is_some())).collect();
         (places == [(stray, Some(place.1), has_clips)]).then_some(()).ok_or_else(|| listed(&found))
     });
+}
+
+#[test]
+fn a_slide_is_found_where_captured_feet_stand_at_two_levels() {
+    let mut subject = (0..).map(|seed| Subject::new(seed, &[Motion::WalkWithTurn])).find(Subject::is_bare).unwrap();
+    let (left, leg) = (subject.feet()[0], subject.leg);
+    let thigh = subject.humanoid.joint(HumanBone::UpperLeg(Side::Left)).unwrap();
+    let parent = planted::rest_world(&subject.model)[subject.model.skeleton().parent(thigh).unwrap().index()];
+    let raise = parent.inverse().transform_vector3(subject.up * 0.05 * leg);
+    let track = &mut subject.model.clips_mut()[0].nodes[thigh.index()].translation;
+    *track = Track::from_keys(Interpolation::Linear, track.keys().map(|key| (key.time, key.value + raise)));
+    expect_none(&findings(&subject.model)).unwrap();
+
+    let slip = subject.across * leg * 0.15;
+    planted::shift(&mut subject.model, |time| slip * ease(1.4, 1.7, time));
+    expect(&findings(&subject.model), 1, &[left], [1.55, 0.05], [slip.length() * 100.0, 0.15]).unwrap();
 }

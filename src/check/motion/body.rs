@@ -18,6 +18,8 @@ pub(super) struct Body<'a> {
     pub humanoid: Option<Humanoid>,
     /// In metres: about its height. Every limit on a distance is a share of it.
     pub size: f32,
+    /// In metres, for a humanoid.
+    pub leg_length: Option<f32>,
     /// Stands up a humanoid whose clips have another axis than Y up.
     pub upright_from_model: Affine3A,
     /// Each node's transform at rest, upright.
@@ -67,7 +69,9 @@ impl<'a> Body<'a> {
             }
         }
 
-        let size = humanoid.as_ref().and_then(|humanoid| height(humanoid, position)).unwrap_or_else(|| {
+        let lengths = humanoid.as_ref().and_then(|humanoid| leg_and_trunk(humanoid, position));
+        let leg_length = lengths.map(|(leg, _)| leg);
+        let size = lengths.map(|(leg, trunk)| (leg + trunk) * HEIGHT_FOR_LEG_AND_TRUNK).unwrap_or_else(|| {
             let joints = skeleton.nodes().filter(|node| is_drawn[node.index()]).map(position);
             let bounds: Bounds = rest_vertices.iter().flatten().copied().chain(joints).collect();
             bounds.diagonal() * SIZE_FOR_DIAGONAL
@@ -77,6 +81,7 @@ impl<'a> Body<'a> {
             model,
             humanoid,
             size,
+            leg_length,
             upright_from_model,
             rest,
             rest_vertices,
@@ -125,10 +130,10 @@ impl<'a> Body<'a> {
     }
 }
 
-/// From the lengths of bones, so that the rest pose need not stand.
-fn height(humanoid: &Humanoid, position: impl Fn(NodeId) -> Vec3) -> Option<f32> {
+/// Their lengths, from those of bones, so that the rest pose need not stand.
+fn leg_and_trunk(humanoid: &Humanoid, position: impl Fn(NodeId) -> Vec3) -> Option<(f32, f32)> {
     let at = |bone: fn(Side) -> HumanBone| humanoid.joint(bone(Side::Left)).map(&position);
     let (shoulder, hip, knee) = (at(HumanBone::UpperArm)?, at(HumanBone::UpperLeg)?, at(HumanBone::LowerLeg)?);
     let shin = at(HumanBone::Foot).map_or(hip.distance(knee), |ankle| knee.distance(ankle));
-    Some((shoulder.distance(hip) + hip.distance(knee) + shin) * HEIGHT_FOR_LEG_AND_TRUNK)
+    Some((hip.distance(knee) + shin, shoulder.distance(hip)))
 }

@@ -13,9 +13,9 @@ use crate::model::Code;
 // In body sizes.
 /// For the middle of a sole.
 const MIN_SOLE_DEPTH: f32 = 0.017;
-/// For a joint under skin, which is lower still.
+/// For an ankle, or a joint under skin. The body reaches lower still.
 const MIN_JOINT_DEPTH: f32 = 0.012;
-/// For a joint of a bare skeleton. In captured motion, the toes' joints are at about the floor's level.
+/// For any other joint of a bare skeleton. In captured motion, the toes' joints are at about the floor's level.
 const MIN_BARE_DEPTH: f32 = 0.025;
 /// In seconds. Two dips this near together are one, such as the steps of a walk that is too low.
 const MAX_PAUSE: f32 = 0.5;
@@ -53,7 +53,8 @@ pub(super) fn find(body: &Body, feet: &Feet, paths: &FootPaths, clip_name: &str)
 fn deepest(body: &Body, feet: &Feet, frame: &Frame) -> Option<(NodeId, f32)> {
     let is_below = |height: f32, min_depth: f32| feet.floor - height > min_depth * body.size;
     let (joint, height) = frame.lowest_joint;
-    let min_depth = if body.model.meshes().is_empty() { MIN_BARE_DEPTH } else { MIN_JOINT_DEPTH };
+    let is_ankle = body.humanoid.is_some() && feet.feet.iter().any(|foot| foot.ankle == joint);
+    let min_depth = if body.model.meshes().is_empty() && !is_ankle { MIN_BARE_DEPTH } else { MIN_JOINT_DEPTH };
     let sunk_joint = is_below(height, min_depth).then_some((joint, height));
     let is_sunk = |index: &usize| {
         let holds_joint = || sunk_joint.is_some() && body.ancestors(joint).any(|node| node == feet.feet[*index].ankle);

@@ -59,7 +59,7 @@ pub(super) fn find(body: &Body, clip: &Clip) -> Option<Fault> {
     let reason = match looping(&clip.name) {
         Looping::Stated => "its name says that it loops",
         Looping::Likely if repeats || nearly_closes => "it has a cycle's name",
-        Looping::Unknown if nearly_closes && is_short => "the rest of it closes",
+        Looping::Unknown if mostly_closes || nearly_closes && is_short => "the rest of it closes",
         Looping::Action if mostly_closes => "the rest of it closes",
         _ => return None,
     };

@@ -23,7 +23,7 @@ const MIN_CONTACT: f32 = 0.09;
 /// A foot this near to the ground is on it.
 const CONTACT_HEIGHT: f32 = 0.015;
 const SUPPORT_HEIGHT: f32 = 0.04;
-/// The ground is the lowest that the feet come within this many seconds, since a captured floor is never quite level.
+/// The ground is found from the feet within this many seconds, since a captured floor is never quite level.
 const GROUND_SECONDS: f32 = 0.6;
 /// It is no higher than this above the floor.
 const MAX_GROUND_HEIGHT: f32 = 0.07;
@@ -80,22 +80,30 @@ fn drifts_alone(frames: &[Frame], foot: usize, size: f32) -> bool {
 /// For each frame and foot, whether it is on the ground under a body that stands.
 fn contacts(body: &Body, feet: &Feet, paths: &FootPaths) -> Vec<Vec<bool>> {
     let frames = &paths.frames;
-    let bottom = |frame: &Frame| frame.feet.iter().map(|foot| foot.bottom).fold(f32::MAX, f32::min);
-    let bottoms: Vec<f32> = frames.iter().map(bottom).collect();
     let radius = ((GROUND_SECONDS / paths.seconds_for_frame) as usize).min(frames.len());
-    let rest_height = match body.humanoid {
-        Some(_) => 0.5 * body.size,
-        None => body.centre(&body.rest).y - feet.floor,
-    };
+    let hip_height = body.leg_length.unwrap_or_else(|| body.centre(&body.rest).y - feet.floor);
     let of_frame = |(index, frame): (usize, &Frame)| {
-        let nearby = &bottoms[index.saturating_sub(radius)..(index + radius + 1).min(frames.len())];
-        let ground = nearby.iter().copied().fold(feet.floor + MAX_GROUND_HEIGHT * body.size, f32::min);
-        // A sole that dips through a known floor does not take the ground down with it.
-        let ground = if feet.feet[0].sole_count > 0 { ground.max(feet.floor) } else { ground };
-        let stands = frame.centre.y - ground > MIN_STANDING_SHARE * rest_height;
-        frame.feet.iter().map(|foot| stands && foot.bottom < ground + CONTACT_HEIGHT * body.size).collect()
+        let nearby = &frames[index.saturating_sub(radius)..(index + radius + 1).min(frames.len())];
+        let is_down = |foot: usize| {
+            let ground = ground(feet, nearby, foot).min(feet.floor + MAX_GROUND_HEIGHT * body.size);
+            let stands = frame.centre.y - ground > MIN_STANDING_SHARE * hip_height;
+            stands && frame.feet[foot].bottom < ground + CONTACT_HEIGHT * body.size
+        };
+        (0..frame.feet.len()).map(is_down).collect()
     };
     frames.iter().enumerate().map(of_frame).collect()
+}
+
+/// The height at which a foot stands in these frames.
+fn ground(feet: &Feet, frames: &[Frame], foot: usize) -> f32 {
+    if feet.feet[foot].sole_count > 0 {
+        let bottoms = frames.iter().flat_map(|frame| &frame.feet).map(|foot| foot.bottom);
+        // A sole that dips through the floor does not take the ground down with it.
+        return bottoms.fold(f32::MAX, f32::min).max(feet.floor);
+    }
+    // In captured motion each foot stands at a level of its own, and its toes dip below that as it pushes off.
+    let mut bottoms: Vec<f32> = frames.iter().map(|frame| frame.feet[foot].bottom).collect();
+    *bottoms.select_nth_unstable_by(frames.len() / 7, f32::total_cmp).1
 }
 
 /// Whether the foot should have stayed where it was in the frame before. One that swings low past a stiller one need not.
