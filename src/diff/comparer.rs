@@ -140,8 +140,9 @@ impl<'a> Comparer<'a> {
         let pair_of = |node| self.joints.pairs.binary_search_by_key(&node, |pair| pair.nodes[0]).ok();
         let differing = ancestors.filter_map(pair_of).filter(|&pair| difference(&self.joints.pairs[pair]) > least);
         let origin = differing.last().filter(|_| metres > self.tolerance);
-        let origin = origin.map(|pair| joint_label(a, self.joints.pairs[pair].nodes[0]));
-        Distance { metres, time, joint, node: in_first, origin, vertex: None }
+        let origin = origin.map(|pair| self.joints.pairs[pair].nodes[0]);
+        let (node, origin) = (origin.or(in_first), origin.map(|origin| joint_label(a, origin)));
+        Distance { metres, time, joint, node, origin, vertex: None }
     }
 }
 

@@ -61,7 +61,7 @@ pub struct Distance {
     pub time: f32,
     /// The name of that joint, or of the one that moves that vertex most.
     pub joint: String,
-    /// The same joint in the first model, if that has it.
+    /// The [`origin`](Self::origin) or else that joint, as a node of the first model, if that has it.
     pub node: Option<NodeId>,
     /// The highest joint on the way from there to the root that differs too: where to look for a changed key.
     /// None if the distance is within the tolerance, or if only the skin differs.

@@ -93,8 +93,9 @@ fn differences(ui: &mut Ui, diff: &Diff, names: &[String; 2], selected: Selected
     let differing = diff.clips.iter().filter(|clip| !clip.is_same(diff.tolerance));
     let rows = differing.filter_map(|clip| {
         let furthest = clip.furthest.as_ref()?;
+        let joint = furthest.origin.as_ref().unwrap_or(&furthest.joint);
         let title = match furthest.metres > diff.tolerance {
-            true => format!("{} apart: {}", length_text(furthest.metres), furthest.joint),
+            true => format!("{} apart: {joint}", length_text(furthest.metres)),
             false => format!("lasts {:.2} s and {:.2} s", clip.durations[0], clip.durations[1]),
         };
         Some(Row {

@@ -4,7 +4,7 @@ use glam::Vec4;
 
 use crate::app::stage::Stage;
 
-/// Linear, with alpha. The first two are far apart for every kind of colour vision, and mix to grey.
+/// Linear, with alpha. The first two are far apart for every kind of colour vision.
 const TINTS: [Vec4; 4] = [
     Vec4::new(0.05, 0.4, 1.0, 0.5),
     Vec4::new(1.0, 0.35, 0.02, 0.5),
@@ -20,6 +20,7 @@ pub fn tint(actor: usize) -> Vec4 {
 /// True if anything had to move.
 pub(super) fn superimpose(stage: &mut Stage) -> bool {
     let scene = &mut stage.scene;
+    scene.actors.iter_mut().enumerate().for_each(|(index, actor)| actor.set_tint(Some(tint(index))));
     let is_in_place = scene.actors[1..].iter().all(|actor| {
         let mut pairs = actor.instances.iter().zip(&scene.actors[0].instances);
         pairs.all(|(own, first)| own.world_from_model == first.world_from_model)
@@ -41,6 +42,7 @@ pub(super) fn superimpose(stage: &mut Stage) -> bool {
 
 /// Puts the models side by side again, in their own colours.
 pub(super) fn separate(stage: &mut Stage) {
+    stage.scene.actors.iter_mut().for_each(|actor| actor.set_tint(None));
     stage.scene.arrange(stage.description.spacing);
     stage.set_light_count(stage.light_count());
 }

@@ -9,8 +9,8 @@ use super::user::User;
 fn with_pop(before: &[&str]) -> (User, f32) {
     let user = User::new("");
     let mut model = crate::import::load(user.path("hero.glb")).unwrap();
-    let (run, arm) = (model.find_clip("Run").unwrap(), model.skeleton().find("Head").unwrap());
-    let tracks = model.clips_mut()[run].nodes.iter_mut().find(|tracks| tracks.node == arm).unwrap();
+    let (run, head) = (model.find_clip("Run").unwrap(), model.skeleton().find("Head").unwrap());
+    let tracks = model.clips_mut()[run].nodes.iter_mut().find(|tracks| tracks.node == head).unwrap();
     let key = tracks.rotation.keys().nth(20).unwrap();
     tracks.rotation.insert((key.time, key.value * Quat::from_rotation_x(40f32.to_radians())));
     model.clips_mut().retain(|clip| clip.name != "Wave");
@@ -67,11 +67,14 @@ fn overlaid_models_share_a_place_and_a_playhead_and_a_click_goes_to_their_differ
     let places = |user: &User, actor: usize| -> Vec<_> {
         user.viewer.stage.scene.actors[actor].instances.iter().map(|instance| instance.world_from_model).collect()
     };
+    let tints = |user: &User| [0, 1].map(|actor| user.viewer.stage.scene.actors[actor].tint());
     user.click("Review");
     user.click("Overlay models");
     user.wait(0.4);
     assert_eq!(playheads(&user), [("Walk", 0.4); 2]);
     assert_eq!(places(&user, 0), places(&user, 1));
+    let [first, second] = tints(&user);
+    assert!(first.is_some() && second.is_some() && first != second);
 
     user.until(|user| user.sees("hero.glb differs from popped.glb."));
     assert!(user.sees("Clips only in hero.glb: Wave") && !user.sees("s in Walk"));
@@ -84,4 +87,5 @@ fn overlaid_models_share_a_place_and_a_playhead_and_a_click_goes_to_their_differ
     assert_eq!(places(&user, 0), places(&user, 1));
     user.click("Overlay models");
     assert_ne!(places(&user, 0), places(&user, 1));
+    assert_eq!(tints(&user), [None; 2]);
 }
