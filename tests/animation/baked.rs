@@ -194,3 +194,18 @@ fn a_time_that_is_not_finite_gives_finite_bones() {
         assert!(palette.bones.iter().all(Affine3A::is_finite));
     }
 }
+
+#[test]
+fn a_long_clip_is_baked_only_for_a_crowd() {
+    let rig = BakedRig::new(Arc::new(random_rig(3, 3, 9, 5000)));
+    let instance = Instance { player: Player::once_at(0, 0.7), ..Instance::default() };
+    let alone = rig.palette(&instance);
+    assert_eq!(rig.baked_bytes(), 0);
+
+    let (mut bones, mut weights) = (vec![[Vec4::ZERO; 3]; 9 * rig.bone_count()], vec![0.0; 9 * rig.morph_count()]);
+    rig.pose(&[instance; 9], &mut bones, &mut weights);
+    assert!(rig.baked_bytes() > 0);
+    for (alone, rows) in alone.bones.iter().zip(bones) {
+        assert!(alone.translation.abs_diff_eq(rows.map(|row| row.w).into(), 1e-4));
+    }
+}

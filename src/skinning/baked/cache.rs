@@ -6,12 +6,15 @@ use std::sync::{Arc, OnceLock};
 use super::error_metric::ErrorMetric;
 use super::layout::Layout;
 use super::table::Table;
+use crate::animation::Clip;
 use crate::model::{Model, Slot};
 
 /// The most that one clip's table takes.
 const MAX_CLIP_BYTES: usize = 64 << 20;
 /// The most that all tables of a rig take.
 const MAX_RIG_BYTES: usize = 256 << 20;
+/// A clip with more keys than this in one track takes many frames' time to bake.
+const LONG_CLIP_KEYS: usize = 4096;
 
 #[derive(Debug)]
 pub(super) struct TableCache {
@@ -20,6 +23,8 @@ pub(super) struct TableCache {
     pub rest: Table,
     /// One for each clip. It holds none if the clip is too large.
     tables: Vec<OnceLock<Option<Table>>>,
+    /// For each clip, whether it is long.
+    is_long: Vec<bool>,
     bytes: AtomicUsize,
     /// Made with the first table, since it reads every vertex.
     metric: OnceLock<ErrorMetric>,
@@ -32,7 +37,17 @@ impl TableCache {
         let layout = Layout::new(model, slots);
         let rest = Table::constant(&layout, model.rest_pose());
         let tables = model.clips().iter().map(|_| OnceLock::new()).collect();
-        Self { model: model.clone(), layout, rest, tables, bytes: 0.into(), metric: OnceLock::new(), make_metric }
+        let is_long = model.clips().iter().map(is_long).collect();
+        Self {
+            model: model.clone(),
+            layout,
+            rest,
+            tables,
+            is_long,
+            bytes: 0.into(),
+            metric: OnceLock::new(),
+            make_metric,
+        }
     }
 
     pub fn bone_count(&self) -> usize {
@@ -55,6 +70,12 @@ impl TableCache {
         }
     }
 
+    /// The same, but none for a long clip unless it is for a crowd. Each edit would otherwise bake it again.
+    pub fn table_if_worthwhile(&self, clip: Option<usize>, is_crowd: bool) -> Option<&Table> {
+        let is_long = clip.is_some_and(|clip| self.is_long.get(clip) == Some(&true));
+        if is_long && !is_crowd { None } else { self.table(clip) }
+    }
+
     /// It must not use rayon: a worker that stole more of the crowd meanwhile would deadlock on this table.
     fn bake(&self, clip: usize) -> Option<Table> {
         let metric = self.metric.get_or_init(|| (self.make_metric)(&self.model));
@@ -65,4 +86,10 @@ impl TableCache {
         self.bytes.fetch_update(Relaxed, Relaxed, add).ok()?;
         Some(table)
     }
+}
+
+fn is_long(clip: &Clip) -> bool {
+    let nodes =
+        clip.nodes.iter().flat_map(|tracks| [tracks.translation.len(), tracks.rotation.len(), tracks.scale.len()]);
+    nodes.chain(clip.morphs.iter().map(|track| track.weight.len())).any(|keys| keys > LONG_CLIP_KEYS)
 }

@@ -26,7 +26,12 @@ pub(super) struct Cursor<'a, L> {
 impl<'a, L: Lanes> Cursor<'a, L> {
     /// The players' fades are ignored.
     #[inline(always)]
-    pub fn new(tables: &'a TableCache, unbaked: &'a mut UnbakedRows, player_of_lane: impl Fn(usize) -> Player) -> Self {
+    pub fn new(
+        tables: &'a TableCache,
+        is_crowd: bool,
+        unbaked: &'a mut UnbakedRows,
+        player_of_lane: impl Fn(usize) -> Player,
+    ) -> Self {
         let (layout, width) = (&tables.layout, tables.layout.width);
         let mut rows = [&tables.rest.rows[..2 * width]; MAX_LANES];
         let mut fractions = [0.0; MAX_LANES];
@@ -34,7 +39,7 @@ impl<'a, L: Lanes> Cursor<'a, L> {
             let Player { clip: index, time, wrap, .. } = player_of_lane(lane);
             let Some(clip) = index.and_then(|index| tables.model.clips().get(index)) else { continue };
             let time = wrap.apply(time, clip.duration);
-            if let Some(table) = tables.table(index) {
+            if let Some(table) = tables.table_if_worthwhile(index, is_crowd) {
                 let (row, fraction) = table.locate(time);
                 (rows[lane], fractions[lane]) = (&table.rows[row * width..][..2 * width], fraction);
             } else {

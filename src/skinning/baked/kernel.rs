@@ -29,6 +29,8 @@ struct Scratch {
 /// Instances, and the memory that their results go to.
 pub(super) struct PosingJob<'a> {
     pub tables: &'a TableCache,
+    /// Whether there were more than a few instances, before the job was split.
+    pub is_crowd: bool,
     pub instances: &'a [Instance],
     pub bones: &'a mut [[Vec4; 3]],
     pub morph_weights: &'a mut [f32],
@@ -50,6 +52,7 @@ impl<'a> PosingJob<'a> {
         let tables = self.tables;
         Self {
             tables,
+            is_crowd: self.is_crowd,
             instances: self.instances.split_off(..count).unwrap_or_default(),
             bones: self.bones.split_off_mut(..count * tables.bone_count()).unwrap_or_default(),
             morph_weights: self.morph_weights.split_off_mut(..count * tables.morph_count()).unwrap_or_default(),
@@ -65,13 +68,14 @@ impl<'a> PosingJob<'a> {
     #[inline(always)]
     fn pose_batch<L: Lanes>(self, Scratch { world, staging, unbaked: [new, old] }: &mut Scratch) {
         let playing = |lane: usize| self.in_lane(lane).player;
-        let new = Cursor::<L>::new(self.tables, new, playing);
+        let new = Cursor::<L>::new(self.tables, self.is_crowd, new, playing);
         if self.instances.iter().all(|instance| instance.player.fade.is_none()) {
             return self.pose_from(&new, world, staging);
         }
         let fading_out = |lane: usize| playing(lane).fading_out().unwrap_or(playing(lane));
         let weights: [f32; MAX_LANES] = std::array::from_fn(|lane| self.in_lane(lane).player.fade_weight());
-        let fade = CrossFade { new, old: Cursor::new(self.tables, old, fading_out), weight: L::load(&weights) };
+        let fade =
+            CrossFade { new, old: Cursor::new(self.tables, self.is_crowd, old, fading_out), weight: L::load(&weights) };
         self.pose_from(&fade, world, staging);
     }
 

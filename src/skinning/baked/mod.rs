@@ -22,11 +22,15 @@ use super::Palette;
 use crate::math::{Simd, affine_from_rows};
 use crate::model::{Model, Slot};
 
+/// For no more instances than this, a long clip is not worth baking.
+const MAX_FEW_INSTANCES: usize = 8;
+
 /// Poses many instances of one model, several to a SIMD register and on all cores.
 ///
 /// A clip is baked on its first use, finely enough that no vertex is more than 1e-4 of the model's
 /// diagonal from where a [`Poser`](super::Poser) puts it. A clip whose table would pass 64 MiB, or
-/// bring the rig past 256 MiB, is sampled from its keys instead. After editing clips, make a new rig.
+/// bring the rig past 256 MiB, is sampled from its keys instead. So is one with more than 4,096 keys in a
+/// track, for up to eight instances. After editing clips, make a new rig.
 ///
 /// ```
 /// # let model = std::sync::Arc::new(rigview::import::load("assets/humanoid.glb")?);
@@ -102,7 +106,8 @@ impl BakedRig {
     pub fn pose(&self, instances: &[Instance], bones: &mut [[Vec4; 3]], morph_weights: &mut [f32]) {
         assert_eq!(bones.len(), instances.len() * self.bone_count(), "each instance needs its bones");
         assert_eq!(morph_weights.len(), instances.len() * self.morph_count(), "each instance needs its weights");
-        PosingJob { tables: &self.tables, instances, bones, morph_weights }.run_in_parallel(self.simd);
+        let is_crowd = instances.len() > MAX_FEW_INSTANCES;
+        PosingJob { tables: &self.tables, is_crowd, instances, bones, morph_weights }.run_in_parallel(self.simd);
     }
 
     /// One instance, posed in the same way.
