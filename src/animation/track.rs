@@ -1,5 +1,7 @@
 //! A value that changes over time, given by keys.
 
+use std::ops::{Range, RangeInclusive};
+
 use serde::{Deserialize, Serialize};
 
 use super::{Hermite, Keyable};
@@ -154,6 +156,28 @@ impl<T: Keyable> Track<T> {
         Some(self.insert(Key { time, ..key }))
     }
 
+    /// The indices of the keys at `times`.
+    pub(crate) fn indices_in(&self, times: &RangeInclusive<f32>) -> Range<usize> {
+        let start = self.times.partition_point(|time| time < times.start());
+        start..self.times.partition_point(|time| time <= times.end()).max(start)
+    }
+
+    /// Puts `keys` in place of those at `indices`, and returns the old ones. The order of time must be kept.
+    pub(crate) fn splice(&mut self, indices: Range<usize>, mut keys: Self) -> Self {
+        let mut old = Self { interpolation: self.interpolation, ..Self::default() };
+        if !(self.tangents.is_empty() && keys.tangents.is_empty()) {
+            self.tangents.resize(self.len(), None);
+            keys.tangents.resize(keys.len(), None);
+            old.tangents = self.tangents.splice(indices.clone(), keys.tangents).collect();
+            for tangents in [&mut self.tangents, &mut old.tangents] {
+                tangents.truncate(tangents.iter().rposition(Option::is_some).map_or(0, |last| last + 1));
+            }
+        }
+        old.times = self.times.splice(indices.clone(), keys.times).collect();
+        old.values = self.values.splice(indices, keys.values).collect();
+        old
+    }
+
     /// The value at `time`; none without keys.
     #[inline]
     pub fn sample(&self, time: f32) -> Option<T> {
@@ -170,7 +194,7 @@ impl<T: Keyable> Track<T> {
         })
     }
 
-    fn key(&self, index: usize) -> Key<T> {
+    pub(crate) fn key(&self, index: usize) -> Key<T> {
         Key {
             time: self.times[index],
             value: self.values[index],

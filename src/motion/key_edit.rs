@@ -32,11 +32,9 @@ impl<T: Keyable> KeySpan<T> {
     }
 
     fn apply(self, track: &mut Track<T>) -> Self {
-        let is_replaced = |time: f32| self.times.contains(&time);
         let interpolation = if track.is_empty() { self.keys.interpolation } else { track.interpolation };
-        let old_keys = Track::from_keys(track.interpolation, track.keys().filter(|key| is_replaced(key.time)));
-        let kept = track.keys().filter(|key| !is_replaced(key.time));
-        *track = Track::from_keys(interpolation, kept.chain(self.keys.keys()));
+        let old_keys = track.splice(track.indices_in(&self.times), self.keys);
+        track.interpolation = interpolation;
         Self { times: self.times, keys: old_keys }
     }
 }

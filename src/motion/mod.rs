@@ -18,6 +18,7 @@ mod baker;
 mod body;
 pub(crate) mod clip_edit;
 mod copy;
+pub mod edit;
 mod error;
 mod follower;
 mod frame_grid;
