@@ -12,6 +12,7 @@ use super::playback::PlaybackCommand;
 use super::retargeting::RetargetCommand;
 use super::review::ReviewCommand;
 use super::selection::Selection;
+use crate::motion::edit::KeySelection;
 use crate::render::RenderOptions;
 use crate::scene::Look;
 use crate::skinning::Method;
@@ -31,6 +32,11 @@ pub enum Action {
     Select(Selection),
     /// In seconds of the clip that plays.
     SelectRange(Option<Range<f32>>),
+    StartRangeAtPlayhead,
+    EndRangeAtPlayhead,
+    SelectKeys(Option<KeySelection>),
+    SetEase(f32),
+    ToggleIk,
 
     SetInstanceCount(usize),
     MoreInstances,

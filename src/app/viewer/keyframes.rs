@@ -1,4 +1,4 @@
-//! Works out the edits that set, move and delete the keys of a clip.
+//! Works out the edits that set keys at one time of a clip.
 
 use std::ops::RangeInclusive;
 
@@ -8,28 +8,6 @@ use crate::motion::{KeyEdit, KeySpan};
 
 /// Keys closer than this, in seconds, are on one frame.
 const TIME_TOLERANCE: f32 = 1e-4;
-
-/// A set of tracks whose keys are moved and deleted together.
-#[derive(Clone, Copy)]
-pub enum KeyOwner {
-    Joint(NodeId),
-    Morphs,
-}
-
-/// The times at which `owner` has a key, in order.
-pub fn times(clip: &Clip, owner: KeyOwner) -> Vec<f32> {
-    let tracks: Vec<&[f32]> = match owner {
-        KeyOwner::Morphs => clip.morphs.iter().map(|track| track.weight.times()).collect(),
-        KeyOwner::Joint(joint) => {
-            let nodes = clip.nodes.iter().filter(|tracks| tracks.node == joint);
-            nodes.flat_map(|node| [node.translation.times(), node.rotation.times(), node.scale.times()]).collect()
-        }
-    };
-    let mut times = tracks.concat();
-    times.sort_by(f32::total_cmp);
-    times.dedup();
-    times
-}
 
 /// Keys the translation, rotation and scale of `joint`.
 pub fn key_joint(clip: &Clip, time: f32, joint: NodeId, local: Transform) -> Vec<KeyEdit> {
@@ -62,49 +40,6 @@ pub fn key_differences(clip: &Clip, time: f32, original: &Pose, edited: &Pose) -
     edits
 }
 
-/// The edits that move keys to another time, in place of any there, or that delete them.
-pub struct KeyMove {
-    pub edits: Vec<KeyEdit>,
-    /// Whether a key at the new time gives way.
-    pub replaces: bool,
-    from: f32,
-    to: Option<f32>,
-}
-
-impl KeyMove {
-    /// Of the keys that `owner` has at `from`. With no `to`, they are deleted.
-    pub fn new(clip: &Clip, owner: KeyOwner, from: f32, to: Option<f32>) -> Self {
-        let mut moved = Self { edits: Vec::new(), replaces: false, from, to };
-        match owner {
-            KeyOwner::Joint(joint) => {
-                if let Some(tracks) = node_tracks(clip, joint) {
-                    moved.add(&tracks.translation, |span| KeyEdit::Translation(joint, span));
-                    moved.add(&tracks.rotation, |span| KeyEdit::Rotation(joint, span));
-                    moved.add(&tracks.scale, |span| KeyEdit::Scale(joint, span));
-                }
-            }
-            KeyOwner::Morphs => {
-                for track in &clip.morphs {
-                    moved.add(&track.weight, |span| KeyEdit::MorphWeight(track.morph, span));
-                }
-            }
-        }
-        moved
-    }
-
-    fn add<T: Keyable>(&mut self, track: &Track<T>, edit: impl Fn(KeySpan<T>) -> KeyEdit) {
-        let keys = keys_at(track, self.from);
-        if keys.is_empty() {
-            return;
-        }
-        self.edits.push(edit(span(track, self.from, Vec::new())));
-        if let Some(time) = self.to {
-            self.replaces |= keys_at(track, time).iter().any(|key| !frame_at(self.from).contains(&key.time));
-            self.edits.push(edit(span(track, time, keys.into_iter().map(|key| Key { time, ..key }).collect())));
-        }
-    }
-}
-
 fn node_tracks(clip: &Clip, node: NodeId) -> Option<&NodeTracks> {
     clip.nodes.iter().find(|tracks| tracks.node == node)
 }
@@ -116,7 +51,7 @@ fn frame_at(time: f32) -> RangeInclusive<f32> {
 
 /// There are two where the track jumps.
 fn keys_at<T: Keyable>(track: &Track<T>, time: f32) -> Vec<Key<T>> {
-    track.keys().filter(|key| frame_at(time).contains(&key.time)).collect()
+    track.indices_in(&frame_at(time)).map(|index| track.key(index)).collect()
 }
 
 fn span<T: Keyable>(track: &Track<T>, time: f32, keys: Vec<Key<T>>) -> KeySpan<T> {

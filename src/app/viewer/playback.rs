@@ -126,14 +126,18 @@ impl Playback {
         time
     }
 
+    /// The number of the frame nearest to `time`.
+    pub fn frame_at(&self, time: f32) -> f64 {
+        (f64::from(time) * self.frame_rate).round()
+    }
+
     /// The time of the frame nearest to `time`, within the selected clip.
     pub fn nearest_frame(&self, selected: Selected, time: f32) -> f32 {
         let duration = selected.duration();
         if time >= duration {
             return duration;
         }
-        let frame = (f64::from(time) * self.frame_rate).round();
-        ((frame / self.frame_rate) as f32).clamp(0.0, duration)
+        ((self.frame_at(time) / self.frame_rate) as f32).clamp(0.0, duration)
     }
 
     /// Fades the picked instance, or else all instances of the selected model, to `clip`.

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::keyframes::{self, KeyOwner};
 use super::prop_edit::attachment_index;
 use crate::animation::{Clip, NodeId, Player, Pose};
 use crate::model::Model;
+use crate::motion::edit::TrackId;
 use crate::render;
 use crate::scene::{Actor, Scene};
 use crate::skinning::{Instance, Poser};
@@ -49,6 +49,20 @@ impl Selection {
         let clip = self.resolve(scene).player().clip;
         self.clip_range = clip.zip(range).map(|(clip, Range { start, end })| ClipRange { clip, start, end });
         self.clamp_to(scene);
+    }
+
+    /// The range keeps its end if that is later, and otherwise runs to the end of the clip.
+    pub fn start_range_at_playhead(&mut self, scene: &Scene) {
+        let time = self.resolve(scene).time();
+        let end = self.range().map(|range| range.end).filter(|&end| end > time);
+        self.set_range(scene, Some(time..end.unwrap_or(f32::INFINITY)));
+    }
+
+    /// The range keeps its start if that is earlier, and otherwise runs from the start of the clip.
+    pub fn end_range_at_playhead(&mut self, scene: &Scene) {
+        let time = self.resolve(scene).time();
+        let start = self.range().map(|range| range.start).filter(|&start| start < time);
+        self.set_range(scene, Some(start.unwrap_or(0.0)..time));
     }
 
     /// Keeps the selection on something that exists.
@@ -162,17 +176,25 @@ impl<'a> Selected<'a> {
         self.clip().map_or_else(Vec::new, Clip::key_times)
     }
 
-    /// Whose keys can be moved and deleted: the selected joint's or, with none selected, those of the clip's morphs.
-    pub fn key_owner(self) -> Option<KeyOwner> {
-        match self.selection.joint {
-            Some(joint) => Some(KeyOwner::Joint(joint)),
-            None => self.clip().is_some_and(|clip| !clip.morphs.is_empty()).then_some(KeyOwner::Morphs),
-        }
+    /// Whether the editable keys are the morphs'.
+    pub fn edits_morphs(self) -> bool {
+        self.selection.joint.is_none() && self.clip().is_some_and(|clip| !clip.morphs.is_empty())
     }
 
-    /// The times of the keys of [`key_owner`](Self::key_owner).
+    /// The tracks of the selected joint or, with none selected, those of the clip's morphs.
+    pub fn editable_tracks(self) -> Vec<TrackId> {
+        let morphs =
+            self.clip().iter().flat_map(|clip| &clip.morphs).map(|track| TrackId::MorphWeight(track.morph)).collect();
+        self.selection.joint.map_or(morphs, |joint| TrackId::of_node(joint).into())
+    }
+
+    /// The times of the keys of the [editable tracks](Self::editable_tracks), if there are such tracks.
     pub fn editable_key_times(self) -> Option<Vec<f32>> {
-        let owner = self.key_owner()?;
-        Some(self.clip().map_or_else(Vec::new, |clip| keyframes::times(clip, owner)))
+        let tracks = Some(self.editable_tracks()).filter(|tracks| !tracks.is_empty())?;
+        let times_of = |track: TrackId| self.clip().map_or(&[][..], |clip| track.times(clip));
+        let mut times: Vec<f32> = tracks.into_iter().flat_map(times_of).copied().collect();
+        times.sort_by(f32::total_cmp);
+        times.dedup();
+        Some(times)
     }
 }

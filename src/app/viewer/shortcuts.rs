@@ -5,12 +5,13 @@ use egui::{Event, Key, Modifiers};
 use super::action::Action;
 use super::axis_view::Axis;
 use super::dialog::CloseReason;
+use super::edit_tools::KeyCommand;
 use super::editor::Edit;
 use super::files::FileCommand;
 use super::gizmo::GizmoMode;
 use super::overlays::Overlay;
 use super::playback::Direction::{Backward, Forward};
-use super::playback::PlaybackCommand::{CycleFreeze, StepClip, StepFrame, StepKey, TogglePause};
+use super::playback::PlaybackCommand::{CycleFreeze, Seek, StepClip, StepFrame, StepKey, TogglePause};
 
 const PLAIN: Modifiers = Modifiers::NONE;
 const SHIFT: Modifiers = Modifiers::SHIFT;
@@ -42,6 +43,7 @@ impl Shortcut {
 }
 
 pub fn all() -> Vec<Shortcut> {
+    let on_keys = |command| Action::Edit(Edit::Keys(command));
     vec![
         Shortcut::new("Space", "Pause or play").on(PLAIN, Key::Space, Action::Playback(TogglePause)),
         Shortcut::repeating("Left, Right", "Step a frame")
@@ -50,6 +52,11 @@ pub fn all() -> Vec<Shortcut> {
         Shortcut::repeating("Shift+Left, Right", "Step to a key")
             .on(SHIFT, Key::ArrowLeft, Action::Playback(StepKey(Backward)))
             .on(SHIFT, Key::ArrowRight, Action::Playback(StepKey(Forward))),
+        Shortcut::new("Home, End", "First or last frame").on(PLAIN, Key::Home, Action::Playback(Seek(0.0))).on(
+            PLAIN,
+            Key::End,
+            Action::Playback(Seek(f32::MAX)),
+        ),
         Shortcut::repeating("Up, Down", "Previous or next clip")
             .on(PLAIN, Key::ArrowUp, Action::Playback(StepClip(Backward)))
             .on(PLAIN, Key::ArrowDown, Action::Playback(StepClip(Forward))),
@@ -85,11 +92,20 @@ pub fn all() -> Vec<Shortcut> {
             .on(PLAIN, Key::R, Action::SetGizmoMode(GizmoMode::Rotate))
             .on(PLAIN, Key::T, Action::SetGizmoMode(GizmoMode::Translate)),
         Shortcut::new("K", "Set a key").on(PLAIN, Key::K, Action::Edit(Edit::SetKey)),
-        Shortcut::new("Delete", "Delete the key").on(PLAIN, Key::Delete, Action::Edit(Edit::DeleteKeys)).on(
+        Shortcut::new("I, O", "Start or end the range here").on(PLAIN, Key::I, Action::StartRangeAtPlayhead).on(
+            PLAIN,
+            Key::O,
+            Action::EndRangeAtPlayhead,
+        ),
+        Shortcut::new("Delete", "Delete keys").on(PLAIN, Key::Delete, on_keys(KeyCommand::Delete)).on(
             PLAIN,
             Key::Backspace,
-            Action::Edit(Edit::DeleteKeys),
+            on_keys(KeyCommand::Delete),
         ),
+        Shortcut::new("Ctrl+C, X, V", "Copy, cut or paste keys")
+            .on(CTRL, Key::C, on_keys(KeyCommand::Copy))
+            .on(CTRL, Key::X, on_keys(KeyCommand::Cut))
+            .on(CTRL, Key::V, on_keys(KeyCommand::Paste)),
         Shortcut::repeating("Ctrl+Z", "Undo").on(CTRL, Key::Z, Action::Edit(Edit::Undo)),
         Shortcut::repeating("Ctrl+Y, Ctrl+Shift+Z", "Redo").on(CTRL, Key::Y, Action::Edit(Edit::Redo)).on(
             CTRL_SHIFT,
@@ -112,7 +128,14 @@ pub fn all() -> Vec<Shortcut> {
 pub fn take_actions(events: &mut Vec<Event>) -> Vec<Action> {
     let mut actions = Vec::new();
     events.retain(|event| {
-        let &Event::Key { key, pressed: true, repeat, modifiers, .. } = event else { return true };
+        let (modifiers, key, repeat) = match *event {
+            Event::Key { key, pressed: true, repeat, modifiers, .. } => (modifiers, key, repeat),
+            // The window sends these in place of their keys.
+            Event::Copy => (CTRL, Key::C, false),
+            Event::Cut => (CTRL, Key::X, false),
+            Event::Paste(_) => (CTRL, Key::V, false),
+            _ => return true,
+        };
         let Some((action, repeats)) = find(modifiers, key) else { return true };
         if repeats || !repeat {
             actions.push(action);

@@ -11,10 +11,12 @@ use super::dialog::{CloseReason, Dialog};
 use super::display_modes;
 use super::document::file_name;
 use super::documents::Documents;
+use super::edit_tools::EditTools;
 use super::editor::{self, Editor};
 use super::file_jobs::{JobOutput, LoadedProp};
 use super::files::{FileEvent, Files};
 use super::gizmo::Gizmo;
+use super::limb_handle::LimbHandle;
 use super::notices::{Notices, Refusal};
 use super::overlays::Overlays;
 use super::panels::Panels;
@@ -50,6 +52,8 @@ pub struct Viewer {
     pub notices: Notices,
     pub gizmo: Gizmo,
     pub overlays: Overlays,
+    pub limb_handle: LimbHandle,
+    pub edit_tools: EditTools,
     pub panels: Panels,
     pub wants_screenshot: bool,
     pub wants_quit: bool,
@@ -77,6 +81,8 @@ impl Viewer {
             notices: Notices::default(),
             gizmo: Gizmo::default(),
             overlays: Overlays::default(),
+            limb_handle: LimbHandle::default(),
+            edit_tools: EditTools::default(),
             panels: Panels::new(!args.picture.no_ui),
             wants_screenshot: false,
             wants_quit: false,
@@ -105,6 +111,7 @@ impl Viewer {
         self.report_recovery_error();
         edited_joint.iter().for_each(|name| self.selection.follow_joint(&self.stage.scene, name));
         self.selection.clamp_to(&self.stage.scene);
+        self.edit_tools.follow(self.selection.resolve(&self.stage.scene));
         if starts_clips {
             self.camera.frame_if_outgrown(&mut self.stage);
         }
@@ -152,6 +159,7 @@ impl Viewer {
             document: &mut self.documents[self.selection.actor],
             playback: &mut self.playback,
             notices: &mut self.notices,
+            tools: &mut self.edit_tools,
             selection: self.selection,
             is_busy: self.files.is_busy(),
         }
@@ -175,6 +183,11 @@ impl Viewer {
             Action::CloseWithoutSaving(reason) => self.close(reason)?,
             Action::Select(selection) => self.selection = selection,
             Action::SelectRange(range) => self.selection.set_range(scene, range),
+            Action::StartRangeAtPlayhead => self.selection.start_range_at_playhead(scene),
+            Action::EndRangeAtPlayhead => self.selection.end_range_at_playhead(scene),
+            Action::SelectKeys(keys) => self.edit_tools.selected_keys = keys,
+            Action::SetEase(seconds) => self.edit_tools.ease = seconds,
+            Action::ToggleIk => self.edit_tools.uses_ik ^= true,
 
             Action::SetInstanceCount(count) => self.set_instance_count(count),
             Action::MoreInstances => self.step_instance_count(instances + (instances / 3).max(1)),
@@ -219,7 +232,8 @@ impl Viewer {
     fn escape(&mut self) -> Result<(), Refusal> {
         if self.panels.help_open {
             self.panels.help_open = false;
-        } else if self.selection.range().is_some() {
+        } else if self.selection.range().is_some() || self.edit_tools.selected_keys.is_some() {
+            self.edit_tools.selected_keys = None;
             self.selection.set_range(&self.stage.scene, None);
         } else if self.selection.joint.is_some() || self.selection.is_picked || self.overlays.vertex.is_some() {
             self.selection = Selection { joint: None, is_picked: false, ..self.selection };
@@ -441,6 +455,7 @@ impl Viewer {
             warn_of_findings(&model.path, model.deformer.model());
         }
         self.retargeting.reset();
+        self.edit_tools.reset();
         self.documents.delete_recovery_files();
         self.documents = Documents::new(models, &self.files.recovery_folder);
         self.files.watch(&self.documents);

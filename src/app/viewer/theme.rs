@@ -13,6 +13,8 @@ pub const AXIS_COLORS: [Color32; 3] =
 pub const BEFORE_COLOR: Color32 = Color32::from_rgb(90, 190, 255);
 pub const AFTER_COLOR: Color32 = Color32::from_rgb(255, 150, 70);
 
+pub const KEY_COLOR: Color32 = Color32::from_rgb(255, 190, 60);
+
 pub fn context() -> Context {
     let context = Context::default();
     context.add_font_provider(Arc::new(SystemFonts::default()));

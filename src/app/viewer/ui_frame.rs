@@ -6,6 +6,7 @@ use glam::{UVec2, Vec2};
 use super::action::Action;
 use super::file_jobs::OpenAs;
 use super::files::FileCommand;
+use super::limb_handle::LimbHandle;
 use super::panels::{self, PanelInputs};
 use super::retargeting::source_skeleton;
 use super::shortcuts;
@@ -34,11 +35,15 @@ pub fn run(
             }
         }
     }
+    viewer.edit_tools.follow(viewer.selection.resolve(&viewer.stage.scene));
     viewer.playback.advance(&mut viewer.stage, seconds);
     viewer.review.poll(&viewer.stage, viewer.selection);
 
     let mut rect = Rect::NOTHING;
     let output = context.run_ui(input, |ui| {
+        if let Some(text) = viewer.edit_tools.clipboard_text.take() {
+            ui.ctx().copy_text(text);
+        }
         show_panels(viewer, ui, stats);
         rect = ui.available_rect_before_wrap();
         show_viewport(viewer, ui, rect);
@@ -70,6 +75,7 @@ fn show_panels(viewer: &mut Viewer, ui: &mut Ui, stats: &FrameStats) {
         playback: &viewer.playback,
         overlays: &viewer.overlays,
         review: &viewer.review,
+        edit_tools: &viewer.edit_tools,
         stats,
         method: viewer.files.method(),
         gizmo_mode: viewer.gizmo.mode,
@@ -83,7 +89,10 @@ fn show_panels(viewer: &mut Viewer, ui: &mut Ui, stats: &FrameStats) {
 }
 
 fn show_viewport(viewer: &mut Viewer, ui: &Ui, rect: Rect) {
-    viewer.camera.follow(&mut viewer.stage.scene, viewer.selection);
+    // A camera that followed a dragged pose would pull the joint from under the pointer.
+    if !viewer.gizmo.is_dragged() && !viewer.limb_handle.is_dragged() {
+        viewer.camera.follow(&mut viewer.stage.scene, viewer.selection);
+    }
     let source = viewer.shown_source().map(|_| source_skeleton::bounds(viewer.selected(), &viewer.stage.scene.camera));
     viewer.camera.set_overlay_bounds(&mut viewer.stage, source);
     let (scene, can_edit) = (&viewer.stage.scene, viewer.can_edit());
@@ -98,12 +107,17 @@ fn show_viewport(viewer: &mut Viewer, ui: &Ui, rect: Rect) {
     }
     viewer.overlays.update(selected);
     viewer.overlays.paint(&viewport, selected, viewer.playback.frame_rate);
-    let change = viewer.gizmo.show(&viewport, selected, can_edit);
+    let bends_limb = can_edit && viewer.edit_tools.ik_limb().is_some();
+    let limb_step = viewer.limb_handle.drag(&viewport, selected, bends_limb);
+    let change = viewer.gizmo.show(&viewport, selected, can_edit && !viewer.limb_handle.is_dragged());
+    viewer.limb_handle.paint(&viewport);
+    let change = change.map(|change| if bends_limb { LimbHandle::through_ik(change, selected) } else { change });
+    let change = limb_step.or(change);
     let clicked = viewport.click(scene, viewer.selection, &viewer.stage.options).map(|pick| {
         viewer.overlays.vertex = pick.vertex;
         pick.selection
     });
-    if !viewer.gizmo.is_dragged() {
+    if !viewer.gizmo.is_dragged() && !viewer.limb_handle.is_dragged() {
         viewer.camera.navigate(&mut viewer.stage.scene.camera, &viewport.response);
     }
     viewer.camera.leave_axis_if_turned(&mut viewer.stage.scene);

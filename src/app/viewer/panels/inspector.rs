@@ -5,6 +5,7 @@ use glam::{EulerRot, Quat, Vec3};
 
 use crate::animation::NodeId;
 use crate::app::viewer::action::Action;
+use crate::app::viewer::edit_tools::KeyCommand;
 use crate::app::viewer::editor::{Edit, PoseChange};
 use crate::app::viewer::gizmo::GizmoMode;
 use crate::app::viewer::selection::Selected;
@@ -46,7 +47,7 @@ pub fn joint(
                 actions.push(Action::Edit(Edit::SetKey));
             }
             if ui.button("Delete key").on_hover_text("Delete").clicked() {
-                actions.push(Action::Edit(Edit::DeleteKeys));
+                actions.push(Action::Edit(Edit::Keys(KeyCommand::Delete)));
             }
             if ui.button("To rest").on_hover_text("Key the joint in its rest pose").clicked() {
                 let rest = skeleton.rest()[joint.index()];

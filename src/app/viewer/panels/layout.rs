@@ -7,12 +7,13 @@ use super::dialogs::Dialogs;
 use super::joint_map::{JointMapInputs, JointMapTab};
 use super::joint_tree::JointTree;
 use super::morphs::MorphSliders;
-use super::ruler::Ruler;
-use super::{inspector, props, reports, review, settings, timeline, toolbar, vertex_weights};
+use super::ruler::{LaneInputs, Ruler};
+use super::{edit_bar, inspector, props, reports, review, settings, timeline, toolbar, vertex_weights};
 use crate::animation::NodeId;
 use crate::app::stage::Stage;
 use crate::app::viewer::action::Action;
 use crate::app::viewer::documents::Documents;
+use crate::app::viewer::edit_tools::EditTools;
 use crate::app::viewer::gizmo::GizmoMode;
 use crate::app::viewer::overlays::Overlays;
 use crate::app::viewer::playback::{Playback, PlaybackCommand};
@@ -36,6 +37,7 @@ pub struct PanelInputs<'a> {
     pub playback: &'a Playback,
     pub overlays: &'a Overlays,
     pub review: &'a Review,
+    pub edit_tools: &'a EditTools,
     pub stats: &'a FrameStats,
     pub method: Method,
     pub gizmo_mode: GizmoMode,
@@ -77,15 +79,14 @@ impl Panels {
         let width = ui.available_width();
         Panel::bottom("timeline").resizable(false).show(ui, |ui| {
             ui.add_space(5.0);
-            timeline::show(ui, inputs.selected, inputs.playback, &mut actions);
-            self.ruler.show(
-                ui,
-                inputs.selected,
-                inputs.playback,
-                inputs.overlays.footfalls(),
-                inputs.can_edit,
-                &mut actions,
-            );
+            let &PanelInputs { selected, playback, edit_tools: tools, can_edit, .. } = inputs;
+            ui.horizontal_wrapped(|ui| {
+                timeline::show(ui, selected, playback, &mut actions);
+                edit_bar::show(ui, selected, tools, can_edit, &mut actions);
+                self.ruler.fit_button(ui);
+            });
+            let footfalls = inputs.overlays.footfalls();
+            self.ruler.show(ui, LaneInputs { selected, playback, tools, footfalls, can_edit }, &mut actions);
             ui.add_space(3.0);
         });
         if width >= MIN_WIDTH_FOR_TWO_PANELS {

@@ -2,6 +2,7 @@
 
 mod clip_list;
 mod dialogs;
+mod edit_bar;
 mod file_chooser;
 pub mod help;
 mod inspector;

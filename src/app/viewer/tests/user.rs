@@ -206,7 +206,7 @@ impl User {
         panic!("{item:?} is not in the list");
     }
 
-    fn scroll(&mut self, over: Pos2, points: f32) {
+    pub fn scroll(&mut self, over: Pos2, points: f32) {
         let (unit, delta, phase) = (egui::MouseWheelUnit::Point, vec2(0.0, points), egui::TouchPhase::Move);
         let source = egui::MouseWheelSource::Unknown;
         self.send([

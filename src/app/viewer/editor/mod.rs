@@ -1,19 +1,23 @@
 //! Applies undoable edits to the selected model's clips, and previews a pose while it is being dragged.
 
+mod keys;
 mod props;
+mod ranges;
 
 use glam::{Quat, Vec3};
 
 use super::clip_import::ImportedClips;
 use super::clip_origins::ClipOrigins;
 use super::document::Document;
-use super::keyframes::{self, KeyMove};
+use super::edit_tools::{EditTools, KeyCommand};
+use super::keyframes;
 use super::notices::{Notices, Refusal};
 use super::playback::Playback;
 use super::prop_edit::{PropEdit, attachment_index};
 use super::selection::{Selected, Selection};
 use crate::animation::{Clip, NodeId, Player};
 use crate::app::stage::Stage;
+use crate::motion::edit::move_limb_in_pose;
 use crate::motion::{ClipEdit, KeyEdit};
 use crate::skinning::Deformer;
 
@@ -26,12 +30,9 @@ type EditResult = Result<(), Refusal>;
 pub enum Edit {
     /// Keys the selected joint as it is shown.
     SetKey,
-    MoveKeys {
-        from: f32,
-        to: f32,
-    },
-    /// Deletes the editable keys at the playhead.
-    DeleteKeys,
+    Keys(KeyCommand),
+    /// Holds the selected hand or foot across the range.
+    Pin,
     Prop(PropEdit),
     NewClip,
     DuplicateClip,
@@ -42,13 +43,15 @@ pub enum Edit {
     Redo,
 }
 
-/// A new value for one channel of the selected instance's pose.
+/// A change to the selected instance's pose.
 #[derive(Clone, Copy)]
 pub enum PoseChange {
     Translation(NodeId, Vec3),
     Rotation(NodeId, Quat),
     Scale(NodeId, Vec3),
     MorphWeight(usize, f32),
+    /// Moves the selected hand or foot by so much more, in model space, and bends its limb.
+    LimbStep(Vec3),
 }
 
 /// `is_busy` says whether a background job is running, whose result would replace the edit.
@@ -70,6 +73,7 @@ pub struct Editor<'a> {
     pub document: &'a mut Document,
     pub playback: &'a mut Playback,
     pub notices: &'a mut Notices,
+    pub tools: &'a mut EditTools,
     pub selection: Selection,
     pub is_busy: bool,
 }
@@ -80,11 +84,11 @@ impl Editor<'_> {
         let prop = self.selected().prop();
         let attached = prop.filter(|&node| attachment_index(self.document.model(), node).is_some());
         match edit {
-            Edit::DeleteKeys if let Some(node) = attached => self.edit_prop(PropEdit::Detach(node)),
+            Edit::Keys(KeyCommand::Delete) if let Some(node) = attached => self.edit_prop(PropEdit::Detach(node)),
             Edit::SetKey if prop.is_some() => return Err(Refusal("a prop has one offset for all clips, and no keys")),
             Edit::SetKey => self.set_key()?,
-            Edit::MoveKeys { from, to } => self.move_keys(from, Some(to))?,
-            Edit::DeleteKeys => self.move_keys(self.selected().time(), None)?,
+            Edit::Keys(command) => self.apply_to_keys(command)?,
+            Edit::Pin => self.pin_limb()?,
             Edit::Prop(edit) => self.edit_prop(edit),
             Edit::NewClip => self.add_clip(Vec::new()),
             Edit::DuplicateClip => self.duplicate_clip(),
@@ -113,6 +117,15 @@ impl Editor<'_> {
             PoseChange::Rotation(joint, value) if value.is_finite() => pose.locals[joint.index()].rotation = value,
             PoseChange::Scale(joint, value) if value.is_finite() => pose.locals[joint.index()].scale = value,
             PoseChange::MorphWeight(morph, value) if value.is_finite() => pose.morph_weights[morph] = value,
+            PoseChange::LimbStep(step) if step.is_finite() => {
+                // Solved from the clip's own pose each time, as the edit will be.
+                self.stage.scene.actors[actor].clear_pose(instance);
+                pose = self.selected().pose();
+                let offset = *self.tools.limb_offset.insert(self.tools.limb_offset.unwrap_or_default() + step);
+                let limb = self.tools.limb().ok_or(Refusal("select a hand or a foot"))?;
+                move_limb_in_pose(self.selected().model(), &mut pose, limb, offset)
+                    .map_err(|_| Refusal("this limb cannot be bent"))?;
+            }
             _ => return Ok(()),
         }
         self.stage.scene.actors[actor].set_pose(instance, &pose);
@@ -126,9 +139,10 @@ impl Editor<'_> {
         let Some(edited) = actor.pose(instance).cloned() else { return };
         actor.clear_pose(instance);
         let original = self.selected().pose();
-        if edited != original && !self.commit_prop(&original, &edited) {
+        if edited != original && !self.commit_prop(&original, &edited) && !self.edit_across_range(&original, &edited) {
             self.edit_at_playhead(|clip, time| keyframes::key_differences(clip, time, &original, &edited));
         }
+        self.tools.limb_offset = None;
     }
 
     /// Switches to a version of the model that has gained the clips of other files, and plays the first of them.
@@ -168,21 +182,6 @@ impl Editor<'_> {
         let joint = self.selection.joint.ok_or(Refusal("select a joint to set a key"))?;
         let local = self.selected().pose().locals[joint.index()];
         self.edit_at_playhead(|clip, time| keyframes::key_joint(clip, time, joint, local));
-        Ok(())
-    }
-
-    /// With no `to`, deletes the keys.
-    fn move_keys(&mut self, from: f32, to: Option<f32>) -> EditResult {
-        let selected = self.selected();
-        let moved = selected.clip().zip(selected.key_owner()).map(|(clip, owner)| KeyMove::new(clip, owner, from, to));
-        let moved = moved.filter(|moved| !moved.edits.is_empty()).ok_or(Refusal("no key is selected here"))?;
-        self.edit_keys(moved.edits);
-        let time = to.unwrap_or(from);
-        self.playback.seek(&mut self.stage.scene, self.selection, time);
-        if moved.replaces {
-            let frame = (f64::from(time) * self.playback.frame_rate).round();
-            self.notices.info(format_args!("the key replaced the one on frame {frame}; Undo brings that back"));
-        }
         Ok(())
     }
 
@@ -236,6 +235,7 @@ impl Editor<'_> {
     fn restore(&mut self, step: fn(&mut Document) -> Option<Player>) -> Option<()> {
         self.playback.unfreeze(&mut self.stage.scene);
         let player = step(self.document)?;
+        self.tools.selected_keys = None;
         self.stage.replace_model(self.selection.actor, self.edited_deformer());
         if player.clip.is_none_or(|clip| clip < self.selected().model().clips().len()) {
             let selected_player = self.selection.player_mut(&mut self.stage.scene);
