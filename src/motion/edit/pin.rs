@@ -14,6 +14,8 @@ use crate::model::Model;
 use crate::motion::ClipEdit;
 use crate::motion::rig::smoothstep;
 
+/// The time constant, in seconds, with which the end stops at the pin and leaves it.
+const RELEASE_TIME: f32 = 0.025;
 /// The hips go down by no more than this share of the leg's length.
 const MAX_DROP: f32 = 0.1;
 /// The seconds that the hips take to go down, and to come up.
@@ -55,13 +57,16 @@ pub fn pin_limb(
         let turn = polar_decompose(pinned.matrix3 * end.matrix3.inverse()).0;
         (Vec3::from(pinned.translation - end.translation), turn.normalized().aligned_with(Quat::IDENTITY))
     };
-    let at_ends = [range.start, range.end].map(|time| correction(sample(time).model_from_end));
     let goal = |limb: &LimbPose, time: f32| {
         let (mut shift, mut turn) = (Vec3::ZERO, Quat::IDENTITY);
         if range.contains(time) {
             (shift, turn) = correction(limb.model_from_end);
         } else {
-            for ((end_shift, end_turn), weight) in at_ends.into_iter().zip(range.ease_weights(time, source.duration)) {
+            let eases = [(range.start, -1.0), (range.end, 1.0)].into_iter().zip(range.eases(time, source.duration));
+            for ((edge, outwards), (weight, seconds)) in eases.filter(|(_, (weight, _))| *weight > 0.0) {
+                // The correction goes on growing for a moment, so that the end does not leave at full speed.
+                let overrun = RELEASE_TIME * (1.0 - (-seconds / RELEASE_TIME).exp());
+                let (end_shift, end_turn) = correction(sample(edge + outwards * overrun).model_from_end);
                 shift += end_shift * weight;
                 turn = Quat::IDENTITY.interpolate(end_turn, weight) * turn;
             }

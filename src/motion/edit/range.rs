@@ -50,20 +50,22 @@ impl EditRange {
 
     /// How much of the change applies at `time`, from 0 to 1, in a clip that lasts `duration`.
     pub fn weight(&self, time: f32, duration: f32) -> f32 {
-        if self.contains(time) { 1.0 } else { self.ease_weights(time, duration).iter().sum() }
+        if self.contains(time) { 1.0 } else { self.eases(time, duration).iter().map(|(weight, _)| weight).sum() }
     }
 
     pub(super) fn contains(&self, time: f32) -> bool {
         (self.start..=self.end).contains(&time)
     }
 
-    /// The weights of the ease in and of the ease out, at a time outside the range.
-    pub(super) fn ease_weights(&self, time: f32, duration: f32) -> [f32; 2] {
-        let ease = self.ease_within(duration);
-        [self.start - time, time - self.end].map(|distance| match distance {
-            0.0.. => smoothstep(ease, 0.0, distance),
-            _ if self.wraps => smoothstep(ease, 0.0, distance + duration),
-            _ => 0.0,
+    /// For the ease in and the ease out, at a time outside the range: its weight, and the seconds to the range.
+    pub(super) fn eases(&self, time: f32, duration: f32) -> [(f32, f32); 2] {
+        [self.start - time, time - self.end].map(|distance| {
+            let distance = match distance {
+                0.0.. => distance,
+                _ if self.wraps => distance + duration,
+                _ => f32::INFINITY,
+            };
+            (smoothstep(self.ease_within(duration), 0.0, distance), distance)
         })
     }
 

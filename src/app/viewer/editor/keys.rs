@@ -3,7 +3,9 @@
 use super::Editor;
 use crate::app::viewer::edit_tools::KeyCommand;
 use crate::app::viewer::notices::Refusal;
-use crate::motion::edit::{EditError, KeySelection, PlacedKeys, copy_keys, delete_keys, move_keys, paste_keys};
+use crate::motion::edit::{
+    EditError, KeySelection, PlacedKeys, TrackId, copy_keys, delete_keys, move_keys, paste_keys,
+};
 
 impl Editor<'_> {
     pub(super) fn apply_to_keys(&mut self, command: KeyCommand) -> Result<(), Refusal> {
@@ -49,9 +51,9 @@ impl Editor<'_> {
 
     fn copy(&mut self, clip: usize, keys: &KeySelection) -> Result<(), EditError> {
         let model = self.selected().model();
-        let text = format!("keys of {}: {}", model.clips()[clip].name, keys.key_count(&model.clips()[clip]));
+        let text = format!("keys copied: {}", keys.key_count(&model.clips()[clip]));
         self.tools.copied_keys = Some((self.selection.actor, copy_keys(model, clip, keys)?));
-        self.notices.info(format_args!("copied {text}; Ctrl+V puts them at the playhead"));
+        self.notices.info(format_args!("{text}; Ctrl+V puts them at the playhead"));
         self.tools.clipboard_text = Some(text);
         Ok(())
     }
@@ -68,6 +70,11 @@ impl Editor<'_> {
             remarks.push(format!("the key replaced the one on frame {first}; Undo brings that back"));
         } else if replaced > 0 {
             remarks.push(format!("the keys replaced those on frames {first} to {last}; Undo brings them back"));
+        }
+        let clip = self.selected().clip().filter(|_| replaced > 0);
+        let is_dense = |track: &TrackId| clip.is_some_and(|clip| track.is_dense_at(clip, *selection.times().start()));
+        if selection.tracks().iter().any(is_dense) {
+            remarks.push("keys are not eased into the motion around them, so look for a pop".into());
         }
         if self.selected().duration() > duration {
             remarks.push(format!("the clip now ends on frame {last}"));

@@ -113,6 +113,16 @@ fn a_drag_among_dense_keys_draws_a_box_and_the_upper_lane_takes_every_joint() {
     assert!(!user.viewer.documents[0].can_undo());
     user.send([Event::Cut]);
     assert!(user.clips()[0].nodes.iter().all(|tracks| tracks.rotation.len() == 721 - 119));
+    user.drag(&[user.on_ruler(3.0, false)]);
+    user.send([Event::Paste("keys".into())]);
+    assert!(user.sees("replaced those on frames 90 to") && user.sees("look for a pop"));
+
+    // Also where each key can be told from the next.
+    let (held, edited) = (in_lane(&user, "clip keys", 3.0), user.clips());
+    user.press(Key::Escape);
+    user.scroll(held, 700.0);
+    user.drag(&[0.0, 100.0, 200.0].map(|x| held + vec2(x, 0.0)));
+    assert!(user.clips() == edited && user.viewer.edit_tools.selected_keys.is_some());
 }
 
 #[test]

@@ -22,9 +22,12 @@ pub fn paint(lane: &Lane) {
     for tick in (tick_at(axis.times.min)..=tick_at(axis.times.max)).take(MAX_TICKS) {
         let frame = tick as f32 * step;
         let x = axis.x(frame / frame_rate);
+        if x < rect.left() {
+            continue;
+        }
         painter.vline(x, rect.y_range(), (1.0, Color32::from_gray(70)));
         let (anchor, offset) =
             if x > rect.right() - 40.0 { (Align2::RIGHT_TOP, -4.0) } else { (Align2::LEFT_TOP, 4.0) };
-        small_text(painter, pos2(x + offset, rect.top() + 3.0), anchor, frame, Color32::from_gray(160));
+        small_text(painter, pos2(x + offset, rect.top() + 2.0), anchor, frame, Color32::from_gray(160));
     }
 }

@@ -125,8 +125,11 @@ impl LaneKeys<'_> {
         moved.unwrap_or(Drag::Box(time))
     }
 
-    /// Whether there is room beside the key at `time` to begin a box.
+    /// Whether there is room beside the key at `time` to begin a box. One frame of a capture never stands alone.
     fn stands_alone(&self, lane: &Lane, time: f32) -> bool {
+        if self.tracks.iter().any(|(track, _)| track.is_dense_at(self.clip, time)) {
+            return false;
+        }
         let room = 3.0 * HIT_DISTANCE * lane.axis.seconds_per_point();
         self.select(time - room..=time + room).is_some_and(|near| near.times().end() - near.times().start() < 2e-4)
     }

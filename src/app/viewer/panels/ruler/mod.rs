@@ -68,7 +68,7 @@ impl Ruler {
             frame_lane::scrub(&frames, actions);
         }
         frame_lane::paint(&frames);
-        contacts::paint_on_timeline(&painter, range, inputs.footfalls, |time| axis.x(time));
+        contacts::paint_on_timeline(&painter, frames.rect, inputs.footfalls, |time| axis.x(time));
         self.range_lane.show(&lane(ui, range, "range lane"), &painter, actions);
         self.key_lanes.show(&lane(ui, clip_keys, "clip keys"), &lane(ui, joint_keys, "joint keys"), actions);
 
