@@ -17,7 +17,7 @@ use crate::skinning::{Deformer, Instance};
 
 const LIGHTS_IN_DEMO: usize = 7;
 /// Full daylight would drown the colours of the point lights.
-const DAYLIGHT_WITH_POINT_LIGHTS: f32 = 0.72;
+const DAYLIGHT_WITH_POINT_LIGHTS: f32 = 0.9;
 /// The period, in seconds, of a scene in which no clip plays.
 const DEFAULT_PERIOD: f64 = 4.0;
 /// A turntable frames a prism with this many sides round the scene.
