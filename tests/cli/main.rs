@@ -14,6 +14,7 @@ mod failures;
 #[cfg(target_os = "linux")]
 mod faulty_loader;
 mod films;
+mod look;
 mod memory;
 mod output;
 mod props;

@@ -2,6 +2,7 @@
 
 mod editing;
 mod files;
+mod look;
 mod navigation;
 mod overlays;
 mod playback;
