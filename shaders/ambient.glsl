@@ -44,6 +44,7 @@ vec3 lobe_direction(vec3 normal, vec3 to_eye, float roughness) {
 
 // All that a GGX surface reflects: one bounce, and what further bounces between its facets give back (Fdez-Agüera 2019).
 vec3 specular_albedo(vec3 f0, vec2 albedos) {
+    if (!HAS(ENVIRONMENT)) return f0 * albedos.x + albedos.y;
     vec3 mean_fresnel = f0 + (1.0 - f0) / 21.0;
     return (f0 * albedos.x + albedos.y) / (1.0 - mean_fresnel * (1.0 - albedos.x - albedos.y));
 }
@@ -73,7 +74,8 @@ Albedos albedos_of(Surface s, vec3 to_eye) {
     vec3 dielectric = s.specular * specular_albedo(s.reflectance, lobe);
     Albedos a = Albedos(
         mix(dielectric, specular_albedo(s.albedo, lobe), s.metallic), s.albedo * (1.0 - largest(dielectric)) * (1.0 - s.metallic),
-        vec3(0), 0.0, 1.0, 1.0 + mix(s.reflectance, s.albedo, s.metallic) * (1.0 / (lobe.x + lobe.y) - 1.0));
+        vec3(0), 0.0, 1.0, vec3(1));
+    if (HAS(ENVIRONMENT)) a.multiple_scattering += mix(s.reflectance, s.albedo, s.metallic) * (1.0 / (lobe.x + lobe.y) - 1.0);
     if (HAS(CLEARCOAT)) {
         float cosine = clamp(dot(s.clearcoat_normal, to_eye), 0.0, 1.0);
         a.clearcoat = s.clearcoat * specular_albedo(vec3(0.04), lobe_albedos(cosine, s.clearcoat_roughness).xy).r;

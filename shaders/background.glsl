@@ -19,7 +19,7 @@ vec3 chosen_background(vec2 screen) {
 float ground(vec2 screen, float depth, out vec3 albedo) {
     vec2 offset = globals.eye.xz - globals.ground_centre.xz + from_eye_at(screen, depth).xz;
     albedo = GROUND_COLOR;
-    if (globals.grid_step == 0.0) return max(abs(offset.x), abs(offset.y)) < globals.ground_radius ? 1.0 : 0.0;
+    if (!HAS(GROUND_GRID)) return max(abs(offset.x), abs(offset.y)) < globals.ground_radius ? 1.0 : 0.0;
     vec3 ray = ray_at(screen);
     vec2 pixel = pixel_at(depth) * sqrt(1.0 + ray.xz * ray.xz / max(ray.y * ray.y, 1e-12));
     vec2 to_line = abs(fract((offset + globals.ground_centre.xz) / globals.grid_step + 0.5) - 0.5) * globals.grid_step;
@@ -30,7 +30,7 @@ float ground(vec2 screen, float depth, out vec3 albedo) {
 
 // Without perspective, a level view sees the ground as a line.
 float ground_line(vec2 screen) {
-    if (globals.far == 0.0 || abs(globals.forward.y) > 1e-3 || globals.ground_radius == 0.0) return 0.0;
+    if (!HAS(GROUND_GRID) || globals.far == 0.0 || abs(globals.forward.y) > 1e-3 || globals.ground_radius == 0.0) return 0.0;
     float height = globals.eye.y + from_eye_at(screen, globals.depth_range.x).y - globals.ground_centre.y;
     return clamp(1.0 - abs(height) / pixel_at(0.0), 0.0, 1.0);
 }

@@ -29,7 +29,7 @@ layout(binding = SLOT_GLOBALS) uniform Globals {
     vec3 to_sun;
     float ambient;
     vec3 sun_color;
-    float grid_step; // 0 for a plain square of ground
+    float grid_step;
     vec3 ground_centre;
     float ground_radius; // 0 for no ground
     vec3 light_grid_corner;

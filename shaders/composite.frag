@@ -41,5 +41,5 @@ void main() {
     float alpha = max(picture.color.a, 1e-6);
     bool is_lit = picture.display_share < 0.01 && alpha > 0.99 && (kind != KIND_NOTHING || picture.color != opaque);
     vec3 color = pixel_mean(max(picture.color.rgb / alpha, 0.0), is_lit);
-    result = vec4(mix(tone_map(color), to_srgb(min(color, 1.0)), min(picture.display_share / alpha, 1.0)), 1) * picture.color.a;
+    result = vec4(mix(displayed(color, true), displayed(color, false), min(picture.display_share / alpha, 1.0)), 1) * picture.color.a;
 }

@@ -61,7 +61,9 @@ const uint ACES = 1 << 20;
 const uint COLOR_BACKGROUND = 1 << 21;
 const uint ENVIRONMENT_BACKGROUND = 1 << 22;
 const uint SUPERSAMPLED = 1 << 23; // two by two
-const uint SECOND_LAYER = 1 << 24; // of depth peeling
+const uint GROUND_GRID = 1 << 24; // or else the ground is a plain square
+const uint JOINT_OVERLAY = 1 << 25;
+const uint SECOND_LAYER = 1 << 26; // of depth peeling
 
 // A material's maps. The third specialisation constant has a bit for each that it uses.
 const uint BASE_COLOR_MAP = 0;
@@ -87,6 +89,10 @@ const uint IRRADIANCE_TILE = 9;
 const uint ALBEDO_TILE = 10; // a square table in its corner
 const uint ALBEDO_TABLE_SIDE = 32;
 const uint TILE_COUNT = 11;
+
+// The first specialisation constant of the blur of ambient occlusion.
+const uint PATTERN_BLUR = 0;
+const uint WIDE_BLUR = 1;
 
 // Views, the first specialisation constant of the lighting pass.
 const uint VIEW_SHADED = 0;

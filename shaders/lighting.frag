@@ -51,7 +51,7 @@ void main() {
     vec3 from_eye = from_eye_at(screen, depth), color = surface.albedo;
     if (HAS_CHOSEN_BACKGROUND && is_empty) {
         color = chosen_background(screen) * (cover > 0.0 ? mix(1.0, ground_shade(from_eye), cover) : 1.0);
-    } else if (surface.kind == KIND_OVERLAY) {
+    } else if (HAS(JOINT_OVERLAY) && surface.kind == KIND_OVERLAY) {
         color = overlay_color(surface);
     } else if (surface.kind == KIND_LIT && cover > 0.0) {
         color = exposed(shade(surface, albedos_of(surface, to_eye_from(from_eye)), from_eye));
@@ -59,7 +59,7 @@ void main() {
 
     if (!HAS(HIGH_RANGE)) color = pixel_mean(color, kind_of(texel) == KIND_LIT);
     bool is_over_gradient = is_empty && !HAS_CHOSEN_BACKGROUND;
-    vec3 encoded = is_display_color(kind_of(texel)) && !is_over_gradient ? to_srgb(color) : tone_map(color);
+    vec3 encoded = displayed(color, is_over_gradient || !is_display_color(kind_of(texel)));
     if (is_over_gradient) {
         encoded = mix(mix(gradient(screen), encoded, cover), vec3(0.45), ground_line(screen));
         color = from_srgb(encoded);

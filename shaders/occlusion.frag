@@ -104,17 +104,16 @@ vec4 blocked_around(ivec2 pixel, vec3 point, vec3 normal, vec3 face_normal) {
 void main() {
     ivec2 size = textureSize(depth_buffer, 0), pixel = min(2 * ivec2(gl_FragCoord.xy), size - 1);
     float stored = texelFetch(depth_buffer, pixel, 0).r;
-    uvec4 surface = texelFetch(gbuffer, pixel, 0);
     // The ground takes shade but gives none: the environment has its own floor.
-    OcclusionTexel texel = OcclusionTexel(vec4(0), ground_depth((vec2(pixel) + 0.5) / vec2(size) * 2.0 - 1.0), vec3(0, 1, 0));
-    if (stored > 0.0) texel = OcclusionTexel(vec4(0), linear_depth(stored), unpack_direction(surface.y));
-
-    vec3 point = point_at(pixel, texel.depth), normal = texel.normal * world_from_view(), face_normal = normal;
-    if (stored > 0.0) face_normal = unit_or(cross(along_face(pixel, point, ivec2(0, 1)), along_face(pixel, point, ivec2(1, 0))), normal);
-    bool is_near_model = abs(texel.depth - clamp(texel.depth, globals.depth_range.x, globals.depth_range.y)) < occlusion_radius();
-    if (texel.depth > 0.0 && (stored > 0.0 || is_near_model)) {
-        vec4 blocked = blocked_around(pixel, point, normal, face_normal);
-        texel.blocked = vec4(world_from_view() * blocked.xyz, blocked.w);
+    bool is_ground = stored == 0.0;
+    float depth = is_ground ? ground_depth((vec2(pixel) + 0.5) / vec2(size) * 2.0 - 1.0) : linear_depth(stored);
+    vec3 point = point_at(pixel, depth), normal = vec3(0, 1, 0) * world_from_view(), face_normal = normal;
+    if (!is_ground) {
+        normal = unpack_direction(texelFetch(gbuffer, pixel, 0).y) * world_from_view();
+        face_normal = unit_or(cross(along_face(pixel, point, ivec2(0, 1)), along_face(pixel, point, ivec2(1, 0))), normal);
     }
-    result = pack_occlusion(texel);
+    bool is_near_model = abs(depth - clamp(depth, globals.depth_range.x, globals.depth_range.y)) < occlusion_radius();
+    vec4 blocked = depth > 0.0 && (!is_ground || is_near_model) ? blocked_around(pixel, point, normal, face_normal) : vec4(0);
+    blocked.xyz = world_from_view() * blocked.xyz;
+    result = pack_occlusion(OcclusionTexel(blocked, depth, world_from_view() * face_normal, is_ground));
 }

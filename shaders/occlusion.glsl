@@ -6,19 +6,21 @@ struct OcclusionTexel {
     // The integral of the cosine over the blocked part of the hemisphere: W alone, and XYZ times the direction.
     vec4 blocked;
     float depth; // 0 where nothing shows
-    vec3 normal;
+    vec3 face_normal;
+    bool is_ground;
 };
 
 layout(binding = SLOT_OCCLUSION) uniform usampler2D occlusion_buffer;
 
 uvec4 pack_occlusion(OcclusionTexel texel) {
     uvec2 blocked = uvec2(packHalf2x16(texel.blocked.xy), packHalf2x16(texel.blocked.zw));
-    return uvec4(blocked, floatBitsToUint(texel.depth), pack_direction(texel.normal));
+    return uvec4(blocked, floatBitsToUint(texel.depth), pack_direction(texel.face_normal) & ~1u | uint(texel.is_ground));
 }
 
 OcclusionTexel fetch_occlusion(ivec2 at) {
     uvec4 bits = texelFetch(occlusion_buffer, clamp(at, ivec2(0), textureSize(occlusion_buffer, 0) - 1), 0);
-    return OcclusionTexel(vec4(unpackHalf2x16(bits.x), unpackHalf2x16(bits.y)), uintBitsToFloat(bits.z), unpack_direction(bits.w));
+    vec4 blocked = vec4(unpackHalf2x16(bits.x), unpackHalf2x16(bits.y));
+    return OcclusionTexel(blocked, uintBitsToFloat(bits.z), unpack_direction(bits.w), (bits.w & 1) != 0);
 }
 
 // How far occluders count, in metres.

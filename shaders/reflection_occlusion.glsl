@@ -5,6 +5,8 @@ const int REFLECTION_STEPS = 8;
 // `spread` is the tangent of the lobe's angular radius.
 float traced_visibility(vec3 from_eye, vec3 normal, vec3 direction, float spread) {
     vec3 origin = from_eye * world_from_view(), ray = direction * world_from_view(), up = normal * world_from_view();
+    // A ray from a mapped or a smooth normal can dip below its own face, which must not stop it.
+    vec3 face_up = fetch_occlusion(ivec2(gl_FragCoord.xy) >> 1).face_normal * world_from_view();
     vec2 size = vec2(textureSize(occlusion_buffer, 0));
     float texel = 2.0 * globals.half_size.y * spread_at(origin.z) / size.y, radius = 0.5 * occlusion_radius();
     // Steps grow by one factor from a texel to the radius. The four samples of a pixel take turns between them.
@@ -15,13 +17,15 @@ float traced_visibility(vec3 from_eye, vec3 normal, vec3 direction, float spread
         vec3 point = origin + ray * distance;
         vec2 screen = point.xy / (globals.half_size * max(spread_at(point.z), 1e-20));
         vec2 at = floor((clamp(screen, -1.0, 1.0) * 0.5 + 0.5) * size + 0.25);
-        float depth = fetch_occlusion(ivec2(at)).depth;
+        OcclusionTexel surface = fetch_occlusion(ivec2(at));
+        float depth = surface.depth;
         vec3 offset = in_view((at + 0.25) / size * 2.0 - 1.0, depth) - origin;
         float behind = point.z - depth, width = spread * distance + 0.5 * texel;
         // A surface is thin, but for the depth that one step crosses.
         float thickness = distance * abs(ray.z) * (1.0 - 1.0 / growth) + min(0.5 * distance, 0.04 * radius) + texel;
         float hit = smoothstep(-width, width, behind) * (1.0 - smoothstep(thickness, 1.5 * thickness, behind));
-        bool counts = depth > 0.0 && dot(offset, up) > 0.1 * length(offset) + 0.25 * texel && max(abs(screen.x), abs(screen.y)) < 1.0;
+        bool rises = min(dot(offset, up), dot(offset, face_up)) > 0.1 * length(offset) + 0.25 * texel;
+        bool counts = rises && !surface.is_ground && max(abs(screen.x), abs(screen.y)) < 1.0;
         // The further a ray goes, the less the depth buffer knows of what it passes behind.
         if (counts) blocked = max(blocked, hit * (1.0 - smoothstep(0.0, radius, distance)));
     }

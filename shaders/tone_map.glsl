@@ -30,9 +30,10 @@ vec3 aces(vec3 color) {
     return clamp(fitted * OUTPUT_ROWS, 0.0, 1.0);
 }
 
-// The result is in the display's encoding.
-vec3 tone_map(vec3 light) {
-    return HAS(ACES) ? pow(aces(light), vec3(1.0 / 2.2)) : to_srgb(pbr_neutral(light));
+// In the display's encoding. Only light is tone mapped.
+vec3 displayed(vec3 color, bool is_light) {
+    if (HAS(ACES) && is_light) return pow(aces(color), vec3(1.0 / 2.2));
+    return to_srgb(is_light && !HAS(ACES) ? pbr_neutral(color) : min(color, 1.0));
 }
 
 // Light as the half floats between the passes hold it. The limit leaves room for sums of layers.

@@ -156,7 +156,7 @@ impl SceneRenderer {
             passes::wireframe::record(context)?;
             frame.mark("wireframe");
         }
-        if context.bones.layouts.iter().any(|layout| !layout.joint_chunks.is_empty()) {
+        if context.bones.has_joints() {
             passes::joints::record(context)?;
             frame.mark("joints");
         }

@@ -55,7 +55,7 @@ pub struct Targets {
     pub gbuffer: Image,
     pub gbuffer_extension: Option<Image>,
     pub depth: Image,
-    /// At half the size, before and after its blur.
+    /// At half the size: the result, and what its blur passes through.
     pub occlusion: Option<[Image; 2]>,
     pub transparency: Option<TransparencyTargets>,
     /// The tone-mapped picture, where it cannot go straight to the output.

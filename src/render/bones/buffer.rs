@@ -28,6 +28,11 @@ impl BoneBuffer {
         }
     }
 
+    /// Whether any actor shows its joint overlay.
+    pub fn has_joints(&self) -> bool {
+        self.layouts.iter().any(|layout| !layout.joint_chunks.is_empty())
+    }
+
     pub fn table(&self, chunk: &Chunk) -> &Table {
         let pages = if chunk.memory == Memory::Device { &self.device_pages } else { &self.host_pages };
         pages.table(chunk)

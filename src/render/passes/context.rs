@@ -61,7 +61,7 @@ impl Context<'_> {
         let Self { targets, statics, environment, plan, .. } = self;
         self.read(SLOT_SHADOW, &statics.shadow_map);
         // A slot that a shader names must hold an image of its type, even where it is never read.
-        self.read(SLOT_OCCLUSION, targets.occlusion.as_ref().map_or(&targets.gbuffer, |[_, blurred]| blurred));
+        self.read(SLOT_OCCLUSION, targets.occlusion.as_ref().map_or(&targets.gbuffer, |[result, _]| result));
         self.bind([
             (SLOT_PANORAMA, Resource::Image(&environment.panorama, &statics.panorama_sampler)),
             (SLOT_LIGHTING_ATLAS, Resource::Image(&environment.atlas, &statics.panorama_sampler)),

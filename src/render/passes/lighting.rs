@@ -5,7 +5,7 @@ use crate::gpu::{Image, Result};
 use crate::render::options::View;
 use crate::render::pipelines::Shader;
 use crate::render::shader_interface::{
-    EXTENDED, HIGH_RANGE, VIEW_ALBEDO, VIEW_DEPTH, VIEW_NORMAL, VIEW_SHADED, feature_if,
+    EXTENDED, GROUND_GRID, HIGH_RANGE, JOINT_OVERLAY, VIEW_ALBEDO, VIEW_DEPTH, VIEW_NORMAL, VIEW_SHADED, feature_if,
 };
 
 pub fn record(context: &Context, lit: &Image) -> Result<()> {
@@ -13,6 +13,8 @@ pub fn record(context: &Context, lit: &Image) -> Result<()> {
     let materials = context.draws.iter().flat_map(|draw| draw.model.materials.states()).filter(|state| state.opaque);
     let features = context.prepare_shading()
         | materials.fold(0, |features, state| features | state.features & EXTENDED)
+        | feature_if(context.scene.ground.is_some_and(|ground| ground.grid.is_some()), GROUND_GRID)
+        | feature_if(context.bones.has_joints(), JOINT_OVERLAY)
         | feature_if(targets.transparency.is_some(), HIGH_RANGE);
     let constants = match context.options.view {
         View::Shaded => [VIEW_SHADED, features, 0],

@@ -3,11 +3,13 @@
 use super::context::Context;
 use crate::gpu::{Image, Result};
 use crate::render::pipelines::Shader;
-use crate::render::shader_interface::SLOT_OCCLUSION;
+use crate::render::shader_interface::{PATTERN_BLUR, SLOT_OCCLUSION, WIDE_BLUR};
 
-pub fn record(context: &Context, [patterned, blurred]: &[Image; 2]) -> Result<()> {
+pub fn record(context: &Context, [result, scratch]: &[Image; 2]) -> Result<()> {
     context.read_images([&context.targets.gbuffer, &context.targets.depth]);
-    context.full_screen_pass(patterned, Shader::Occlusion, [0; 3])?;
-    context.read(SLOT_OCCLUSION, patterned);
-    context.full_screen_pass(blurred, Shader::OcclusionBlur, [0; 3])
+    context.full_screen_pass(result, Shader::Occlusion, [0; 3])?;
+    context.read(SLOT_OCCLUSION, result);
+    context.full_screen_pass(scratch, Shader::OcclusionBlur, [PATTERN_BLUR, 0, 0])?;
+    context.read(SLOT_OCCLUSION, scratch);
+    context.full_screen_pass(result, Shader::OcclusionBlur, [WIDE_BLUR, 0, 0])
 }
