@@ -12,7 +12,7 @@ struct Opening {
 // An open hemisphere's directions, weighted by their cosine, sum to two thirds of its normal.
 Opening opening_of(Surface s, vec4 blocked) {
     // An occlusion map knows of the same occluders as the depth buffer, and of finer ones.
-    return Opening(min(s.occlusion, 1.0 - blocked.w), unit_or(s.normal * (2.0 / 3.0) - blocked.xyz, s.normal));
+    return Opening(clamp(min(s.occlusion, 1.0 - blocked.w), 0.0, 1.0), unit_or(s.normal * (2.0 / 3.0) - blocked.xyz, s.normal));
 }
 
 // What blocks light also throws some back. It is taken to be of the surface's own colour (Jimenez et al. 2016),

@@ -43,6 +43,7 @@ layout(binding = SLOT_GLOBALS) uniform Globals {
     float model_size; // in metres, by which the reach of occlusion and of blur go
     uint cascade_count;
     float shadow_depth; // the metres that the shadow map's depth spans
+    vec2 gbuffer_size;
 } globals;
 
 // Never NaN, unlike normalize.

@@ -10,6 +10,7 @@ layout(push_constant) uniform DrawConstants {
     uint cage_corners;
     uint selected_node;
     uint cascade;
+    float depth_pull; // the share of its depth by which it is drawn nearer
     // The range that a compute pass deforms.
     uint first_vertex;
     uint vertex_count;

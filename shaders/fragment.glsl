@@ -94,7 +94,8 @@ void prepare_reflections(inout Surface s, vec3 unmapped) {
 
 // Negative on a side that is not drawn.
 float fragment_alpha() {
-    float alpha = base_color(color, uvs).a;
+    // The weight view puts a weight where the vertex's alpha was.
+    float alpha = base_color(HAS(SHOW_WEIGHTS) ? vec4(1) : color, uvs).a;
     return HAS(ONE_SIDED_MIRROR) && !is_front() ? -1.0 : alpha;
 }
 

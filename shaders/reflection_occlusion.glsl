@@ -7,7 +7,7 @@ float traced_visibility(vec3 from_eye, vec3 normal, vec3 direction, float spread
     vec3 origin = from_eye * world_from_view(), ray = direction * world_from_view(), up = normal * world_from_view();
     // A ray from a mapped or a smooth normal can dip below its own face, which must not stop it.
     vec3 face_up = fetch_occlusion(ivec2(gl_FragCoord.xy) >> 1).face_normal * world_from_view();
-    vec2 size = vec2(textureSize(occlusion_buffer, 0));
+    vec2 size = 0.5 * globals.gbuffer_size;
     float texel = 2.0 * globals.half_size.y * spread_at(origin.z) / size.y, radius = 0.5 * occlusion_radius();
     // Steps grow by one factor from a texel to the radius. The four samples of a pixel take turns between them.
     ivec2 quarter = ivec2(gl_FragCoord.xy) & 1;

@@ -30,6 +30,7 @@ vec4 weight_color(Vertex vertex) {
 void main() {
     Deformed deformed = deform(input_vertex(), gl_InstanceIndex);
     gl_Position = globals.clip_from_world * vec4(deformed.position, 1);
+    gl_Position.z *= 1.0 + draw.depth_pull;
     // A handedness of 2 asks for the face's own normal.
     bool is_flat = HAS(FACE_NORMALS) && (in_tangent & TANGENT_FACE_NORMAL) != 0;
     normal_and_handedness = vec4(deformed.normal, deformed.handedness * (is_flat ? 2.0 : 1.0));

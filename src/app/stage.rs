@@ -12,7 +12,7 @@ use crate::animation::{Controller, Interpolation, Player, Track, Wrap};
 use crate::model::Model;
 use crate::motion::{NameError, find_joint};
 use crate::render::{RenderOptions, Weights};
-use crate::scene::{Camera, ClipChoice, Lighting, Look, Scene, SceneDescription};
+use crate::scene::{Camera, ClipChoice, Look, Scene, SceneDescription};
 use crate::skinning::{Deformer, Instance};
 
 const LIGHTS_IN_DEMO: usize = 7;
@@ -43,7 +43,7 @@ impl Stage {
     /// The scene at the description's time, framed for a picture of this size.
     pub fn new(models: &[LoadedModel], description: SceneDescription, options: RenderOptions, size: UVec2) -> Self {
         let mut scene = Scene::default();
-        scene.camera.fov_y = description.look.fov_y.unwrap_or(scene.camera.fov_y);
+        scene.set_look(&description.look);
         scene.actors.extend(models.iter().map(|model| description.actor(model.deformer.clone())));
         let is_demo = models.iter().all(|model| model.is_demo);
         let light_count = description.lights.unwrap_or(if is_demo { LIGHTS_IN_DEMO } else { 0 });
@@ -169,14 +169,13 @@ impl Stage {
     }
 
     fn apply_look(&mut self) {
-        let look = &self.description.look;
-        let points = std::mem::take(&mut self.scene.lighting.points);
-        let mut lighting = Lighting { points, ..look.lighting(&self.first_view) };
-        if self.lights.len() > 0 && look.environment.is_none() {
-            lighting.sun_color *= DAYLIGHT_WITH_POINT_LIGHTS;
-            lighting.ambient *= DAYLIGHT_WITH_POINT_LIGHTS;
+        let camera = std::mem::replace(&mut self.scene.camera, self.first_view);
+        self.scene.set_look(&self.description.look);
+        self.scene.camera = camera;
+        if self.lights.len() > 0 && self.description.look.environment.is_none() {
+            self.scene.lighting.sun_color *= DAYLIGHT_WITH_POINT_LIGHTS;
+            self.scene.lighting.ambient *= DAYLIGHT_WITH_POINT_LIGHTS;
         }
-        (self.scene.lighting, self.scene.background) = (lighting, look.background);
     }
 
     /// Moves the camera to see everything; on a turntable, from every side.

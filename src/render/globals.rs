@@ -4,11 +4,12 @@ use std::f32::consts::TAU;
 use std::sync::Arc;
 
 use ash::vk;
-use glam::{UVec2, Vec2, Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec4};
 
 use super::options::{RenderOptions, View};
 use super::plan::FramePlan;
 use super::shader_interface::{Globals, MAX_CASCADES, SLOT_GLOBALS, SLOT_LIGHTS};
+use super::targets::Targets;
 use crate::gpu::{Buffer, Commands, Device, Layout, Memory, Resource, Result, Table};
 use crate::scene::{Background, Scene};
 
@@ -32,8 +33,9 @@ impl FrameGlobals {
         scene: &Scene,
         plan: &FramePlan,
         options: &RenderOptions,
-        size: UVec2,
+        targets: &Targets,
     ) -> Result<()> {
+        let size = targets.desc.picture;
         let lights = &plan.lights;
         Table::reserve(&mut self.lights, device, lights.texels.len(), Memory::Upload, "the lights")?
             .buffer
@@ -77,7 +79,7 @@ impl FrameGlobals {
             model_size: plan.model_size,
             cascade_count: plan.shadows.cascades.len() as u32,
             shadow_depth: plan.shadows.depth,
-            padding: Vec2::ZERO,
+            gbuffer_size: targets.gbuffer.size.as_vec2(),
         }]);
         Ok(())
     }

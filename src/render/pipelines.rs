@@ -33,6 +33,7 @@ macro_rules! shaders {
 }
 
 shaders! {
+    BehindGlass = "behind_glass.frag",
     Composite = "composite.frag",
     Deform = "deform.comp",
     Fullscreen = "fullscreen.vert",

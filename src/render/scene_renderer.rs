@@ -13,7 +13,7 @@ use super::passes::posing::{self, PosingPass};
 use super::passes::{self, Context};
 use super::pipelines::Pipelines;
 use super::plan::FramePlan;
-use super::shader_interface::EXTENDED;
+use super::shader_interface::{EXTENDED, TRANSMISSION};
 use super::targets::{Output, StaticResources, Targets, TargetsDesc};
 use crate::gpu::{Area, Device, FRAMES_IN_FLIGHT, Frame, Image, Result, Uploader};
 use crate::scene::{Actor, Scene};
@@ -69,7 +69,6 @@ impl SceneRenderer {
             frame.mark("posing");
         }
         let device = self.uploader.device();
-        self.globals[frame.index].write(device, scene, &self.plan, options, size)?;
         self.statics.reserve_cascades(device, self.plan.shadows.cascades.len() as u32)?;
         EnvironmentMaps::fit(&mut self.environment, &self.uploader, scene.lighting.environment.as_ref())?;
         if options.wireframe && !device.adapter.has_wireframes {
@@ -87,8 +86,10 @@ impl SceneRenderer {
             extended_materials: is_shaded && materials().any(|state| state.opaque && state.features & EXTENDED != 0),
             occlusion: is_shaded && options.occlusion,
             transparency: is_shaded && (is_tinted || materials().any(|state| state.transparent)),
+            transmission: is_shaded && materials().any(|state| state.features & TRANSMISSION != 0),
         };
-        Targets::fit(&mut self.targets, device, desc)
+        let targets = Targets::fit(&mut self.targets, device, desc)?;
+        self.globals[frame.index].write(device, scene, &self.plan, options, targets)
     }
 
     /// A failure leaves no plan, since the old one is of other actors than the assets are.

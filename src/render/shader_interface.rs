@@ -111,7 +111,7 @@ blocks! {
         model_size: f32,
         cascade_count: u32,
         shadow_depth: f32,
-        padding: Vec2,
+        gbuffer_size: Vec2,
     }
     MaterialConstants {
         base_color: Vec4,
@@ -145,9 +145,10 @@ blocks! {
         cage_corners: u32,
         selected_node: u32,
         cascade: u32,
+        depth_pull: f32,
         first_vertex: u32,
         vertex_count: u32,
-        padding: UVec3,
+        padding: Vec2,
     }
     PoseConstants {
         first_input: u32,

@@ -48,6 +48,7 @@ pub struct TargetsDesc {
     pub extended_materials: bool,
     pub occlusion: bool,
     pub transparency: bool,
+    pub transmission: bool,
 }
 
 pub struct Targets {
@@ -63,8 +64,10 @@ pub struct Targets {
 }
 
 pub struct TransparencyTargets {
-    /// Lit but not tone mapped, with mip levels for rough glass.
+    /// Lit but not tone mapped.
     pub opaque_scene: Image,
+    /// The part of that which glass may show, with mip levels for rough glass.
+    pub behind_glass: Option<Image>,
     /// Of the nearest and the second nearest transparent surface.
     pub peeled_depths: [Image; 2],
     /// Those of `shaders/layers.glsl`, and then their unlit shares.
@@ -73,17 +76,22 @@ pub struct TransparencyTargets {
 
 impl Targets {
     /// Makes sure that `slot` holds these targets.
-    pub fn fit(slot: &mut Option<Self>, device: &Arc<Device>, desc: TargetsDesc) -> Result<()> {
-        if slot.as_ref().is_none_or(|old| old.desc != desc) {
+    pub fn fit<'a>(slot: &'a mut Option<Self>, device: &Arc<Device>, desc: TargetsDesc) -> Result<&'a Self> {
+        if slot.as_ref().is_some_and(|old| old.desc != desc) {
             device.wait_idle()?;
             *slot = None;
-            *slot = Some(Self::new(device, desc)?);
         }
-        Ok(())
+        let targets = slot.take().map_or_else(|| Self::new(device, desc), Ok)?;
+        Ok(slot.insert(targets))
     }
 
     fn new(device: &Arc<Device>, desc: TargetsDesc) -> Result<Self> {
-        let optional_bytes = [(desc.extended_materials, 16.0), (desc.occlusion, 8.0), (desc.transparency, 51.0)];
+        let optional_bytes = [
+            (desc.extended_materials, 16.0),
+            (desc.occlusion, 8.0),
+            (desc.transparency, 48.0),
+            (desc.transmission, 11.0),
+        ];
         let sample_bytes = 24.0 + optional_bytes.iter().map(|&(used, bytes)| f32::from(used) * bytes).sum::<f32>();
         let by_memory = (desc.output.max_samples(sample_bytes) / desc.picture.as_vec2().element_product()).sqrt();
         let by_side = Image::max_dimension(device) as f32 / desc.picture.max_element() as f32;
@@ -96,7 +104,11 @@ impl Targets {
         let transparency = || -> Result<_> {
             let layer = || image(HIGH_RANGE_FORMAT);
             Ok(TransparencyTargets {
-                opaque_scene: Image::mipmapped_target(device, size, HIGH_RANGE_FORMAT)?,
+                opaque_scene: layer()?,
+                behind_glass: desc
+                    .transmission
+                    .then(|| Image::mipmapped_target(device, size, HIGH_RANGE_FORMAT))
+                    .transpose()?,
                 peeled_depths: [image(DEPTH_FORMAT)?, image(DEPTH_FORMAT)?],
                 layers: [layer()?, layer()?, layer()?, layer()?],
             })

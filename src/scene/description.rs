@@ -80,7 +80,7 @@ pub struct SceneDescription {
     pub turntable: bool,
     /// The seconds that a film, and one turn of the turntable, take; none to go by the clips.
     pub duration: Option<f64>,
-    /// The lens, the light and the background.
+    /// The lens, the light and the background, for [`Scene::set_look`](super::Scene::set_look).
     pub look: Look,
 }
 

@@ -40,7 +40,7 @@ pub enum Sun {
 /// let mut look = Look::default();
 /// look.sun = Sun::At([90.0, 0.0].into());
 /// let mut scene = Scene::default();
-/// scene.lighting = look.lighting(&scene.camera);
+/// scene.set_look(&look);
 /// assert!(scene.lighting.to_sun.x > 0.99);
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -58,7 +58,7 @@ pub struct Look {
 
 impl Look {
     /// The sun and the environment of a scene that is first seen from `camera`.
-    pub fn lighting(&self, camera: &Camera) -> Lighting {
+    pub(super) fn lighting(&self, camera: &Camera) -> Lighting {
         let mut lighting = Lighting::default();
         if self.environment.is_some() {
             lighting =

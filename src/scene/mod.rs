@@ -86,6 +86,14 @@ impl Scene {
         self.actors.iter().map(Actor::bounds).collect()
     }
 
+    /// Sets the field of view, the background, the sun and the environment, for a first view from where the camera
+    /// is now. The point lights stay.
+    pub fn set_look(&mut self, look: &Look) {
+        self.camera.fov_y = look.fov_y.unwrap_or(self.camera.fov_y);
+        self.background = look.background;
+        self.lighting = Lighting { points: std::mem::take(&mut self.lighting.points), ..look.lighting(&self.camera) };
+    }
+
     /// As [`Camera::clip_from_world`], in the scene's projection.
     pub fn clip_from_world(&self, aspect: f32) -> Mat4 {
         self.view(|| self.bounds()).clip_from_world(aspect)

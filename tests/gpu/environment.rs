@@ -103,9 +103,11 @@ fn radiance_and_openexr_files_light_alike_and_others_are_refused() {
     let picture = image::Rgb32FImage::from_fn(100, 50, |x, y| {
         image::Rgb([8.0 * f32::from((25..75).contains(&x)), 8.0 * f32::from(y < 25), 0.0])
     });
+    ["light.hdr", "light.exr"].iter().for_each(|name| picture.save(folder.path().join(name)).unwrap());
+    let radiance = std::fs::read(folder.path().join("light.hdr")).unwrap();
+    std::fs::write(folder.path().join("rgbe.hdr"), [b"#?RGBE", &radiance["#?RADIANCE".len()..]].concat()).unwrap();
     with_renderer(|renderer| {
-        for name in ["light.hdr", "light.exr"] {
-            picture.save(folder.path().join(name)).unwrap();
+        for name in ["light.hdr", "light.exr", "rgbe.hdr"] {
             let mut scene = plain_ball(white(1.0, 0.0), 1.0 / 16.0);
             let environment = Environment::open(folder.path().join(name)).unwrap();
             assert_eq!(environment.notes(), [""; 0]);

@@ -1,12 +1,12 @@
 //! Ambient occlusion: where it darkens, and where it must not.
 
-use rigview::glam::{Affine3A, Vec3, Vec4};
+use rigview::glam::{Affine3A, UVec2, Vec3, Vec4};
 use rigview::model::{Image, Material, MaterialExtensions};
-use rigview::scene::Scene;
+use rigview::scene::{Ground, Scene};
 
 use crate::ball::{self, draw};
 use crate::pixels::{self, at};
-use crate::stage::{head_on, squares, with_renderer};
+use crate::stage::{head_on, options, squares, with_renderer};
 
 /// A black ball of half the usual size, with its centre this far in front of a wall, in an even light.
 fn ball_before_wall(wall: Material, distance: f32) -> Scene {
@@ -54,4 +54,21 @@ fn a_flat_surface_does_not_occlude_itself_at_any_angle() {
         let [with, without] = with_and_without(&scene);
         assert_eq!(pixels::differing(&with, &without, 1), 0, "from {eye}");
     }
+}
+
+#[test]
+fn a_glossy_ball_does_not_occlude_its_reflections_in_a_picture_of_odd_size_or_by_the_ground() {
+    let metal = Material { roughness: 0.2, ..dark(1.0) };
+    let mut scene = ball::scene(ball::asset(metal, MaterialExtensions::default(), &[[255; 4]]), 2.0);
+    scene.ground = Some(Ground { centre: Vec3::NEG_Y * ball::RADIUS, radius: 5.0, grid: None });
+    scene.camera.eye = Vec3::new(0.0, 3.0, 9.0);
+    with_renderer(|renderer| {
+        let [with, without] = [true, false].map(|wanted| {
+            let options = options(|options| (options.occlusion, options.antialias) = (wanted, false));
+            renderer.picture(&scene, &options, UVec2::splat(199)).unwrap()
+        });
+        for (x, y) in (20..80).flat_map(|x| (25..75).map(move |y| (x as f32 / 100.0, y as f32 / 100.0))) {
+            assert!(at(&with, x, y)[0].abs_diff(at(&without, x, y)[0]) <= 1, "at {x}, {y}");
+        }
+    });
 }

@@ -2,6 +2,7 @@
 
 use rigview::glam::{Affine3A, Vec3, Vec4};
 use rigview::model::{AlphaMode, Material, MaterialExtensions};
+use rigview::render::Weights;
 use rigview::scene::{Background, Scene};
 
 use crate::ball::{self, draw};
@@ -51,6 +52,46 @@ fn many_cards_and_cards_at_one_depth_cover_as_much_as_they_should_in_any_order()
         stack.reverse();
         let backwards = draw(renderer, &cards(0.1, &stack), |options| options.background = false);
         assert_eq!(pixels::differing(&forwards, &backwards, 1), 0);
+    });
+}
+
+#[test]
+fn in_one_plane_the_later_material_lies_on_top() {
+    let mut raw =
+        squares(&[blended(Vec4::new(1.0, 0.0, 0.0, 0.9)), blended(Vec4::new(0.0, 0.0, 1.0, 0.9))], 1, &[[255; 4]]);
+    raw.meshes[1] = square(0.0, 1);
+    let picture = with_renderer(|renderer| draw(renderer, &head_on(raw), |options| options.background = false));
+    assert_near(at(&picture, 0.5, 0.4), [srgb(0.09 / 0.99), 0, srgb(0.9 / 0.99)], 1);
+}
+
+#[test]
+fn the_weight_view_shows_cut_out_and_blended_surfaces() {
+    with_renderer(|renderer| {
+        for (alpha, expected) in [(AlphaMode::Mask(0.5), 255), (AlphaMode::Blend, 153)] {
+            let scene = head_on(squares(&[Material { alpha, ..blended(Vec4::splat(0.6)) }], 1, &[[255; 4]]));
+            let picture =
+                draw(renderer, &scene, |options| (options.weights, options.background) = (Weights::All, false));
+            assert!(at(&picture, 0.5, 0.4)[3].abs_diff(expected) <= 1);
+        }
+    });
+}
+
+#[test]
+fn glass_never_shows_what_stands_in_front_of_it() {
+    with_renderer(|renderer| {
+        for (roughness, thickness) in [(0.0, 1.8), (0.7, 0.0)] {
+            let mut glass = MaterialExtensions::default();
+            (glass.transmission, glass.thickness) = (1.0, thickness);
+            let material = Material { base_color: Vec4::ONE, roughness, ..Material::default() };
+            let mut scene = ball::scene(ball::asset(material, glass, &[[255; 4]]), 0.0);
+            scene.background = Background::Color(Vec3::Z * 0.5);
+            scene.actors.append(&mut cards(1.0, &[(0.0, Vec3::X)]).actors);
+            scene.actors[1].instances[0].world_from_model =
+                Affine3A::from_translation(Vec3::Z * 1.5) * Affine3A::from_scale(Vec3::splat(0.2));
+            let picture = draw(renderer, &scene, |_| {});
+            assert_near(at(&picture, 0.5, 0.5), [255, 0, 0], 0);
+            assert_near(at(&picture, 0.64, 0.5), [0, 0, srgb(0.48)], 3);
+        }
     });
 }
 

@@ -15,7 +15,7 @@ use crate::app::terminal;
 use crate::export;
 use crate::gpu::Gpu;
 use crate::render::{RenderOptions, Renderer};
-use crate::scene::{Camera, Ground, Lighting, PointLight, Scene, SceneDescription, Sun};
+use crate::scene::{Camera, Ground, PointLight, Scene, SceneDescription, Sun};
 use crate::skinning::Deformer;
 
 const DEFAULT_INSTANCES: usize = 1000;
@@ -77,12 +77,11 @@ fn crowd_scene(deformer: Deformer, mut description: SceneDescription) -> Scene {
         ..Scene::default()
     };
     let eye = description.eye.unwrap_or(Vec3::new(0.0, 0.6, 1.0) * width);
+    scene.camera = Camera { eye, target: description.target.unwrap_or_default(), fov_y: 45f32.to_radians() };
     let look = &description.look;
-    let fov_y = look.fov_y.unwrap_or(45f32.to_radians());
-    scene.camera = Camera { eye, target: description.target.unwrap_or_default(), fov_y };
-    scene.background = look.background;
+    scene.set_look(look);
     // The peer's ambient light is constant.
-    scene.lighting = Lighting { environment: look.environment.clone(), ..look.lighting(&scene.camera) };
+    scene.lighting.environment = look.environment.clone();
     if look.sun == Sun::KeyLight {
         scene.lighting.to_sun = Vec3::new(1.0, 2.0, 1.0);
     }

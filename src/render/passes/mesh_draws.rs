@@ -21,6 +21,7 @@ pub struct MeshDraw<'a> {
     context: &'a Context<'a>,
     actor: usize,
     submesh: &'a Submesh,
+    depth_pull: f32,
     pub batch: &'a Batch,
     pub material: &'a MaterialState,
 }
@@ -33,6 +34,7 @@ pub fn mesh_draws<'a>(context: &'a Context) -> impl Iterator<Item = MeshDraw<'a>
                 context,
                 actor,
                 submesh,
+                depth_pull: 0.0,
                 batch,
                 material: model.materials.state(submesh.material),
             })
@@ -45,6 +47,12 @@ impl MeshDraw<'_> {
     fn may_mirror(&self) -> bool {
         let ActorDraw { rig, plan, .. } = self.context.draws[self.actor];
         plan.mirrored || rig.may_mirror
+    }
+
+    /// Drawn a hair nearer for each earlier material, so that of two surfaces in one plane the later lies on top,
+    /// as a decal is meant to.
+    pub fn in_file_order(self) -> Self {
+        Self { depth_pull: self.submesh.material.unwrap_or(0).min(64) as f32 * 1e-6, ..self }
     }
 
     pub fn tint(&self) -> Option<Vec4> {
@@ -92,7 +100,13 @@ impl MeshDraw<'_> {
                 continue;
             }
             self.context.bind([(SLOT_BONES, Resource::Table(bones.table(chunk)))]);
-            let constants = DrawConstants { tint, selected_node, cascade, ..layout.constants(chunk, 0) };
+            let constants = DrawConstants {
+                tint,
+                selected_node,
+                cascade,
+                depth_pull: self.depth_pull,
+                ..layout.constants(chunk, 0)
+            };
             commands.push_constants(&pipelines.layout, &constants);
             commands.draw_indexed(self.submesh.indices.clone(), instances);
         }

@@ -7,13 +7,19 @@ use super::context::Context;
 use super::mesh_draws::{MeshDraw, mesh_draws};
 use crate::gpu::{Access, Attachment, Blend, Depth, Resource, Result};
 use crate::render::pipelines::{PipelineDesc, Shader};
-use crate::render::shader_interface::{CUTOUT, ONE_SIDED_MIRROR, SECOND_LAYER, SLOT_IMAGES, TINT, TRANSMISSION};
+use crate::render::shader_interface::{
+    CUTOUT, ONE_SIDED_MIRROR, SECOND_LAYER, SHOW_WEIGHTS, SLOT_IMAGES, TINT, TRANSMISSION,
+};
 use crate::render::targets::TransparencyTargets;
 
 pub fn record(context: &Context, images: &TransparencyTargets) -> Result<()> {
-    let (commands, TransparencyTargets { opaque_scene, peeled_depths, layers }) = (context.commands, images);
+    let (commands, TransparencyTargets { opaque_scene, behind_glass, peeled_depths, layers }) =
+        (context.commands, images);
     let is_transparent = |draw: &MeshDraw| draw.material.transparent || draw.tint().is_some();
-    let draws: Vec<_> = mesh_draws(context).filter(|draw| draw.batch.in_view && is_transparent(draw)).collect();
+    let draws: Vec<_> = mesh_draws(context)
+        .filter(|draw| draw.batch.in_view && is_transparent(draw))
+        .map(MeshDraw::in_file_order)
+        .collect();
 
     let [first, second] = peeled_depths;
     let peel = PipelineDesc {
@@ -25,17 +31,20 @@ pub fn record(context: &Context, images: &TransparencyTargets) -> Result<()> {
     for (nearer, peeled, layer) in [(opaque_scene, first, 0), (first, second, SECOND_LAYER)] {
         context.read_images([nearer]);
         commands.pass(&[], Some(Attachment::Clear(peeled)), || {
-            let coverage = CUTOUT | ONE_SIDED_MIRROR | TRANSMISSION | TINT;
+            let coverage = CUTOUT | ONE_SIDED_MIRROR | SHOW_WEIGHTS | TRANSMISSION | TINT;
             draws.iter().try_for_each(|draw| draw.record_for_camera(peel, layer, coverage))
         })?;
     }
 
-    if draws.iter().any(|draw| draw.material.features & TRANSMISSION != 0) {
-        commands.generate_mipmaps(opaque_scene);
-        commands.transition(opaque_scene, Access::Read);
+    if let Some(behind_glass) = behind_glass {
+        context.read_images([opaque_scene, &context.targets.depth, first]);
+        context.full_screen_pass(behind_glass, Shader::BehindGlass, [0; 3])?;
+        commands.generate_mipmaps(behind_glass);
+        commands.transition(behind_glass, Access::Read);
     }
     context.read_images(peeled_depths);
-    context.bind([(SLOT_IMAGES + 2, Resource::Image(opaque_scene, &context.statics.trilinear_sampler))]);
+    let behind_glass = behind_glass.as_ref().unwrap_or(opaque_scene);
+    context.bind([(SLOT_IMAGES + 2, Resource::Image(behind_glass, &context.statics.trilinear_sampler))]);
     let lights = context.prepare_shading();
     let desc = PipelineDesc {
         colors: (layers[0].format, layers.len()),

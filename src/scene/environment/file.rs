@@ -4,26 +4,32 @@ use std::error::Error;
 use std::path::Path;
 
 use glam::{UVec2, Vec3};
-use image::{ImageFormat, ImageReader, Limits};
+use image::codecs::hdr::HdrDecoder;
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Limits};
 
-const FORMATS: [ImageFormat; 2] = [ImageFormat::Hdr, ImageFormat::OpenExr];
 const MAX_SIZE: UVec2 = UVec2::new(16_384, 8192);
 
 pub fn has_extension(path: &Path) -> bool {
-    ImageFormat::from_path(path).is_ok_and(|format| FORMATS.contains(&format))
+    matches!(ImageFormat::from_path(path), Ok(ImageFormat::Hdr | ImageFormat::OpenExr))
 }
 
 /// Its size, and its pixels in rows from the top.
 pub fn read(path: &Path) -> Result<(UVec2, Vec<Vec3>), Box<dyn Error>> {
-    let open = || ImageReader::open(path)?.with_guessed_format();
-    if !open()?.format().is_some_and(|format| FORMATS.contains(&format)) {
-        return Err("it is neither a Radiance .hdr nor an OpenEXR file".into());
+    let mut reader = ImageReader::open(path)?.with_guessed_format()?;
+    reader.limits(Limits::no_limits());
+    match reader.format() {
+        // Many programs start the file with "#?RGBE", which only this decoder takes.
+        Some(ImageFormat::Hdr) => decode(HdrDecoder::new_nonstrict(reader.into_inner())?),
+        Some(ImageFormat::OpenExr) => decode(reader.into_decoder()?),
+        _ => Err("it is neither a Radiance .hdr nor an OpenEXR file".into()),
     }
-    let size = UVec2::from(open()?.into_dimensions()?);
+}
+
+fn decode(decoder: impl ImageDecoder) -> Result<(UVec2, Vec<Vec3>), Box<dyn Error>> {
+    let size = UVec2::from(decoder.dimensions());
     if size.cmpgt(MAX_SIZE).any() {
         return Err(format!("it is {}x{}, and the limit is {}x{}", size.x, size.y, MAX_SIZE.x, MAX_SIZE.y).into());
     }
-    let mut reader = open()?;
-    reader.limits(Limits::no_limits());
-    Ok((size, reader.decode()?.into_rgb32f().pixels().map(|pixel| Vec3::from(pixel.0)).collect()))
+    let picture = DynamicImage::from_decoder(decoder)?.into_rgb32f();
+    Ok((size, picture.pixels().map(|pixel| Vec3::from(pixel.0)).collect()))
 }
