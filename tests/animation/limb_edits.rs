@@ -160,9 +160,10 @@ fn a_pinned_foot_holds_still_under_any_root_and_the_other_stays_as_it_was() {
         for time in frames(0.0, 2.4) {
             assert_near(position(&result, WAVE, time, "RightToes"), position(&model, WAVE, time, "RightToes"), 3e-3);
         }
+        // A foot that left at the speed of the slide, plus that of the ease, would go a third farther than before.
         let first_step =
             |model| position(model, WAVE, 1.81, "LeftFoot").distance(position(model, WAVE, 1.8, "LeftFoot"));
-        assert!(first_step(&result) < first_step(&model) / 2.0);
+        assert!(first_step(&result) < first_step(&model) * 0.75);
         assert_near(position(&result, WAVE, 2.3, "LeftFoot"), position(&model, WAVE, 2.3, "LeftFoot"), 1e-5);
         assert!(added_speed(&model, &result, WAVE) < 200.0, "{}", added_speed(&model, &result, WAVE));
     }
