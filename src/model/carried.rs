@@ -35,6 +35,17 @@ pub struct GltfDocument {
     pub(crate) primitives: Vec<Option<SourcePrimitive>>,
 }
 
+impl GltfDocument {
+    pub(super) fn copyright(&self) -> Option<String> {
+        #[derive(Deserialize)]
+        struct Root {
+            asset: serde_json::Value,
+        }
+        let Root { asset } = serde_json::from_str(&self.json).ok()?;
+        asset["copyright"].as_str().map(String::from)
+    }
+}
+
 impl fmt::Debug for GltfDocument {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.debug_struct("GltfDocument").field("kind", &self.kind).finish_non_exhaustive()

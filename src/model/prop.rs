@@ -50,6 +50,7 @@ pub(super) struct Contents {
     pub images: Arc<Images>,
     pub outside: OutsideFiles,
     findings: Vec<Finding>,
+    copyright: Option<String>,
 }
 
 impl Prop {
@@ -74,8 +75,15 @@ impl Prop {
             findings.push(Finding::new(Code::UnsupportedFeature, Place::default(), message));
         }
         let meshes = model.meshes().iter().map(|mesh| rigid(mesh, &bones, &model.rest_pose().morph_weights)).collect();
-        let contents =
-            Contents { meshes, materials, images: model.images.clone(), outside: model.outside.clone(), findings };
+        let copyright = model.carried().and_then(|carried| carried.document.copyright());
+        let contents = Contents {
+            meshes,
+            materials,
+            images: model.images.clone(),
+            outside: model.outside.clone(),
+            findings,
+            copyright,
+        };
         Ok(Self { name: name.into(), contents: contents.into(), path: None })
     }
 
@@ -87,6 +95,11 @@ impl Prop {
     /// The same prop under another name.
     pub fn renamed(self, name: &str) -> Self {
         Self { name: name.into(), ..self }
+    }
+
+    /// The copyright notice of its file, if that is glTF and has one.
+    pub fn copyright(&self) -> Option<&str> {
+        self.contents.copyright.as_deref()
     }
 
     /// Those of its model, and one more if that could move.

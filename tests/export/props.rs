@@ -151,6 +151,18 @@ fn a_rigged_prop_is_frozen_at_rest_and_says_so() {
     assert_near(positions(&model, &Player::REST).last().unwrap(), &positions(&source, &Player::REST)[0]);
 }
 
+#[test]
+fn a_props_copyright_notice_goes_with_it() {
+    let mut source = face();
+    source.json["asset"]["copyright"] = "CC BY 4.0, A. Smith".into();
+    for (mut model, _) in characters() {
+        model.attach(Prop::new("gift", &source.load()).unwrap(), model.joints()[0], OFFSET).unwrap();
+        let json = save(&model, GlbOptions::default()).json;
+        let node = json["nodes"].as_array().unwrap().iter().find(|node| node["name"] == "gift").unwrap();
+        assert_eq!(node["extras"], json!({ "copyright": "CC BY 4.0, A. Smith" }));
+    }
+}
+
 /// The morphing tube as a VRM, and after it a hat of two primitives on its last joint.
 fn face() -> Document {
     let tube = import::load("tests/fixtures/poses/morph-then-skin.gltf").unwrap();

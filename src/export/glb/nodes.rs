@@ -76,6 +76,10 @@ impl Nodes {
         let skeleton = model.skeleton();
         let index = self.add(skeleton.name(node), skeleton.parent(node).and_then(|parent| self.index(parent)));
         set_transform(&mut self.nodes[index], &skeleton.rest()[node.index()]);
+        let attachment = model.attachments().iter().find(|attachment| attachment.node == node);
+        if let Some(notice) = attachment.and_then(|attachment| attachment.prop.copyright()) {
+            self.nodes[index]["extras"]["copyright"] = notice.into();
+        }
         self.indices[node.index()] = Some(index);
         index
     }
