@@ -6,8 +6,9 @@ use glam::{Affine3A, Vec3, Vec4};
 
 use super::extent::Extent;
 use super::joint_spheres::{JointSphere, joint_spheres};
+use super::mixed_instance::MixedInstance;
 use super::supplied_pose::{SlotBounds, SuppliedPose};
-use crate::animation::{Clip, NodeId, PerClip, Player, Pose};
+use crate::animation::{Clip, Mix, NodeId, PerClip, Player, Pose};
 use crate::math::Bounds;
 use crate::model::Model;
 use crate::motion::find_joint;
@@ -18,13 +19,16 @@ const MAX_TIGHTLY_FRAMED: usize = 400;
 
 /// One model, the way it deforms, and its instances.
 ///
-/// An instance shows what its [`Player`] plays, unless it has been given a pose with [`set_pose`](Self::set_pose).
+/// An instance shows what its [`Player`] plays, with the layers and the blend of [`set_mix`](Self::set_mix), unless it
+/// has been given a pose with [`set_pose`](Self::set_pose).
 /// Actors of one model, or of clones of it, share its meshes and textures on the device. Each bakes its own clips.
 pub struct Actor {
     /// Each has its own player and transform.
     pub instances: Vec<Instance>,
     /// By instance, as far as the last that has one.
-    poses: Vec<Option<Box<SuppliedPose>>>,
+    poses: Vec<Option<Arc<SuppliedPose>>>,
+    /// Likewise.
+    mixes: Vec<Option<Box<MixedInstance>>>,
     tint: Option<Vec4>,
     deformer: Deformer,
     baked_rig: Arc<BakedRig>,
@@ -42,6 +46,7 @@ impl Actor {
             instances: Vec::new(),
             poses: Vec::new(),
             tint: None,
+            mixes: Vec::new(),
             baked_rig: Arc::new(BakedRig::new(deformer.posed_model().clone())),
             lod_source: deformer.model().clone(),
             extents: PerClip::new(deformer.posed_model().clips().len()),
@@ -51,14 +56,15 @@ impl Actor {
         }
     }
 
-    /// Replaces the instances with one for each player, all at the origin and without supplied poses.
+    /// Replaces the instances with one for each player, all at the origin and without supplied poses or mixes.
     pub fn set_players(&mut self, players: impl IntoIterator<Item = Player>) {
         let instance = |player| Instance { player, world_from_model: Affine3A::IDENTITY };
         self.instances = players.into_iter().map(instance).collect();
         self.poses.clear();
+        self.mixes.clear();
     }
 
-    /// Removes the instance at this index. Those after it move up, with their supplied poses.
+    /// Removes the instance at this index. Those after it move up, with their supplied poses and mixes.
     ///
     /// # Panics
     ///
@@ -66,6 +72,9 @@ impl Actor {
     pub fn remove_instance(&mut self, instance: usize) -> Instance {
         if instance < self.poses.len() {
             self.poses.remove(instance);
+        }
+        if instance < self.mixes.len() {
+            self.mixes.remove(instance);
         }
         self.instances.remove(instance)
     }
@@ -81,8 +90,8 @@ impl Actor {
         &self.deformer
     }
 
-    /// Changes the skinning method or the clips, or the whole model. The instances stay. So do supplied
-    /// poses, if the model that drives the actor (its cage, if it has one) is a clone of the old with the same nodes.
+    /// Changes the skinning method or the clips, or the whole model. The instances stay. So do supplied poses and
+    /// mixes, if the model that drives the actor (its cage, if it has one) is a clone of the old with the same nodes.
     pub fn set_deformer(&mut self, deformer: Deformer) {
         let old = std::mem::replace(self, Self::new(deformer));
         self.instances = old.instances;
@@ -95,6 +104,8 @@ impl Actor {
         }
         if self.baked_rig.model().shares_skin_with(old.baked_rig.model()) {
             self.poses = old.poses;
+            self.mixes = old.mixes;
+            self.mixes.iter_mut().flatten().for_each(|mixed| mixed.forget_pose());
             self.slot_bounds = old.slot_bounds;
         }
     }
@@ -130,7 +141,7 @@ impl Actor {
             self.poses.resize_with(instance + 1, || None);
         }
         let slot_bounds = self.slot_bounds.get_or_init(|| SlotBounds::new(model));
-        self.poses[instance].get_or_insert_default().set(model, slot_bounds, pose);
+        Arc::make_mut(self.poses[instance].get_or_insert_default()).set(model, slot_bounds, pose);
     }
 
     /// Has the instance at this index follow its player again.
@@ -142,10 +153,63 @@ impl Actor {
 
     /// The pose that the instance at this index was given, if any.
     pub fn pose(&self, instance: usize) -> Option<&Pose> {
-        self.supplied_pose(instance).map(|supplied| supplied.poser().pose())
+        self.given_pose(instance).map(|given| given.poser().pose())
     }
 
-    /// Poses the instance at this index as it is drawn: by its supplied pose, or else by its player.
+    /// Gives the instance at this index layers and a blend, which its player's time drives. An empty mix takes them
+    /// away. Such an instance is posed from the keys, and not by the baked kernels. Like poses, mixes are kept by index.
+    ///
+    /// ```
+    /// # use rigview::{animation::{Layer, LayerMode, Mix, Player}, scene::Actor, skinning::{Deformer, Method, Poser}};
+    /// let model = rigview::import::load("assets/humanoid.glb")?;
+    /// let [run, wave] = ["Run", "Wave"].map(|name| model.find_clip(name).unwrap());
+    /// let shoulder = rigview::motion::find_joint(&model, "RightShoulder")?;
+    ///
+    /// let mut actor = Actor::new(Deformer::new(model, Method::Auto));
+    /// actor.set_players([Player::new(run); 2]);
+    /// actor.set_mix(1, Mix::of_layers([Layer::new(wave, LayerMode::Override).masked(shoulder)]));
+    /// assert_ne!(actor.sample(0, &mut Poser::default()), actor.sample(1, &mut Poser::default()));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// If there is no such instance.
+    pub fn set_mix(&mut self, instance: usize, mix: Mix) {
+        assert!(instance < self.instances.len(), "the actor has no instance {instance}");
+        if self.mixes.len() <= instance {
+            self.mixes.resize_with(instance + 1, || None);
+        }
+        self.mixes[instance] = (!mix.is_empty()).then(|| Box::new(MixedInstance::new(mix)));
+    }
+
+    /// The layers and the blend of the instance at this index, if it has any.
+    pub fn mix(&self, instance: usize) -> Option<&Mix> {
+        self.mixed(instance).map(MixedInstance::mix)
+    }
+
+    /// The same, to change a weight or a mask without allocating.
+    pub fn mix_mut(&mut self, instance: usize) -> Option<&mut Mix> {
+        self.instances.get(instance)?;
+        self.mixes.get_mut(instance)?.as_deref_mut().map(MixedInstance::mix_mut)
+    }
+
+    /// Takes the layers and the blend from every instance.
+    pub fn clear_mixes(&mut self) {
+        self.mixes.clear();
+    }
+
+    /// Moves the blend of the instance at this index, if it has one, to `parameter`. The step under way goes on.
+    pub fn set_blend_parameter(&mut self, instance: usize, parameter: f32) {
+        let (Some(Some(mixed)), Some(own)) = (self.mixes.get_mut(instance), self.instances.get(instance)) else {
+            return;
+        };
+        if let Some(blend) = &mut mixed.mix_mut().blend {
+            blend.set_parameter(parameter, self.baked_rig.model().clips(), own.player.time);
+        }
+    }
+
+    /// Poses the instance at this index as it is drawn: by its supplied pose, or else by its player and its mix.
     /// Afterwards `poser` also has its pose and its nodes' world transforms.
     ///
     /// # Panics
@@ -153,8 +217,8 @@ impl Actor {
     /// If there is no such instance.
     pub fn sample<'a>(&self, instance: usize, poser: &'a mut Poser) -> &'a Palette {
         let Instance { player, world_from_model } = &self.instances[instance];
-        match self.pose(instance) {
-            Some(pose) => poser.apply(self.baked_rig.model(), pose, *world_from_model),
+        match self.supplied_pose(instance) {
+            Some(supplied) => poser.apply(self.baked_rig.model(), supplied.poser().pose(), *world_from_model),
             None => poser.play(self.baked_rig.model(), player, *world_from_model),
         }
     }
@@ -205,17 +269,18 @@ impl Actor {
         self.extent(instance.player.clip).whole.transformed(&instance.world_from_model)
     }
 
-    /// The space that the instance at this index fills: in its supplied pose, or else as [`bounds_of`](Self::bounds_of).
-    /// A pose's bounds are those of linear blending, and of the cage if there is one.
+    /// The space that the instance at this index fills: in its supplied pose, or else as [`bounds_of`](Self::bounds_of)
+    /// for its clip and those of its mix. A pose's bounds are those of linear blending, and of the cage if there is one.
     ///
     /// # Panics
     ///
     /// If there is no such instance.
     pub fn instance_bounds(&self, instance: usize) -> Bounds {
-        match self.supplied_pose(instance) {
-            Some(supplied) => supplied.bounds.transformed(&self.instances[instance].world_from_model),
-            None => self.bounds_of(&self.instances[instance]),
-        }
+        let bounds = match self.given_pose(instance) {
+            Some(given) => given.bounds,
+            None => self.clip_extents(instance).map(|extent| extent.whole).collect(),
+        };
+        bounds.transformed(&self.instances[instance].world_from_model)
     }
 
     pub(super) fn bounds(&self) -> Bounds {
@@ -230,9 +295,9 @@ impl Actor {
         }
         let mut points = Vec::new();
         for (index, instance) in self.instances.iter().enumerate() {
-            let hull = match self.supplied_pose(index) {
-                Some(supplied) => &corners(supplied.bounds),
-                None => &self.extent(instance.player.clip).hull,
+            let hull = match self.given_pose(index) {
+                Some(given) => corners(given.bounds),
+                None => self.clip_extents(index).flat_map(|extent| extent.hull.iter().copied()).collect(),
             };
             points.extend(hull.iter().map(|&point| instance.world_from_model.transform_point3(point)));
         }
@@ -243,9 +308,30 @@ impl Actor {
         self.extents.get_or_init(clip, |clip| Extent::new(&self.deformer, clip))
     }
 
+    /// Of each clip that the instance at this index plays.
+    fn clip_extents(&self, instance: usize) -> impl Iterator<Item = &Extent> {
+        let mixed = self.mix(instance).into_iter().flat_map(Mix::clips).map(Some);
+        mixed.chain([self.instances[instance].player.clip]).map(|clip| self.extent(clip))
+    }
+
+    /// The pose of an instance that the baked kernels do not pose: the one that it was given, or that of its mix.
     #[inline]
-    pub(crate) fn supplied_pose(&self, instance: usize) -> Option<&SuppliedPose> {
-        self.poses.get(instance)?.as_deref().filter(|_| instance < self.instances.len())
+    pub(crate) fn supplied_pose(&self, instance: usize) -> Option<Arc<SuppliedPose>> {
+        self.given_pose(instance).cloned().or_else(|| {
+            let (mixed, model) = (self.mixed(instance)?, self.baked_rig.model());
+            let slot_bounds = self.slot_bounds.get_or_init(|| SlotBounds::new(model));
+            Some(mixed.pose(model, slot_bounds, &self.instances[instance].player))
+        })
+    }
+
+    #[inline]
+    fn given_pose(&self, instance: usize) -> Option<&Arc<SuppliedPose>> {
+        self.poses.get(instance)?.as_ref().filter(|_| instance < self.instances.len())
+    }
+
+    #[inline]
+    fn mixed(&self, instance: usize) -> Option<&MixedInstance> {
+        self.mixes.get(instance)?.as_deref().filter(|_| instance < self.instances.len())
     }
 
     /// The model to build this actor's levels of detail from: its own, as it was before any edits of keys.

@@ -27,6 +27,7 @@ mod extent;
 mod joint_spheres;
 mod light;
 mod look;
+mod mixed_instance;
 mod projection;
 mod supplied_pose;
 
@@ -42,6 +43,8 @@ pub use light::{Lighting, PointLight};
 pub use look::{Background, Look, Sun};
 pub(crate) use projection::CameraView;
 pub use projection::Projection;
+#[cfg(feature = "vulkan")]
+pub(crate) use supplied_pose::SuppliedPose;
 
 /// A level floor. It takes light and shadow, and never hides what sinks through it.
 #[derive(Clone, Copy, Debug, PartialEq)]

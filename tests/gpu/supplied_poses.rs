@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use rigview::animation::{Clip, Interpolation, JointMask, MorphTrack, NodeTracks, Player, Pose, Track};
+use rigview::animation::{
+    Clip, Interpolation, JointMask, Layer, LayerMode, Mix, MorphTrack, NodeTracks, Player, Pose, Track,
+};
 use rigview::glam::{Affine3A, Quat, UVec2, Vec3};
 use rigview::math::Bounds;
 use rigview::model::Model;
@@ -52,6 +54,25 @@ fn assert_shows(renderer: &mut Renderer, actor: &Actor, index: usize, pose: Opti
         let distance = largest_distance(&renderer.deform_instance(actor, index, &options).unwrap(), &expected);
         assert!(distance < tolerance, "instance {index} is {distance} off by {route:?}");
     }
+}
+
+#[test]
+fn a_mix_follows_a_player_that_is_set_directly() {
+    let model = rigview::import::load("assets/humanoid.glb").unwrap();
+    let [run, wave] = ["Run", "Wave"].map(|name| model.find_clip(name).unwrap());
+    let chest = model.skeleton().find("Chest").unwrap();
+    let mut scene = arranged(Deformer::new(model.clone(), Method::Auto), [Player::new(run); 12], 1.0);
+    let actor = &mut scene.actors[0];
+    actor.set_mix(5, Mix::of_layers([Layer::new(wave, LayerMode::Override).masked(chest)]));
+    with_renderer(|renderer| {
+        for time in [1.0, 0.2, 1.0] {
+            actor.instances[5].player.time = f64::from(time);
+            let mut pose = sampled(&model, run, time % model.clips()[run].duration);
+            pose.blend(&sampled(&model, wave, time), 1.0, Some(&JointMask::subtree(model.skeleton(), chest)));
+            assert_shows(renderer, actor, 5, Some(&pose));
+            assert_shows(renderer, actor, 4, None);
+        }
+    });
 }
 
 #[test]

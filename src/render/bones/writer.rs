@@ -54,7 +54,8 @@ impl BoneWriter {
         bones: &mut [Texel],
         morph_list: &mut [Texel],
     ) {
-        let (poser, world_from_model) = draw.plan.supplied_pose(draw.actor, instance);
+        let (pose, world_from_model) = draw.plan.supplied_pose(draw.actor, instance);
+        let poser = pose.poser();
         let rows = poser.palette().bones.iter().map(|&bone| affine_rows(&(world_from_model * bone)));
         if layout.technique == LINEAR {
             cast_slice_mut(bones).iter_mut().zip(rows).for_each(|(out, rows)| *out = rows);
@@ -75,10 +76,10 @@ impl BoneWriter {
 
         let joints = baked_rig.model().joints();
         for &supplied in draw.plan.supplied_in(range) {
-            let (poser, world_from_model) = draw.plan.supplied_pose(draw.actor, supplied);
+            let (pose, world_from_model) = draw.plan.supplied_pose(draw.actor, supplied);
             let own_rows = &mut rows[(supplied.in_plan - range.start) * joints.len()..];
             for (out, joint) in own_rows.iter_mut().zip(joints) {
-                *out = affine_rows(&(world_from_model * poser.world()[joint.index()]));
+                *out = affine_rows(&(world_from_model * pose.poser().world()[joint.index()]));
             }
         }
     }

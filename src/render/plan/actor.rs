@@ -1,6 +1,7 @@
 //! The instances of one actor that a frame draws, sorted into batches.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use glam::Affine3A;
 use rayon::prelude::*;
@@ -8,8 +9,8 @@ use rayon::prelude::*;
 use super::culler::{Culler, MAX_UNCULLED_INSTANCES, SortKey};
 use crate::animation::Player;
 use crate::render::assets::{ModelAssets, RigAssets};
-use crate::scene::Actor;
-use crate::skinning::{Instance, Palette, Poser};
+use crate::scene::{Actor, SuppliedPose};
+use crate::skinning::{Instance, Palette};
 
 /// Instances that are drawn together.
 pub struct Batch {
@@ -107,10 +108,10 @@ impl ActorPlan {
         &self.supplied[first_from(instances.start)..first_from(instances.end)]
     }
 
-    /// The poser that holds a supplied pose in model space, and the transform that places it.
-    pub fn supplied_pose<'a>(&self, actor: &'a Actor, instance: SuppliedInstance) -> (&'a Poser, Affine3A) {
+    /// A supplied pose, in model space, and the transform that places it.
+    pub fn supplied_pose(&self, actor: &Actor, instance: SuppliedInstance) -> (Arc<SuppliedPose>, Affine3A) {
         let pose = actor.supplied_pose(instance.in_actor).expect("the plan was made of this actor");
-        (pose.poser(), self.instances[instance.in_plan].world_from_model)
+        (pose, self.instances[instance.in_plan].world_from_model)
     }
 
     /// The world-space palette of one of `instances`.
@@ -118,8 +119,8 @@ impl ActorPlan {
         let Some(&supplied) = self.supplied_in(&(index..index + 1)).first() else {
             return actor.baked_rig().palette(&self.instances[index]);
         };
-        let (poser, world_from_model) = self.supplied_pose(actor, supplied);
-        let mut palette = poser.palette().clone();
+        let (pose, world_from_model) = self.supplied_pose(actor, supplied);
+        let mut palette = pose.poser().palette().clone();
         palette.bones.iter_mut().for_each(|bone| *bone = world_from_model * *bone);
         palette
     }
