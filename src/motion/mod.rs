@@ -1,4 +1,13 @@
-//! Retargets one model's clips to another, with nothing to set up.
+//! Clip in, clip out: retargeting one model's clips to another with nothing to set up, and tools that change a clip.
+//!
+//! | To | Use |
+//! | --- | --- |
+//! | Cut a clip, or change its pace | [`trim`], [`split`], [`retime`], [`find_cycle`] |
+//! | Swap left and right | [`Symmetry`] |
+//! | Take the travel out, measure it, or put it back | [`MotionExtractor`], [`RootMotion`] |
+//! | Make a clip loop | [`close_loop`] |
+//! | Blend cycles, and bake layers | [`blend_in_phase`], [`bake_mix`] |
+//! | Drop keys | [`simplify`] |
 //!
 //! Two humanoids are paired bone by bone, whatever their names, axes, units and rest poses, and the feet stay
 //! planted. Other skeletons are paired by name or by shape. The result is an ordinary [`Clip`](crate::animation::Clip).
@@ -31,6 +40,7 @@ mod pairing;
 mod retargeter;
 mod rig;
 mod strategy;
+mod tools;
 mod trails;
 
 pub use add_clips::add_clips;
@@ -45,4 +55,8 @@ pub(crate) use lookup::first_joint;
 pub use lookup::{NameError, find_joint, find_mesh, joint_label, mesh_label};
 pub(crate) use pairing::match_nodes;
 pub use retargeter::{Pairing, RetargetOptions, Retargeter};
+pub use tools::{
+    ClipError, MotionExtractor, RootMotion, Simplified, Symmetry, bake_mix, blend_in_phase, close_loop, find_cycle,
+    retime, simplify, split, trim,
+};
 pub use trails::joint_trails;

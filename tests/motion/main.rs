@@ -1,6 +1,11 @@
-//! Humanoid detection, retargeting, the checks of motion and `diff`, on rigs and clips that are generated from seeds.
+//! Humanoid detection, retargeting, the clip tools, the checks of motion and `diff`, on rigs and clips that are
+//! generated from seeds.
 //!
 //! `RIGVIEW_SEEDS=500..2000` tries other seeds than the usual ones.
+
+#[allow(dead_code)]
+#[path = "../common/rigs.rs"]
+mod rigs;
 
 mod detection;
 mod diff;
@@ -11,6 +16,7 @@ mod planted;
 mod recording;
 mod retargeting;
 mod self_check;
+mod tools;
 
 use std::ops::Range;
 

@@ -16,8 +16,10 @@ mod solver;
 mod stance;
 mod target_limb;
 mod trunk;
+mod upright;
 
 pub(crate) use calibration::up_axis_of;
 pub use foot_contacts::{Contact, foot_contacts};
 pub(super) use setup::ExtraJoints;
 pub(super) use solver::BodyRetargeter;
+pub(super) use upright::{pose_from_clips, up_axis};

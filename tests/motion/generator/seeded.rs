@@ -15,11 +15,16 @@ use super::rig::{Conventions, JointAxes, Rig};
 
 /// A skinned character without clips. It stands upright unless `z_up`.
 pub fn character(seed: u64, z_up: bool) -> Rig {
+    character_with_clip(seed, z_up, None)
+}
+
+/// The same character, with a clip of its own.
+pub fn character_with_clip(seed: u64, z_up: bool, motion: Option<Motion>) -> Rig {
     let rng = &mut Rng::with_seed(seed);
     let (anatomy, proportions) = (Anatomy::random(rng), Proportions::random(rng, true));
     let extras = Extra::ALL.into_iter().filter(|_| rng.chance(0.25)).collect();
     let conventions = Conventions { z_up, skins: rng.one_of(&[1, 1, 2, 3]), ..conventions(rng) };
-    rig(anatomy, proportions, extras, conventions, None, rng)
+    rig(anatomy, proportions, extras, conventions, motion, rng)
 }
 
 /// A person with one clip. Most are bare skeletons, as motion capture is.

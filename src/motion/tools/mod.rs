@@ -1,0 +1,22 @@
+//! Tools that make a clip from a clip.
+
+mod bake;
+mod cycle;
+mod error;
+mod looping;
+mod mirror;
+mod phase;
+mod simplify;
+mod timing;
+mod tracks;
+mod travel;
+
+pub use bake::bake_mix;
+pub use cycle::find_cycle;
+pub use error::ClipError;
+pub use looping::close_loop;
+pub use mirror::Symmetry;
+pub use phase::blend_in_phase;
+pub use simplify::{Simplified, simplify};
+pub use timing::{retime, split, trim};
+pub use travel::{MotionExtractor, RootMotion};
