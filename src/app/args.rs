@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum, value_parser};
 use glam::{UVec2, Vec3};
 
+use super::clip_args::{ClipArgs, ClipChanges};
 use super::error::Result;
 use super::loading::{self, LoadOptions, LoadedModel};
 use super::look_args::LookArgs;
@@ -116,6 +117,8 @@ pub struct MotionArgs {
     pub cage: Option<PathBuf>,
     #[command(flatten)]
     props: PropArgs,
+    #[command(flatten)]
+    clip_tools: ClipArgs,
 }
 
 impl MotionArgs {
@@ -126,6 +129,7 @@ impl MotionArgs {
             props: self.props.clone(),
             cage: self.cage.clone(),
             method: self.skinning.into(),
+            clip_changes: ClipChanges { args: self.clip_tools.clone(), clips: Vec::from_iter(self.clip.clone()) },
         }
     }
 

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::clip_args::{ChangeReport, ClipChanges};
 use super::error::{Result, quoted_list};
 use super::prop_args::PropArgs;
 use super::terminal::{self, ProgressBar};
@@ -33,6 +34,8 @@ pub struct LoadOptions {
     pub cage: Option<PathBuf>,
     /// With a cage, how the cage itself is skinned.
     pub method: Method,
+    /// With a cage, they are for the cage's clips.
+    pub clip_changes: ClipChanges,
 }
 
 /// A model that is ready to be put in a scene.
@@ -44,6 +47,7 @@ pub struct LoadedModel {
     pub clip_files: Vec<ClipFile>,
     pub deformer: Deformer,
     pub is_demo: bool,
+    pub clip_changes: ChangeReport,
 }
 
 /// Loads the demo if there are no paths.
@@ -53,7 +57,11 @@ pub fn load(paths: &[PathBuf], options: &LoadOptions, progress: ProgressFn) -> R
     let mut imported =
         if is_demo { import_demo(options)? } else { options.importer.load_all(paths, &options.clip_files)? };
     options.props.apply(&mut imported, &options.importer)?;
-    let (cage, cage_files) = match options.importer.load_all(options.cage.as_slice(), &[])?.pop() {
+    let mut cage = options.importer.load_all(options.cage.as_slice(), &[])?;
+    let animated = if cage.is_empty() { &mut imported } else { &mut cage };
+    let mut animated: Vec<_> = animated.iter_mut().map(|own| (own.path.as_path(), &mut own.model)).collect();
+    let mut reports = options.clip_changes.apply(&mut animated)?.into_iter();
+    let (cage, cage_files) = match cage.pop() {
         Some(cage) => (Some(Arc::new(cage.model)), cage.files),
         None => (None, Vec::new()),
     };
@@ -64,7 +72,8 @@ pub fn load(paths: &[PathBuf], options: &LoadOptions, progress: ProgressFn) -> R
             let cage_path = options.cage.clone().unwrap_or_default();
             format!("cannot deform {} by {}: {error}", path.display(), cage_path.display())
         })?;
-        models.push(LoadedModel { path, source_files, clip_files, deformer, is_demo });
+        let clip_changes = reports.next().unwrap_or_default();
+        models.push(LoadedModel { path, source_files, clip_files, deformer, is_demo, clip_changes });
     }
     Ok(models)
 }
@@ -74,8 +83,9 @@ pub fn load_for_command(paths: &[PathBuf], options: &LoadOptions, clip: &ClipCho
     let bar = ProgressBar::new();
     let models = load(paths, options, &|task, done, total| bar.show(task, done, total))?;
     drop(bar);
-    for LoadedModel { path, deformer, .. } in &models {
+    for LoadedModel { path, deformer, clip_changes, .. } in &models {
         warn_of_findings(path, deformer.model());
+        clip_changes.print_notes(path);
         let outside = deformer.cage().map_or(0, |cage| cage.vertices_outside());
         if outside > 0 {
             terminal::warn(format_args!("{}: {outside} vertices lie outside the cage", path.display()));

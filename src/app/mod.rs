@@ -4,6 +4,7 @@ mod allocator;
 mod args;
 mod bench;
 mod cli;
+mod clip_args;
 mod commands;
 mod demo_lights;
 mod error;

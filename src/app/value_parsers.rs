@@ -108,6 +108,26 @@ pub fn frames(text: &str) -> Parsed<Range<u64>> {
     if first < end { Ok(first..end) } else { Err("END is left out, so it must be greater than FIRST".into()) }
 }
 
+pub fn seconds(text: &str) -> Parsed<Range<f32>> {
+    let expected = "expected START..END in seconds, as in 0.5..2";
+    let time = |text: &str, default: f32| match text.trim() {
+        "" => Some(default),
+        text => number(text).ok().map(|seconds| seconds as f32),
+    };
+    let (start, end) = text.split_once("..").filter(|(_, end)| !end.starts_with("..")).ok_or(expected)?;
+    match time(start, 0.0).zip(time(end, f32::INFINITY)).ok_or(expected)? {
+        (start, _) if start < 0.0 => Err("a clip starts at 0, so START cannot be negative".into()),
+        (start, end) if start >= end => Err("END must be greater than START".into()),
+        (start, end) => Ok(start..end),
+    }
+}
+
+/// Only the model can tell at which equals sign the old name ends.
+pub fn renaming(text: &str) -> Parsed<String> {
+    let has_both = text.match_indices('=').any(|(sign, _)| sign > 0 && sign + 1 < text.len());
+    if has_both { Ok(text.into()) } else { Err("expected OLD=NEW, as in Take1=Walk".into()) }
+}
+
 fn integer_pair(halves: Option<(&str, &str)>) -> Option<[u64; 2]> {
     let (a, b) = halves?;
     Some([a.trim().parse().ok()?, b.trim().parse().ok()?])

@@ -6,6 +6,7 @@ mod pixels;
 #[path = "../common/rigs.rs"]
 mod rigs;
 
+mod clip_tools;
 mod commands;
 #[cfg(target_os = "linux")]
 mod device_faults;

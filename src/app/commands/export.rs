@@ -1,7 +1,8 @@
-//! `rigview export`: a model and all its clips as one GLB.
+//! `rigview export`: a model and its clips as one GLB.
 
 use std::path::PathBuf;
 
+use super::export_clips::ExportClipArgs;
 use crate::app::args::ImportArgs;
 use crate::app::error::Result;
 use crate::app::prop_args::PropArgs;
@@ -29,6 +30,8 @@ pub struct ExportArgs {
     /// Allow the output to replace a file that the model was read from
     #[arg(long)]
     overwrite_source: bool,
+    #[command(flatten)]
+    clips: ExportClipArgs,
 }
 
 pub fn run(args: &ExportArgs) -> Result<()> {
@@ -48,9 +51,13 @@ pub fn run(args: &ExportArgs) -> Result<()> {
         output_path::require_not_source(&args.output, &loaded.files)
             .map_err(|error| format!("{error}, or add --overwrite-source"))?;
     }
+    let simplified = args.clips.apply(&args.model, &mut loaded.model)?;
     let options = GlbOptions { max_joints: args.max_joints, max_influences: args.max_influences };
     let report = export::glb(&args.output, &loaded.model, options)?;
     report.warnings.iter().for_each(terminal::warn);
+    if let Some(summary) = simplified {
+        terminal::print_beside(Some(&args.output), summary)?;
+    }
     match report.influence_error {
         Some(metres) => terminal::print_beside(
             Some(&args.output),

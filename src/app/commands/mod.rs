@@ -3,6 +3,7 @@
 pub mod check;
 pub mod diff;
 pub mod export;
+mod export_clips;
 pub mod info;
 pub mod pose;
 pub mod render;

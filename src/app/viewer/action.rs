@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::axis_view::Axis;
 use super::dialog::CloseReason;
-use super::editor::{Edit, PoseChange};
+use super::editor::{ClipTool, Edit, PoseChange};
 use super::files::FileCommand;
 use super::gizmo::GizmoMode;
 use super::overlays::Overlay;
@@ -78,13 +78,18 @@ impl Action {
         matches!(self, Self::Edit(_) | Self::Pose(_) | Self::Retarget(RetargetCommand::SetPair(..)))
     }
 
+    /// Whether it gives the clip that plays other times, or another place.
+    pub fn reshapes_clip(&self) -> bool {
+        matches!(self, Self::Edit(Edit::Tool(tool)) if !matches!(tool, ClipTool::CloseLoop))
+    }
+
     /// Whether instances go on to other clips, which may need more room.
     pub fn starts_clips(&self) -> bool {
         matches!(
             self,
             Self::Playback(PlaybackCommand::PlayClip(_) | PlaybackCommand::StepClip(_))
                 | Self::Review(ReviewCommand::GoTo(_))
-                | Self::Edit(Edit::NewClip | Edit::DuplicateClip)
+                | Self::Edit(Edit::NewClip | Edit::DuplicateClip | Edit::Undo | Edit::Redo)
         )
     }
 }

@@ -130,6 +130,12 @@ impl CameraControl {
         }
     }
 
+    pub fn frame_unless_moved(&mut self, stage: &mut Stage) {
+        if self.auto_frame {
+            self.frame(stage);
+        }
+    }
+
     /// For after a change of clip: the camera holds still unless the scene has outgrown its frame.
     pub fn frame_if_outgrown(&mut self, stage: &mut Stage) {
         let allowed = self.framed_bounds.grown(self.framed_bounds.diagonal() * 0.04);

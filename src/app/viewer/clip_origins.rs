@@ -54,13 +54,17 @@ impl ClipOrigins {
         origins
     }
 
+    pub fn mark_edited(&mut self, clip: usize) {
+        self.0[clip].iter_mut().for_each(|origin| origin.is_edited = true);
+    }
+
     fn follow(&mut self, edit: &ClipEdit) {
         match *edit {
             ClipEdit::Insert(index, _) => self.0.insert(index, None),
             ClipEdit::Duplicate(index, _) => self.0.push(self.0[index].clone()),
             ClipEdit::Remove(index) => drop(self.0.remove(index)),
-            ClipEdit::Keys(index, _) => self.0[index].iter_mut().for_each(|origin| origin.is_edited = true),
-            ClipEdit::Replace(..) | ClipEdit::Rename(..) | ClipEdit::SetDuration(..) => {}
+            ClipEdit::Keys(index, _) | ClipEdit::Replace(index, _) => self.mark_edited(index),
+            ClipEdit::Rename(..) | ClipEdit::SetDuration(..) => {}
         }
     }
 

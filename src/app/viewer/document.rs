@@ -8,12 +8,13 @@ use super::change::Change;
 use super::clip_import::ImportedClips;
 use super::clip_origins::ClipOrigins;
 use super::history::{History, Step};
+use super::live_mix;
 use super::prop_edit::PropEdit;
 use super::recovery::format::{self, Base};
 use super::recovery::records::{self, absolute};
 use super::recovery::{Abandoned, RecoveryFolder, RecoveryLog, prop_records, steps};
 use super::watch::{Stamp, stamp};
-use crate::animation::Player;
+use crate::animation::{Mix, Player};
 use crate::app::loading::LoadedModel;
 use crate::app::output_path;
 use crate::message::printable;
@@ -33,6 +34,8 @@ pub struct Document {
     stamps: Vec<(PathBuf, Stamp)>,
     model: Arc<Model>,
     origins: ClipOrigins,
+    /// Layers to show, which are part of the history but not of the model.
+    mix: Mix,
     history: History,
     /// The number of the present version, of the one that is on disk, and of the newest.
     revision: u64,
@@ -42,7 +45,11 @@ pub struct Document {
 
 impl Document {
     pub fn new(loaded: LoadedModel, recovery_folder: &RecoveryFolder) -> Self {
-        let LoadedModel { path, source_files, clip_files, deformer, is_demo } = loaded;
+        let LoadedModel { path, source_files, clip_files, deformer, is_demo, clip_changes } = loaded;
+        // Under a cage, the clips that were changed are the cage's.
+        let changed_on_load = if deformer.cage().is_some() { Vec::new() } else { clip_changes.changed };
+        let mut origins = ClipOrigins::new(deformer.model().clips().len(), &clip_files);
+        changed_on_load.iter().for_each(|&clip| origins.mark_edited(clip));
         let stamp = if is_demo { None } else { stamp(&path) };
         let base = Base {
             opened: if is_demo { path.clone().into() } else { absolute(&path) },
@@ -53,6 +60,11 @@ impl Document {
         };
         let mut log = RecoveryLog::new(recovery_folder.clone(), base);
         log.first_steps = prop_records::from_model(deformer.model()).into_iter().map(format::Step::Prop).collect();
+        if !changed_on_load.is_empty() {
+            let edits =
+                changed_on_load.iter().map(|&clip| ClipEdit::Replace(clip, deformer.model().clips()[clip].clone()));
+            log.first_steps.push(steps::from_change(&Change::Clips(edits.collect()), deformer.model()));
+        }
         Self {
             stamps: if is_demo { Vec::new() } else { vec![(path.clone(), stamp)] },
             path,
@@ -61,7 +73,8 @@ impl Document {
             is_demo,
             recovery: Some(log),
             model: deformer.model().clone(),
-            origins: ClipOrigins::new(deformer.model().clips().len(), &clip_files),
+            origins,
+            mix: Mix::default(),
             history: History::default(),
             revision: 0,
             saved_revision: 0,
@@ -89,6 +102,21 @@ impl Document {
     /// For restoring: gives the present version these origins.
     pub fn set_origins(&mut self, origins: ClipOrigins) {
         self.origins = origins;
+    }
+
+    pub fn mix(&self) -> &Mix {
+        &self.mix
+    }
+
+    /// As one step of the history, which leaves nothing more to save.
+    pub fn set_mix(&mut self, mix: Mix, player: Player) {
+        let (change, mix) = (Change::Clips(Vec::new()), replace(&mut self.mix, mix));
+        self.history.push(Step { change, origins: self.origins.clone(), mix, revision: self.revision, player });
+    }
+
+    /// As part of the last step.
+    pub fn amend_mix(&mut self, mix: Mix) {
+        self.mix = mix;
     }
 
     pub fn history(&self) -> &History {
@@ -182,12 +210,21 @@ impl Document {
 
     fn push(&mut self, origins: ClipOrigins, change: Change, player: Player) {
         self.last_revision += 1;
-        let inverse = self.take_step(Step { change, origins, revision: self.last_revision, player });
+        let mix = live_mix::after(&self.mix, &change);
+        let old_skeleton = (!mix.is_empty()).then(|| self.model.skeleton().clone());
+        let inverse = self.take_step(Step { change, origins, mix, revision: self.last_revision, player });
+        if let Some(old) = old_skeleton {
+            live_mix::renumber_joints(&mut self.mix, &old, self.model.skeleton());
+        }
         self.history.push(inverse);
     }
 
     /// Every change to the model comes through here. Returns the step back.
-    fn take_step(&mut self, Step { change, origins, revision, player }: Step) -> Step {
+    fn take_step(&mut self, Step { change, origins, mix, revision, player }: Step) -> Step {
+        let mix = replace(&mut self.mix, mix);
+        if revision == self.revision {
+            return Step { change, origins, mix, revision, player };
+        }
         let origins_follow = self.origins.after(&change) == origins;
         match &mut self.recovery {
             Some(log) if revision == self.saved_revision => log.clear(),
@@ -199,7 +236,7 @@ impl Document {
             log.append(&records::from_origins(&origins, &self.model));
         }
         let (origins, revision) = (replace(&mut self.origins, origins), replace(&mut self.revision, revision));
-        Step { change, origins, revision, player }
+        Step { change, origins, mix, revision, player }
     }
 }
 

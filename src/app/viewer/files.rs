@@ -305,7 +305,8 @@ impl Files {
     }
 
     fn options_for_new_files(&self) -> LoadOptions {
-        LoadOptions { clip_files: Vec::new(), props: Default::default(), cage: None, ..self.options.clone() }
+        let (props, clip_changes) = Default::default();
+        LoadOptions { clip_files: Vec::new(), props, cage: None, clip_changes, ..self.options.clone() }
     }
 
     fn start_open(&mut self, selected: Selected) {

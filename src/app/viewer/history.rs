@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::change::Change;
 use super::clip_origins::ClipOrigins;
-use crate::animation::Player;
+use crate::animation::{Mix, Player};
 
 const MAX_STEPS: usize = 200;
 const MIN_STEPS: usize = 3;
@@ -16,6 +16,8 @@ pub struct Step {
     pub change: Change,
     /// Of the clips of the version that it leads to.
     pub origins: ClipOrigins,
+    /// The layers that are shown in that version.
+    pub mix: Mix,
     /// The number of the version that it leads to.
     pub revision: u64,
     /// The clip and time at which the edit was made.

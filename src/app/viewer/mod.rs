@@ -25,6 +25,7 @@ mod in_step;
 mod job;
 mod keyframes;
 mod limb_handle;
+mod live_mix;
 mod notices;
 mod overlays;
 mod panels;

@@ -17,6 +17,7 @@ use super::file_jobs::{JobOutput, LoadedProp};
 use super::files::{FileEvent, Files};
 use super::gizmo::Gizmo;
 use super::limb_handle::LimbHandle;
+use super::live_mix;
 use super::notices::{Notices, Refusal};
 use super::overlays::Overlays;
 use super::panels::Panels;
@@ -102,15 +103,21 @@ impl Viewer {
         if !matches!(action, Action::Pose(_)) {
             self.commit_pose();
         }
-        let starts_clips = action.starts_clips();
+        let (starts_clips, reshapes_clip) = (action.starts_clips(), action.reshapes_clip());
         let edited_joint =
             self.selected().joint_name().filter(|_| matches!(action, Action::Edit(_))).map(str::to_owned);
-        if let Err(Refusal(reason)) = self.route(action) {
-            self.notices.info(reason);
+        match self.route(action) {
+            Err(Refusal(reason)) => self.notices.info(reason),
+            Ok(()) if reshapes_clip => {
+                self.selection.set_range(&self.stage.scene, None);
+                self.camera.frame_unless_moved(&mut self.stage);
+            }
+            Ok(()) => {}
         }
         self.report_recovery_error();
         edited_joint.iter().for_each(|name| self.selection.follow_joint(&self.stage.scene, name));
         self.selection.clamp_to(&self.stage.scene);
+        self.show_layers();
         self.edit_tools.follow(self.selection.resolve(&self.stage.scene));
         if starts_clips {
             self.camera.frame_if_outgrown(&mut self.stage);
@@ -134,6 +141,8 @@ impl Viewer {
             Some(FileEvent::JobFinished(Err(error))) => self.notices.error(error),
             Some(FileEvent::ChangedOnDisk) => self.apply(Action::Close(CloseReason::Reload)),
         }
+        self.selection.clamp_to(&self.stage.scene);
+        self.show_layers();
         true
     }
 
@@ -151,6 +160,12 @@ impl Viewer {
 
     pub fn can_edit(&self) -> bool {
         editor::require_editable(self.selected(), self.files.is_busy()).is_ok()
+    }
+
+    /// A freeze shows the rest pose or the last frame as they are.
+    fn show_layers(&mut self) {
+        let mix = self.playback.freeze().is_none().then(|| self.documents[self.selection.actor].mix().clone());
+        live_mix::show(&mut self.stage.scene, self.selection, &mix.unwrap_or_default());
     }
 
     fn editor(&mut self) -> Editor<'_> {

@@ -1,11 +1,15 @@
 //! Applies undoable edits to the selected model's clips, and previews a pose while it is being dragged.
 
+mod clip_tools;
 mod keys;
+mod layers;
 mod props;
 mod ranges;
 
 use glam::{Quat, Vec3};
 
+pub use self::clip_tools::ClipTool;
+pub use self::layers::MixEdit;
 use super::clip_import::ImportedClips;
 use super::clip_origins::ClipOrigins;
 use super::document::Document;
@@ -39,6 +43,8 @@ pub enum Edit {
     RenameClip(String),
     SetDuration(f32),
     RemoveClip,
+    Tool(ClipTool),
+    Mix(MixEdit),
     Undo,
     Redo,
 }
@@ -95,6 +101,8 @@ impl Editor<'_> {
             Edit::RenameClip(name) => self.rename_clip(name.trim()),
             Edit::SetDuration(duration) => self.edit_clip(|clip| vec![ClipEdit::SetDuration(clip, duration)]),
             Edit::RemoveClip => self.remove_clip(),
+            Edit::Tool(tool) => self.apply_clip_tool(tool)?,
+            Edit::Mix(edit) => self.edit_mix(edit)?,
             Edit::Undo => self.restore(Document::undo).ok_or(Refusal("nothing to undo"))?,
             Edit::Redo => self.restore(Document::redo).ok_or(Refusal("nothing to redo"))?,
         }
@@ -104,6 +112,7 @@ impl Editor<'_> {
     /// Shows `change` on the selected instance, and leaves the clips alone until [`commit_pose`](Self::commit_pose).
     pub fn preview_pose(&mut self, change: PoseChange) -> EditResult {
         require_editable(self.selected(), self.is_busy)?;
+        self.require_no_layers()?;
         let Selection { actor, instance, .. } = self.selection;
         // A freeze lasts until the commit, since the change is relative to the pose that it shows.
         if self.selected().actor.pose(instance).is_none() && self.playback.freeze().is_none() {
@@ -179,6 +188,7 @@ impl Editor<'_> {
     }
 
     fn set_key(&mut self) -> EditResult {
+        self.require_no_layers()?;
         let joint = self.selection.joint.ok_or(Refusal("select a joint to set a key"))?;
         let local = self.selected().pose().locals[joint.index()];
         self.edit_at_playhead(|clip, time| keyframes::key_joint(clip, time, joint, local));

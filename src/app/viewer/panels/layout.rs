@@ -3,13 +3,15 @@
 use egui::{CollapsingHeader, Panel, ScrollArea, Ui};
 
 use super::clip_list::ClipList;
+use super::clip_tools::ClipToolsMenu;
 use super::dialogs::Dialogs;
 use super::joint_map::{JointMapInputs, JointMapTab};
 use super::joint_tree::JointTree;
+use super::layers::LayersSection;
 use super::morphs::MorphSliders;
 use super::ruler::{LaneInputs, Ruler};
 use super::{edit_bar, inspector, props, reports, review, settings, timeline, toolbar, vertex_weights};
-use crate::animation::NodeId;
+use crate::animation::{Mix, NodeId};
 use crate::app::stage::Stage;
 use crate::app::viewer::action::Action;
 use crate::app::viewer::documents::Documents;
@@ -61,6 +63,8 @@ pub struct Panels {
     picked_vertex: Option<(usize, usize)>,
     joint_map: JointMapTab,
     clip_list: ClipList,
+    clip_tools: ClipToolsMenu,
+    layers: LayersSection,
     joint_tree: JointTree,
     morphs: MorphSliders,
     ruler: Ruler,
@@ -138,12 +142,28 @@ impl Panels {
         !self.prefers_properties
     }
 
+    /// Each appears only when it applies.
+    fn clip_tools(&mut self, ui: &mut Ui, selected: Selected, mix: &Mix, height: f32, actions: &mut Vec<Action>) {
+        if selected.clip().is_some() {
+            ui.horizontal_wrapped(|ui| {
+                self.clip_tools.show(ui, selected, actions);
+                if selected.model().clips().len() > 1 {
+                    LayersSection::show_menus(ui, selected, mix, actions);
+                }
+            });
+        }
+        self.layers.show(ui, selected, mix, height, actions);
+    }
+
     /// The model, its clips and its joints.
     fn outliner(&mut self, ui: &mut Ui, inputs: &PanelInputs, height: f32, actions: &mut Vec<Action>) {
         let top = ui.cursor().top();
         ui.add_space(6.0);
         toolbar::model_chooser(ui, inputs.documents, inputs.selected.selection.actor, actions);
-        self.clip_list.show(ui, inputs.selected, inputs.can_edit, height * 0.32, actions);
+        let mix = inputs.documents[inputs.selected.selection.actor].mix();
+        let list_share = if mix.is_empty() { 0.32 } else { 0.16 };
+        self.clip_list.show(ui, inputs.selected, inputs.can_edit, height * list_share, actions);
+        ui.add_enabled_ui(inputs.can_edit, |ui| self.clip_tools(ui, inputs.selected, mix, height * 0.3, actions));
         ui.separator();
         let height_used = ui.cursor().top() - top;
         self.joint_tree.show(ui, inputs.selected, (height - height_used - 30.0).max(60.0), actions);

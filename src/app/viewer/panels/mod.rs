@@ -1,6 +1,7 @@
 //! The timeline, the side panels and the overlays. Each reads the parts that it shows, and returns actions.
 
 mod clip_list;
+mod clip_tools;
 mod dialogs;
 mod edit_bar;
 mod file_chooser;
@@ -8,6 +9,7 @@ pub mod help;
 mod inspector;
 mod joint_map;
 mod joint_tree;
+mod layers;
 mod layout;
 mod look;
 pub mod messages;

@@ -1,5 +1,6 @@
 //! Tests of the interface, driven by pointer and key events.
 
+mod clip_tools;
 mod editing;
 mod files;
 mod look;
