@@ -30,6 +30,7 @@ pub struct Actor {
     /// Likewise.
     mixes: Vec<Option<Box<MixedInstance>>>,
     tint: Option<Vec4>,
+    hides_joints: bool,
     deformer: Deformer,
     baked_rig: Arc<BakedRig>,
     /// The model that levels of detail are built from. It outlasts an edit of keys.
@@ -47,6 +48,7 @@ impl Actor {
             poses: Vec::new(),
             tint: None,
             mixes: Vec::new(),
+            hides_joints: false,
             baked_rig: Arc::new(BakedRig::new(deformer.posed_model().clone())),
             lod_source: deformer.model().clone(),
             extents: PerClip::new(deformer.posed_model().clips().len()),
@@ -96,6 +98,7 @@ impl Actor {
         let old = std::mem::replace(self, Self::new(deformer));
         self.instances = old.instances;
         self.tint = old.tint;
+        self.hides_joints = old.hides_joints;
 
         let (old_model, model) = (old.deformer.model(), self.deformer.model());
         let is_known = |clip: &Clip| old.lod_source.clips().iter().any(|old| old.name == clip.name);
@@ -244,7 +247,13 @@ impl Actor {
 
     /// Whether the joint overlay shows. A model without meshes shows it whether or not it is `wanted`.
     pub fn shows_joints(&self, wanted: bool) -> bool {
-        (wanted || self.deformer.model().meshes().is_empty()) && !self.baked_rig.model().joints().is_empty()
+        ((wanted && !self.hides_joints) || self.deformer.model().meshes().is_empty())
+            && !self.baked_rig.model().joints().is_empty()
+    }
+
+    /// Leaves this actor out of the joint overlay, unless it has no meshes to show instead.
+    pub fn set_hides_joints(&mut self, hides_joints: bool) {
+        self.hides_joints = hides_joints;
     }
 
     /// The overlay's sphere for each joint of the model that drives the actor.

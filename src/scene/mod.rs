@@ -30,6 +30,7 @@ mod look;
 mod mixed_instance;
 mod projection;
 mod supplied_pose;
+mod trails;
 
 use glam::{Mat4, Vec2, Vec3};
 

@@ -106,7 +106,7 @@ fn show_viewport(viewer: &mut Viewer, ui: &Ui, rect: Rect) {
         source_skeleton::paint(&viewport, &subject, selected);
     }
     viewer.overlays.update(selected);
-    viewer.overlays.paint(&viewport, selected, viewer.playback.frame_rate);
+    viewer.overlays.paint(&viewport, scene.ground, selected, viewer.playback.frame_rate);
     let bends_limb = can_edit && viewer.edit_tools.ik_limb().is_some();
     let limb_step = viewer.limb_handle.drag(&viewport, selected, bends_limb);
     let change = viewer.gizmo.show(&viewport, selected, can_edit && !viewer.limb_handle.is_dragged());

@@ -39,14 +39,19 @@ pub fn footfalls(model: &Model, humanoid: &Humanoid, clip: &Clip) -> Vec<Footfal
 }
 
 /// A ring where each foot lands, a line as far as it slides, and a disc under a foot that is down now.
-pub fn paint_on_floor(viewport: &Viewport, selected: Selected, humanoid: &Humanoid, footfalls: &[Footfall]) {
+pub fn paint_on_floor(
+    viewport: &Viewport,
+    floor: f32,
+    selected: Selected,
+    humanoid: &Humanoid,
+    footfalls: &[Footfall],
+) {
     if footfalls.is_empty() {
         return;
     }
     let (poser, now) = (selected.poser(), selected.time());
     let position = |bone| humanoid.joint(bone).map(|joint| Vec3::from(poser.world()[joint.index()].translation));
     let world_from_model = selected.instance().world_from_model;
-    let floor = world_from_model.transform_point3(Vec3::Y * selected.actor.extent(selected.player().clip).floor).y;
     let project = |position: Vec3| viewport.projection.project(position.with_y(floor));
     for Footfall { contact: Contact { side, times }, path } in footfalls {
         let (Some(knee), Some(ankle)) = (position(HumanBone::LowerLeg(*side)), position(HumanBone::Foot(*side))) else {

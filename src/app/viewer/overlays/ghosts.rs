@@ -13,7 +13,7 @@ use crate::scene::{Actor, Scene};
 use crate::skinning::{BakedRig, Instance};
 
 /// For each ghost, its number of steps from the playhead and its opacity.
-const GHOSTS: [(f64, f32); 4] = [(-2.0, 0.14), (-1.0, 0.3), (1.0, 0.3), (2.0, 0.14)];
+const GHOSTS: [(f64, f32); 4] = [(-2.0, 0.08), (-1.0, 0.17), (1.0, 0.17), (2.0, 0.08)];
 
 pub struct Ghosts {
     pub frames_apart: u32,
@@ -45,6 +45,9 @@ impl Ghosts {
             actor.set_players([]);
             let Some(player) = shifted_player(selected, steps * step) else { continue };
             actor.instances.push(Instance { player, ..*selected.instance() });
+            if let Some(mix) = selected.actor.mix(selected.selection.instance) {
+                actor.set_mix(0, mix.clone());
+            }
         }
     }
 
@@ -62,6 +65,7 @@ fn tinted_copy(actor: &Actor, steps: f64, opacity: f32) -> Actor {
     let color = egui::Rgba::from(if steps < 0.0 { BEFORE_COLOR } else { AFTER_COLOR });
     let mut copy = Actor::new(actor.deformer().clone());
     copy.set_tint(Some(Vec4::from(color.to_array()).with_w(opacity)));
+    copy.set_hides_joints(true);
     copy
 }
 

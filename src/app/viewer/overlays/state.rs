@@ -11,6 +11,7 @@ use crate::app::viewer::selection::Selected;
 use crate::app::viewer::viewport::Viewport;
 use crate::model::Model;
 use crate::motion::Humanoid;
+use crate::scene::Ground;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Overlay {
@@ -92,9 +93,10 @@ impl Overlays {
         self.analysis.as_ref().and_then(|analysis| analysis.footfalls.as_ref()).map_or(&[], |(_, footfalls)| footfalls)
     }
 
-    pub fn paint(&self, viewport: &Viewport, selected: Selected, frame_rate: f64) {
+    pub fn paint(&self, viewport: &Viewport, ground: Option<Ground>, selected: Selected, frame_rate: f64) {
         if let Some(humanoid) = self.humanoid() {
-            contacts::paint_on_floor(viewport, selected, humanoid, self.footfalls());
+            let floor = ground.map_or(0.0, |ground| ground.centre.y);
+            contacts::paint_on_floor(viewport, floor, selected, humanoid, self.footfalls());
         }
         if self.shows(Overlay::Trails) {
             trails::paint(viewport, selected, self.humanoid(), frame_rate);

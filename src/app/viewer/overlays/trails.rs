@@ -8,7 +8,7 @@ use crate::animation::{HumanBone, NodeId, Side};
 use crate::app::viewer::selection::Selected;
 use crate::app::viewer::theme::{AFTER_COLOR, BEFORE_COLOR};
 use crate::app::viewer::viewport::Viewport;
-use crate::motion::{Humanoid, joint_trails};
+use crate::motion::Humanoid;
 
 /// In seconds. The trail of a longer clip would be a tangle.
 const MAX_SPAN: f32 = 3.0;
@@ -23,10 +23,9 @@ pub fn paint(viewport: &Viewport, selected: Selected, humanoid: Option<&Humanoid
     };
     let now = selected.time();
     let times = frame_times(selected.selection.range().unwrap_or_else(|| span_around(now, clip.duration)), frame_rate);
-    let world_from_model = selected.instance().world_from_model;
     let color = |index: usize| if times[index] <= now + 1e-4 { BEFORE_COLOR } else { AFTER_COLOR };
-    for trail in joint_trails(selected.model(), clip, &joints, times.iter().copied()) {
-        let project = |&position| viewport.projection.project(world_from_model.transform_point3(position));
+    for trail in selected.actor.joint_trails(selected.selection.instance, &joints, &times) {
+        let project = |&position| viewport.projection.project(position);
         let points: Vec<Option<Pos2>> = trail.iter().map(project).collect();
         let segments = || (1..points.len()).filter_map(|end| Some((end, [points[end - 1]?, points[end]?])));
         // A dark edge keeps the line visible on skin of any colour.

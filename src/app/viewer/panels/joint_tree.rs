@@ -82,7 +82,7 @@ impl JointTree {
 
     fn indent_and_arrow(&mut self, ui: &mut Ui, actor: usize, row: Row) {
         ui.spacing_mut().item_spacing.x = 0.0;
-        ui.add_space((row.depth as f32 * INDENT).min(ui.available_width() * 0.25));
+        ui.add_space((row.depth as f32 * INDENT).min(ui.available_width() * 0.36));
         let (_, arrow) = ui.allocate_exact_size(egui::Vec2::splat(11.0), Sense::CLICK);
         if !row.has_children {
             return;

@@ -3,11 +3,14 @@
 use egui::{Color32, Key, Pos2, Shape};
 
 use super::user::User;
-use crate::animation::Side;
+use crate::animation::{Layer, LayerMode, Mix, Side};
 use crate::app::viewer::action::Action;
+use crate::app::viewer::editor::{Edit, MixEdit};
 use crate::app::viewer::overlays::contacts;
 use crate::app::viewer::theme::{AFTER_COLOR, BEFORE_COLOR};
+use crate::motion::find_joint;
 use crate::render::Weights;
+use crate::scene::Scene;
 
 fn dots(user: &User, color: Color32) -> Vec<Pos2> {
     let centre = |shape: &Shape| match shape {
@@ -102,4 +105,21 @@ fn a_click_on_the_skin_lists_that_vertex_s_weights() {
 
     user.drop_model("assets/insect.glb");
     assert!(!user.sees("Vertex"));
+}
+
+#[test]
+fn trails_and_ghosts_show_the_layers_too() {
+    let mut user = User::new("--clip Run --instances 1");
+    let arm = find_joint(user.viewer.selected().model(), "RightShoulder").unwrap();
+    seek(&mut user, 0.2);
+    user.viewer.selection.joint = find_joint(user.viewer.selected().model(), "RightHand").ok();
+    let plain = user.joint_position(0, "RightHand");
+    let mix = Mix::of_layers([Layer::new(2, LayerMode::Override).masked(arm)]);
+    user.viewer.apply(Action::Edit(Edit::Mix(MixEdit::Set(mix))));
+    user.press(Key::L);
+    user.press(Key::N);
+    let hand = user.joint_position(0, "RightHand");
+    assert!(hand.distance(plain) > 10.0 && dots(&user, BEFORE_COLOR).iter().any(|dot| dot.distance(hand) < 0.1));
+    let count_mixed = |scene: &Scene| scene.actors.iter().filter(|actor| actor.mix(0).is_some()).count();
+    assert_eq!(user.viewer.overlays.ghosts.draw_with(&mut user.viewer.stage.scene, count_mixed), 5);
 }

@@ -10,7 +10,7 @@ use crate::animation::Node;
 use crate::math::Transform;
 use crate::model::Model;
 use crate::model::raw::RawModel;
-use crate::scene::Projection;
+use crate::scene::{Projection, Scene};
 use crate::skinning::{Deformer, Method};
 
 fn direction(user: &User) -> Vec3 {
@@ -23,13 +23,13 @@ fn empty_corner(user: &User) -> Pos2 {
 
 #[test]
 fn the_axis_views_have_no_perspective_and_an_orbit_brings_it_back() {
-    let mut user = User::new("--rest");
+    let mut user = User::new("--rest --instances 1");
     let start = direction(&user);
     user.click("Perspective");
     user.click("Side");
     assert!(direction(&user) == Vec3::NEG_X && user.sees("Right side"));
-    assert!(user.joint_position(0, "LeftHand").distance(user.joint_position(2, "RightHand")) < 0.1);
-    let [top, toes] = ["HeadTop", "LeftToes"].map(|joint| user.joint_position(2, joint).y);
+    assert!(user.joint_position(0, "LeftHand").distance(user.joint_position(0, "RightHand")) < 0.1);
+    let [top, toes] = ["HeadTop", "LeftToes"].map(|joint| user.joint_position(0, joint).y);
     assert!((0.75..0.87).contains(&((toes - top) / user.rect_of("viewport").height())), "{top} to {toes}");
 
     for (key, name, expected) in
@@ -137,10 +137,12 @@ fn ghosts_are_drawn_before_and_after_the_playhead_and_are_no_part_of_the_scene()
     assert!(scene.actors.len() == 1 && scene.bounds() == bounds && scene.camera.eye.abs_diff_eq(camera.eye, 1e-4));
     assert!(user.viewer.stage.options.wireframe && !user.viewer.documents[0].can_undo());
 
+    let with_joints = |scene: &Scene| scene.actors.iter().filter(|actor| actor.shows_joints(true)).count();
+    assert_eq!(user.viewer.overlays.ghosts.draw_with(&mut user.viewer.stage.scene, with_joints), 1);
+
     // They show an edit, and go with the clip.
     user.click("Duplicate");
-    let shows_edit =
-        |scene: &crate::scene::Scene| scene.actors.iter().all(|actor| actor.deformer().model().clips().len() == 4);
+    let shows_edit = |scene: &Scene| scene.actors.iter().all(|actor| actor.deformer().model().clips().len() == 4);
     assert!(user.viewer.overlays.ghosts.draw_with(&mut user.viewer.stage.scene, shows_edit));
     user.click("Rest pose");
     assert!(ghosts(&mut user).is_empty());
