@@ -16,8 +16,8 @@ pub struct ClipList {
     search: String,
     /// The number of clips in the last frame.
     clip_count: usize,
-    /// The actor and clip that the list last scrolled to.
-    scrolled_to: Option<(usize, Option<usize>)>,
+    /// The actor and clip that the list last scrolled to, and its height then.
+    scrolled_to: Option<(usize, Option<usize>, f32)>,
     /// The clip's name while it is being typed.
     typed_name: Option<String>,
     /// The clip's duration while it is being dragged.
@@ -42,7 +42,7 @@ impl ClipList {
         let rows: Vec<_> = all.filter(|&clip| name(clip).to_lowercase().contains(&query)).collect();
 
         let playing = selected.player().clip;
-        let current = (selected.selection.actor, playing);
+        let current = (selected.selection.actor, playing, height);
         let has_changed = self.scrolled_to.replace(current) != Some(current);
         let scroll_to = if has_changed { rows.iter().position(|&clip| clip == playing) } else { None };
         list(ui, "clips", height, rows.len(), scroll_to, |ui, index| {
