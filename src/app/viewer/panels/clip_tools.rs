@@ -33,7 +33,7 @@ impl ClipToolsMenu {
     fn items(&mut self, ui: &mut Ui, selected: Selected) -> Option<ClipTool> {
         let (mut chosen, mut retimed) = (None, None);
         let trim = ui.add_enabled(selected.selection.range().is_some(), Button::new("Trim to the range"));
-        let trim = trim.on_disabled_hover_text("Shift+drag on the timeline to select a range");
+        let trim = trim.on_disabled_hover_text("Drag in the Range lane of the timeline first");
         if trim.on_hover_text("Keep only the selected range of the timeline").clicked() {
             chosen = Some(ClipTool::Trim);
         }
