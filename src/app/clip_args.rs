@@ -5,11 +5,11 @@ use std::path::Path;
 
 use clap::Args;
 
-use super::error::{Result, quoted_list};
+use super::error::{Result, no_such_clip};
 use super::{terminal, value_parsers};
 use crate::animation::{Clip, Layer, LayerMode, Mix};
 use crate::model::Model;
-use crate::motion::{MotionExtractor, Symmetry, bake_mix, close_loop, find_joint, trim};
+use crate::motion::{MotionExtractor, Symmetry, bake_mix, close_loop, find_joint, is_loop, trim};
 
 /// In seconds. A time that was read off the timeline may be this far past a clip's end.
 const ROUNDED: f32 = 0.01;
@@ -60,9 +60,7 @@ impl ClipChanges {
         let all = || models.iter().map(|(_, model)| &**model);
         for (text, _) in self.args.layers() {
             if all().all(|model| split_layer(model, text).is_none()) {
-                let names = quoted_list(all().flat_map(Model::clips).map(|clip| clip.name.as_str()));
-                let name = text.split(':').next().unwrap_or(text);
-                return Err(format!("there is no clip {name:?} to layer; the clips are: {names}").into());
+                return Err(no_such_clip(text.split(':').next().unwrap_or(text), all()));
             }
         }
         let chosen = || all().flat_map(|model| self.chosen(model).into_iter().map(|clip| &model.clips()[clip]));
@@ -89,10 +87,12 @@ impl ClipChanges {
         if model.clips().is_empty() && changes_clips {
             report.notes.push("it has no clips to change".into());
         }
-        let chosen = self.chosen(model);
+        let (chosen, mut mix) = (self.chosen(model), args.mix(model)?);
+        // The tools may change a layer's own clip too, but the layer plays it as it was loaded.
+        let layer_clips: Vec<Clip> = mix.layers.iter().map(|layer| model.clips()[layer.clip].clone()).collect();
+        let extractor = (args.in_place || args.close_loop).then(|| MotionExtractor::new(model));
         if changes_clips && !chosen.is_empty() {
             let symmetry = args.mirror.then(|| Symmetry::new(model));
-            let extractor = (args.in_place || args.close_loop).then(|| MotionExtractor::new(model));
             for &index in &chosen {
                 let mut clip = args.trimmed(&model.clips()[index], &mut report.notes);
                 if let Some(symmetry) = &symmetry {
@@ -107,7 +107,6 @@ impl ClipChanges {
             }
         }
 
-        let mix = args.mix(model)?;
         // A layer is not laid over itself, unless its clip was asked for.
         let under: Vec<usize> =
             chosen.into_iter().filter(|&clip| !self.clips.is_empty() || mix.clips().all(|own| own != clip)).collect();
@@ -115,11 +114,19 @@ impl ClipChanges {
             if under.is_empty() && self.clips.is_empty() {
                 return Err("it has no other clip to lay the layer over".into());
             }
-            let baked: Vec<Clip> = under.iter().map(|&clip| bake_mix(model, Some(clip), &mix)).collect();
-            for (index, clip) in under.into_iter().zip(baked) {
+            let count = model.clips().len();
+            mix.layers.iter_mut().zip(count..).for_each(|(layer, copy)| layer.clip = copy);
+            model.clips_mut().extend(layer_clips);
+            for index in under {
+                let mut clip = bake_mix(model, Some(index), &mix);
+                // A layer that stops in mid-motion opens the loop again.
+                if let Some(extractor) = extractor.as_ref().filter(|_| args.close_loop) {
+                    clip = close_loop(extractor, &clip);
+                }
                 report.notes.extend(layer_notes(model, &mix, model.clips()[index].duration, &clip));
                 report.replace(model, index, clip);
             }
+            model.clips_mut().truncate(count);
         }
         let mut seen = std::collections::HashSet::new();
         report.notes.retain(|note| seen.insert(note.clone()));
@@ -181,7 +188,7 @@ fn split_layer<'a>(model: &Model, text: &'a str) -> Option<(usize, Option<&'a st
     [(text, None)].into_iter().chain(splits).find_map(|(clip, joint)| Some((model.find_clip(clip)?, joint)))
 }
 
-/// What baking did to the length of a clip that lasted `duration`, and what it left out.
+/// What baking did to the length of a clip that lasted `duration`, what it left out, and where it jumps.
 pub fn layer_notes(model: &Model, mix: &Mix, duration: f32, baked: &Clip) -> Vec<String> {
     let (name, length, mut notes) = (&baked.name, baked.duration, Vec::new());
     if length > duration + ROUNDED && duration > 0.0 && mix.blend.is_none() {
@@ -192,9 +199,30 @@ pub fn layer_notes(model: &Model, mix: &Mix, duration: f32, baked: &Clip) -> Vec
         if clip.duration > length + ROUNDED {
             notes.push(format!("clip {name:?} does not loop, so layer {:?} is cut off at {length:.2} s", clip.name));
         }
+        // A layer at least as long as the clip under it plays once, unless it fits twice.
+        let plays_once = clip.duration > duration - ROUNDED && 2.0 * clip.duration > length + ROUNDED;
+        if clip.duration > 0.0 && clip.duration < length - ROUNDED && !plays_once {
+            let left_over = length - (length / clip.duration).round() * clip.duration;
+            if left_over.abs() > ROUNDED && !is_loop(&within_mask(model, layer, baked)) {
+                notes.push(format!("clip {name:?} ends in the middle of layer {:?}, so it does not loop", clip.name));
+            }
+            if MotionExtractor::new(model).root_motion(&within_mask(model, layer, clip)).travels() {
+                notes.push(format!("layer {:?} travels, so it jumps back each time that it repeats", clip.name));
+            }
+        }
         if layer.joint.is_some() && !clip.morphs.is_empty() {
             notes.push(format!("layer {:?} has a joint, so its morphs are left out", clip.name));
         }
     }
     notes
+}
+
+/// `clip` with only the nodes that `layer` may pose.
+fn within_mask(model: &Model, layer: &Layer, clip: &Clip) -> Clip {
+    let mut masked = clip.clone();
+    if let Some(joint) = layer.joint {
+        let ancestors = |node| std::iter::successors(Some(node), |&own| model.skeleton().parent(own));
+        masked.nodes.retain(|tracks| ancestors(tracks.node).any(|own| own == joint));
+    }
+    masked
 }

@@ -1,5 +1,7 @@
 //! The program's error type, and helpers for wording errors.
 
+use crate::model::Model;
+
 /// The most names that an error lists.
 const MAX_LISTED: usize = 200;
 
@@ -10,6 +12,12 @@ pub type Result<T> = std::result::Result<T, Error>;
 /// Ends the program with status 2, for a mistake that no single option shows.
 pub fn exit_with_usage_error(message: &str) -> ! {
     clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, format!("{message}\n")).exit()
+}
+
+/// For a clip that none of `models` has.
+pub fn no_such_clip<'a>(name: &str, models: impl IntoIterator<Item = &'a Model>) -> Error {
+    let names = models.into_iter().flat_map(Model::clips).map(|clip| clip.name.as_str());
+    format!("there is no clip {name:?}; the clips are: {}", quoted_list(names)).into()
 }
 
 /// `names` in quotes, for an error that says what there is to choose from.

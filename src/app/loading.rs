@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::clip_args::{ChangeReport, ClipChanges};
-use super::error::{Result, quoted_list};
+use super::error::{Result, no_such_clip};
 use super::prop_args::PropArgs;
 use super::terminal::{self, ProgressBar};
 use crate::import::{ClipFile, Importer, Loaded};
@@ -56,11 +56,12 @@ pub fn load(paths: &[PathBuf], options: &LoadOptions, progress: ProgressFn) -> R
     let is_demo = paths.is_empty();
     let mut imported =
         if is_demo { import_demo(options)? } else { options.importer.load_all(paths, &options.clip_files)? };
-    options.props.apply(&mut imported, &options.importer)?;
     let mut cage = options.importer.load_all(options.cage.as_slice(), &[])?;
     let animated = if cage.is_empty() { &mut imported } else { &mut cage };
     let mut animated: Vec<_> = animated.iter_mut().map(|own| (own.path.as_path(), &mut own.model)).collect();
     let mut reports = options.clip_changes.apply(&mut animated)?.into_iter();
+    // After the clip tools, which know joints by the numbers that they have in the file.
+    options.props.apply(&mut imported, &options.importer)?;
     let (cage, cage_files) = match cage.pop() {
         Some(cage) => (Some(Arc::new(cage.model)), cage.files),
         None => (None, Vec::new()),
@@ -155,8 +156,7 @@ fn require_clip(models: &[LoadedModel], choice: &ClipChoice) -> Result<()> {
     if animated().any(|model| choice.find_in(model).is_some()) {
         return Ok(());
     }
-    let names = animated().flat_map(|model| model.clips()).map(|clip| clip.name.as_str());
-    Err(format!("there is no clip {wanted:?}; the clips are: {}", quoted_list(names)).into())
+    Err(no_such_clip(wanted, animated().map(|model| &**model)))
 }
 
 fn import_demo(LoadOptions { importer, clip_files, .. }: &LoadOptions) -> Result<Vec<Loaded>> {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::error::Result;
 use crate::import::{Importer, Loaded};
 use crate::math::Transform;
-use crate::model::Prop;
+use crate::model::{Model, Prop, PropError};
 use crate::motion::{NameError, find_joint, find_mesh};
 
 #[derive(clap::Args, Clone, Debug, Default)]
@@ -30,9 +30,15 @@ impl PropArgs {
         for (loaded, hidden) in models.iter_mut().zip(hidden).filter(|(_, hidden)| !hidden.is_empty()) {
             loaded.model.hide_meshes(&hidden);
         }
-        for (path, name) in &self.attach {
+        // Each prop numbers the nodes anew, so all joints are found first, and known by their places among the model's own.
+        let place = |model: &Model, name: &str| {
+            find_joint(model, name).map(|joint| model.own_nodes().take_while(|&own| own != joint).count())
+        };
+        let places = self.attach.iter().map(|(_, name)| found(models.iter().map(|loaded| place(&loaded.model, name))));
+        for ((path, _), places) in self.attach.iter().zip(places.collect::<Result<Vec<_>>>()?) {
             let (prop, files) = load_prop(path, importer)?;
-            for (index, joint) in found(models.iter().map(|loaded| find_joint(&loaded.model, name)))? {
+            for (index, place) in places {
+                let joint = models[index].model.own_nodes().nth(place).ok_or(PropError::NotAJoint)?;
                 let attached = models[index].model.attach(prop.clone(), joint, Transform::IDENTITY);
                 attached.map_err(|error| format!("cannot attach {}: {error}", path.display()))?;
                 models[index].files.extend_from_slice(&files);

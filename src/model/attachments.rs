@@ -1,5 +1,7 @@
 //! Attaches props to a model's joints, moves them and takes them off again.
 
+use std::borrow::Cow;
+
 use glam::{Affine3A, Vec3};
 
 use super::prop::{Prop, PropError};
@@ -25,6 +27,20 @@ impl Model {
     /// The props that have been attached, in order.
     pub fn attachments(&self) -> &[Attachment] {
         &self.attachments
+    }
+
+    /// The nodes that are no prop's. They keep their order when props come and go.
+    #[cfg(feature = "window")]
+    pub(crate) fn own_nodes(&self) -> impl Iterator<Item = NodeId> {
+        self.skeleton.nodes().filter(|&node| self.attachments.iter().flat_map(Attachment::nodes).all(|own| own != node))
+    }
+
+    /// For measuring the character alone. The props' nodes stay, so all nodes keep their numbers.
+    pub(crate) fn without_prop_meshes(&self) -> Cow<'_, Self> {
+        if self.attachments.is_empty() {
+            return Cow::Borrowed(self);
+        }
+        Cow::Owned(Self { meshes: self.meshes[..self.shown.len()].into(), ..self.clone() })
     }
 
     /// Has `prop` follow `joint`, and returns the new node that holds it. All nodes are numbered anew.

@@ -44,6 +44,32 @@ impl GltfDocument {
         let Root { asset } = serde_json::from_str(&self.json).ok()?;
         asset["copyright"].as_str().map(String::from)
     }
+
+    /// The raw indices of the joints of the skins that no node uses.
+    pub(super) fn joints_of_unused_skins(&self) -> Vec<usize> {
+        #[derive(Default, Deserialize)]
+        #[serde(default)]
+        struct Root {
+            nodes: Vec<Node>,
+            skins: Vec<Skin>,
+        }
+        #[derive(Deserialize)]
+        struct Node {
+            skin: Option<usize>,
+        }
+        #[derive(Deserialize)]
+        struct Skin {
+            joints: Vec<usize>,
+        }
+        let Root { nodes, skins } = serde_json::from_str(&self.json).unwrap_or_default();
+        let used: BTreeSet<usize> = nodes.iter().filter_map(|node| node.skin).collect();
+        skins
+            .into_iter()
+            .enumerate()
+            .filter(|(index, _)| !used.contains(index))
+            .flat_map(|(_, skin)| skin.joints)
+            .collect()
+    }
 }
 
 impl fmt::Debug for GltfDocument {
@@ -142,6 +168,25 @@ fn hash_track<T: Keyable + Pod>(target: (Option<usize>, &str), track: &Track<T>)
 impl Model {
     pub(crate) fn carried(&self) -> Option<&Carried> {
         self.carried.as_ref()
+    }
+
+    /// The expressions of a VRM animation by name, each with the node whose translation along X is its weight.
+    pub(crate) fn expression_nodes(&self) -> Vec<(String, NodeId)> {
+        let is_animation = |carried: &&Carried| carried.document.kind == GltfKind::VrmAnimation;
+        let Some(carried) = self.carried().filter(is_animation) else { return Vec::new() };
+        let root: serde_json::Value = serde_json::from_str(&carried.document.json).unwrap_or_default();
+        let groups = &root["extensions"]["VRMC_vrm_animation"]["expressions"];
+        let with_node = |(name, expression): (&String, &serde_json::Value)| {
+            let raw = expression["node"].as_f64()?;
+            let node = carried.nodes.iter().position(|own| own.is_some_and(|own| own as f64 == raw))?;
+            Some((name.clone(), NodeId(node as u32)))
+        };
+        ["preset", "custom"]
+            .into_iter()
+            .filter_map(|group| groups[group].as_object())
+            .flatten()
+            .filter_map(with_node)
+            .collect()
     }
 
     /// Renames a clip, so that an export keeps what its glTF animation held beside the keys, even once those are edited.

@@ -55,6 +55,8 @@ pub(crate) use lookup::first_joint;
 pub use lookup::{NameError, find_joint, find_mesh, joint_label, mesh_label};
 pub(crate) use pairing::match_nodes;
 pub use retargeter::{Pairing, RetargetOptions, Retargeter};
+#[cfg(feature = "window")]
+pub(crate) use tools::is_loop;
 pub use tools::{
     ClipError, MotionExtractor, RootMotion, Simplified, Symmetry, bake_mix, blend_in_phase, close_loop, find_cycle,
     retime, simplify, split, trim,

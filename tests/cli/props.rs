@@ -38,3 +38,19 @@ fn a_wrong_name_is_an_error_that_lists_the_choices() {
         assert_fails(&sandbox.command(&format!("export arm.fbx {options} -o out.glb")).output().unwrap(), cause);
     }
 }
+
+#[test]
+fn a_bare_skeleton_keeps_its_joints_under_a_prop() {
+    let sandbox = with_props();
+    let bvh = "HIERARCHY\nROOT hips\n{\nOFFSET 0 0 0\nCHANNELS 3 Zrotation Xrotation Yrotation\nJOINT hand\n{\nOFFSET 0 1 0\n\
+        CHANNELS 3 Zrotation Xrotation Yrotation\nEnd Site\n{\nOFFSET 0 1 0\n}\n}\n}\n\
+        MOTION\nFrames: 2\nFrame Time: 1\n0 0 0 0 0 0\n10 0 0 20 0 0\n";
+    std::fs::write(sandbox.path("bare.bvh"), bvh).unwrap();
+    sandbox.run("export bare.bvh --attach sword.obj:hand -o armed.glb");
+    sandbox.run("export armed.glb -o again.glb");
+    let [bare, armed, again] = ["bare.bvh", "armed.glb", "again.glb"].map(|file| {
+        let model = rigview::import::load(sandbox.path(file)).unwrap();
+        Vec::from_iter(model.joints().iter().map(|&joint| model.skeleton().name(joint).to_owned()))
+    });
+    assert!(bare.len() >= 2 && armed == bare && again == bare, "{bare:?} {armed:?} {again:?}");
+}

@@ -40,6 +40,8 @@ pub fn run(args: &ExportArgs) -> Result<()> {
         output_path::require_extension(&args.output, "glb")?;
     }
     let mut loaded = loading::import_one(&args.model, &args.import.importer(), &args.import.anim)?;
+    // Before the props, which number the joints anew.
+    args.clips.apply(&args.model, &mut loaded.model)?;
     args.props.apply(std::slice::from_mut(&mut loaded), &args.import.importer().defer_textures(true))?;
     loading::warn_of_findings(&args.model, &loaded.model);
     let extension = Glb::extension_for(&loaded.model);
@@ -51,7 +53,7 @@ pub fn run(args: &ExportArgs) -> Result<()> {
         output_path::require_not_source(&args.output, &loaded.files)
             .map_err(|error| format!("{error}, or add --overwrite-source"))?;
     }
-    let simplified = args.clips.apply(&args.model, &mut loaded.model)?;
+    let simplified = args.clips.simplify(&mut loaded.model);
     let options = GlbOptions { max_joints: args.max_joints, max_influences: args.max_influences };
     let report = export::glb(&args.output, &loaded.model, options)?;
     report.warnings.iter().for_each(terminal::warn);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use crate::app::clip_args::{ClipArgs, ClipChanges};
-use crate::app::error::{Result, quoted_list};
+use crate::app::error::{Result, no_such_clip};
 use crate::app::{terminal, value_parsers};
 use crate::model::Model;
 use crate::motion::simplify;
@@ -27,8 +27,8 @@ pub struct ExportClipArgs {
 }
 
 impl ExportClipArgs {
-    /// Returns what `--simplify` has to report. Every option knows a clip by the name that it had in its file.
-    pub fn apply(&self, path: &Path, model: &mut Model) -> Result<Option<String>> {
+    /// All but `--simplify`. Every option knows a clip by the name that it had in its file.
+    pub fn apply(&self, path: &Path, model: &mut Model) -> Result<()> {
         let chosen = self.clip.iter().map(|name| require_clip(model, name)).collect::<Result<Vec<_>>>()?;
         let is_kept = |clip: usize| chosen.is_empty() || chosen.contains(&clip);
         let names = self.new_names(model, is_kept)?;
@@ -40,7 +40,12 @@ impl ExportClipArgs {
         names.iter().for_each(|(&clip, name)| model.rename_clip(clip, name));
         let clips = std::mem::take(model.clips_mut()).into_iter().enumerate();
         model.clips_mut().extend(clips.filter(|&(index, _)| is_kept(index)).map(|(_, clip)| clip));
-        Ok(self.simplify.map(|tolerance| simplify_all(model, tolerance)))
+        Ok(())
+    }
+
+    /// Applies `--simplify`, and returns what it has to report.
+    pub fn simplify(&self, model: &mut Model) -> Option<String> {
+        self.simplify.map(|tolerance| simplify_all(model, tolerance))
     }
 
     /// By the index of the clip.
@@ -70,8 +75,7 @@ impl ExportClipArgs {
 }
 
 fn require_clip(model: &Model, name: &str) -> Result<usize> {
-    let names = || quoted_list(model.clips().iter().map(|clip| clip.name.as_str()));
-    Ok(model.find_clip(name).ok_or_else(|| format!("there is no clip {name:?}; the clips are: {}", names()))?)
+    model.find_clip(name).ok_or_else(|| no_such_clip(name, [model]))
 }
 
 fn simplify_all(model: &mut Model, tolerance: f32) -> String {

@@ -12,6 +12,7 @@ mod nodes;
 mod skins;
 mod tangents;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::composition::OwnParts;
@@ -63,6 +64,10 @@ impl Model {
         let mut materials = materials::Materials::new(materials, material_extensions, &mut findings);
         let mut pending = Vec::new();
         let default_material = materials.core.len();
+        // A skeleton that only carries rigid meshes has its joints in a skin that no mesh uses.
+        let is_rigid = !raw_meshes.is_empty() && raw_meshes.iter().all(|mesh| mesh.bindings.is_empty());
+        let unbound_joints = document.iter().filter(|_| is_rigid).flat_map(|own| own.joints_of_unused_skins());
+        let unbound_joints: BTreeSet<_> = unbound_joints.filter_map(|raw| ids.get(raw).copied()).collect();
         let mut tracker = carried::Tracker::new(document, &images);
         for (raw_index, mut mesh) in raw_meshes.into_iter().enumerate() {
             let earlier_findings = findings.len();
@@ -87,6 +92,8 @@ impl Model {
                 return Err(ModelError::Empty);
             }
             joints = nodes::unskinned_joints(&skeleton, &scale_helpers);
+        } else if joints.is_empty() {
+            joints.extend(unbound_joints);
         }
         nodes::check_names(&skeleton, &joints, &mut findings);
 

@@ -4,7 +4,7 @@ use super::tracks::{
     MAX_FRAMES, RATE, TrackTable, clip_jumps, duration_of, frame_and_key_times, from_samples, resampling_times,
 };
 use super::travel::{MotionExtractor, RootMotion};
-use crate::animation::{Blend, Clip, Layer, Mix, MixSampler, Player, Pose, Wrap};
+use crate::animation::{Blend, Clip, Layer, LayerMode, Mix, MixSampler, NodeId, Player, Pose, Wrap};
 use crate::model::Model;
 
 /// In radians. A clip whose joints all end this near to how they start is a loop.
@@ -15,7 +15,8 @@ const MAX_PASSES: f32 = 1000.0;
 /// What an instance shows that plays `clip` of `model` with `mix`, as one clip with that clip's name.
 ///
 /// It lasts as long as `clip`, or as one loop of the blend. If that loops and a layer is longer, it is repeated until
-/// the layer has played once, and goes on travelling if it travels. The layer then holds its last pose.
+/// the layer has played once, and goes on travelling if it travels and no layer replaces that. The layer then holds its
+/// last pose.
 ///
 /// ```
 /// use rigview::animation::{Layer, LayerMode, Mix};
@@ -49,9 +50,10 @@ pub fn bake_mix(model: &Model, clip: Option<usize>, mix: &Mix) -> Clip {
         let extractor = MotionExtractor::new(model);
         let root_motion = extractor.root_motion(&base);
         let in_place = extractor.without(&base, &root_motion);
+        let is_replaced = |node: NodeId| layers.iter().any(|layer| replaces_translation(model, layer, node));
         if !is_loop(&in_place) {
             passes = 1.0;
-        } else if root_motion.travels() {
+        } else if root_motion.travels() && !extractor.body_carrier(&base).is_some_and(is_replaced) {
             (base, travel) = (in_place, Some((extractor, root_motion)));
         }
     }
@@ -85,6 +87,15 @@ pub fn bake_mix(model: &Model, clip: Option<usize>, mix: &Mix) -> Clip {
         Some((extractor, root_motion)) => extractor.with_root_motion(&baked, &root_motion),
         None => baked,
     }
+}
+
+/// Whether nothing shows of the node's translation under this layer.
+fn replaces_translation(model: &Model, layer: &Layer, node: NodeId) -> bool {
+    let covers = match layer.joint {
+        Some(joint) => std::iter::successors(Some(node), |&own| model.skeleton().parent(own)).any(|own| own == joint),
+        None => model.clips()[layer.clip].nodes.iter().any(|own| own.node == node && !own.translation.is_empty()),
+    };
+    covers && layer.mode == LayerMode::Override && layer.weight >= 1.0
 }
 
 /// The blend alone, until both its clips are back where they began.
@@ -143,7 +154,8 @@ fn repeated(times: &[f32], pass: f32, duration: f32) -> Vec<f32> {
     (0..passes).flat_map(|number| times.iter().map(move |time| time + number as f32 * pass)).collect()
 }
 
-fn is_loop(clip: &Clip) -> bool {
+/// Whether every joint ends turned nearly as it starts.
+pub(crate) fn is_loop(clip: &Clip) -> bool {
     let mut ends = clip.nodes.iter().filter_map(|own| own.rotation.sample(0.0).zip(own.rotation.sample(clip.duration)));
     ends.all(|(first, last)| first.angle_between(last) < CLOSED)
 }

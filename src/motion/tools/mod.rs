@@ -7,11 +7,14 @@ mod looping;
 mod mirror;
 mod phase;
 mod simplify;
+mod size;
 mod timing;
 mod tracks;
 mod travel;
 
 pub use bake::bake_mix;
+#[cfg(feature = "window")]
+pub(crate) use bake::is_loop;
 pub use cycle::find_cycle;
 pub use error::ClipError;
 pub use looping::close_loop;

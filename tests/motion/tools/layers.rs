@@ -175,3 +175,17 @@ fn a_step_goes_on_when_the_parameter_changes_and_a_baked_blend_travels_between_t
         assert!((position(&model, &baked, "Hips", time).z - 3.2 * time / 1.8).abs() < 0.1, "at {time}");
     }
 }
+
+#[test]
+fn an_override_that_replaces_the_hips_replaces_the_travel() {
+    let mut model = humanoid();
+    send_forward(&mut model, RUN, 3.0);
+    let whole = Layer::new(WALK, LayerMode::Override);
+    for layer in [whole, whole.masked(model.skeleton().find("Hips").unwrap())] {
+        let mix = Mix::of_layers([layer]);
+        let baked = bake_mix(&model, Some(RUN), &mix);
+        for time in times(1.1, 20) {
+            assert!(difference(&pose(&model, &baked, time), &mixed(&model, &mix, RUN, time)) < 1e-3, "at {time}");
+        }
+    }
+}

@@ -3,7 +3,7 @@
 use rigview::animation::{Clip, HumanBone, Interpolation, NodeTracks, Track};
 use rigview::glam::{Affine3A, Quat, Vec3};
 use rigview::math::Transform;
-use rigview::model::{Material, Model, ModelBuilder, Vertices};
+use rigview::model::{Material, Model, ModelBuilder, Prop, Vertices};
 use rigview::motion::{MotionExtractor, close_loop, trim};
 
 use super::{assert_same_motion, clip_named, humanoid, position, times, world};
@@ -143,4 +143,44 @@ fn an_animated_root_gives_its_own_path_and_loose_feet_come_along() {
         assert!(position(&model, &in_place, "hips", time).distance(Vec3::Y) < 1e-4, "at {time}");
         assert!(position(&model, &in_place, "foot", time).distance(Vec3::X) < 1e-4, "at {time}");
     }
+}
+
+#[test]
+fn a_planted_foot_without_keys_moves_with_the_body() {
+    let mut builder = ModelBuilder::new();
+    let root = builder.joint("root", None, Transform::IDENTITY);
+    let hips = builder.joint("hips", Some(root), Transform::from_translation(Vec3::Y));
+    let foot = builder.joint("foot", Some(root), Transform::from_translation(Vec3::X * 0.1));
+    let positions = vec![Vec3::Y, Vec3::Y * 2.0, Vec3::ONE, Vec3::ZERO, Vec3::X * 0.1, Vec3::Z * 0.1];
+    let influences = [hips, hips, hips, foot, foot, foot].map(|joint| [joint.influence(1.0)]).into_iter().collect();
+    let vertices = Vertices { positions, influences, ..Vertices::default() };
+    builder.mesh("body", vertices, vec![[0, 1, 2], [3, 4, 5]], Material::default());
+    builder.clip(
+        "sit",
+        [hips.translation(Track::from_keys(Interpolation::Linear, [(0.0, Vec3::Y), (1.0, Vec3::new(0.0, 0.5, -0.7))]))],
+    );
+    let model = builder.build().unwrap();
+
+    let (extractor, clip) = (MotionExtractor::new(&model), &model.clips()[0]);
+    let (in_place, root_motion) = (extractor.in_place(clip), extractor.root_motion(clip));
+    assert!(root_motion.travels());
+    for time in times(1.0, 20) {
+        for joint in ["hips", "foot"] {
+            let carried = root_motion.at(time.into()).transform_point3(position(&model, &in_place, joint, time));
+            assert!(carried.distance(position(&model, clip, joint, time)) < 1e-4, "{joint} at {time}");
+        }
+    }
+}
+
+#[test]
+fn a_prop_does_not_change_the_travel() {
+    let mut model = humanoid();
+    let walk = carried_walk(&model, |time| Affine3A::from_translation(Vec3::new(0.5, 0.0, 1.5 * time)));
+    *model.clips_mut() = vec![walk];
+    let travel = |model: &Model| MotionExtractor::new(model).root_motion(&model.clips()[0]);
+    let (alone, hand) = (travel(&model), model.skeleton().find("RightHand").unwrap());
+    let huge = Transform { scale: Vec3::splat(50.0), ..Transform::IDENTITY };
+    model.attach(Prop::new("giant", &humanoid()).unwrap(), hand, huge).unwrap();
+    assert!(alone.travels());
+    assert_eq!(travel(&model), alone);
 }

@@ -1,18 +1,20 @@
 //! A model's left and right, and the mirror image of its clips.
 
+use std::collections::BTreeMap;
+
 use glam::Vec3;
 
 use super::axes::AxisMaps;
 use super::names::{names_a_side, pair_names};
 use super::pairs::Pairs;
 use crate::animation::{Clip, NodeId, Pose, Track};
-use crate::math::Bounds;
 use crate::model::Model;
 use crate::motion::add_clips::listed;
 use crate::motion::body::pose_from_clips;
 use crate::motion::humanoid::find_in;
 use crate::motion::joint_label;
 use crate::motion::rig::{Rig, Similarity};
+use crate::motion::tools::size::model_size;
 use crate::motion::tools::tracks::{Channel, TrackTable, has_keys, holds_still, map_values};
 
 /// As a share of the model's size. A joint farther than this from the plane is on one side.
@@ -43,6 +45,8 @@ pub struct Symmetry {
     pairs: Pairs,
     axes: AxisMaps,
     morph_partners: Vec<Option<usize>>,
+    /// The nodes whose translation is an expression's weight, each with the node of its twin, or else itself.
+    expressions: BTreeMap<usize, usize>,
     is_off_centre: Vec<bool>,
     is_skinned: bool,
     is_from_clips: bool,
@@ -51,14 +55,13 @@ pub struct Symmetry {
 impl Symmetry {
     /// It goes by the pose in which the model was skinned or, for a skeleton that has only a zero pose, by its clips.
     pub fn new(model: &Model) -> Self {
+        let model = &*model.without_prop_meshes();
         let rig = Rig::new(model);
         let humanoid = find_in(&rig).ok();
         let mean = humanoid.as_ref().filter(|_| !rig.is_skinned()).and_then(|own| pose_from_clips(&rig, own));
         let is_from_clips = mean.is_some();
         let pose = mean.unwrap_or_else(|| neutral_pose(&rig));
-        let joints = model.joints().iter().map(|joint| Bounds::from(pose[joint.index()].translation));
-        let bounds: Bounds = joints.chain(rig.skin.iter().map(|skin| skin.bounds)).collect();
-        let size = Some(bounds.size().max_element()).filter(|size| size.is_normal()).unwrap_or(1.0);
+        let size = model_size(model, |joint| pose[joint].translation, rig.skin.iter().map(|skin| skin.bounds));
 
         let pairs = Pairs::find(&rig, humanoid.as_ref(), &pose, size);
         // A joint of the middle may lean, so its own bone counts, and not how far off that has taken it.
@@ -71,6 +74,7 @@ impl Symmetry {
             rest: model.rest_pose().clone(),
             axes: AxisMaps::new(&rig, &pairs, &pose, is_from_clips, size),
             morph_partners: pair_names(&model.morph_names().iter().map(String::as_str).collect::<Vec<_>>()),
+            expressions: pair_expressions(model),
             is_off_centre: (0..pose.len()).map(is_off_centre).collect(),
             is_skinned: rig.is_skinned(),
             is_from_clips,
@@ -98,7 +102,7 @@ impl Symmetry {
         let old = self.table(clip);
         let mut new = old.clone();
         for (node, map) in self.axes.maps.iter().enumerate() {
-            let Some(map) = map else { continue };
+            let Some(map) = map.filter(|_| !self.expressions.contains_key(&node)) else { continue };
             let (source, tracks) = (&old.nodes[map.source], &mut new.nodes[node]);
             let (from, to, offset) = (self.rest.locals[map.source], self.rest.locals[node], map.translation_offset());
             let rests = [from.translation, to.translation];
@@ -106,6 +110,10 @@ impl Symmetry {
             tracks.rotation =
                 mirrored(&source.rotation, [from.rotation, to.rotation], |own| map.rotation(own), |own| own);
             tracks.scale = mirrored(&source.scale, [from.scale, to.scale], |own| map.scale(own), |own| own);
+        }
+        for (&node, &source) in &self.expressions {
+            let rests = [source, node].map(|own| self.rest.locals[own].translation);
+            new.nodes[node].translation = mirrored(&old.nodes[source].translation, rests, |own| own, |own| own);
         }
         for (morph, partner) in self.morph_partners.iter().enumerate() {
             let Some(partner) = *partner else { continue };
@@ -124,6 +132,7 @@ impl Symmetry {
         let table = self.table(clip);
         let joints = |test: &dyn Fn(usize) -> bool| -> Vec<String> {
             let nodes = (0..table.nodes.len()).filter(|&node| has_keys(&table.nodes[node]) && test(node));
+            let nodes = nodes.filter(|node| !self.expressions.contains_key(node));
             nodes.map(|node| joint_label(model, NodeId(node as u32))).collect()
         };
         let moves = |node: usize| {
@@ -142,6 +151,10 @@ impl Symmetry {
             let is_used = table.morphs[morph].values().iter().any(|&weight| weight != self.rest.morph_weights[morph]);
             is_used && self.morph_partners[morph].is_none() && names_a_side(&model.morph_names()[morph])
         });
+        let lone_expressions = model.expression_nodes().into_iter().filter(|(name, node)| {
+            let node = node.index();
+            self.expressions.get(&node) == Some(&node) && names_a_side(name) && has_keys(&table.nodes[node])
+        });
         let lists = [
             ("these joints have no twin, so they stay on their side", joints(&|node| is_lone(node) && moves(node))),
             (
@@ -156,6 +169,10 @@ impl Symmetry {
             (
                 "these morphs have no twin, so they stay on their side",
                 lone_morphs.map(|morph| model.morph_names()[morph].clone()).collect(),
+            ),
+            (
+                "these expressions have no twin, so they stay on their side",
+                lone_expressions.map(|(name, _)| name).collect(),
             ),
         ];
         let mut warnings = Vec::new();
@@ -174,6 +191,13 @@ impl Symmetry {
     fn table(&self, clip: &Clip) -> TrackTable {
         TrackTable::new(clip, self.rest.locals.len(), self.rest.morph_weights.len())
     }
+}
+
+fn pair_expressions(model: &Model) -> BTreeMap<usize, usize> {
+    let expressions = model.expression_nodes();
+    let partners = pair_names(&expressions.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>());
+    let node = |expression: usize| expressions[expression].1.index();
+    partners.into_iter().enumerate().map(|(own, partner)| (node(own), node(partner.unwrap_or(own)))).collect()
 }
 
 /// `rests` are the source's and the node's own. A source without keys still needs one where the two do not mirror.

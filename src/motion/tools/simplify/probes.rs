@@ -5,6 +5,7 @@ use glam::{Affine3A, Vec3, Vec3A};
 use crate::math::Bounds;
 use crate::model::Model;
 use crate::motion::rig::Tree;
+use crate::motion::tools::size::model_size;
 use crate::motion::tools::tracks::{TrackTable, has_keys};
 
 /// Half the side of the prop that a joint without vertices is taken to hold, as a share of the model's size.
@@ -26,9 +27,8 @@ impl Probes {
         let mut corners = extreme_vertices(model, table);
         let in_world =
             |node: usize| corners[node].iter().map(|&own| world[node].transform_point3a(own)).collect::<Vec<_>>();
-        let joints = model.joints().iter().map(|joint| world[joint.index()].translation);
-        let bounds: Bounds = (0..tree.len()).flat_map(in_world).chain(joints).map(Vec3::from).collect();
-        let size = Some(bounds.size().max_element()).filter(|size| size.is_normal()).unwrap_or(1.0);
+        let surface = (0..tree.len()).flat_map(in_world).map(|point| Bounds::from(Vec3::from(point)));
+        let size = model_size(model, |joint| world[joint].translation.into(), surface);
         let leads_to_vertices = tree.with_ancestors((0..tree.len()).filter(|&node| !corners[node].is_empty()));
         for node in (0..tree.len()).filter(|&node| !leads_to_vertices[node]) {
             if has_keys(&table.nodes[node]) {

@@ -6,13 +6,13 @@ use glam::{Affine3A, Quat, Vec3};
 
 use super::path::smooth_path;
 use super::root_motion::RootMotion;
-use crate::animation::{Clip, Keyable, Pose, Skeleton, Track};
-use crate::math::Bounds;
+use crate::animation::{Clip, Keyable, NodeId, Pose, Skeleton, Track};
 use crate::model::Model;
 use crate::motion::body::up_axis;
 use crate::motion::frame_grid::FrameGrid;
 use crate::motion::humanoid::find_in;
 use crate::motion::rig::{Rig, Sampler, Similarity, Tree};
+use crate::motion::tools::size::model_size;
 use crate::motion::tools::tracks::{
     Channel, TrackTable, clip_jumps, duration_of, frame_and_key_times, from_samples, holds_still, resampling_times,
 };
@@ -51,22 +51,29 @@ pub struct MotionExtractor {
     rest_world: Vec<Similarity>,
     /// The nodes that carry most of the skin, from a root down, each with whether it has skin of its own.
     trunk: Vec<(usize, bool)>,
+    /// For each node, the topmost joint at or above it.
+    root_joints: Vec<Option<usize>>,
+    has_skin: Vec<bool>,
+    /// The nodes whose translation is an expression's weight, and no place.
+    expressions: Vec<usize>,
     up: Vec3,
     size: f32,
 }
 
 impl MotionExtractor {
-    /// Up is Y, unless the model is a humanoid whose clips stand along another axis.
+    /// Up is Y, unless the model is a humanoid whose clips stand along another axis. Attached props do not count.
     pub fn new(model: &Model) -> Self {
+        let model = &*model.without_prop_meshes();
         let rig = Rig::new(model);
-        let joints = model.joints().iter().map(|joint| Bounds::from(rig.rest[joint.index()].translation));
-        let bounds: Bounds = joints.chain(rig.skin.iter().map(|skin| skin.bounds)).collect();
         Self {
             skeleton: model.skeleton().clone(),
             rest: model.rest_pose().clone(),
             trunk: trunk(&rig),
+            root_joints: root_joints(&rig),
+            has_skin: rig.skin.iter().map(|skin| skin.share > 0.0).collect(),
+            expressions: model.expression_nodes().iter().map(|(_, node)| node.index()).collect(),
             up: find_in(&rig).map_or(Vec3::Y, |humanoid| up_axis(&rig, &humanoid)),
-            size: Some(bounds.size().max_element()).filter(|size| size.is_normal()).unwrap_or(1.0),
+            size: model_size(model, |joint| rig.rest[joint].translation, rig.skin.iter().map(|skin| skin.bounds)),
             tree: rig.tree,
             rest_world: rig.rest,
         }
@@ -133,6 +140,13 @@ impl MotionExtractor {
 
     pub(in crate::motion::tools) fn without(&self, clip: &Clip, root_motion: &RootMotion) -> Clip {
         self.carry(clip, root_motion, |placement| placement.inverse())
+    }
+
+    /// The node whose translation takes the body along in `clip`.
+    pub(in crate::motion::tools) fn body_carrier(&self, clip: &Clip) -> Option<NodeId> {
+        let table = self.table(clip);
+        let body = self.body(&table)?;
+        self.carriers(&table).into_iter().find(|&node| self.tree.is_within(body, node)).map(|node| NodeId(node as u32))
     }
 
     /// Moves the whole character by `change` of each time's placement.
@@ -236,8 +250,8 @@ impl MotionExtractor {
         frames.iter().map(next).collect()
     }
 
-    /// The topmost nodes that the clip translates, such as the hips and loose feet, parents first. What it leaves where
-    /// it stands, such as a floor, is not among them.
+    /// The topmost nodes that the clip translates, and the topmost joints with skin beside the body in its armature,
+    /// such as loose feet; parents first. What else the clip leaves where it stands, such as a floor, is not among them.
     fn carriers(&self, table: &TrackTable) -> Vec<usize> {
         let body = self.body(table);
         let moves = |node: usize| Some(node) == body || !holds_still(&table.nodes[node].translation);
@@ -246,16 +260,32 @@ impl MotionExtractor {
             let first_key = table.nodes[node].translation.values().first();
             !leads_to_moving[node] && first_key.is_some_and(|key| !key.is_near(self.rest.locals[node].translation))
         };
+        let armature = |node: usize| self.root_joints[node].map(|root| self.tree.parent(root));
+        let leads_to_body = self.tree.with_ancestors(body);
+        let is_loose_part = |node: usize| {
+            let shares_armature = armature(node).is_some_and(|own| Some(own) == body.and_then(armature));
+            self.has_skin[node] && shares_armature && !leads_to_body[node]
+        };
         let (mut carriers, mut is_carried) = (Vec::new(), vec![false; self.tree.len()]);
         for node in 0..self.tree.len() {
             is_carried[node] = self.tree.parent(node).is_some_and(|parent| is_carried[parent]);
-            if !is_carried[node] && (moves(node) || is_displaced(node)) {
+            let is_free = !is_carried[node] && !self.expressions.contains(&node);
+            if is_free && (moves(node) || is_displaced(node) || is_loose_part(node)) {
                 is_carried[node] = true;
                 carriers.push(node);
             }
         }
         carriers
     }
+}
+
+fn root_joints(rig: &Rig) -> Vec<Option<usize>> {
+    let mut roots: Vec<Option<usize>> = Vec::with_capacity(rig.tree.len());
+    for node in 0..rig.tree.len() {
+        let is_joint = rig.model.joints().binary_search(&NodeId(node as u32)).is_ok();
+        roots.push(rig.tree.parent(node).and_then(|parent| roots[parent]).or(is_joint.then_some(node)));
+    }
+    roots
 }
 
 fn trunk(rig: &Rig) -> Vec<(usize, bool)> {
