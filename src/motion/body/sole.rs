@@ -22,7 +22,17 @@ impl Sole {
         let height = self.depth + lift.max(0.0);
         let foot = pitched_clear(foot, height, self.depth, self.ball, self.heel);
         let ball_height = height + (foot * Vec3::new(0.0, -self.depth, self.ball)).y;
-        (foot, pitched_clear(toes.unwrap_or(foot), ball_height.max(0.0), 0.0, self.toes, 0.0))
+        (foot, self.toes_clear(toes.unwrap_or(foot), ball_height.max(0.0)))
+    }
+
+    /// Toes unbend by a radian for each foot's length that they rise. The floor alone would let short ones flick
+    /// down within a frame.
+    fn toes_clear(&self, toes: Quat, height: f32) -> Quat {
+        if self.toes == 0.0 {
+            return toes;
+        }
+        let pitch = (-(toes * Vec3::Z).y).clamp(0.0, 1.0).asin();
+        levelled(toes, (pitch - height / (self.ball + self.toes)).max(0.0))
     }
 }
 
@@ -38,8 +48,34 @@ fn pitched_clear(frame: Quat, height: f32, depth: f32, ahead: f32, behind: f32) 
     let lead = depth.atan2(length);
     let pitch = forward.y.abs().min(1.0).asin().min(std::f32::consts::FRAC_PI_2 - lead);
     let excess = (pitch + lead - (height / radius).asin()).max(0.0);
+    levelled(frame, excess)
+}
+
+/// The frame, pitched towards level by this angle.
+fn levelled(frame: Quat, excess: f32) -> Quat {
+    let forward = frame * Vec3::Z;
     // A foot on its side or upside down belongs to someone who kneels or lies.
     let weight = smoothstep(0.0, 0.4, (frame * Vec3::Y).y);
     let pitch_down = Vec3::Y.cross(forward).normalize_or_zero();
     Quat::from_scaled_axis(pitch_down * (excess * weight * forward.y.signum())) * frame
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn short_toes_stay_out_of_the_floor_and_unbend_gradually_as_the_foot_rises() {
+        let sole = Sole { depth: 0.08, heel: 0.05, ball: 0.17, toes: 0.03 };
+        let on_tiptoe = Quat::from_rotation_x(1.0);
+        let mut last = Quat::IDENTITY;
+        for centimetres in 0..40 {
+            let lift = centimetres as f32 / 100.0;
+            let (foot, toes) = sole.clear_of_floor(on_tiptoe, None, lift);
+            let tip = foot * Vec3::new(0.0, -sole.depth, sole.ball) + toes * Vec3::Z * sole.toes;
+            assert!(sole.depth + lift + tip.y > -1e-4 && toes.angle_between(last) < 0.06, "at {centimetres} cm");
+            last = toes;
+        }
+        assert!(last.angle_between(on_tiptoe) < 1e-3);
+    }
 }
