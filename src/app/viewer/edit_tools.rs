@@ -6,13 +6,11 @@ use glam::Vec3;
 
 use super::selection::Selected;
 use crate::animation::{Clip, NodeId, Wrap};
-use crate::motion::Humanoid;
 use crate::motion::edit::{CopiedKeys, EditRange, IkChain, KeySelection};
+use crate::motion::{Humanoid, is_loop};
 
 /// In seconds: about as long as it takes to raise an arm.
 const DEFAULT_EASE: f32 = 0.4;
-/// In radians. A clip whose joints all end this near to where they start is a closed loop.
-const CLOSED_LOOP_ANGLE: f32 = 0.02;
 
 /// With no keys selected, these work on the editable keys at the playhead.
 #[derive(Clone, Copy)]
@@ -105,16 +103,9 @@ impl EditTools {
     /// `times` with the ease, which goes round the ends of a closed loop that is played as one.
     pub fn edit_range(&self, selected: Selected, times: Range<f32>) -> EditRange {
         let mut range = EditRange::new(times, self.ease);
-        range.wraps = selected.player().wrap == Wrap::Loop && selected.clip().is_some_and(is_closed_loop);
+        let turns = |clip: &Clip| clip.nodes.iter().any(|tracks| tracks.rotation.len() > 1);
+        range.wraps =
+            selected.player().wrap == Wrap::Loop && selected.clip().is_some_and(|clip| turns(clip) && is_loop(clip));
         range
     }
-}
-
-fn is_closed_loop(clip: &Clip) -> bool {
-    let mut rotations = clip.nodes.iter().map(|tracks| &tracks.rotation).filter(|track| track.len() > 1).peekable();
-    rotations.peek().is_some()
-        && rotations.all(|track| {
-            let ends = track.sample(0.0).zip(track.sample(clip.duration));
-            ends.is_some_and(|(first, last)| first.angle_between(last) < CLOSED_LOOP_ANGLE)
-        })
 }

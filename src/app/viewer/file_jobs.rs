@@ -1,5 +1,6 @@
 //! The slow work on models that runs in the background: loading, rebinding and saving.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::clip_import::ImportedClips;
@@ -8,7 +9,7 @@ use super::restore::Restored;
 use super::retargeting::Corrected;
 use super::watch::{Stamp, stamp};
 use crate::animation::NodeId;
-use crate::app::error::Result;
+use crate::app::error::{Result, quoted_list};
 use crate::app::loading::{self, LoadOptions, LoadedModel, ProgressFn};
 use crate::export::{Glb, GlbOptions};
 use crate::model::{Model, Prop};
@@ -108,7 +109,11 @@ pub fn offer_as_prop(output: JobOutput) -> JobOutput {
 pub fn save(model: &Model, save: PendingSave) -> Result<JobOutput> {
     let PendingSave { actor, path, warnings: seen, then_close } = save;
     let glb = Glb::new(model, GlbOptions::default()).map_err(|cause| cause.at(&path))?;
-    let warnings = glb.report().warnings.clone();
+    let mut warnings = glb.report().warnings.clone();
+    if !model.hidden_meshes().is_empty() {
+        let labels: BTreeSet<_> = model.hidden_meshes().iter().map(|&mesh| model.own_mesh_label(mesh)).collect();
+        warnings.push(format!("the hidden meshes are left out: {}", quoted_list(labels.into_iter())));
+    }
     if path.exists() && warnings.iter().any(|warning| !seen.contains(warning)) {
         return Ok(JobOutput::NotSaved(PendingSave { actor, path, warnings, then_close }));
     }

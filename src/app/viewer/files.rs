@@ -285,6 +285,10 @@ impl Files {
     pub fn finish_save(&mut self, documents: &mut Documents, saved: &SavedFile) {
         documents[saved.actor].mark_saved(&saved.path, saved.stamp);
         self.last_save = Some((saved.path.clone(), saved.warnings.clone()));
+        // The file now holds what these did, and a reload would do it a second time.
+        if output_path::is_source(&saved.path, &self.paths) {
+            (self.options.props, self.options.clip_changes) = Default::default();
+        }
         if let Some(watcher) = &mut self.watcher {
             *watcher = FileWatcher::new(documents.source_files());
         }

@@ -4,10 +4,8 @@ use std::ops::RangeInclusive;
 
 use crate::animation::{Clip, Key, Keyable, NodeId, NodeTracks, Pose, Track};
 use crate::math::Transform;
+use crate::motion::edit::{TIME_TOLERANCE, node_tracks};
 use crate::motion::{KeyEdit, KeySpan};
-
-/// Keys closer than this, in seconds, are on one frame.
-const TIME_TOLERANCE: f32 = 1e-4;
 
 /// Keys the translation, rotation and scale of `joint`.
 pub fn key_joint(clip: &Clip, time: f32, joint: NodeId, local: Transform) -> Vec<KeyEdit> {
@@ -38,10 +36,6 @@ pub fn key_differences(clip: &Clip, time: f32, original: &Pose, edited: &Pose) -
         }
     }
     edits
-}
-
-fn node_tracks(clip: &Clip, node: NodeId) -> Option<&NodeTracks> {
-    clip.nodes.iter().find(|tracks| tracks.node == node)
 }
 
 /// The times that count as being on the same frame as `time`.

@@ -46,6 +46,13 @@ impl Notices {
         self.0.as_ref().filter(|notice| notice.expires.is_none_or(|expires| Instant::now() < expires))
     }
 
+    /// A frame that stalls, as one that compiles shaders does, must not use up the time to read.
+    pub fn allow_for_frame(&mut self, drawing: Duration) {
+        if let Some(Notice { expires: Some(expires), .. }) = &mut self.0 {
+            *expires += drawing.saturating_sub(Duration::from_millis(250));
+        }
+    }
+
     pub fn dismiss(&mut self) {
         self.0 = None;
     }

@@ -28,6 +28,7 @@ use super::retargeting::{Corrected, Outcome, RetargetCommand, Retargeting, Subje
 use super::review::Review;
 use super::selection::{Selected, Selection};
 use super::watch::FileWatcher;
+use crate::animation::Mix;
 use crate::app::args::SceneArgs;
 use crate::app::error::Result as AppResult;
 use crate::app::loading::{self, LoadedModel, warn_of_findings};
@@ -58,6 +59,8 @@ pub struct Viewer {
     pub panels: Panels,
     pub wants_screenshot: bool,
     pub wants_quit: bool,
+    /// The layers that the user has been told would be lost, for each document.
+    warned_of_layers: Vec<Mix>,
 }
 
 impl Viewer {
@@ -87,6 +90,7 @@ impl Viewer {
             panels: Panels::new(!args.picture.no_ui),
             wants_screenshot: false,
             wants_quit: false,
+            warned_of_layers: Vec::new(),
         };
         // Nobody is there to answer a run that closes by itself.
         if args.stage.frames.is_none() {
@@ -104,15 +108,23 @@ impl Viewer {
             self.commit_pose();
         }
         let (starts_clips, reshapes_clip) = (action.starts_clips(), action.reshapes_clip());
-        let edited_joint =
-            self.selected().joint_name().filter(|_| matches!(action, Action::Edit(_))).map(str::to_owned);
+        let (nodes, clips) = (self.selected().model().skeleton().len(), self.selected().model().clips().len());
+        let is_edit = matches!(action, Action::Edit(_));
+        let edited_joint = self.selected().joint_name().filter(|_| is_edit).map(str::to_owned);
         match self.route(action) {
             Err(Refusal(reason)) => self.notices.info(reason),
             Ok(()) if reshapes_clip => {
                 self.selection.set_range(&self.stage.scene, None);
+                self.edit_tools.selected_keys = None;
                 self.camera.frame_unless_moved(&mut self.stage);
             }
             Ok(()) => {}
+        }
+        if is_edit && self.selected().model().clips().len() < clips {
+            self.selection.set_range(&self.stage.scene, None);
+        }
+        if is_edit && self.selected().model().skeleton().len() != nodes {
+            self.forget_node_numbers();
         }
         self.report_recovery_error();
         edited_joint.iter().for_each(|name| self.selection.follow_joint(&self.stage.scene, name));
@@ -164,7 +176,9 @@ impl Viewer {
 
     /// A freeze shows the rest pose or the last frame as they are.
     fn show_layers(&mut self) {
-        let mix = self.playback.freeze().is_none().then(|| self.documents[self.selection.actor].mix().clone());
+        // Overlaid models are compared by their clips alone.
+        let shows = self.playback.freeze().is_none() && self.review.comparison.is_none();
+        let mix = shows.then(|| self.documents[self.selection.actor].mix().clone());
         live_mix::show(&mut self.stage.scene, self.selection, &mix.unwrap_or_default());
     }
 
@@ -297,7 +311,18 @@ impl Viewer {
         self.notices.info(format_args!("instances: {count}"));
     }
 
+    /// For after a prop has come or gone, which numbers the nodes anew.
+    fn forget_node_numbers(&mut self) {
+        self.edit_tools.copied_keys = None;
+        self.retargeting.reset();
+    }
+
     fn request_close(&mut self, reason: CloseReason) -> Result<(), Refusal> {
+        let layers: Vec<Mix> = self.documents.iter().map(|document| document.mix().clone()).collect();
+        if !layers.iter().all(Mix::is_empty) && layers != self.warned_of_layers {
+            self.warned_of_layers = layers;
+            return Err(Refusal("the layers are not baked, and would be lost; bake them, or do this again to go on"));
+        }
         let Some(actor) = self.documents.first_unsaved() else { return self.close(reason) };
         // The dialog saves the selected model.
         if actor != self.selection.actor {
@@ -350,7 +375,10 @@ impl Viewer {
             JobOutput::Saved(saved) => {
                 self.files.finish_save(&mut self.documents, &saved);
                 saved.warnings.iter().for_each(terminal::warn);
-                let summary = [vec![format!("saved {}", saved.path.display())], saved.warnings].concat();
+                let mut summary = [vec![format!("saved {}", saved.path.display())], saved.warnings].concat();
+                if !self.documents[saved.actor].mix().is_empty() {
+                    summary.push("the layers are not in it until they are baked".into());
+                }
                 self.notices.info(summary.join("; "));
                 if let Some(reason) = saved.then_close {
                     self.apply(Action::Close(reason));
@@ -386,6 +414,7 @@ impl Viewer {
     fn finish_attaching(&mut self, actor: usize, prop: LoadedProp) {
         self.apply(Action::Select(Selection { actor, joint: None, ..self.selection }));
         let joint = self.editor().attach(prop);
+        self.forget_node_numbers();
         self.apply(Action::Select(Selection { joint, ..self.selection }));
         self.files.watch(&self.documents);
     }

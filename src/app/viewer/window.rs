@@ -102,7 +102,7 @@ impl ViewerWindow {
     }
 
     pub fn draw(&mut self, viewer: &mut Viewer, seconds: f64) -> Result<()> {
-        let context = self.input.egui_ctx().clone();
+        let (context, started) = (self.input.egui_ctx().clone(), Instant::now());
         let (output, scene_area) = ui_frame::run(viewer, &context, self.take_input(), seconds, &self.renderer.stats());
         let FullOutput { platform_output, textures_delta: textures, shapes, pixels_per_point, .. } = output;
         self.input.handle_platform_output(&self.window, platform_output);
@@ -131,6 +131,7 @@ impl ViewerWindow {
             other => other?,
         }
 
+        viewer.notices.allow_for_frame(started.elapsed());
         let notes = self.renderer.take_notes();
         if !notes.is_empty() {
             viewer.notices.error(notes.join("; "));

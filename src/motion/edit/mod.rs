@@ -41,3 +41,5 @@ pub use offset::offset_pose;
 pub use pin::pin_limb;
 pub use range::EditRange;
 pub use track_id::TrackId;
+#[cfg(feature = "window")]
+pub(crate) use {range::TIME_TOLERANCE, track_id::node_tracks};

@@ -12,7 +12,7 @@ const DENSE_GAP: f32 = 1.0 / 23.0;
 /// The most keys that are added between two others, however long the gap.
 const MAX_STEPS: f32 = 100_000.0;
 /// Keys closer than this, in seconds, are on one frame.
-pub(super) const TIME_TOLERANCE: f32 = 1e-4;
+pub(crate) const TIME_TOLERANCE: f32 = 1e-4;
 
 /// A stretch of a clip in which a change applies in full. The change eases in before it, and out after it.
 ///

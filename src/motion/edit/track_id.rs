@@ -55,7 +55,7 @@ impl TrackId {
     }
 }
 
-pub(super) fn node_tracks(clip: &Clip, node: NodeId) -> Option<&NodeTracks> {
+pub(crate) fn node_tracks(clip: &Clip, node: NodeId) -> Option<&NodeTracks> {
     clip.nodes.iter().find(|tracks| tracks.node == node)
 }
 

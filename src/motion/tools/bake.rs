@@ -1,5 +1,6 @@
 //! Bakes layers and a blend into one clip.
 
+use super::looping::is_loop;
 use super::tracks::{
     MAX_FRAMES, RATE, TrackTable, clip_jumps, duration_of, frame_and_key_times, from_samples, resampling_times,
 };
@@ -7,8 +8,6 @@ use super::travel::{MotionExtractor, RootMotion};
 use crate::animation::{Blend, Clip, Layer, LayerMode, Mix, MixSampler, NodeId, Player, Pose, Wrap};
 use crate::model::Model;
 
-/// In radians. A clip whose joints all end this near to how they start is a loop.
-const CLOSED: f32 = 0.1;
 /// However long a layer is, the clip under it repeats no more often than this.
 const MAX_PASSES: f32 = 1000.0;
 
@@ -152,10 +151,4 @@ fn frames(duration: f32) -> impl Iterator<Item = f32> {
 fn repeated(times: &[f32], pass: f32, duration: f32) -> Vec<f32> {
     let passes = if pass > 0.0 { (duration / pass).ceil().min(MAX_PASSES) as u32 } else { 1 };
     (0..passes).flat_map(|number| times.iter().map(move |time| time + number as f32 * pass)).collect()
-}
-
-/// Whether every joint ends turned nearly as it starts.
-pub(crate) fn is_loop(clip: &Clip) -> bool {
-    let mut ends = clip.nodes.iter().filter_map(|own| own.rotation.sample(0.0).zip(own.rotation.sample(clip.duration)));
-    ends.all(|(first, last)| first.angle_between(last) < CLOSED)
 }

@@ -81,3 +81,11 @@ fn rotate_by_share(key: Key<Quat>, [first, last]: [Quat; 2], duration: f32) -> K
     let tangents = key.tangents.map(|tangents| tangents.map(|tangent| tangent * correction + turning));
     Key { time: key.time, value: value.normalized(), tangents }
 }
+
+/// Whether all joints end turned about as they start.
+pub(crate) fn is_loop(clip: &Clip) -> bool {
+    /// In radians.
+    const MAX_LOOP_GAP: f32 = 0.1;
+    let mut ends = clip.nodes.iter().filter_map(|own| own.rotation.sample(0.0).zip(own.rotation.sample(clip.duration)));
+    ends.all(|(first, last)| first.angle_between(last) < MAX_LOOP_GAP)
+}

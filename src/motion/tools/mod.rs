@@ -13,11 +13,11 @@ mod tracks;
 mod travel;
 
 pub use bake::bake_mix;
-#[cfg(feature = "window")]
-pub(crate) use bake::is_loop;
 pub use cycle::find_cycle;
 pub use error::ClipError;
 pub use looping::close_loop;
+#[cfg(feature = "window")]
+pub(crate) use looping::is_loop;
 pub use mirror::Symmetry;
 pub use phase::blend_in_phase;
 pub use simplify::{Simplified, simplify};

@@ -74,7 +74,8 @@ impl Editor<'_> {
         self.notices.info([vec![format!("baked into {name:?}")], notes].concat().join("; "));
 
         self.edit_clips(vec![ClipEdit::Insert(model.clips().len(), Clip { name, ..baked })]);
-        self.document.amend_mix(Mix::default());
+        let blend_of_another_clip = self.document.mix().blend.clone().filter(|_| mix.blend.is_none());
+        self.document.amend_mix(Mix { blend: blend_of_another_clip, layers: Vec::new() });
         self.play_last_clip();
         Ok(())
     }

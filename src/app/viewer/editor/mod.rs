@@ -89,12 +89,14 @@ impl Editor<'_> {
         require_editable(self.selected(), self.is_busy)?;
         let prop = self.selected().prop();
         let attached = prop.filter(|&node| attachment_index(self.document.model(), node).is_some());
+        let attached = attached.filter(|_| self.tools.selected_keys.is_none());
         match edit {
             Edit::Keys(KeyCommand::Delete) if let Some(node) = attached => self.edit_prop(PropEdit::Detach(node)),
             Edit::SetKey if prop.is_some() => return Err(Refusal("a prop has one offset for all clips, and no keys")),
             Edit::SetKey => self.set_key()?,
-            Edit::Keys(command) => self.apply_to_keys(command)?,
-            Edit::Pin => self.pin_limb()?,
+            Edit::Keys(KeyCommand::Copy) => self.apply_to_keys(KeyCommand::Copy)?,
+            Edit::Keys(command) => self.require_no_layers().and_then(|()| self.apply_to_keys(command))?,
+            Edit::Pin => self.require_no_layers().and_then(|()| self.pin_limb())?,
             Edit::Prop(edit) => self.edit_prop(edit),
             Edit::NewClip => self.add_clip(Vec::new()),
             Edit::DuplicateClip => self.duplicate_clip(),
@@ -112,7 +114,10 @@ impl Editor<'_> {
     /// Shows `change` on the selected instance, and leaves the clips alone until [`commit_pose`](Self::commit_pose).
     pub fn preview_pose(&mut self, change: PoseChange) -> EditResult {
         require_editable(self.selected(), self.is_busy)?;
-        self.require_no_layers()?;
+        // A prop's offset is no key.
+        if self.selected().prop().is_none() || matches!(change, PoseChange::MorphWeight(..)) {
+            self.require_no_layers()?;
+        }
         let Selection { actor, instance, .. } = self.selection;
         // A freeze lasts until the commit, since the change is relative to the pose that it shows.
         if self.selected().actor.pose(instance).is_none() && self.playback.freeze().is_none() {

@@ -102,7 +102,10 @@ impl JointMapTab {
             Pairing::Structure => "Retargeted by the shape of the skeleton.",
         });
         if inputs.subject.origin.is_some_and(|origin| origin.is_edited) {
-            ui.colored_label(ui.visuals().warn_fg_color, "A correction replaces the keys that you have set.");
+            ui.colored_label(
+                ui.visuals().warn_fg_color,
+                "A correction replaces the keys that you have set, and undoes trims and other tools.",
+            );
         }
         if ui.checkbox(&mut { inputs.shows_source_skeleton }, "Show the source's skeleton").changed() {
             commands.push(RetargetCommand::ToggleSourceSkeleton);

@@ -28,7 +28,8 @@ impl LayersSection {
     pub fn show_menus(ui: &mut Ui, selected: Selected, mix: &Mix, actions: &mut Vec<Action>) {
         if let Some(clip) = clip_menu(ui, "Layer", "Play another clip over this one", selected) {
             let mut mix = mix.clone();
-            mix.layers.push(Layer { joint: selected.selection.joint, ..Layer::new(clip, LayerMode::Override) });
+            let joint = selected.selection.joint.filter(|_| selected.prop().is_none());
+            mix.layers.push(Layer { joint, ..Layer::new(clip, LayerMode::Override) });
             actions.push(Action::Edit(Edit::Mix(MixEdit::Set(mix))));
         }
         let blended =
@@ -57,6 +58,10 @@ impl LayersSection {
             ui.add(Label::new(RichText::new("Not saved until baked").weak()).truncate());
         });
         if new != old {
+            if old.blend.is_none() {
+                // It belongs to another clip.
+                new.blend.clone_from(&mix.blend);
+            }
             let edit = if self.is_dragging { MixEdit::Amend(new) } else { MixEdit::Set(new) };
             actions.push(Action::Edit(Edit::Mix(edit)));
             self.is_dragging = true;

@@ -65,6 +65,15 @@ fn to_transform((translation, rotation, scale): Offset) -> Transform {
     Transform { translation: Vec3::from(translation), rotation: Quat::from_array(rotation), scale: Vec3::from(scale) }
 }
 
+/// Whether the model's node of this name hangs from `joint` at `offset`.
+fn is_placed(model: &Model, name: &str, joint: &Reference, offset: Offset) -> bool {
+    let skeleton = model.skeleton();
+    skeleton.find(name).is_some_and(|node| {
+        skeleton.parent(node).is_some_and(|parent| skeleton.name(parent) == joint.name)
+            && skeleton.rest()[node.index()].to_affine().abs_diff_eq(to_transform(offset).to_affine(), 1e-5)
+    })
+}
+
 /// None if the model lacks what the record names. `files` gains those that are read for a prop.
 pub fn to_edit(
     record: PropRecord,
@@ -75,8 +84,17 @@ pub fn to_edit(
     let model = resolver.model;
     let hidden = model.hidden_meshes();
     let named = |name: &str| BTreeSet::from_iter(namesakes(model, name));
+    let is_hidden = |name: &str| !named(name).is_disjoint(hidden);
+    // A prop that was saved and taken off is only hidden here, so the next of its name has been given a number.
+    let mut prop_node = |prop: Reference| {
+        let is_numbered = |name: &str| name.rsplit_once(' ').is_some_and(|(stem, _)| stem == prop.name);
+        let successor = model.attachments().iter().find(|own| is_hidden(&prop.name) && is_numbered(own.prop.name()));
+        successor.map(|own| own.node).or_else(|| resolver.node(prop))
+    };
     let edit = match record {
-        PropRecord::Attach { name, .. } if !named(&name).is_disjoint(hidden) => {
+        PropRecord::Attach { name, joint, offset, .. }
+            if is_hidden(&name) && is_placed(model, &name, &joint, offset) =>
+        {
             Some(PropEdit::Hide(hidden - &named(&name)))
         }
         PropRecord::Attach { index, file, name, joint, offset } => {
@@ -86,11 +104,11 @@ pub fn to_edit(
             let index = index.min(model.attachments().len());
             Some(PropEdit::Attach { index, prop: prop.renamed(&name), joint, offset: to_transform(offset) })
         }
-        PropRecord::Detach(prop) => resolver.node(prop).map(|node| match attachment_index(model, node) {
+        PropRecord::Detach(prop) => prop_node(prop).map(|node| match attachment_index(model, node) {
             Some(_) => PropEdit::Detach(node),
             None => PropEdit::Hide(hidden | &named(model.skeleton().name(node))),
         }),
-        PropRecord::Move(prop, offset) => resolver.node(prop).map(|node| PropEdit::Move(node, to_transform(offset))),
+        PropRecord::Move(prop, offset) => prop_node(prop).map(|node| PropEdit::Move(node, to_transform(offset))),
         PropRecord::Hide { hidden: more, shown } => {
             let mut find = |mesh: Reference| {
                 let found = namesakes(model, &mesh.name).nth(mesh.index);

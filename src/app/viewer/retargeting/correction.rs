@@ -56,8 +56,12 @@ impl Correction {
                     };
                     let original = pairs.source_model.clips().get(origin.clip);
                     let original = original.ok_or_else(|| format!("{} has lost a clip", source.path.display()))?;
-                    let (name, duration) = (old_clip.name.clone(), old_clip.duration);
-                    edits.push(ClipEdit::Replace(index, Clip { name, duration, ..retargeter.retarget(original) }));
+                    let mut clip = Clip { name: old_clip.name.clone(), ..retargeter.retarget(original) };
+                    // An edited clip may have been trimmed or retimed, and its length would cut the wrong stretch.
+                    if !origin.is_edited {
+                        clip.duration = old_clip.duration;
+                    }
+                    edits.push(ClipEdit::Replace(index, clip));
                     *origin = ClipOrigin { source: source.clone(), clip: origin.clip, is_edited: false };
                 }
                 Outcome::Replaced(edits, origins)

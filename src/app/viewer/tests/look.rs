@@ -30,8 +30,9 @@ fn the_look_section_changes_the_light_the_background_and_the_lens() {
     let size_at_target =
         |user: &User| user.viewer.stage.scene.camera.distance() * user.viewer.stage.scene.camera.tan_half_fov();
     let size = size_at_target(&user);
-    for (field, value) in [("40°", "60"), ("20°", "80"), ("5.0 s", "9")] {
-        user.click(field);
+    let fields = user.texts.iter().find(|(text, _)| text == "Studio").unwrap().1.left() + 8.0;
+    for (row, offset, value) in [("Field of view", 0.0, "60"), ("Sun", 100.0, "80"), ("Duration", 0.0, "9")] {
+        user.drag(&[egui::pos2(fields + offset, user.find(row).y)]);
         user.enter(value);
     }
     let stage = &user.viewer.stage;

@@ -7,6 +7,8 @@ use glam::Vec3;
 
 use super::user::User;
 use crate::app::viewer::action::Action;
+use crate::app::viewer::dialog::{CloseReason, Dialog};
+use crate::app::viewer::files::FileCommand;
 use crate::app::viewer::selection::Selection;
 use crate::math::Transform;
 use crate::model::raw::{RawMesh, RawModel};
@@ -187,4 +189,61 @@ fn a_recovery_file_of_version_2_is_restored() {
     let model = user.viewer.selected().model();
     assert_eq!(sword(model), (HAND, Transform::from_translation(Vec3::X * 0.25)));
     assert_eq!((model.attachments().len(), model.hidden_meshes().first()), (1, Some(&0)));
+}
+
+#[test]
+fn a_saved_prop_that_has_gone_to_the_other_hand_is_recovered_there() {
+    let mut user = user();
+    attach(&mut user, "sword.glb");
+    user.save_as("armed.glb");
+    user.press(Key::Delete);
+    select_joint(&mut user, "LeftHand");
+    user.click("Attach a prop...");
+    user.enter(&user.path("sword.glb").to_string_lossy());
+    user.until(|user| user.sees("sword on LeftHand"));
+    type_x_offset(&mut user, "0.25");
+
+    let mut user = user.crash_and_open(&["armed.glb"]);
+    user.click("Restore");
+    user.until(|user| user.sees("edits restored: 3"));
+    let model = user.viewer.selected().model();
+    let [attachment] = model.attachments() else { panic!("one prop is attached") };
+    assert_eq!(model.skeleton().name(attachment.joint), "LeftHand");
+    assert_eq!(
+        (model.skeleton().rest()[attachment.node.index()].translation.x, model.hidden_meshes().len()),
+        (0.25, 1)
+    );
+}
+
+#[test]
+fn a_layer_over_a_prop_moves_the_body_leaves_the_prop_adjustable_and_is_not_lost_unsaid() {
+    let mut user = user();
+    attach(&mut user, "sword.glb");
+    user.choose(user.find("Layer"), "Wave");
+    assert_eq!(user.viewer.documents[0].mix().layers[0].joint, None);
+    type_x_offset(&mut user, "0.25");
+    assert_eq!(sword(user.viewer.selected().model()).1.translation.x, 0.25);
+
+    user.save_as("armed.glb");
+    assert!(user.sees("until they are baked"));
+    user.viewer.apply(Action::Close(CloseReason::Quit));
+    assert!(!user.viewer.wants_quit);
+    user.viewer.apply(Action::Close(CloseReason::Quit));
+    assert!(user.viewer.wants_quit);
+}
+
+#[test]
+fn saving_over_the_source_asks_about_hidden_meshes_and_a_reload_does_not_repeat_the_options() {
+    let user = user();
+    let hidden = labels(user.viewer.selected().model()).remove(0);
+    let length = user.clips()[0].duration;
+    let mut user = user.start_with_options("hero.glb", &format!("--trim 0.25.. --hide {hidden}"));
+    user.viewer.apply(Action::File(FileCommand::Overwrite { path: user.path("hero.glb"), then_close: None }));
+    user.until(|user| user.sees("hidden meshes are left out"));
+    let Some(Dialog::ConfirmWarnings(save)) = user.viewer.files.dialog.take() else { panic!("it asks first") };
+    user.viewer.apply(Action::File(FileCommand::SaveDespiteWarnings(save)));
+    user.until(|user| user.sees("saved"));
+    user.press(Key::F5);
+    user.until(|user| user.sees("reloaded"));
+    assert!((user.clips()[0].duration - (length - 0.25)).abs() < 1e-4);
 }
