@@ -31,8 +31,12 @@ impl Sole {
         if self.toes == 0.0 {
             return toes;
         }
-        let pitch = (-(toes * Vec3::Z).y).clamp(0.0, 1.0).asin();
-        levelled(toes, (pitch - height / (self.ball + self.toes)).max(0.0))
+        // About their own hinge, since toes that push off point straight down, or past that.
+        let [hinge, up, forward] = Vec3::AXES.map(|axis| toes * axis);
+        let pitch = (-forward.y).atan2(up.y);
+        // Toes on their side or upside down belong to someone who kneels or lies.
+        let weight = smoothstep(0.1, 0.4, 1.0 - hinge.y.abs()) * (1.0 - smoothstep(2.0, 2.9, pitch));
+        toes * Quat::from_rotation_x(-weight * (pitch - height / (self.ball + self.toes)).max(0.0))
     }
 }
 
@@ -48,12 +52,6 @@ fn pitched_clear(frame: Quat, height: f32, depth: f32, ahead: f32, behind: f32) 
     let lead = depth.atan2(length);
     let pitch = forward.y.abs().min(1.0).asin().min(std::f32::consts::FRAC_PI_2 - lead);
     let excess = (pitch + lead - (height / radius).asin()).max(0.0);
-    levelled(frame, excess)
-}
-
-/// The frame, pitched towards level by this angle.
-fn levelled(frame: Quat, excess: f32) -> Quat {
-    let forward = frame * Vec3::Z;
     // A foot on its side or upside down belongs to someone who kneels or lies.
     let weight = smoothstep(0.0, 0.4, (frame * Vec3::Y).y);
     let pitch_down = Vec3::Y.cross(forward).normalize_or_zero();
@@ -77,5 +75,14 @@ mod tests {
             last = toes;
         }
         assert!(last.angle_between(on_tiptoe) < 1e-3);
+    }
+
+    #[test]
+    fn toes_that_push_off_stay_on_the_floor_also_past_the_vertical() {
+        let sole = Sole { depth: 0.08, heel: 0.05, ball: 0.17, toes: 0.03 };
+        for degrees in (0..=110u8).step_by(10) {
+            let pushing = Quat::from_rotation_x(f32::from(degrees).to_radians());
+            assert!(sole.toes_clear(pushing, 0.0).angle_between(Quat::IDENTITY) < 1e-3, "at {degrees} degrees");
+        }
     }
 }
