@@ -14,7 +14,7 @@ layout(binding = SLOT_GLOBALS) uniform Globals {
     mat4 clip_from_world;
     // X and Y are in metres, and Z is the shadow map's depth.
     mat4 sun_from_world;
-    // Each cascade's centre in the sun's X and Y, one over its half width, and its texel in metres.
+    // Each cascade's centre in the sun's X and Y, one over its half width, and its texel in metres; or zeros.
     vec4 cascades[MAX_CASCADES];
     vec3 eye;
     float near;
@@ -39,11 +39,10 @@ layout(binding = SLOT_GLOBALS) uniform Globals {
     vec3 background_color;
     float exposure;
     vec2 depth_range;
+    vec2 gbuffer_size;
     float environment_turns;
     float model_size; // in metres, by which the reach of occlusion and of blur go
-    uint cascade_count;
     float shadow_depth; // the metres that the shadow map's depth spans
-    vec2 gbuffer_size;
 } globals;
 
 // Never NaN, unlike normalize.

@@ -6,7 +6,7 @@ layout(binding = SLOT_SHADOW) uniform sampler2D shadow_map;
 // The tangent of the sun's angular radius: that of a soft box, and not of the real one.
 const float SUN_RADIUS = 0.06;
 const float MAX_PENUMBRA_TEXELS = 20.0;
-const int SEARCH_TAPS = 10;
+const int SEARCH_TAPS = 6;
 const int FILTER_TAPS = 12;
 // The golden angle, by which a spiral covers a disc evenly.
 const mat2 SPIRAL_STEP = mat2(-0.737369, 0.675490, -0.675490, -0.737369);
@@ -47,13 +47,12 @@ float filtered_visibility(Receiver receiver, vec2 heading, float radius, int tap
     return 1.0 - shadowed / float(FILTER_TAPS);
 }
 
-float cascade_visibility(uint index, vec3 point, vec3 normal) {
-    vec4 cascade = globals.cascades[index];
+// `corner` is the cascade's place in the atlas.
+float cascade_visibility(vec4 cascade, vec2 corner, vec3 point, vec3 normal) {
     float texel = cascade.w, cosine = clamp(dot(normal, globals.to_sun), 0.05, 1.0), sine = sqrt(1.0 - cosine * cosine);
     float max_radius = clamp(0.02 * globals.model_size / texel, 1.5, MAX_PENUMBRA_TEXELS);
     // A smooth normal strays from its facet's, most visibly where the light grazes.
     point += mat3(globals.sun_from_world) * normal * (texel * (1.0 + 0.3 * max_radius * sine));
-    vec2 corner = vec2(index & 1, index >> 1);
     vec2 in_cascade = clamp((point.xy - cascade.xy) * cascade.z, -0.975, 0.975) * 0.5 + 0.5;
     float slope = (min(sine / cosine, 8.0) + 0.5) * texel / globals.shadow_depth;
     Receiver receiver = Receiver((corner + in_cascade) * float(SHADOW_SIDE), max(point.z, 0.0), slope);
@@ -66,16 +65,19 @@ float cascade_visibility(uint index, vec3 point, vec3 normal) {
     return filtered_visibility(receiver, heading, radius, distance > 0.0 ? FILTER_TAPS : 0);
 }
 
-// From the finest cascade that holds the point. Near its sides that fades into the next.
+// From the finest cascade that holds the point. Near its sides, a pixel's samples go over to the next one by one.
 float sun_visibility(vec3 position, vec3 normal) {
     vec3 point = (globals.sun_from_world * vec4(position, 1)).xyz;
-    float visibility = 0.0, left = 1.0;
-    for (uint index = 0; index < globals.cascade_count && left > 0.0; index++) {
-        vec4 cascade = globals.cascades[index];
-        vec2 from_centre = abs(point.xy - cascade.xy) * cascade.z;
-        float weight = left * (1.0 - smoothstep(0.85, 0.97, max(from_centre.x, from_centre.y)));
-        if (weight > 0.0) visibility += weight * cascade_visibility(index, point, normal);
-        left -= weight;
+    ivec2 quarter = ivec2(gl_FragCoord.xy) & 1;
+    float side = HAS(SUPERSAMPLED) ? 0.87 + 0.03 * float(quarter.x + 2 * quarter.y) : 0.96;
+    vec4 cascade = vec4(0);
+    vec2 corner = vec2(0);
+    for (int index = int(MAX_CASCADES) - 1; index >= 0; index--) {
+        vec4 own = globals.cascades[index];
+        vec2 from_centre = abs(point.xy - own.xy) * own.z;
+        bool holds = own.z > 0.0 && max(from_centre.x, from_centre.y) < side;
+        cascade = holds ? own : cascade;
+        corner = holds ? vec2(index & 1, index >> 1) : corner;
     }
-    return visibility + left;
+    return cascade.z > 0.0 ? cascade_visibility(cascade, corner, point, normal) : 1.0;
 }

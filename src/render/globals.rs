@@ -77,9 +77,9 @@ impl FrameGlobals {
             depth_range: view.depth_range(plan.bounds).into(),
             environment_turns: lighting.environment_rotation / TAU,
             model_size: plan.model_size,
-            cascade_count: plan.shadows.cascades.len() as u32,
             shadow_depth: plan.shadows.depth,
             gbuffer_size: targets.gbuffer.size.as_vec2(),
+            padding: 0.0,
         }]);
         Ok(())
     }

@@ -107,11 +107,11 @@ blocks! {
         background_color: Vec3,
         exposure: f32,
         depth_range: Vec2,
+        gbuffer_size: Vec2,
         environment_turns: f32,
         model_size: f32,
-        cascade_count: u32,
         shadow_depth: f32,
-        gbuffer_size: Vec2,
+        padding: f32,
     }
     MaterialConstants {
         base_color: Vec4,

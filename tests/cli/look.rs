@@ -46,9 +46,12 @@ fn the_key_light_follows_the_first_view_unless_the_sun_is_placed() {
 #[test]
 fn the_field_of_view_and_the_background_colour_are_as_given() {
     let sandbox = Sandbox::new();
-    let [narrow, wide] =
-        [10, 20].map(|fov| pixels::cover(&sandbox.picture(&format!("{ARM} --camera 1.5,0,20 --fov {fov}"))));
-    assert!((narrow / wide - 4.06).abs() < 0.2, "{narrow}, {wide}");
+    for degrees in [10f32, 20.0] {
+        let picture = sandbox.picture(&format!("{ARM} --camera 1.5,0,20 --fov {degrees}"));
+        // The arm is three metres long, and the picture 90 pixels high.
+        let length = pixels::all(&picture)[45 * 160..][..160].iter().filter(|pixel| pixel[3] > 127).count();
+        assert!((length as f32 - 3.0 * 45.0 / 20.0 / (degrees / 2.0).to_radians().tan()).abs() < 2.5, "{length}");
+    }
     assert_eq!(at(&sandbox.picture("arm.glb --background #204060"), 0.02, 0.02), [0x20, 0x40, 0x60, 255]);
     for wrong in ["--background nope", "--fov 180", "--sun 0,91", "--duration 0", "--exposure nan"] {
         assert_eq!(sandbox.command(&format!("render {wrong} -o a.png")).output().unwrap().status.code(), Some(2));

@@ -47,13 +47,13 @@ fn a_shadow_is_sharp_near_its_caster_and_soft_further_away() {
 #[test]
 fn a_near_shadow_is_the_same_alone_and_in_a_crowd_of_ten_thousand_whose_far_shadows_show_too() {
     let deformer = Deformer::new(rigview::import::load("assets/humanoid.glb").unwrap(), Method::Auto);
-    let [alone, mut crowd] = [1, 10_000].map(|count| {
+    // Nine in one place, so that levels of detail apply as they do in the crowd.
+    let [alone, mut crowd] = [9, 10_000].map(|count| {
         let mut scene = arranged(deformer.clone(), vec![Player::REST; count], 1.0);
-        for (index, instance) in scene.actors[0].instances.iter_mut().enumerate().skip(1) {
+        for (index, instance) in scene.actors[0].instances.iter_mut().enumerate() {
             let place = Vec3::new((index % 100) as f32 - 50.0, 0.0, -2.0 - (index / 100) as f32) * 4.0;
-            instance.world_from_model = Affine3A::from_translation(place);
+            instance.world_from_model = Affine3A::from_translation(if index < 9 { Vec3::ZERO } else { place });
         }
-        scene.actors[0].instances[0].world_from_model = Affine3A::IDENTITY;
         scene.ground = Some(Ground { centre: Vec3::ZERO, radius: 500.0, grid: None });
         scene.background = Background::Color(Vec3::ONE);
         scene.camera = Camera { eye: Vec3::new(0.0, 2.5, 4.0), target: Vec3::Y, fov_y: 0.9 };

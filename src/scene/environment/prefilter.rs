@@ -12,7 +12,7 @@ use super::panorama::Panorama;
 /// Of the sharpest result.
 pub const MAX_HEIGHT: u32 = 128;
 /// A panorama this coarse is summed whole.
-const MIN_HEIGHT: u32 = 16;
+const MIN_HEIGHT: u32 = 32;
 /// The radius, in pixels, that is summed at each resolution.
 const RADIUS: f32 = 6.0;
 
@@ -42,10 +42,10 @@ impl Prefiltered {
         let reflections = std::array::from_fn(|index| {
             let alpha = (0.2 + 0.1 * index as f32).powi(2);
             // The lobe falls to half at about 1.3 alpha, which should span two pixels or more.
-            let height = ((1.5 * PI / alpha) as u32).next_power_of_two().clamp(2 * MIN_HEIGHT, MAX_HEIGHT);
+            let height = ((1.5 * PI / alpha) as u32).next_power_of_two().clamp(MIN_HEIGHT, MAX_HEIGHT);
             blurred(height, &|angle| ggx(alpha, angle / 2.0) * angle.cos().max(0.0))
         });
-        let irradiance = blurred(2 * MIN_HEIGHT, &|angle| angle.cos().max(0.0));
+        let irradiance = blurred(MIN_HEIGHT, &|angle| angle.cos().max(0.0));
         Self { levels, reflections, irradiance }
     }
 }

@@ -115,6 +115,12 @@ impl<L: Lanes> PoseSource<L> for CrossFade<'_, L> {
 
     #[inline(always)]
     fn rotation(&self, column: usize) -> [L; 4] {
-        wide::slerp(self.new.column(column), self.old.column(column), self.weight)
+        let new = self.new.column(column);
+        let mut blended = wide::slerp(new, self.old.column(column), self.weight);
+        // An instance that is not fading gets the very bits that it would in a batch where none is.
+        for index in 0..4 {
+            blended[index] = self.weight.select_less(L::splat(f32::MIN_POSITIVE), new[index], blended[index]);
+        }
+        blended
     }
 }
