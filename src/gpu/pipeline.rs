@@ -22,6 +22,7 @@ pub enum Depth {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Blend {
     Replace,
+    #[cfg_attr(not(feature = "window"), allow(dead_code))]
     Premultiplied,
     Add,
 }
