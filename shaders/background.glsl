@@ -28,13 +28,6 @@ float ground(vec2 screen, float depth, out vec3 albedo) {
     return 1.0 - smoothstep(0.15, 1.0, length(offset) / globals.ground_radius);
 }
 
-// Without perspective, a level view sees the ground as a line.
-float ground_line(vec2 screen) {
-    if (!HAS(GROUND_GRID) || globals.far == 0.0 || abs(globals.forward.y) > 1e-3 || globals.ground_radius == 0.0) return 0.0;
-    float height = globals.eye.y + from_eye_at(screen, globals.depth_range.x).y - globals.ground_centre.y;
-    return clamp(1.0 - abs(height) / pixel_at(0.0), 0.0, 1.0);
-}
-
 // The share of its light that the ground keeps in the models' shade. Over a chosen background, only that shows of it.
 float ground_shade(vec3 from_eye) {
     const vec3 UP = vec3(0, 1, 0);

@@ -61,7 +61,7 @@ void main() {
     bool is_over_gradient = is_empty && !HAS_CHOSEN_BACKGROUND;
     vec3 encoded = displayed(color, is_over_gradient || !is_display_color(kind_of(texel)));
     if (is_over_gradient) {
-        encoded = mix(mix(gradient(screen), encoded, cover), vec3(0.45), ground_line(screen));
+        encoded = mix(gradient(screen), encoded, cover);
         color = from_srgb(encoded);
     }
     result = vec4(HAS(HIGH_RANGE) ? color : encoded, 1) * alpha;

@@ -102,7 +102,7 @@ impl Overlays {
             trails::paint(viewport, selected, self.humanoid(), frame_rate);
         }
         if let Some(vertex) = &self.vertex {
-            vertex.paint(viewport, selected);
+            vertex.paint(&viewport.painter, &viewport.projection, selected);
         }
     }
 

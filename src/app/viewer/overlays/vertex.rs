@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use egui::Color32;
+use egui::{Color32, Painter};
 
+use crate::app::viewer::projection::Projection;
 use crate::app::viewer::selection::Selected;
-use crate::app::viewer::viewport::Viewport;
 use crate::model::Model;
 use crate::skinning::RayHit;
 
@@ -32,7 +32,7 @@ impl PickedVertex {
     }
 
     /// A dot that moves with the skin, with a line to each of its joints, the wider the heavier.
-    pub fn paint(&self, Viewport { painter, projection, .. }: &Viewport, selected: Selected) {
+    pub fn paint(&self, painter: &Painter, projection: &Projection, selected: Selected) {
         let (deformer, poser) = (selected.actor.deformer(), selected.poser());
         let model = deformer.model();
         let first_vertex: usize = model.meshes()[..self.mesh].iter().map(|mesh| mesh.vertices.len()).sum();

@@ -1,4 +1,7 @@
-//! [`Viewer`], which owns the viewer's parts, and routes each action and each finished job to them.
+//! [`Viewer`], which owns the viewer's parts, and routes each action to them.
+
+mod closing;
+mod job_results;
 
 use std::path::PathBuf;
 
@@ -6,14 +9,11 @@ use glam::UVec2;
 
 use super::action::Action;
 use super::camera_control::CameraControl;
-use super::clip_import::{ImportedClips, lacks_joint_map};
 use super::dialog::{CloseReason, Dialog};
 use super::display_modes;
-use super::document::file_name;
 use super::documents::Documents;
 use super::edit_tools::EditTools;
 use super::editor::{self, Editor};
-use super::file_jobs::{JobOutput, LoadedProp};
 use super::files::{FileEvent, Files};
 use super::gizmo::Gizmo;
 use super::limb_handle::LimbHandle;
@@ -23,20 +23,18 @@ use super::overlays::Overlays;
 use super::panels::Panels;
 use super::playback::Playback;
 use super::recovery::RecoveryFolder;
-use super::restore::Restored;
-use super::retargeting::{Corrected, Outcome, RetargetCommand, Retargeting, Subject};
+use super::retargeting::{RetargetCommand, Retargeting, Subject};
 use super::review::Review;
 use super::selection::{Selected, Selection};
 use super::watch::FileWatcher;
 use crate::animation::Mix;
 use crate::app::args::SceneArgs;
 use crate::app::error::Result as AppResult;
-use crate::app::loading::{self, LoadedModel, warn_of_findings};
+use crate::app::loading::{self, LoadedModel};
 use crate::app::stage::Stage;
-use crate::app::terminal;
 use crate::app::value_parsers::MAX_INSTANCES;
 use crate::render::RenderOptions;
-use crate::scene::{ClipChoice, Look, SceneDescription};
+use crate::scene::SceneDescription;
 
 /// The seconds that the lights take for one orbit, and the turntable for one turn.
 const PERIOD: f64 = 12.0;
@@ -317,193 +315,10 @@ impl Viewer {
         self.retargeting.reset();
     }
 
-    fn request_close(&mut self, reason: CloseReason) -> Result<(), Refusal> {
-        let layers: Vec<Mix> = self.documents.iter().map(|document| document.mix().clone()).collect();
-        if !layers.iter().all(Mix::is_empty) && layers != self.warned_of_layers {
-            self.warned_of_layers = layers;
-            return Err(Refusal("the layers are not baked, and would be lost; bake them, or do this again to go on"));
-        }
-        let Some(actor) = self.documents.first_unsaved() else { return self.close(reason) };
-        // The dialog saves the selected model.
-        if actor != self.selection.actor {
-            self.selection = Selection::of_actor(actor);
-        }
-        self.files.dialog = Some(Dialog::UnsavedEdits(reason));
-        Ok(())
-    }
-
-    fn close(&mut self, reason: CloseReason) -> Result<(), Refusal> {
-        match reason {
-            CloseReason::Quit => {
-                self.documents.delete_recovery_files();
-                self.wants_quit = true;
-            }
-            CloseReason::Reload => self.files.start_reload()?,
-            CloseReason::Replace(paths, models) => {
-                self.files.set_paths(paths);
-                self.replace_scene(models);
-                self.offer_recovery();
-            }
-        }
-        Ok(())
-    }
-
-    fn finish_job(&mut self, output: JobOutput) {
-        match output {
-            JobOutput::Opened(paths, models) => self.apply(Action::Close(CloseReason::Replace(paths, models))),
-            JobOutput::Reloaded(models) if models.len() == self.documents.len() => self.reload_models(models),
-            JobOutput::Reloaded(models) => self.replace_scene(models),
-            JobOutput::ModelOrClips(paths, models) => self.files.dialog = Some(Dialog::ModelOrClips(paths, models)),
-            JobOutput::ModelOrProp(paths, models) => self.files.dialog = Some(Dialog::ModelOrProp(paths, models)),
-            JobOutput::PropLoaded { actor, prop } => self.finish_attaching(actor, prop),
-            JobOutput::ClipsAdded { actor, imported } => self.finish_import(actor, *imported),
-            JobOutput::Corrected { actor, corrected } => self.finish_correction(actor, *corrected),
-            JobOutput::Environment(path, environment) => {
-                let summary = [&[format!("lit by {}", file_name(&path))], environment.notes()].concat();
-                self.notices.info(summary.join("; "));
-                self.stage.set_look(Look { environment: Some(environment), ..self.stage.description.look.clone() });
-            }
-            JobOutput::MapSaved(path) => self.notices.info(format_args!("saved {}", path.display())),
-            JobOutput::Restored { actor, restored } => self.show_restored(actor, *restored),
-            JobOutput::MethodChanged(method, deformers) => {
-                for (actor, deformer) in self.stage.scene.actors.iter_mut().zip(deformers) {
-                    actor.set_deformer(deformer);
-                }
-                self.notices.info(display_modes::method_name(method));
-            }
-            JobOutput::NotSaved(save) => self.files.dialog = Some(Dialog::ConfirmWarnings(save)),
-            JobOutput::Saved(saved) => {
-                self.files.finish_save(&mut self.documents, &saved);
-                saved.warnings.iter().for_each(terminal::warn);
-                let mut summary = [vec![format!("saved {}", saved.path.display())], saved.warnings].concat();
-                if !self.documents[saved.actor].mix().is_empty() {
-                    summary.push("the layers are not in it until they are baked".into());
-                }
-                self.notices.info(summary.join("; "));
-                if let Some(reason) = saved.then_close {
-                    self.apply(Action::Close(reason));
-                }
-            }
-        }
-    }
-
-    /// Plays the clips that were added. The first file that lacks only a map goes to the panel.
-    fn finish_import(&mut self, actor: usize, mut imported: ImportedClips) {
-        self.apply(Action::Select(Selection { actor, joint: None, ..self.selection }));
-        let mut failures = std::mem::take(&mut imported.failures);
-        if !imported.files.is_empty() {
-            self.editor().add_imported_clips(imported);
-            self.camera.frame_if_outgrown(&mut self.stage);
-            self.files.watch(&self.documents);
-        }
-        self.retargeting.reset();
-        self.panels.prefers_properties = false;
-        let mut errors = Vec::new();
-        if let Some(path) = failures.iter().position(lacks_joint_map).map(|index| failures.remove(index).path) {
-            errors.push(format!("no map was found for {}; pair its joints in the Retargeting panel", file_name(&path)));
-            self.retargeting.set_unpaired(Some((actor, path)));
-            self.panels.visible = true;
-        }
-        errors.extend(failures.iter().map(ToString::to_string));
-        if !errors.is_empty() {
-            self.notices.error(errors.join("; "));
-        }
-    }
-
-    /// Selects the prop, so that it can be adjusted at once.
-    fn finish_attaching(&mut self, actor: usize, prop: LoadedProp) {
-        self.apply(Action::Select(Selection { actor, joint: None, ..self.selection }));
-        let joint = self.editor().attach(prop);
-        self.forget_node_numbers();
-        self.apply(Action::Select(Selection { joint, ..self.selection }));
-        self.files.watch(&self.documents);
-    }
-
-    fn finish_correction(&mut self, actor: usize, Corrected { pairs, outcome }: Corrected) {
-        self.apply(Action::Select(Selection { actor, ..self.selection }));
-        match outcome {
-            Outcome::Replaced(edits, origins) => self.editor().replace_retargeted_clips(edits, origins),
-            Outcome::Added(imported) => self.finish_import(actor, *imported),
-            Outcome::StillUnpaired => self.notices.dismiss(),
-        }
-        self.retargeting.set_pairs(self.selection.resolve(&self.stage.scene), pairs);
-    }
-
-    fn offer_recovery(&mut self) {
-        if let Some(other) = self.files.find_abandoned_edits(&self.documents).first() {
-            let text = format!("open {} to recover its unsaved edits", other.display());
-            terminal::note(&text);
-            self.notices.info(text);
-        }
-    }
-
     fn report_recovery_error(&mut self) {
         if let Some(error) = self.documents.take_recovery_error() {
             self.notices.error(format_args!("cannot keep a recovery copy of the edits, so save often: {error}"));
         }
-    }
-
-    fn show_restored(&mut self, actor: usize, Restored { mut document, deformer, clip, losses, .. }: Restored) {
-        self.apply(Action::Select(Selection::of_actor(actor)));
-        self.playback.unfreeze(&mut self.stage.scene);
-        self.stage.reload_model(actor, deformer);
-        if clip.is_some() {
-            self.playback.play_clip(&mut self.stage.scene, self.selection, clip);
-        }
-        self.camera.frame_if_outgrown(&mut self.stage);
-        let summary = format!("edits restored: {}", document.history().undo.len());
-        // It stays the model that was opened, also where the edits went on from a saved copy of it.
-        let opened = &mut self.documents[actor];
-        document.path = std::mem::take(&mut opened.path);
-        document.source_files.append(&mut opened.source_files);
-        *opened = document;
-        self.retargeting.reset();
-        self.files.watch(&self.documents);
-        if losses.is_empty() {
-            self.notices.info(summary);
-        } else {
-            self.notices.error(format_args!("{summary}; some are left out, since {}", losses.join(", and ")));
-        }
-    }
-
-    /// Starts afresh with other models, drawn in the same way as the old ones.
-    fn replace_scene(&mut self, models: Vec<LoadedModel>) {
-        let old = &self.stage.description;
-        let clip = if old.clip == ClipChoice::Rest { ClipChoice::Rest } else { ClipChoice::InTurn };
-        let description = SceneDescription { clip, time: 0.0, spacing: None, eye: None, target: None, ..old.clone() };
-        self.stage = new_stage(&models, description, self.stage.options.clone(), self.camera.viewport_size());
-        self.camera.frame(&mut self.stage);
-        self.selection = Selection::default();
-        self.review = Review::default();
-        self.playback = Playback::new(0.0, self.playback.frame_rate);
-        self.panels = Panels::new(self.panels.visible);
-        self.files.dialog = None;
-        self.notices.dismiss();
-        self.set_documents(models);
-    }
-
-    /// The camera, the selected joint, and each instance's position, clip and time stay as they are.
-    fn reload_models(&mut self, models: Vec<LoadedModel>) {
-        self.playback.unfreeze(&mut self.stage.scene);
-        let joint_name = self.selected().joint_name().map(str::to_owned);
-        for (actor, model) in models.iter().enumerate() {
-            self.stage.reload_model(actor, model.deformer.clone());
-        }
-        self.selection.joint = joint_name.and_then(|name| self.selected().model().skeleton().find(&name));
-        self.set_documents(models);
-        self.notices.info("reloaded");
-    }
-
-    fn set_documents(&mut self, models: Vec<LoadedModel>) {
-        for model in &models {
-            warn_of_findings(&model.path, model.deformer.model());
-        }
-        self.retargeting.reset();
-        self.edit_tools.reset();
-        self.documents.delete_recovery_files();
-        self.documents = Documents::new(models, &self.files.recovery_folder);
-        self.files.watch(&self.documents);
-        self.stage.exceeds_device = false;
     }
 }
 
