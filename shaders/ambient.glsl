@@ -86,6 +86,9 @@ Albedos albedos_of(Surface s, vec3 to_eye) {
 }
 
 vec3 ambient_light(Surface s, Albedos a, vec3 from_eye, vec4 blocked) {
+    if (!HAS(ENVIRONMENT | AMBIENT_OCCLUSION | SHEEN | CLEARCOAT)) {
+        return (a.body * (1.0 - s.transmission) + a.specular) * (globals.ambient * clamp(s.occlusion, 0.0, 1.0));
+    }
     vec3 to_eye = to_eye_from(from_eye);
     Opening opening = opening_of(s, blocked);
     vec3 open_irradiance = irradiance(opening.bent_normal), color = a.specular + a.body + a.sheen;

@@ -1,15 +1,14 @@
-// The fields of a PackedVertex, as a vertex shader gets them.
+// The fields of a PackedVertex, as a vertex shader gets them. Software drivers pay for each attribute, so they share.
 
-layout(location = 0) in vec3 in_position;
-layout(location = 1) in uint in_source;
-layout(location = 2) in vec3 in_normal;
-layout(location = 3) in float in_dual_quaternion_weight;
-layout(location = 4) in vec4 in_uvs;
-layout(location = 5) in vec4 in_color;
-layout(location = 6) in uint in_more_influences;
-layout(location = 7) in uint in_tangent;
+layout(location = 0) in uvec4 in_position_and_source;
+layout(location = 1) in vec4 in_normal_and_dual_quaternion_weight;
+layout(location = 2) in vec4 in_uvs;
+layout(location = 3) in vec4 in_color;
+layout(location = 4) in uvec2 in_more_influences_and_tangent;
 
 Vertex input_vertex() {
-    return Vertex(uint(gl_VertexIndex), in_position, in_source, in_normal, in_dual_quaternion_weight,
-                  in_more_influences, unpack_direction(in_tangent));
+    uvec4 position = in_position_and_source;
+    vec4 normal = in_normal_and_dual_quaternion_weight;
+    uvec2 rest = in_more_influences_and_tangent;
+    return Vertex(uint(gl_VertexIndex), uintBitsToFloat(position.xyz), position.w, normal.xyz, normal.w, rest.x, unpack_direction(rest.y));
 }

@@ -9,11 +9,14 @@
 layout(location = 0) in vec4 normal_and_handedness;
 layout(location = 1) in vec4 color;
 layout(location = 2) in vec4 uvs;
-layout(location = 3) in vec4 from_eye_and_scale;
-layout(location = 4) in vec4 tangent_and_sign;
+layout(location = 3) in vec4 tangent_and_scale;
 
 // The size of a proxy mesh's grid, and then its voxels. Its `uvs` are its position in the grid.
 TABLE(SLOT_INPUT, voxels);
+
+vec3 fragment_from_eye() {
+    return from_eye_at(gl_FragCoord.xy / globals.gbuffer_size * 2.0 - 1.0, linear_depth(gl_FragCoord.z));
+}
 
 bool is_front() {
     return gl_FrontFacing == (normal_and_handedness.w >= 0.0);
@@ -23,14 +26,14 @@ bool is_front() {
 vec3 vertex_normal() {
     vec3 normal = unit_or(normal_and_handedness.xyz, vec3(0, 1, 0));
     if (!HAS(FACE_NORMALS)) return normal;
-    vec3 along_x = unit_or(dFdx(from_eye_and_scale.xyz), vec3(0)), along_y = unit_or(dFdy(from_eye_and_scale.xyz), vec3(0));
+    vec3 along_x = unit_or(dFdx(fragment_from_eye()), vec3(0)), along_y = unit_or(dFdy(fragment_from_eye()), vec3(0));
     vec3 of_face = unit_or(cross(along_y, along_x) * (is_front() ? 1.0 : -1.0), normal);
     return abs(normal_and_handedness.w) > 1.5 ? of_face : normal;
 }
 
 vec3 mapped_normal(vec3 normal, vec3 texel, float scale) {
-    vec3 tangent = unit_or(tangent_and_sign.xyz - normal * dot(normal, tangent_and_sign.xyz), vec3(0));
-    vec3 bitangent = cross(normal, tangent) * (tangent_and_sign.w < 0.0 ? -1.0 : 1.0);
+    vec3 tangent = unit_or(tangent_and_scale.xyz - normal * dot(normal, tangent_and_scale.xyz), vec3(0));
+    vec3 bitangent = cross(normal, tangent) * (tangent_and_scale.w < 0.0 ? -1.0 : 1.0);
     return unit_or(mat3(tangent, bitangent, normal) * ((texel * 2.0 - 1.0) * vec3(scale, scale, 1)), normal);
 }
 
@@ -43,7 +46,7 @@ float antialiased_roughness(float roughness, vec3 normal) {
 
 // Turns a mapped normal back until it reflects the eye to above the surface. Else it would show what lies behind.
 vec3 reflecting_outwards(vec3 normal, vec3 unmapped) {
-    vec3 to_eye = to_eye_from(from_eye_and_scale.xyz) * (is_front() ? 1.0 : -1.0);
+    vec3 to_eye = to_eye_from(fragment_from_eye()) * (is_front() ? 1.0 : -1.0);
     vec3 reflection = reflect(-to_eye, normal);
     float deficit = min(0.9 * dot(to_eye, unmapped), 0.05) - dot(reflection, unmapped);
     return deficit > 0.0 ? unit_or(to_eye + unit_or(reflection + unmapped * deficit, unmapped), unmapped) : normal;

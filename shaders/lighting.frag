@@ -33,14 +33,15 @@ void main() {
     uvec4 texel = texelFetch(gbuffer, pixel, 0);
     bool is_empty = kind_of(texel) == KIND_NOTHING;
     Surface surface = plain_surface(KIND_LIT, vec3(0), vec3(0, 1, 0));
-    float depth = ground_depth(screen), cover = 0.0;
+    float depth, cover = 0.0;
     if (!is_empty) {
         surface = unpack_surface(texel);
         if (HAS(EXTENDED) && is_extended(texel)) unpack_extension(surface, texelFetch(gbuffer_extension, pixel, 0));
         depth = linear_depth(texelFetch(depth_buffer, pixel, 0).r);
         cover = 1.0;
-    } else if (depth > 0.0) {
-        cover = ground(screen, depth, surface.albedo);
+    } else {
+        depth = ground_depth(screen);
+        if (depth > 0.0) cover = ground(screen, depth, surface.albedo);
     }
     float alpha = is_empty ? globals.background_alpha : 1.0;
     if (VARIANT != VIEW_SHADED) {
@@ -59,7 +60,8 @@ void main() {
 
     if (!HAS(HIGH_RANGE)) color = pixel_mean(color, kind_of(texel) == KIND_LIT);
     bool is_over_gradient = is_empty && !HAS_CHOSEN_BACKGROUND;
-    vec3 encoded = displayed(color, is_over_gradient || !is_display_color(kind_of(texel)));
+    vec3 encoded = vec3(0);
+    if (cover > 0.0 || !is_over_gradient) encoded = displayed(color, is_over_gradient || !is_display_color(kind_of(texel)));
     if (is_over_gradient) {
         encoded = mix(gradient(screen), encoded, cover);
         color = from_srgb(encoded);

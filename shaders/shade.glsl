@@ -29,7 +29,8 @@ vec3 sunlight(Brdf brdf, vec3 position) {
     // The sun's own size widens its highlight.
     brdf.alpha = max(brdf.alpha, 0.5 * SUN_RADIUS);
     brdf.clearcoat_alpha = max(brdf.clearcoat_alpha, 0.5 * SUN_RADIUS);
-    return globals.sun_color * evaluate_brdf(brdf, globals.to_sun) * (HAS(SHADOWS) ? sun_visibility(position, brdf.normal) : 1.0);
+    vec3 light = globals.sun_color * evaluate_brdf(brdf, globals.to_sun);
+    return HAS(SHADOWS) && light != vec3(0) ? light * sun_visibility(position, brdf.normal) : light;
 }
 
 vec4 blocked_here(vec3 from_eye) {

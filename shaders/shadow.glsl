@@ -62,7 +62,9 @@ float cascade_visibility(vec4 cascade, vec2 corner, vec3 point, vec3 normal) {
     vec2 heading = HAS(SUPERSAMPLED) ? (vec2(quarter) - 0.5) * sqrt(2.0) : vec2(1, 0);
     float distance = caster_distance(receiver, heading, max_radius);
     float radius = clamp(distance * globals.shadow_depth * SUN_RADIUS / texel, 1.5, max_radius);
-    return filtered_visibility(receiver, heading, radius, distance > 0.0 ? FILTER_TAPS : 0);
+    // Said twice, since older software drivers run both sides of a branch, and newer ones one round of any loop.
+    int taps = distance > 0.0 ? FILTER_TAPS : 0;
+    return taps > 0 ? filtered_visibility(receiver, heading, radius, taps) : 1.0;
 }
 
 // From the finest cascade that holds the point. Near its sides, a pixel's samples go over to the next one by one.

@@ -9,8 +9,8 @@
 layout(location = 0) out vec4 normal_and_handedness;
 layout(location = 1) out vec4 color;
 layout(location = 2) out vec4 uvs;
-layout(location = 3) out vec4 from_eye_and_scale;
-layout(location = 4) out vec4 tangent_and_sign;
+// The scale has the sign of the bitangent.
+layout(location = 3) out vec4 tangent_and_scale;
 // Each pass compares its depth with what earlier ones wrote.
 invariant gl_Position;
 
@@ -31,12 +31,12 @@ void main() {
     Deformed deformed = deform(input_vertex(), gl_InstanceIndex);
     gl_Position = globals.clip_from_world * vec4(deformed.position, 1);
     gl_Position.z *= 1.0 + draw.depth_pull;
+    uint flags = in_more_influences_and_tangent.y;
     // A handedness of 2 asks for the face's own normal.
-    bool is_flat = HAS(FACE_NORMALS) && (in_tangent & TANGENT_FACE_NORMAL) != 0;
+    bool is_flat = HAS(FACE_NORMALS) && (flags & TANGENT_FACE_NORMAL) != 0;
     normal_and_handedness = vec4(deformed.normal, deformed.handedness * (is_flat ? 2.0 : 1.0));
     color = HAS(SHOW_WEIGHTS) ? weight_color(input_vertex()) : in_color;
     uvs = in_uvs;
-    from_eye_and_scale = vec4(deformed.position - globals.eye, deformed.scale);
-    float bitangent_sign = (in_tangent & TANGENT_MIRRORED) != 0 ? -deformed.handedness : deformed.handedness;
-    tangent_and_sign = HAS(TANGENTS) ? vec4(deformed.tangent, bitangent_sign) : vec4(0);
+    float bitangent_sign = (flags & TANGENT_MIRRORED) != 0 ? -deformed.handedness : deformed.handedness;
+    tangent_and_scale = HAS(TANGENTS | TRANSMISSION) ? vec4(deformed.tangent, bitangent_sign * deformed.scale) : vec4(0);
 }

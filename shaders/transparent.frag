@@ -19,13 +19,13 @@ void main() {
     Surface surface = fragment_surface();
     if (coverage < MIN_COVERAGE) discard;
 
-    vec3 from_eye = from_eye_and_scale.xyz, color = surface.albedo;
+    vec3 from_eye = fragment_from_eye(), color = surface.albedo;
     float opacity = 1.0;
     if (surface.kind == KIND_LIT) {
         Albedos albedos = albedos_of(surface, to_eye_from(from_eye));
         color = exposed(shade(surface, albedos, from_eye));
         if (HAS(TRANSMISSION)) {
-            Refraction behind = refraction_at(surface, from_eye, thickness * from_eye_and_scale.w);
+            Refraction behind = refraction_at(surface, from_eye, thickness * abs(tangent_and_scale.w));
             vec3 through = albedos.body * albedos.base * surface.transmission * behind.transmittance;
             // What passes straight, in all channels alike, is left to blending. So lashes show behind glasses.
             float clear = min(min(through.r, through.g), min(through.b, 0.98)) * behind.straightness;

@@ -38,6 +38,7 @@ vec3 to_eye_from(vec3 from_eye) {
 
 // The depth at which a pixel sees the ground's plane from above; not positive if it does not.
 float ground_depth(vec2 screen) {
-    float height = globals.eye.y + from_eye_at(screen, 0.0).y - globals.ground_centre.y, fall = -ray_at(screen).y;
+    float rise = dot(screen * globals.half_size, vec2(globals.right.y, globals.down.y));
+    float height = globals.eye.y - globals.ground_centre.y + rise * globals.spread.x, fall = -globals.forward.y - rise * globals.spread.y;
     return globals.ground_radius > 0.0 && fall > 1e-6 && (height > 0.0 || globals.far > 0.0) ? max(height / fall, 1e-20) : 0.0;
 }

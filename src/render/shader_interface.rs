@@ -53,14 +53,11 @@ pub struct PackedVertex {
 pub const MESH_VERTICES: VertexLayout = VertexLayout(
     size_of::<PackedVertex>(),
     &[
-        (Format::R32G32B32_SFLOAT, offset_of!(PackedVertex, position)),
-        (Format::R32_UINT, offset_of!(PackedVertex, source)),
-        (Format::R32G32B32_SFLOAT, offset_of!(PackedVertex, normal)),
-        (Format::R32_SFLOAT, offset_of!(PackedVertex, dual_quaternion_weight)),
+        (Format::R32G32B32A32_UINT, offset_of!(PackedVertex, position)),
+        (Format::R32G32B32A32_SFLOAT, offset_of!(PackedVertex, normal)),
         (Format::R32G32B32A32_SFLOAT, offset_of!(PackedVertex, uvs)),
         (Format::R16G16B16A16_UNORM, offset_of!(PackedVertex, color)),
-        (Format::R32_UINT, offset_of!(PackedVertex, more_influences)),
-        (Format::R32_UINT, offset_of!(PackedVertex, tangent)),
+        (Format::R32G32_UINT, offset_of!(PackedVertex, more_influences)),
     ],
 );
 
