@@ -49,10 +49,6 @@ vec3 specular_albedo(vec3 f0, vec2 albedos) {
     return (f0 * albedos.x + albedos.y) / (1.0 - mean_fresnel * (1.0 - albedos.x - albedos.y));
 }
 
-float largest(vec3 v) {
-    return max(max(v.r, v.g), v.b);
-}
-
 // How a surface shares out light that comes evenly from all sides. The parts never sum to more than 1.
 struct Albedos {
     vec3 specular;

@@ -30,7 +30,7 @@ float schlick(float cosine) {
 
 Brdf brdf_of(Surface s, vec3 to_eye) {
     vec3 f0 = s.reflectance * s.specular;
-    float entering = 1.0 - max(max(f0.r, f0.g), f0.b);
+    float entering = 1.0 - largest(f0);
     return Brdf(
         s.normal, to_eye, s.albedo * (entering * (1.0 - s.metallic) * (1.0 - s.transmission)),
         mix(f0, s.albedo, s.metallic), mix(s.specular, 1.0, s.metallic), squared(max(s.roughness, MIN_ROUGHNESS)),

@@ -50,3 +50,7 @@ vec3 unit_or(vec3 v, vec3 fallback) {
     float square = dot(v, v);
     return square > 1e-36 ? v * inversesqrt(square) : fallback;
 }
+
+float largest(vec3 v) {
+    return max(max(v.r, v.g), v.b);
+}

@@ -12,6 +12,6 @@ vec4 quad_sum(vec4 value) {
 vec3 pixel_mean(vec3 light, bool is_light) {
     if (!HAS(SUPERSAMPLED)) return light;
     // Where clipping splits the full-screen triangle there are helper invocations, for which some drivers read no buffers.
-    vec4 sum = quad_sum(is_light && !gl_HelperInvocation ? vec4(light, 1) / (1.0 + max(max(light.r, light.g), light.b) / 32.0) : vec4(0));
+    vec4 sum = quad_sum(is_light && !gl_HelperInvocation ? vec4(light, 1) / (1.0 + largest(light) / 32.0) : vec4(0));
     return is_light ? max(sum.rgb, 0.0) / sum.a : light;
 }

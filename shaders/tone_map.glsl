@@ -16,7 +16,7 @@ vec3 pbr_neutral(vec3 color) {
     const float KNEE = 0.76, ROOM = 1.0 - KNEE, DESATURATION = 0.15;
     float least = min(min(color.r, color.g), min(color.b, 0.08));
     color -= least - 6.25 * least * least;
-    float peak = max(max(color.r, color.g), color.b);
+    float peak = largest(color);
     if (peak < KNEE) return color;
     float limited = 1.0 - ROOM * ROOM / (peak - KNEE + ROOM);
     return mix(vec3(limited), color * (limited / peak), 1.0 / (1.0 + DESATURATION * (peak - limited)));

@@ -2,6 +2,19 @@
 
 use std::io;
 
+/// The most names that an error lists.
+pub(crate) const MAX_LISTED: usize = 200;
+
+/// Each name in quotes, with commas between them; "none" if there are none.
+pub(crate) fn quoted_list(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let mut names = names.into_iter();
+    let mut quoted: Vec<String> = names.by_ref().take(MAX_LISTED).map(|name| format!("{:?}", name.as_ref())).collect();
+    if names.next().is_some() {
+        quoted.push("and more".into());
+    }
+    if quoted.is_empty() { "none".into() } else { quoted.join(", ") }
+}
+
 /// The text with control characters spelled out, so that it stays one line and cannot drive a terminal.
 pub(crate) fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());

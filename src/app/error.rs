@@ -1,9 +1,7 @@
 //! The program's error type, and helpers for wording errors.
 
+use crate::message::quoted_list;
 use crate::model::Model;
-
-/// The most names that an error lists.
-const MAX_LISTED: usize = 200;
 
 /// An error's text is one line for a person, and names the cause.
 pub type Error = Box<dyn std::error::Error + Send + Sync>;
@@ -18,13 +16,4 @@ pub fn exit_with_usage_error(message: &str) -> ! {
 pub fn no_such_clip<'a>(name: &str, models: impl IntoIterator<Item = &'a Model>) -> Error {
     let names = models.into_iter().flat_map(Model::clips).map(|clip| clip.name.as_str());
     format!("there is no clip {name:?}; the clips are: {}", quoted_list(names)).into()
-}
-
-/// `names` in quotes, for an error that says what there is to choose from.
-pub fn quoted_list<'a>(mut names: impl Iterator<Item = &'a str>) -> String {
-    let mut quoted: Vec<String> = names.by_ref().take(MAX_LISTED).map(|name| format!("{name:?}")).collect();
-    if names.next().is_some() {
-        quoted.push("and more".into());
-    }
-    if quoted.is_empty() { "none".into() } else { quoted.join(", ") }
 }

@@ -5,10 +5,11 @@ use std::f32::consts::TAU;
 use glam::{Quat, UVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::demo_lights::DemoLights;
-use super::error::{Result, quoted_list};
+use super::error::Result;
 use super::loading::LoadedModel;
 use super::terminal;
 use crate::animation::{Controller, Interpolation, Player, Track, Wrap};
+use crate::message::quoted_list;
 use crate::model::Model;
 use crate::motion::{NameError, find_joint};
 use crate::render::{RenderOptions, Weights};

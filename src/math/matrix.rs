@@ -75,6 +75,13 @@ fn singular_rotation(basis: Mat3A) -> Mat3A {
     Mat3A::from_cols(axes[0], axes[1], axes[2])
 }
 
+/// The length of the transform's longest axis.
+#[inline]
+pub(crate) fn largest_scale(transform: &Affine3A) -> f32 {
+    let [x, y, z] = [0, 1, 2].map(|axis| transform.matrix3.col(axis).length_squared());
+    x.max(y).max(z).sqrt()
+}
+
 #[cfg(test)]
 mod tests {
     use glam::Vec3;

@@ -8,6 +8,6 @@ mod transform;
 
 pub use bounds::Bounds;
 pub use dual_quat::DualQuat;
-pub(crate) use matrix::{affine_from_rows, affine_rows, polar_decompose, transform_normal};
+pub(crate) use matrix::{affine_from_rows, affine_rows, largest_scale, polar_decompose, transform_normal};
 pub use simd::Simd;
 pub use transform::Transform;

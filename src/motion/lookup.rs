@@ -2,17 +2,15 @@
 
 use super::pairing::matching_names;
 use crate::animation::NodeId;
+use crate::message::{MAX_LISTED, quoted_list};
 use crate::model::Model;
-
-/// The most names that an error lists.
-const MAX_LISTED: usize = 200;
 
 /// Why a name does not mean one joint or mesh. It displays as one line, which says what there is to choose from.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum NameError {
     /// No joint has the name.
-    #[error("there is no joint {name:?}; the joints are: {}", quoted(.joints))]
+    #[error("there is no joint {name:?}; the joints are: {}", quoted_list(.joints))]
     #[non_exhaustive]
     NoJoint {
         /// As it was asked for.
@@ -21,7 +19,7 @@ pub enum NameError {
         joints: Vec<String>,
     },
     /// No mesh has the name.
-    #[error("there is no mesh {name:?}; the meshes are: {}", quoted(.meshes))]
+    #[error("there is no mesh {name:?}; the meshes are: {}", quoted_list(.meshes))]
     #[non_exhaustive]
     NoMesh {
         /// As it was asked for.
@@ -30,7 +28,7 @@ pub enum NameError {
         meshes: Vec<String>,
     },
     /// It fits several equally well.
-    #[error("{name:?} could mean any of {}; give one of those", quoted(.choices))]
+    #[error("{name:?} could mean any of {}; give one of those", quoted_list(.choices))]
     #[non_exhaustive]
     Ambiguous {
         /// As it was asked for.
@@ -141,12 +139,4 @@ fn number(name: &str) -> Option<usize> {
 fn distinct<'a>(names: impl Iterator<Item = &'a str>) -> Vec<String> {
     let mut seen = std::collections::HashSet::new();
     names.filter(|name| seen.insert(*name)).map(String::from).collect()
-}
-
-fn quoted(names: &[String]) -> String {
-    let mut quoted: Vec<String> = names.iter().take(MAX_LISTED).map(|name| format!("{name:?}")).collect();
-    if names.len() > MAX_LISTED {
-        quoted.push("and more".into());
-    }
-    if quoted.is_empty() { "none".into() } else { quoted.join(", ") }
 }

@@ -106,9 +106,7 @@ impl Scene {
     /// The origin and the direction of the ray through a point of the picture, which runs from -1 to 1 rightwards
     /// and downwards. The direction goes one metre deeper into the picture.
     pub fn ray(&self, point: Vec2, aspect: f32) -> (Vec3, Vec3) {
-        let view = self.view(|| self.bounds());
-        let origin = view.point_at(point, aspect, 0.0);
-        (origin, if view.far.is_some() { -view.axes.z_axis } else { self.camera.ray(point, aspect) })
+        self.view(|| self.bounds()).ray(point, aspect)
     }
 
     pub(crate) fn view(&self, bounds: impl FnOnce() -> Bounds) -> CameraView {

@@ -53,6 +53,12 @@ impl CameraView {
         self.eye + self.axes * (point * Vec2::new(aspect, -1.0) * self.half_height(depth)).extend(-depth)
     }
 
+    /// The origin and the direction of the ray through `point`. The direction goes one metre deeper into the picture.
+    pub fn ray(&self, point: Vec2, aspect: f32) -> (Vec3, Vec3) {
+        let direction = if self.far.is_some() { -self.axes.z_axis } else { self.camera.ray(point, aspect) };
+        (self.point_at(point, aspect, 0.0), direction)
+    }
+
     /// The least and the greatest depth of `bounds`, neither of them negative.
     #[cfg(feature = "vulkan")]
     pub fn depth_range(&self, bounds: Bounds) -> [f32; 2] {

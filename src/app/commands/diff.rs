@@ -4,10 +4,11 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use crate::app::args::ImporterArgs;
-use crate::app::error::{Result, quoted_list};
+use crate::app::error::Result;
 use crate::app::value_parsers::distance;
 use crate::app::{loading, terminal};
 use crate::diff::{self, Options};
+use crate::message::quoted_list;
 
 /// Status 1 says that the models differ, so an error has the status of a usage error.
 const ERROR_STATUS: u8 = 2;

@@ -9,9 +9,10 @@ use super::restore::Restored;
 use super::retargeting::Corrected;
 use super::watch::{Stamp, stamp};
 use crate::animation::NodeId;
-use crate::app::error::{Result, quoted_list};
+use crate::app::error::Result;
 use crate::app::loading::{self, LoadOptions, LoadedModel, ProgressFn};
 use crate::export::{Glb, GlbOptions};
+use crate::message::quoted_list;
 use crate::model::{Model, Prop};
 use crate::scene::Environment;
 use crate::skinning::{Deformer, Method};
@@ -112,7 +113,7 @@ pub fn save(model: &Model, save: PendingSave) -> Result<JobOutput> {
     let mut warnings = glb.report().warnings.clone();
     if !model.hidden_meshes().is_empty() {
         let labels: BTreeSet<_> = model.hidden_meshes().iter().map(|&mesh| model.own_mesh_label(mesh)).collect();
-        warnings.push(format!("the hidden meshes are left out: {}", quoted_list(labels.into_iter())));
+        warnings.push(format!("the hidden meshes are left out: {}", quoted_list(labels)));
     }
     if path.exists() && warnings.iter().any(|warning| !seen.contains(warning)) {
         return Ok(JobOutput::NotSaved(PendingSave { actor, path, warnings, then_close }));

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use crate::animation::{Clip, Key, Keyable, NodeId, NodeTracks, Pose, Track};
 use crate::math::Transform;
-use crate::motion::edit::{TIME_TOLERANCE, node_tracks};
+use crate::motion::edit::{TIME_TOLERANCE, morph_track, node_tracks};
 use crate::motion::{KeyEdit, KeySpan};
 
 /// Keys the translation, rotation and scale of `joint`.
@@ -31,7 +31,7 @@ pub fn key_differences(clip: &Clip, time: f32, original: &Pose, edited: &Pose) -
     let empty = Track::default();
     for (morph, (&old, &new)) in original.morph_weights.iter().zip(&edited.morph_weights).enumerate() {
         if new != old {
-            let track = clip.morphs.iter().find(|track| track.morph == morph).map_or(&empty, |track| &track.weight);
+            let track = morph_track(clip, morph).unwrap_or(&empty);
             edits.push(KeyEdit::MorphWeight(morph, set_key(track, time, new)));
         }
     }

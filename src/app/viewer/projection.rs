@@ -28,9 +28,7 @@ impl Projection {
     /// The origin and the direction of the ray through `point`. The direction goes one metre deeper into the picture.
     pub fn ray(&self, point: Pos2) -> (Vec3, Vec3) {
         let ndc = (point - self.rect.center()) / self.rect.size() * 2.0;
-        let (ndc, aspect) = (Vec2::new(ndc.x, ndc.y), self.rect.aspect_ratio());
-        let direction = if self.is_orthographic() { -self.view.axes.z_axis } else { self.camera.ray(ndc, aspect) };
-        (self.view.point_at(ndc, aspect, 0.0), direction)
+        self.view.ray(Vec2::new(ndc.x, ndc.y), self.rect.aspect_ratio())
     }
 
     /// The direction in which `position` is seen, of any length.

@@ -42,4 +42,4 @@ pub use pin::pin_limb;
 pub use range::EditRange;
 pub use track_id::TrackId;
 #[cfg(feature = "window")]
-pub(crate) use {range::TIME_TOLERANCE, track_id::node_tracks};
+pub(crate) use {range::TIME_TOLERANCE, track_id::morph_track, track_id::node_tracks};

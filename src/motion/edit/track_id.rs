@@ -59,6 +59,6 @@ pub(crate) fn node_tracks(clip: &Clip, node: NodeId) -> Option<&NodeTracks> {
     clip.nodes.iter().find(|tracks| tracks.node == node)
 }
 
-pub(super) fn morph_track(clip: &Clip, morph: usize) -> Option<&Track<f32>> {
+pub(crate) fn morph_track(clip: &Clip, morph: usize) -> Option<&Track<f32>> {
     clip.morphs.iter().find(|track| track.morph == morph).map(|track| &track.weight)
 }

@@ -49,7 +49,7 @@ impl MeshDraw<'_> {
         plan.mirrored || rig.may_mirror
     }
 
-    /// Drawn a hair nearer for each earlier material, so that of two surfaces in one plane the later lies on top,
+    /// Drawn slightly nearer for each earlier material, so that of two surfaces in one plane the later lies on top,
     /// as a decal is meant to.
     pub fn in_file_order(self) -> Self {
         Self { depth_pull: self.submesh.material.unwrap_or(0).min(64) as f32 * 1e-6, ..self }

@@ -1,11 +1,9 @@
 //! Decides for each instance whether it is drawn, and at which level of detail.
 
-use glam::Affine3A;
-
 use super::frustum::Frustum;
 use super::shadows::ShadowPlan;
 use crate::lod;
-use crate::math::Bounds;
+use crate::math::{Bounds, largest_scale};
 use crate::render::assets::RigBounds;
 use crate::scene::{Actor, CameraView};
 use crate::skinning::Instance;
@@ -104,9 +102,4 @@ fn instance_bounds(actor: &Actor, rig: &RigBounds, index: usize) -> InstanceBoun
         is_conservative: playing.is_conservative && player.fade.is_none(),
         pose_diagonal: actor.extent(player.clip).pose_size.length(),
     }
-}
-
-pub(super) fn largest_scale(transform: &Affine3A) -> f32 {
-    let [x, y, z] = [0, 1, 2].map(|axis| transform.matrix3.col(axis).length_squared());
-    x.max(y).max(z).sqrt()
 }

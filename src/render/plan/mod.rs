@@ -9,13 +9,13 @@ mod shadows;
 use glam::{UVec2, Vec3};
 
 pub use self::actor::{ActorPlan, Batch, SuppliedInstance};
-use self::culler::{Culler, largest_scale};
+use self::culler::Culler;
 use self::frustum::Frustum;
 use self::light_grid::LightGrid;
 use self::shadows::ShadowPlan;
 use super::assets::Assets;
 use super::options::{RenderOptions, View};
-use crate::math::Bounds;
+use crate::math::{Bounds, largest_scale};
 use crate::scene::{Actor, CameraView, Scene};
 
 /// Kept from frame to frame for its memory.

@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Vec3, Vec3A};
 
-use crate::math::Bounds;
+use crate::math::{Bounds, largest_scale};
 use crate::model::Model;
 use crate::motion::rig::Tree;
 use crate::motion::tools::size::model_size;
@@ -104,8 +104,4 @@ fn morph_reaches(model: &Model, table: &TrackTable) -> Vec<Vec<(usize, f32)>> {
         }
     }
     reaches
-}
-
-pub(super) fn largest_scale(transform: &Affine3A) -> f32 {
-    (0..3).map(|axis| transform.matrix3.col(axis).length()).fold(0.0, f32::max)
 }

@@ -9,9 +9,10 @@ use glam::{Affine3A, Quat};
 
 use super::changes::{KeyChanges, Target};
 use super::decimator::Decimator;
-use super::probes::{Probes, largest_scale};
+use super::probes::Probes;
 use crate::animation::{Clip, Interpolation, Key, Keyable, Pose, Track};
 use crate::math::Transform;
+use crate::math::largest_scale;
 use crate::model::Model;
 use crate::motion::tools::tracks::{Channel, TrackTable};
 
