@@ -14,6 +14,8 @@ struct Brdf {
     float clearcoat;
     float clearcoat_alpha;
     vec3 clearcoat_normal;
+    bool is_toon;
+    Toon toon;
 };
 
 // A smoother surface would show a light as less than a pixel.
@@ -35,7 +37,7 @@ Brdf brdf_of(Surface s, vec3 to_eye) {
         s.normal, to_eye, s.albedo * (entering * (1.0 - s.metallic) * (1.0 - s.transmission)),
         mix(f0, s.albedo, s.metallic), mix(s.specular, 1.0, s.metallic), squared(max(s.roughness, MIN_ROUGHNESS)),
         s.sheen, squared(max(s.sheen_roughness, MIN_ROUGHNESS)),
-        s.clearcoat, squared(max(s.clearcoat_roughness, MIN_ROUGHNESS)), s.clearcoat_normal);
+        s.clearcoat, squared(max(s.clearcoat_roughness, MIN_ROUGHNESS)), s.clearcoat_normal, s.is_toon, s.toon);
 }
 
 // GGX, with Kelemen's visibility term widened by roughness. The arguments are squares of cosines.
@@ -52,6 +54,7 @@ float charlie(float alpha, float nh_square, float nl, float nv) {
 
 // Times the cosine of the light.
 vec3 evaluate_brdf(Brdf brdf, vec3 to_light) {
+    if (HAS(TOON) && brdf.is_toon) return toon_reflectance(brdf.toon, brdf.diffuse, dot(brdf.normal, to_light));
     float nl = max(dot(brdf.normal, to_light), 0.0);
     vec3 sum = to_light + brdf.to_eye;
     float sum_square = max(dot(sum, sum), 1e-6), lh_square = 0.25 * sum_square, grazing = schlick(sqrt(lh_square));

@@ -46,7 +46,9 @@ const uint SPECULAR = 1 << 8;
 const uint SHEEN = 1 << 9;
 const uint CLEARCOAT = 1 << 10;
 const uint TRANSMISSION = 1 << 11;
-const uint EXTENDED = SPECULAR | SHEEN | CLEARCOAT; // those that need the G-buffer's second texel
+const uint TOON = 1 << 30;
+const uint OUTLINE = 1 << 29; // of a toon material, in place of its surface
+const uint EXTENDED = SPECULAR | SHEEN | CLEARCOAT | TOON; // those that need the G-buffer's second texel
 const uint SHOW_WEIGHTS = 1 << 12;
 const uint TINT = 1 << 13;
 // Of the light:
@@ -80,7 +82,12 @@ const uint SHEEN_COLOR_MAP = 10;
 const uint SHEEN_ROUGHNESS_MAP = 11;
 const uint TRANSMISSION_MAP = 12;
 const uint THICKNESS_MAP = 13;
-const uint MAP_KINDS = 14;
+const uint SHADE_MAP = 14;
+const uint SHADING_SHIFT_MAP = 15;
+const uint MATCAP_MAP = 16;
+const uint RIM_MAP = 17;
+const uint OUTLINE_WIDTH_MAP = 18;
+const uint MAP_KINDS = 19;
 
 // The lighting atlas is a column of tiles, each twice as wide as high. It starts with the environment
 // prefiltered for each roughness from 0.2 to 1, in steps of 0.1.

@@ -4,6 +4,7 @@
 #include "draw.glsl"
 #include "material.glsl"
 #include "surface.glsl"
+#include "toon_material.glsl"
 #include "view.glsl"
 
 layout(location = 0) in vec4 normal_and_handedness;
@@ -113,7 +114,8 @@ Surface fragment_surface() {
     if (HAS_MAP(NORMAL_MAP)) s.normal = mapped_normal(s.normal, sample_map(NORMAL_MAP, uvs).xyz, material.normal_scale);
     if (HAS_MAP(OCCLUSION_MAP)) s.occlusion = mix(1.0, sample_map(OCCLUSION_MAP, uvs).r, material.occlusion_strength);
     read_extensions(s);
-    if (HAS(ENVIRONMENT)) prepare_reflections(s, unmapped);
+    if (HAS(TOON)) read_toon(s, is_front() ? s.normal : -s.normal, to_eye_from(fragment_from_eye()), uvs);
+    else if (HAS(ENVIRONMENT)) prepare_reflections(s, unmapped);
     if (HAS(SHOW_WEIGHTS)) s = plain_surface(KIND_LIT, color.a < -0.5 ? color.rgb : heat(color.a), s.normal);
     if (HAS(TINT)) s = plain_surface(KIND_LIT, draw.tint.rgb, s.normal);
     if (!is_front()) {

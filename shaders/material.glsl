@@ -22,6 +22,21 @@ layout(binding = SLOT_MATERIAL) uniform MaterialConstants {
     vec4 uv_rows[3 * MAP_KINDS];
     float transmission;
     float inverse_ior;
+    // MToon's.
+    float shading_shift;
+    float shading_shift_scale;
+    float rim_power;
+    float rim_lift;
+    float outline_metres;
+    float outline_screen_share;
+    vec3 shade_color;
+    float shading_toony;
+    vec3 matcap_color;
+    float gi_equalization;
+    vec3 rim_color;
+    float rim_lighting_mix;
+    vec3 outline_color;
+    float outline_lighting_mix;
 } material;
 
 // The maps that a material uses fill these in order.
@@ -55,7 +70,7 @@ vec4 sample_map(uint kind, vec4 uvs) {
 }
 
 vec4 base_color(vec4 vertex_color, vec4 uvs) {
-    vec4 color = material.base_color * vertex_color * MAP(BASE_COLOR_MAP, uvs);
+    vec4 color = material.base_color * (HAS(TOON) ? vec4(1) : vertex_color) * MAP(BASE_COLOR_MAP, uvs);
     return vec4(color.rgb, HAS(CUTOUT) ? color.a : 1.0);
 }
 

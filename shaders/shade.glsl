@@ -4,6 +4,7 @@
 #include "occlusion.glsl"
 #include "ambient.glsl"
 #include "shadow.glsl"
+#include "toon_lighting.glsl"
 
 // See LightGrid: each light's colour and range, then each cell's list, then the lists.
 TABLE(SLOT_LIGHTS, lights);
@@ -37,8 +38,17 @@ vec4 blocked_here(vec3 from_eye) {
     return HAS(AMBIENT_OCCLUSION) ? blocked_at(ivec2(gl_FragCoord.xy), dot(from_eye, globals.forward)) : vec4(0);
 }
 
+vec3 shade_toon(Surface s, vec3 from_eye) {
+    vec3 position = globals.eye + from_eye, color = s.emissive + toon_ambient_light(s, blocked_here(from_eye));
+    if (HAS(SUN)) color += toon_sunlight(s, position);
+    Brdf brdf = brdf_of(s, to_eye_from(from_eye));
+    brdf.diffuse = s.albedo;
+    return with_neutral_toe(HAS(POINT_LIGHTS) ? color + point_lights(brdf, position) : color);
+}
+
 // All the light that leaves a surface for the eye, but for what comes through it.
 vec3 shade(Surface s, Albedos albedos, vec3 from_eye) {
+    if (HAS(TOON) && s.is_toon) return shade_toon(s, from_eye);
     vec3 position = globals.eye + from_eye, to_eye = to_eye_from(from_eye);
     vec3 color = s.emissive * (1.0 - albedos.clearcoat) + ambient_light(s, albedos, from_eye, blocked_here(from_eye));
 

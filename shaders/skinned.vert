@@ -5,6 +5,9 @@
 #include "color.glsl"
 #include "deform.glsl"
 #include "attributes.glsl"
+#include "material.glsl"
+#include "view.glsl"
+#include "outline.glsl"
 
 layout(location = 0) out vec4 normal_and_handedness;
 layout(location = 1) out vec4 color;
@@ -30,11 +33,14 @@ vec4 weight_color(Vertex vertex) {
 void main() {
     Deformed deformed = deform(input_vertex(), gl_InstanceIndex);
     gl_Position = globals.clip_from_world * vec4(deformed.position, 1);
+    if (HAS(OUTLINE)) gl_Position = outline_position(deformed.position, deformed.normal, in_uvs);
     gl_Position.z *= 1.0 + draw.depth_pull;
     uint flags = in_more_influences_and_tangent.y;
     // A handedness of 2 asks for the face's own normal.
     bool is_flat = HAS(FACE_NORMALS) && (flags & TANGENT_FACE_NORMAL) != 0;
     normal_and_handedness = vec4(deformed.normal, deformed.handedness * (is_flat ? 2.0 : 1.0));
+    // An outline's inside counts as its front.
+    if (HAS(OUTLINE)) normal_and_handedness.w = -normal_and_handedness.w;
     color = HAS(SHOW_WEIGHTS) ? weight_color(input_vertex()) : in_color;
     uvs = in_uvs;
     float bitangent_sign = (flags & TANGENT_MIRRORED) != 0 ? -deformed.handedness : deformed.handedness;

@@ -2,6 +2,7 @@
 // A plain surface takes one texel, and one with an EXTENDED feature takes a second.
 
 #include "octahedral.glsl"
+#include "toon.glsl"
 
 const uint KIND_NOTHING = 0;
 const uint KIND_LIT = 1;
@@ -25,10 +26,12 @@ struct Surface {
     float clearcoat_roughness;
     vec3 clearcoat_normal;
     float transmission;
+    bool is_toon;
+    Toon toon;
 };
 
 Surface plain_surface(uint kind, vec3 albedo, vec3 normal) {
-    return Surface(kind, albedo, 1.0, normal, 0.0, 0.9, vec3(0), vec3(0.04), 1.0, vec3(0), 0.0, 0.0, 0.0, normal, 0.0);
+    return Surface(kind, albedo, 1.0, normal, 0.0, 0.9, vec3(0), vec3(0.04), 1.0, vec3(0), 0.0, 0.0, 0.0, normal, 0.0, false, NO_TOON);
 }
 
 // Square roots spend the bits where the eye is keenest. Emission goes up to 64.
@@ -43,6 +46,7 @@ uvec4 pack_surface(Surface s) {
 }
 
 uvec4 pack_extension(Surface s) {
+    if (HAS(TOON)) return pack_toon(s.toon);
     return uvec4(
         packUnorm4x8(vec4(sqrt(s.reflectance), s.specular)),
         packUnorm4x8(vec4(sqrt(s.sheen), s.sheen_roughness)),
@@ -76,6 +80,11 @@ Surface unpack_surface(uvec4 texel) {
 }
 
 void unpack_extension(inout Surface s, uvec4 texel) {
+    if (HAS(TOON) && texel.w == TOON_MARK) {
+        s.is_toon = true;
+        s.toon = unpack_toon(texel);
+        return;
+    }
     vec4 specular = unpackUnorm4x8(texel.x), sheen = unpackUnorm4x8(texel.y);
     s.reflectance = specular.rgb * specular.rgb;
     s.specular = specular.a;

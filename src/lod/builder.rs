@@ -131,7 +131,8 @@ impl LodBuilder {
         // specular-glossiness, whose metals have none.
         let shows_base_color =
             extensions.transmission == 0.0 && extensions.sheen_color == Vec3::ZERO && extensions.ior != 0.0;
-        material.alpha == AlphaMode::Opaque && !material.unlit && material.emissive == Vec3::ZERO && shows_base_color
+        let is_physically_lit = !material.unlit && extensions.toon.is_none();
+        material.alpha == AlphaMode::Opaque && is_physically_lit && material.emissive == Vec3::ZERO && shows_base_color
     }
 
     /// The proxy mesh's, and then one for each material.

@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec4, Vec4Swizzles};
 
+use crate::math::linear_from_srgb;
 use crate::model::{Mesh, Model, Texture, TextureWrap};
 
 /// One sample, or the sum of `weight` of them.
@@ -44,10 +45,6 @@ impl SurfaceSample {
         self.roughness += other.roughness;
         self.weight += other.weight;
     }
-}
-
-fn linear_from_srgb(srgb: f32) -> f32 {
-    if srgb < 0.04045 { srgb / 12.92 } else { ((srgb + 0.055) / 1.055).powf(2.4) }
 }
 
 fn texel(model: &Model, map: &Texture, uv: Vec2) -> Vec4 {

@@ -1,12 +1,14 @@
 //! Transforms, dual quaternions, bounding boxes and SIMD lanes, on top of [`glam`].
 
 mod bounds;
+mod color;
 mod dual_quat;
 mod matrix;
 pub(crate) mod simd;
 mod transform;
 
 pub use bounds::Bounds;
+pub(crate) use color::linear_from_srgb;
 pub use dual_quat::DualQuat;
 pub(crate) use matrix::{affine_from_rows, affine_rows, largest_scale, polar_decompose, transform_normal};
 pub use simd::Simd;

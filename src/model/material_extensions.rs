@@ -1,9 +1,9 @@
-//! The terms of a material beyond metallic-roughness, as glTF's `KHR_materials_*` extensions define them.
+//! The terms of a material beyond metallic-roughness, as glTF's extensions define them.
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Material, Texture};
+use super::{Material, Texture, Toon};
 
 /// How a texture is filtered where it is drawn smaller than it is: within a mipmap level, and between levels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -101,8 +101,10 @@ pub struct MaterialExtensions {
     pub attenuation_distance: f32,
     /// What is left of white light after `attenuation_distance`.
     pub attenuation_color: Vec3,
-    /// For the five of [`Material::maps`], and then the nine of [`maps`](Self::maps).
-    pub min_filters: [MinFilter; 14],
+    /// Toon shading, which takes the place of all the terms above.
+    pub toon: Option<Toon>,
+    /// For the five of [`Material::maps`], the nine of [`maps`](Self::maps), and then the five of [`Toon::maps`].
+    pub min_filters: [MinFilter; 19],
 }
 
 impl MaterialExtensions {
@@ -124,7 +126,11 @@ impl MaterialExtensions {
 
     /// The same maps, to change.
     pub fn maps_mut(&mut self) -> [&mut Option<Texture>; 9] {
-        [
+        self.maps_and_toon_mut().0
+    }
+
+    fn maps_and_toon_mut(&mut self) -> ([&mut Option<Texture>; 9], Option<&mut Toon>) {
+        let maps = [
             &mut self.specular_map,
             &mut self.specular_color_map,
             &mut self.clearcoat_map,
@@ -134,12 +140,13 @@ impl MaterialExtensions {
             &mut self.sheen_roughness_map,
             &mut self.transmission_map,
             &mut self.thickness_map,
-        ]
+        ];
+        (maps, self.toon.as_mut())
     }
 
-    /// The material's maps and then these, in the order of `min_filters`.
+    /// The material's maps, these and any of toon shading, in the order of `min_filters`.
     pub(crate) fn all_maps(&self, material: &Material) -> impl Iterator<Item = Option<Texture>> + use<> {
-        material.maps().into_iter().chain(self.maps())
+        material.maps().into_iter().chain(self.maps()).chain(self.toon.as_ref().map(Toon::maps).into_iter().flatten())
     }
 
     /// The same maps, to change.
@@ -147,7 +154,8 @@ impl MaterialExtensions {
         &'a mut self,
         material: &'a mut Material,
     ) -> impl Iterator<Item = &'a mut Option<Texture>> {
-        material.maps_mut().into_iter().chain(self.maps_mut())
+        let (own, toon) = self.maps_and_toon_mut();
+        material.maps_mut().into_iter().chain(own).chain(toon.into_iter().flat_map(Toon::maps_mut))
     }
 
     /// The map whose coordinates a mesh's tangents follow; none if the material needs no tangents.
@@ -180,6 +188,7 @@ impl Default for MaterialExtensions {
             thickness_map: None,
             attenuation_distance: f32::INFINITY,
             attenuation_color: Vec3::ONE,
+            toon: None,
             min_filters: Default::default(),
         }
     }

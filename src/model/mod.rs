@@ -25,6 +25,7 @@ mod remap;
 mod renumbering;
 pub(crate) mod scale_helpers;
 mod shading;
+mod toon;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -44,6 +45,7 @@ pub use material_extensions::{MaterialExtensions, MinFilter};
 pub use mesh::{Mesh, MorphTarget, Vertices};
 pub(crate) use outside_files::OutsideFiles;
 pub use prop::{Prop, PropError};
+pub use toon::{OutlineWidthMode, Toon};
 
 use crate::animation::{Clip, HumanBone, NodeId, Pose, Skeleton};
 use crate::math::Bounds;

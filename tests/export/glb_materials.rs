@@ -3,7 +3,9 @@
 use rigview::export::GlbOptions;
 use rigview::glam::{Quat, Vec2, Vec3, Vec4};
 use rigview::model::raw::{Binding, ImageData, RawAsset, RawImage, RawMesh, RawModel, RawMorph};
-use rigview::model::{Influence, Material, MaterialExtensions, MinFilter, Model, MorphTarget, Texture, Vertices};
+use rigview::model::{
+    Influence, Material, MaterialExtensions, MinFilter, Model, MorphTarget, OutlineWidthMode, Texture, Toon, Vertices,
+};
 use serde_json::Value;
 
 use crate::document::Document;
@@ -50,6 +52,27 @@ fn directions(json: &Value) -> Vec<[Vec<&'static str>; 2]> {
     let of = |owner: &Value| ["NORMAL", "TANGENT"].into_iter().filter(|name| owner.get(name).is_some()).collect();
     let primitives = json["meshes"].as_array().unwrap().iter().flat_map(|mesh| mesh["primitives"].as_array().unwrap());
     primitives.map(|primitive| [of(&primitive["attributes"]), of(&primitive["targets"][0])]).collect()
+}
+
+#[test]
+fn every_toon_term_is_written() {
+    let mut toon = Toon::default();
+    (toon.shade_color, toon.matcap_color, toon.rim_color, toon.outline_color) = (Vec3::ONE, Vec3::X, Vec3::Y, Vec3::Z);
+    (toon.shading_shift, toon.shading_shift_scale, toon.shading_toony, toon.gi_equalization) = (0.1, 0.2, 0.3, 0.4);
+    (toon.rim_fresnel_power, toon.rim_lift, toon.rim_lighting_mix, toon.outline_lighting_mix) = (2.0, 0.5, 0.6, 0.7);
+    (toon.outline_width_mode, toon.outline_width) = (OutlineWidthMode::WorldCoordinates, 0.01);
+    (toon.transparent_with_z_write, toon.render_queue_offset) = (true, 2);
+    for (map, image) in toon.maps_mut().into_iter().zip(1..) {
+        *map = Some(Texture { image, ..Texture::default() });
+    }
+    let mut terms = MaterialExtensions::default();
+    (terms.toon, terms.min_filters[18]) = (Some(toon), MinFilter::Nearest);
+    let mut asset = asset();
+    asset.material_extensions.push(terms.clone());
+
+    let saved = save(&Model::assemble_asset(asset).unwrap(), GlbOptions::default());
+    assert_eq!(saved.model.material_extensions(), [terms]);
+    assert_eq!(saved.json["extensionsUsed"], serde_json::json!(["VRMC_materials_mtoon"]));
 }
 
 #[test]

@@ -21,5 +21,6 @@ mod stage;
 mod supplied_poses;
 mod tangents;
 mod textures;
+mod toon;
 mod transparency;
 mod views;

@@ -174,7 +174,7 @@ fn a_faulty_extension_term_is_repaired_and_named() {
 
 #[test]
 fn a_required_extension_of_materials_or_textures_only_warns() {
-    for name in ["KHR_materials_iridescence", "VRMC_materials_mtoon", "EXT_texture_avif", "VENDOR_shader"] {
+    for name in ["KHR_materials_iridescence", "KHR_materials_anisotropy", "EXT_texture_avif", "VENDOR_shader"] {
         let mut arm = textured();
         arm.json["materials"][0]["extensions"] = json!({ "VENDOR_shader": {} });
         arm.json["extensionsRequired"] = json!([name]);

@@ -23,6 +23,7 @@ mod human_bones;
 mod ktx;
 mod losses;
 mod memory;
+mod mtoon;
 mod readers;
 mod rig_folder;
 mod scale_helpers;

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::document::Document;
 use super::json::items;
 use crate::export::{Cause, png};
-use crate::model::{AlphaMode, Material, MaterialExtensions, MinFilter, Model, Texture, TextureWrap};
+use crate::model::{AlphaMode, Material, MaterialExtensions, MinFilter, Model, Texture, TextureWrap, Toon};
 
 // OpenGL's numbers.
 const NEAREST: u32 = 9728;
@@ -25,7 +25,7 @@ const TRANSMISSION: &str = "KHR_materials_transmission";
 const VOLUME: &str = "KHR_materials_volume";
 
 /// Where each map goes in a material, in the order of [`MaterialExtensions::min_filters`].
-const MAP_PATHS: [&[&str]; 14] = [
+const MAP_PATHS: [&[&str]; 19] = [
     &["pbrMetallicRoughness", "baseColorTexture"],
     &["pbrMetallicRoughness", "metallicRoughnessTexture"],
     &["normalTexture"],
@@ -40,6 +40,11 @@ const MAP_PATHS: [&[&str]; 14] = [
     &["extensions", SHEEN, "sheenRoughnessTexture"],
     &["extensions", TRANSMISSION, "transmissionTexture"],
     &["extensions", VOLUME, "thicknessTexture"],
+    &["extensions", Toon::EXTENSION, Toon::MAP_KEYS[0]],
+    &["extensions", Toon::EXTENSION, Toon::MAP_KEYS[1]],
+    &["extensions", Toon::EXTENSION, Toon::MAP_KEYS[2]],
+    &["extensions", Toon::EXTENSION, Toon::MAP_KEYS[3]],
+    &["extensions", Toon::EXTENSION, Toon::MAP_KEYS[4]],
 ];
 
 /// Adds the model's materials and images from these on, in order. Those materials use no earlier image.
@@ -68,6 +73,9 @@ pub(super) fn add(
             .for_each(|map| map.image = map.image - first_image + first_in_document);
         let mut material = factors(document, &source);
         add_extension_factors(&terms, &mut material);
+        if let Some(toon) = &terms.toon {
+            material["extensions"][Toon::EXTENSION] = toon_factors(toon);
+        }
         add_maps(document, &source, &terms, &mut material);
         for extension in material["extensions"].as_object().into_iter().flat_map(|all| all.keys()) {
             document.push_once("extensionsUsed", extension.as_str().into());
@@ -146,6 +154,31 @@ fn add_extension_factors(terms: &MaterialExtensions, material: &mut Value) {
     if terms.clearcoat_normal_map.is_some() {
         material["extensions"][CLEARCOAT]["clearcoatNormalTexture"]["scale"] = terms.clearcoat_normal_scale.into();
     }
+}
+
+fn toon_factors(toon: &Toon) -> Value {
+    let mut factors = json!({
+        "specVersion": "1.0",
+        "transparentWithZWrite": toon.transparent_with_z_write,
+        "renderQueueOffsetNumber": toon.render_queue_offset.clamp(-9, 9),
+        "shadeColorFactor": toon.shade_color,
+        "shadingShiftFactor": toon.shading_shift,
+        "shadingToonyFactor": toon.shading_toony,
+        "giEqualizationFactor": toon.gi_equalization,
+        "matcapFactor": toon.matcap_color,
+        "parametricRimColorFactor": toon.rim_color,
+        "parametricRimFresnelPowerFactor": toon.rim_fresnel_power,
+        "parametricRimLiftFactor": toon.rim_lift,
+        "rimLightingMixFactor": toon.rim_lighting_mix,
+        "outlineWidthMode": toon.outline_width_mode,
+        "outlineWidthFactor": toon.outline_width,
+        "outlineColorFactor": toon.outline_color,
+        "outlineLightingMixFactor": toon.outline_lighting_mix,
+    });
+    if toon.shading_shift_map.is_some() {
+        factors["shadingShiftTexture"]["scale"] = toon.shading_shift_scale.into();
+    }
+    factors
 }
 
 fn add_maps(document: &mut Document, source: &Material, terms: &MaterialExtensions, material: &mut Value) {

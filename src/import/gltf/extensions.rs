@@ -9,7 +9,7 @@ use crate::import::ReadError;
 use crate::model::{Code, Finding, Place};
 
 /// The extensions that are read.
-const SUPPORTED_EXTENSIONS: [&str; 20] = [
+const SUPPORTED_EXTENSIONS: [&str; 21] = [
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
     "EXT_texture_webp",
@@ -31,6 +31,7 @@ const SUPPORTED_EXTENSIONS: [&str; 20] = [
     "KHR_node_visibility",
     "KHR_texture_basisu",
     "KHR_texture_transform",
+    "VRMC_materials_mtoon",
 ];
 
 /// Extensions that describe a file, or offer an alternative to what its core already has.

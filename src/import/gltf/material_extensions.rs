@@ -26,12 +26,8 @@ const MAPS: [(&str, &str); 9] = [
     (VOLUME, "thicknessTexture"),
 ];
 
-/// The factors, and the references of the maps. A field of the wrong type keeps its default, and is named in `faulty`.
-pub(super) fn read(
-    extensions: &Map<String, Value>,
-    faulty: &mut Vec<&'static str>,
-) -> (MaterialExtensions, [Option<TextureInfo>; 9]) {
-    let mut fields = Fields { extensions, faulty };
+/// The factors, and the references of the maps.
+pub(super) fn read(fields: &mut Fields) -> (MaterialExtensions, [Option<TextureInfo>; 9]) {
     let maps: [Option<TextureInfo>; 9] = MAPS.map(|(extension, key)| fields.get(extension, key));
     let [_, _, _, _, clearcoat_normal, ..] = &maps;
     let default = MaterialExtensions::default();
@@ -53,14 +49,15 @@ pub(super) fn read(
     (terms, maps)
 }
 
-struct Fields<'a> {
-    extensions: &'a Map<String, Value>,
-    faulty: &'a mut Vec<&'static str>,
+/// A material's extensions. A field of the wrong type keeps its default, and is named in `faulty`.
+pub(super) struct Fields<'a> {
+    pub extensions: &'a Map<String, Value>,
+    pub faulty: Vec<&'static str>,
 }
 
 impl Fields<'_> {
     /// Null counts as absent: it is what JavaScript writes for an infinite distance.
-    fn get<T: DeserializeOwned>(&mut self, extension: &str, key: &'static str) -> Option<T> {
+    pub fn get<T: DeserializeOwned>(&mut self, extension: &str, key: &'static str) -> Option<T> {
         let value = self.extensions.get(extension)?.get(key).filter(|value| !value.is_null())?;
         T::deserialize(value).inspect_err(|_| self.faulty.push(key)).ok()
     }

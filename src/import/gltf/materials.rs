@@ -1,11 +1,15 @@
 //! Reads glTF materials.
 
+use std::collections::BTreeMap;
+
 use ::gltf::json::{self, Root, material};
 use glam::{Vec3, Vec4};
 
 use super::buffers::Buffers;
 use super::lookup::known;
-use super::material_extensions;
+use super::material_extensions::{self, Fields};
+use super::mtoon;
+use super::mtoon_migration::Migration;
 use super::textures::{self, TextureInfo};
 use crate::import::ReadError;
 use crate::model::raw::RawAsset;
@@ -31,14 +35,27 @@ pub(super) fn read(buffers: &Buffers, asset: &mut RawAsset) -> Result<Vec<Needs>
         asset.model.images.push(textures::image(source, index, buffers)?);
     }
     let mut needs = Vec::new();
-    for source in &buffers.root.materials {
+    let migration = Migration::new(buffers.root);
+    let mut materials_by_undrawn: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
+    for (index, source) in buffers.root.materials.iter().enumerate() {
         buffers.reserve(1, size_of::<(Material, MaterialExtensions)>())?;
-        needs.push(add(source, buffers.root, asset));
+        let mut undrawn = Vec::new();
+        let migrated = migration.material(index, source, &mut undrawn);
+        needs.push(add(migrated.as_ref().unwrap_or(source), buffers.root, asset, &mut undrawn));
+        undrawn.into_iter().for_each(|term| materials_by_undrawn.entry(term).or_default().push(index));
+    }
+    for (term, materials) in materials_by_undrawn {
+        let name = &asset.model.materials[materials[0]].name;
+        let message = match materials.len() - 1 {
+            0 => format!("material {name:?} is drawn without {term}"),
+            more => format!("material {name:?} and {more} more are drawn without {term}"),
+        };
+        asset.model.findings.push(Finding::new(Code::UnsupportedFeature, Place::default(), message));
     }
     Ok(needs)
 }
 
-fn add(source: &json::Material, root: &Root, asset: &mut RawAsset) -> Needs {
+fn add(source: &json::Material, root: &Root, asset: &mut RawAsset, undrawn: &mut Vec<&'static str>) -> Needs {
     let index = asset.model.materials.len();
     let (pbr, extensions) = (&source.pbr_metallic_roughness, source.extensions.clone().unwrap_or_default());
     let mut material = factors(source, &extensions);
@@ -49,8 +66,11 @@ fn add(source: &json::Material, root: &Root, asset: &mut RawAsset) -> Needs {
         TextureInfo::of(&source.occlusion_texture),
         TextureInfo::of(&source.emissive_texture),
     ];
-    let mut faulty = Vec::new();
-    let (mut terms, mut more_maps) = material_extensions::read(&extensions.others, &mut faulty);
+    let mut fields = Fields { extensions: &extensions.others, faulty: Vec::new() };
+    let (mut terms, mut more_maps) = material_extensions::read(&mut fields);
+    let toon_maps;
+    (terms.toon, toon_maps) = mtoon::read(&mut fields, undrawn);
+    let faulty = fields.faulty;
     if !faulty.is_empty() {
         let message =
             format!("material {index} has the wrong kind of value, which is ignored, for {}", faulty.join(", "));
@@ -68,7 +88,7 @@ fn add(source: &json::Material, root: &Root, asset: &mut RawAsset) -> Needs {
         asset.glossiness_factors.insert(index, glossy.glossiness_factor.0);
     }
 
-    let read: Vec<_> = maps.iter().chain(&more_maps).map(|info| info.as_ref()?.read(root)).collect();
+    let read: Vec<_> = maps.iter().chain(&more_maps).chain(&toon_maps).map(|info| info.as_ref()?.read(root)).collect();
     terms.min_filters = std::array::from_fn(|map| read[map].map(|(_, filter)| filter).unwrap_or_default());
     for (map, read) in terms.all_maps_mut(&mut material).zip(read) {
         *map = read.map(|(texture, _)| texture);

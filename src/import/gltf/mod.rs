@@ -17,6 +17,8 @@ mod lookup;
 mod material_extensions;
 mod materials;
 mod meshopt;
+mod mtoon;
+mod mtoon_migration;
 mod nodes;
 mod primitives;
 mod scale_helpers;

@@ -41,7 +41,7 @@ pub(super) struct TextureInfo {
     index: Index<json::Texture>,
     #[serde(default)]
     tex_coord: u32,
-    /// Of a normal map.
+    /// Of a normal map or a shading shift map.
     pub scale: Option<f32>,
     #[serde(default)]
     extensions: serde_json::Value,

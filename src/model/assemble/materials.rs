@@ -7,7 +7,7 @@ use glam::Vec3;
 use super::{Options, images};
 use crate::model::images::{ImageSources, Images, alpha_mode};
 use crate::model::raw::RawImage;
-use crate::model::{AlphaMode, Code, Finding, Material, MaterialExtensions, Place};
+use crate::model::{AlphaMode, Code, Finding, Material, MaterialExtensions, Place, Toon};
 
 /// A model's materials, each with its extensions.
 pub(super) struct Materials {
@@ -137,6 +137,9 @@ fn repair_extensions(terms: &mut MaterialExtensions, fault: &mut impl FnMut(Code
     number(&mut terms.sheen_roughness, "sheen roughness", unit, default.sheen_roughness);
     number(&mut terms.transmission, "transmission", unit, default.transmission);
     number(&mut terms.thickness, "thickness", not_negative, default.thickness);
+    if let Some(toon) = &mut terms.toon {
+        repair_toon(toon, &mut number);
+    }
     let mut color = |color: &mut Vec3, name: &str, range, default: Vec3| {
         color.as_mut().iter_mut().for_each(|channel| number(channel, name, range, default.x));
     };
@@ -147,5 +150,28 @@ fn repair_extensions(terms: &mut MaterialExtensions, fault: &mut impl FnMut(Code
     if distance.is_nan() || distance <= 0.0 {
         fault(Code::SkippedData, &format!("has {distance} for its attenuation distance, and is shown with no limit"));
         terms.attenuation_distance = default.attenuation_distance;
+    }
+}
+
+/// `number` takes a factor, its name, its range and its default.
+fn repair_toon(toon: &mut Toon, number: &mut impl FnMut(&mut f32, &str, [f32; 2], f32)) {
+    let default = Toon::default();
+    let (unit, not_negative, any) = ([0.0, 1.0], [0.0, f32::MAX], [f32::MIN, f32::MAX]);
+    number(&mut toon.shading_shift, "shading shift", any, default.shading_shift);
+    number(&mut toon.shading_shift_scale, "shading shift scale", any, default.shading_shift_scale);
+    number(&mut toon.shading_toony, "shading toony", unit, default.shading_toony);
+    number(&mut toon.gi_equalization, "GI equalisation", unit, default.gi_equalization);
+    number(&mut toon.rim_fresnel_power, "rim Fresnel power", not_negative, default.rim_fresnel_power);
+    number(&mut toon.rim_lift, "rim lift", any, default.rim_lift);
+    number(&mut toon.rim_lighting_mix, "rim lighting mix", unit, default.rim_lighting_mix);
+    number(&mut toon.outline_width, "outline width", not_negative, default.outline_width);
+    number(&mut toon.outline_lighting_mix, "outline lighting mix", unit, default.outline_lighting_mix);
+    for (color, name, range, default) in [
+        (&mut toon.shade_color, "shade colour", unit, default.shade_color),
+        (&mut toon.matcap_color, "matcap colour", not_negative, default.matcap_color),
+        (&mut toon.rim_color, "rim colour", not_negative, default.rim_color),
+        (&mut toon.outline_color, "outline colour", unit, default.outline_color),
+    ] {
+        color.as_mut().iter_mut().for_each(|channel| number(channel, name, range, default.x));
     }
 }

@@ -1,8 +1,8 @@
 //! A material's factors, as `shaders/material.glsl` reads them.
 
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Vec3, Vec4};
 
-use crate::model::{AlphaMode, Material, MaterialExtensions, Texture};
+use crate::model::{AlphaMode, Material, MaterialExtensions, OutlineWidthMode, Texture};
 use crate::render::shader_interface::{MAP_KINDS, MaterialConstants};
 
 /// From this alpha on, a blended surface counts as opaque and goes to the G-buffer. Exporters mark whole
@@ -21,6 +21,8 @@ pub fn constants(material: &Material, extensions: &MaterialExtensions, maps: &Ma
         AlphaMode::Blend => (OPAQUE_ALPHA, 0.5),
     };
     let ior = extensions.ior;
+    let toon = extensions.toon.clone().unwrap_or_default();
+    let outline_width_in = |mode| if toon.outline_width_mode == mode { toon.outline_width } else { 0.0 };
     MaterialConstants {
         base_color: material.base_color,
         emissive: material.emissive,
@@ -44,7 +46,20 @@ pub fn constants(material: &Material, extensions: &MaterialExtensions, maps: &Ma
         transmission: extensions.transmission,
         // An index of 0 stands for an infinite one.
         inverse_ior: if ior == 0.0 { 0.0 } else { ior.max(1.0).recip() },
-        padding: Vec2::ZERO,
+        shading_shift: toon.shading_shift,
+        shading_shift_scale: toon.shading_shift_scale,
+        rim_power: toon.rim_fresnel_power,
+        rim_lift: toon.rim_lift,
+        outline_metres: outline_width_in(OutlineWidthMode::WorldCoordinates),
+        outline_screen_share: outline_width_in(OutlineWidthMode::ScreenCoordinates),
+        shade_color: toon.shade_color,
+        shading_toony: toon.shading_toony,
+        matcap_color: toon.matcap_color,
+        gi_equalization: toon.gi_equalization,
+        rim_color: toon.rim_color,
+        rim_lighting_mix: toon.rim_lighting_mix,
+        outline_color: toon.outline_color,
+        outline_lighting_mix: toon.outline_lighting_mix,
     }
 }
 

@@ -10,14 +10,15 @@ use super::material_constants::{Maps, OPAQUE_ALPHA, constants};
 use super::packed_mesh::needs_face_normals;
 use super::textures::{ImageKey, Textures};
 use crate::gpu::{Buffer, Commands, Layout, Resource, Result, Sampler, SamplerDesc, Uploader};
-use crate::model::{AlphaMode, Material, MaterialExtensions, MinFilter, Model, Texture, TextureWrap};
+use crate::model::{AlphaMode, Material, MaterialExtensions, MinFilter, Model, OutlineWidthMode, Texture, TextureWrap};
 use crate::render::shader_interface::{
-    BASE_COLOR_MAP, CLEARCOAT, CLEARCOAT_NORMAL_MAP, CUTOUT, EMISSIVE_MAP, FACE_NORMALS, MAX_MAPS, MaterialConstants,
-    NORMAL_MAP, SHEEN, SHEEN_COLOR_MAP, SLOT_MAPS, SLOT_MATERIAL, SPECULAR, SPECULAR_COLOR_MAP, TANGENTS, TRANSMISSION,
-    UNLIT, VOXEL_SURFACE, feature_if,
+    BASE_COLOR_MAP, CLEARCOAT, CLEARCOAT_NORMAL_MAP, CUTOUT, EMISSIVE_MAP, FACE_NORMALS, MATCAP_MAP, MAX_MAPS,
+    MaterialConstants, NORMAL_MAP, RIM_MAP, SHADE_MAP, SHEEN, SHEEN_COLOR_MAP, SLOT_MAPS, SLOT_MATERIAL, SPECULAR,
+    SPECULAR_COLOR_MAP, TANGENTS, TOON, TRANSMISSION, UNLIT, VOXEL_SURFACE, feature_if,
 };
 
-const SRGB_MAPS: [u32; 4] = [BASE_COLOR_MAP, EMISSIVE_MAP, SPECULAR_COLOR_MAP, SHEEN_COLOR_MAP];
+const SRGB_MAPS: [u32; 7] =
+    [BASE_COLOR_MAP, EMISSIVE_MAP, SPECULAR_COLOR_MAP, SHEEN_COLOR_MAP, SHADE_MAP, MATCAP_MAP, RIM_MAP];
 /// No device aligns uniforms to more than 256 bytes.
 const STRIDE: usize = size_of::<MaterialConstants>().next_multiple_of(256);
 
@@ -29,6 +30,9 @@ pub struct MaterialState {
     /// Whether some of it may be opaque, and whether some may be seen through.
     pub opaque: bool,
     pub transparent: bool,
+    pub has_outline: bool,
+    /// Of blended materials in one plane, that of the higher rank lies on top.
+    pub rank: usize,
     offset: usize,
     slots: [(ImageKey, SamplerDesc); MAX_MAPS as usize],
 }
@@ -50,8 +54,9 @@ impl Materials {
         let (mut states, mut bytes, mut notes) = (Vec::new(), Vec::new(), Vec::new());
         for (material, extensions) in model.materials().iter().zip(model.material_extensions()).chain([proxy]) {
             let mut maps = Maps::default();
-            for (map, own) in maps.iter_mut().zip(material.maps().into_iter().chain(extensions.maps())) {
-                *map = own;
+            for (kind, own) in (0..).zip(extensions.all_maps(material)) {
+                let is_of_toon = kind >= SHADE_MAP || [BASE_COLOR_MAP, NORMAL_MAP, EMISSIVE_MAP].contains(&kind);
+                maps[kind as usize] = own.filter(|_| is_of_toon || extensions.toon.is_none());
             }
             let count = maps.iter().flatten().count();
             if count > MAX_MAPS as usize {
@@ -62,6 +67,9 @@ impl Materials {
             states.push(MaterialState::new(material, extensions, &maps, bytes.len()));
             bytes.extend_from_slice(bytemuck::bytes_of(&constants(material, extensions, &maps)));
             bytes.resize(bytes.len().next_multiple_of(STRIDE), 0);
+        }
+        for (rank, material) in in_render_queue_order(model).into_iter().enumerate() {
+            states[material].rank = rank;
         }
         states[model.materials().len()].features |= VOXEL_SURFACE;
         for mesh in model.meshes().iter().filter(|mesh| needs_face_normals(mesh)) {
@@ -112,14 +120,32 @@ impl MaterialState {
         }
         let features = feature_if(material.alpha != AlphaMode::Opaque, CUTOUT)
             | feature_if(used & (1 << NORMAL_MAP | 1 << CLEARCOAT_NORMAL_MAP) != 0, TANGENTS)
-            | if material.unlit { UNLIT } else { extension_features(extensions) };
+            | shading_features(material, extensions);
         let (blended, transmissive) = (material.alpha == AlphaMode::Blend, features & TRANSMISSION != 0);
         let opaque = !transmissive && (!blended || material.base_color.w >= OPAQUE_ALPHA);
-        Self { features, maps: used, opaque, transparent: blended || transmissive, offset, slots }
+        let has_outline = (extensions.toon.as_ref())
+            .is_some_and(|toon| toon.outline_width_mode != OutlineWidthMode::None && toon.outline_width > 0.0);
+        Self { features, maps: used, opaque, transparent: blended || transmissive, has_outline, rank: 0, offset, slots }
     }
 }
 
-fn extension_features(extensions: &MaterialExtensions) -> u32 {
+/// The materials' indices by MToon's render queue, and else as in the file.
+fn in_render_queue_order(model: &Model) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..model.materials().len()).collect();
+    order.sort_by_key(|&index| match &model.material_extensions()[index].toon {
+        Some(toon) => (!toon.transparent_with_z_write, toon.render_queue_offset),
+        None => (true, 0),
+    });
+    order
+}
+
+fn shading_features(material: &Material, extensions: &MaterialExtensions) -> u32 {
+    if extensions.toon.is_some() {
+        return TOON;
+    }
+    if material.unlit {
+        return UNLIT;
+    }
     let plain = MaterialExtensions::default();
     let specular =
         |of: &MaterialExtensions| (of.ior, of.specular, of.specular_color, of.specular_map, of.specular_color_map);

@@ -5,7 +5,7 @@ use super::mesh_draws::{MeshDraw, mesh_draws};
 use crate::gpu::{Attachment, Depth, Result};
 use crate::render::options::View;
 use crate::render::pipelines::{PipelineDesc, Shader};
-use crate::render::shader_interface::{ENVIRONMENT, EXTENDED, TRANSMISSION, feature_if};
+use crate::render::shader_interface::{ENVIRONMENT, EXTENDED, TOON, TRANSMISSION, feature_if};
 
 pub fn record(context: &Context) -> Result<()> {
     let (commands, targets) = (context.commands, context.targets);
@@ -16,13 +16,13 @@ pub fn record(context: &Context) -> Result<()> {
         |draw: &MeshDraw| draw.material.opaque || (!is_shaded && draw.material.features & TRANSMISSION != 0);
     let draws = mesh_draws(context).filter(|draw| draw.batch.in_view && draw.tint().is_none() && is_opaque(draw));
     let is_extended = |draw: &MeshDraw| targets.gbuffer_extension.is_some() && draw.appearance().0 & EXTENDED != 0;
-    let (extended, plain): (Vec<_>, Vec<_>) = draws.partition(is_extended);
+    let (extended, plain): (Vec<_>, Vec<_>) = draws.flat_map(MeshDraw::with_outline).partition(is_extended);
 
     let reflects = feature_if(is_shaded && context.scene.lighting.environment.is_some(), ENVIRONMENT);
     let desc =
         PipelineDesc { depth: Depth::Write, ..PipelineDesc::new(Shader::Skinned, Shader::Gbuffer, gbuffer.format) };
     commands.pass(&[Attachment::Clear(gbuffer)], Some(Attachment::Clear(depth)), || {
-        plain.iter().try_for_each(|draw| draw.record_for_camera(desc, reflects, !(EXTENDED | TRANSMISSION)))
+        plain.iter().try_for_each(|draw| draw.record_for_camera(desc, reflects, !(EXTENDED | TRANSMISSION) | TOON))
     })?;
 
     // A pass of their own, so that plain materials never write the second texel.

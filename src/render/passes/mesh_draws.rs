@@ -8,20 +8,22 @@ use crate::gpu::{Resource, Result};
 use crate::lod::Submesh;
 use crate::render::actor_draw::ActorDraw;
 use crate::render::assets::MaterialState;
-use crate::render::options::Weights;
+use crate::render::options::{View, Weights};
 use crate::render::pipelines::PipelineDesc;
 use crate::render::plan::Batch;
 use crate::render::shader_interface::{
-    DrawConstants, EXTENDED, MANY_INFLUENCES, MESH_VERTICES, MORPHS, NO_NODE, ONE_SIDED_MIRROR, SHOW_WEIGHTS,
+    DrawConstants, EXTENDED, MANY_INFLUENCES, MESH_VERTICES, MORPHS, NO_NODE, ONE_SIDED_MIRROR, OUTLINE, SHOW_WEIGHTS,
     SLOT_BONES, SLOT_INPUT, TINT, TRANSMISSION, feature_if,
 };
 
 /// One submesh of one batch, which a pass may draw or pass over.
+#[derive(Clone, Copy)]
 pub struct MeshDraw<'a> {
     context: &'a Context<'a>,
     actor: usize,
     submesh: &'a Submesh,
     depth_pull: f32,
+    is_outline: bool,
     pub batch: &'a Batch,
     pub material: &'a MaterialState,
 }
@@ -35,6 +37,7 @@ pub fn mesh_draws<'a>(context: &'a Context) -> impl Iterator<Item = MeshDraw<'a>
                 actor,
                 submesh,
                 depth_pull: 0.0,
+                is_outline: false,
                 batch,
                 material: model.materials.state(submesh.material),
             })
@@ -52,7 +55,16 @@ impl MeshDraw<'_> {
     /// Drawn slightly nearer for each earlier material, so that of two surfaces in one plane the later lies on top,
     /// as a decal is meant to.
     pub fn in_file_order(self) -> Self {
-        Self { depth_pull: self.submesh.material.unwrap_or(0).min(64) as f32 * 1e-6, ..self }
+        Self { depth_pull: self.material.rank.min(64) as f32 * 1e-6, ..self }
+    }
+
+    /// Itself, and then its toon outline if that shows.
+    pub fn with_outline(self) -> impl Iterator<Item = Self> {
+        let options = self.context.options;
+        let shows_material =
+            options.view == View::Shaded && options.weights == Weights::Hidden && self.tint().is_none();
+        let outline = (self.material.has_outline && shows_material).then_some(Self { is_outline: true, ..self });
+        std::iter::once(self).chain(outline)
     }
 
     pub fn tint(&self) -> Option<Vec4> {
@@ -61,19 +73,21 @@ impl MeshDraw<'_> {
 
     /// The features and culling with which the camera sees it.
     pub fn appearance(&self) -> (u32, CullModeFlags) {
-        let (one_sided, may_mirror) = (!self.submesh.double_sided, self.may_mirror());
+        let (one_sided, may_mirror) = (!self.submesh.double_sided || self.is_outline, self.may_mirror());
         let replacement = feature_if(self.context.options.weights != Weights::Hidden, SHOW_WEIGHTS)
             | feature_if(self.tint().is_some(), TINT);
         let own = self.material.features
             & !feature_if(replacement != 0, EXTENDED)
             & !feature_if(self.tint().is_some(), TRANSMISSION);
         let features = own | replacement | feature_if(one_sided && may_mirror, ONE_SIDED_MIRROR);
-        (features, if one_sided && !may_mirror { CullModeFlags::BACK } else { CullModeFlags::NONE })
+        let hidden_side = if self.is_outline { CullModeFlags::FRONT } else { CullModeFlags::BACK };
+        (features, if one_sided && !may_mirror { hidden_side } else { CullModeFlags::NONE })
     }
 
     /// Records it as the camera sees it, with these features added and only those of `kept` left of its own.
     pub fn record_for_camera(&self, desc: PipelineDesc, added: u32, kept: u32) -> Result<()> {
         let (features, cull) = self.appearance();
+        let added = added | feature_if(self.is_outline, OUTLINE);
         self.record(PipelineDesc { cull, ..desc }, features & kept | added, self.material.maps, 0)
     }
 

@@ -6,7 +6,7 @@ use super::context::Context;
 use super::mesh_draws::mesh_draws;
 use crate::gpu::{Area, Attachment, Depth, Result};
 use crate::render::pipelines::{PipelineDesc, Shader};
-use crate::render::shader_interface::{CUTOUT, SHADOW_SIDE, TRANSMISSION};
+use crate::render::shader_interface::{CUTOUT, SHADOW_SIDE, TOON, TRANSMISSION};
 
 pub fn record(context: &Context) -> Result<()> {
     let shadow_map = &context.statics.shadow_map;
@@ -23,8 +23,8 @@ pub fn record(context: &Context) -> Result<()> {
             for draw in
                 mesh_draws(context).filter(|draw| draw.batch.cascades & 1 << cascade != 0 && draw.tint().is_none())
             {
-                match draw.material.features & (CUTOUT | TRANSMISSION) {
-                    0 => draw.record(opaque, 0, 0, cascade)?,
+                match draw.material.features & (CUTOUT | TRANSMISSION | TOON) {
+                    0 | TOON => draw.record(opaque, 0, 0, cascade)?,
                     features => draw.record(cutout, features, draw.material.maps, cascade)?,
                 }
             }

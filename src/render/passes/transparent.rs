@@ -8,7 +8,7 @@ use super::mesh_draws::{MeshDraw, mesh_draws};
 use crate::gpu::{Access, Attachment, Blend, Depth, Resource, Result};
 use crate::render::pipelines::{PipelineDesc, Shader};
 use crate::render::shader_interface::{
-    CUTOUT, ONE_SIDED_MIRROR, SECOND_LAYER, SHOW_WEIGHTS, SLOT_IMAGES, TINT, TRANSMISSION,
+    CUTOUT, ONE_SIDED_MIRROR, SECOND_LAYER, SHOW_WEIGHTS, SLOT_IMAGES, TINT, TOON, TRANSMISSION,
 };
 use crate::render::targets::TransparencyTargets;
 
@@ -19,6 +19,7 @@ pub fn record(context: &Context, images: &TransparencyTargets) -> Result<()> {
     let draws: Vec<_> = mesh_draws(context)
         .filter(|draw| draw.batch.in_view && is_transparent(draw))
         .map(MeshDraw::in_file_order)
+        .flat_map(MeshDraw::with_outline)
         .collect();
 
     let [first, second] = peeled_depths;
@@ -31,7 +32,7 @@ pub fn record(context: &Context, images: &TransparencyTargets) -> Result<()> {
     for (nearer, peeled, layer) in [(opaque_scene, first, 0), (first, second, SECOND_LAYER)] {
         context.read_images([nearer]);
         commands.pass(&[], Some(Attachment::Clear(peeled)), || {
-            let coverage = CUTOUT | ONE_SIDED_MIRROR | SHOW_WEIGHTS | TRANSMISSION | TINT;
+            let coverage = CUTOUT | ONE_SIDED_MIRROR | SHOW_WEIGHTS | TRANSMISSION | TINT | TOON;
             draws.iter().try_for_each(|draw| draw.record_for_camera(peel, layer, coverage))
         })?;
     }
