@@ -6,6 +6,10 @@ layout(location = 2) in vec4 in_uvs;
 layout(location = 3) in vec4 in_color;
 layout(location = 4) in uvec2 in_more_influences_and_tangent;
 
+uint input_instance() {
+    return HAS(INDIRECT) ? FETCH(bones, draw.list_base + uint(gl_InstanceIndex)).x : uint(gl_InstanceIndex);
+}
+
 Vertex input_vertex() {
     uvec4 position = in_position_and_source;
     vec4 normal = in_normal_and_dual_quaternion_weight;

@@ -12,6 +12,7 @@ layout(binding = SLOT_IMAGES + 2) uniform sampler2D first_layer;
 layout(binding = SLOT_IMAGES + 3) uniform sampler2D second_layer;
 layout(binding = SLOT_IMAGES + 4) uniform sampler2D last_layer;
 layout(binding = SLOT_IMAGES + 5) uniform sampler2D unlit_layers;
+layout(binding = SLOT_IMAGES + 6) uniform sampler2D depth_buffer;
 layout(location = 0) out vec4 result;
 
 // Both are premultiplied.
@@ -30,7 +31,7 @@ Picture over(Picture behind, vec4 layer, float unlit) {
 
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
-    uint kind = kind_of(texelFetch(gbuffer, pixel, 0));
+    uint kind = has_texel(texelFetch(depth_buffer, pixel, 0).r) ? kind_of(texelFetch(gbuffer, pixel, 0)) : KIND_NOTHING;
     vec4 opaque = texelFetch(opaque_scene, pixel, 0), unlit = texelFetch(unlit_layers, pixel, 0);
     Picture picture = Picture(opaque, is_display_color(kind) ? opaque.a : 0.0);
     if (kind != KIND_OVERLAY) {

@@ -64,8 +64,10 @@ const uint COLOR_BACKGROUND = 1 << 21;
 const uint ENVIRONMENT_BACKGROUND = 1 << 22;
 const uint SUPERSAMPLED = 1 << 23; // two by two
 const uint GROUND_GRID = 1 << 24; // or else the ground is a plain square
-const uint JOINT_OVERLAY = 1 << 25;
+const uint OVERLAY = 1 << 25; // joints or a wireframe
 const uint SECOND_LAYER = 1 << 26; // of depth peeling
+// Of a draw:
+const uint INDIRECT = 1 << 27; // its instances are in a list that the culling pass wrote
 
 // A material's maps. The third specialisation constant has a bit for each that it uses.
 const uint BASE_COLOR_MAP = 0;
@@ -118,3 +120,10 @@ const uint TANGENT_FACE_NORMAL = 1 << 16;
 const uint GROUP_SIZE = 64;
 const uint POSE_GROUP_SIZE = 32;
 const uint POSE_INPUT_TEXELS = 5;
+
+// Culling on the device. The views are the camera's, and then each cascade's.
+const uint VIEW_COUNT = 1 + MAX_CASCADES;
+const uint MAX_LEVELS = 24;
+const uint CLIP_INTERVALS = 16;
+const uint CLIP_BOUNDS_TEXELS = 1 + 2 * CLIP_INTERVALS;
+const uint COMMAND_TEXELS = 2;

@@ -14,4 +14,5 @@ layout(push_constant) uniform DrawConstants {
     // The range that a compute pass deforms.
     uint first_vertex;
     uint vertex_count;
+    uint list_base; // of an INDIRECT draw
 } draw;

@@ -30,14 +30,16 @@ vec3 inspect(Surface surface, float depth) {
 
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
-    uvec4 texel = texelFetch(gbuffer, pixel, 0);
+    float stored_depth = texelFetch(depth_buffer, pixel, 0).r;
+    uvec4 texel = uvec4(0);
+    if (has_texel(stored_depth)) texel = texelFetch(gbuffer, pixel, 0);
     bool is_empty = kind_of(texel) == KIND_NOTHING;
     Surface surface = plain_surface(KIND_LIT, vec3(0), vec3(0, 1, 0));
     float depth, cover = 0.0;
     if (!is_empty) {
         surface = unpack_surface(texel);
         if (HAS(EXTENDED) && is_extended(texel)) unpack_extension(surface, texelFetch(gbuffer_extension, pixel, 0));
-        depth = linear_depth(texelFetch(depth_buffer, pixel, 0).r);
+        depth = linear_depth(stored_depth);
         cover = 1.0;
     } else {
         depth = ground_depth(screen);
@@ -52,7 +54,7 @@ void main() {
     vec3 from_eye = from_eye_at(screen, depth), color = surface.albedo;
     if (HAS_CHOSEN_BACKGROUND && is_empty) {
         color = chosen_background(screen) * (cover > 0.0 ? mix(1.0, ground_shade(from_eye), cover) : 1.0);
-    } else if (HAS(JOINT_OVERLAY) && surface.kind == KIND_OVERLAY) {
+    } else if (HAS(OVERLAY) && surface.kind == KIND_OVERLAY) {
         color = overlay_color(surface);
     } else if (surface.kind == KIND_LIT && cover > 0.0) {
         color = exposed(shade(surface, albedos_of(surface, to_eye_from(from_eye)), from_eye));

@@ -23,14 +23,16 @@ layout(push_constant) uniform PoseConstants {
     uint morphs;
     uint morph_column;
     uint width;
+    // Where the culling pass left the key of the first instance, or NO_NODE if the host has culled.
+    uint key_base;
 } pose;
 
-// For each instance: its transform; its clip and time, and those that it fades from; the fade's weight, and
-// where its supplied pose is, or 0. Then the supplied poses, each ready for the bone buffer.
+// For each instance: its transform; its clip and time, and those that it fades from; the fade's weight, where
+// its supplied pose is or 0, and the two clips' numbers. Then the supplied poses, each ready for the bone buffer.
 TABLE(SLOT_INPUT, inputs);
 // See ClipTable.
 TABLE(SLOT_MODEL, rig);
-layout(binding = SLOT_OUTPUT, std430) writeonly buffer Output { uvec4 results[]; };
+layout(binding = SLOT_OUTPUT, std430) buffer Output { uvec4 results[]; };
 layout(binding = SLOT_SCRATCH, std430) coherent buffer Scratch { mat3x4 worlds[]; };
 
 // Two neighbouring rows of a clip, and how far it is from the first to the second.
@@ -116,6 +118,7 @@ void main() {
     uint bone_base = pose.bone_base + group * pose.bone_stride, morph_base = pose.morph_base + group * pose.morph_stride;
 
     // The whole group leaves together, so no barrier below waits for it.
+    if (pose.key_base != NO_NODE && results[pose.key_base + group].x == 0) return;
     uint supplied = FETCH(inputs, at + 4).y;
     if (supplied != 0) {
         copy_texels(supplied, bone_base, pose.bone_stride);

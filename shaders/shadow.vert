@@ -7,5 +7,5 @@
 #include "cascade.glsl"
 
 void main() {
-    gl_Position = in_cascade(deform(input_vertex(), gl_InstanceIndex).position);
+    gl_Position = in_cascade(deform(input_vertex(), input_instance()).position);
 }

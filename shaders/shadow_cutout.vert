@@ -10,7 +10,7 @@ layout(location = 0) out vec4 color;
 layout(location = 1) out vec4 uvs;
 
 void main() {
-    gl_Position = in_cascade(deform(input_vertex(), gl_InstanceIndex).position);
+    gl_Position = in_cascade(deform(input_vertex(), input_instance()).position);
     color = in_color;
     uvs = in_uvs;
 }

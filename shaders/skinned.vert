@@ -31,7 +31,7 @@ vec4 weight_color(Vertex vertex) {
 }
 
 void main() {
-    Deformed deformed = deform(input_vertex(), gl_InstanceIndex);
+    Deformed deformed = deform(input_vertex(), input_instance());
     gl_Position = globals.clip_from_world * vec4(deformed.position, 1);
     if (HAS(OUTLINE)) gl_Position = outline_position(deformed.position, deformed.normal, in_uvs);
     gl_Position.z *= 1.0 + draw.depth_pull;

@@ -58,6 +58,11 @@ uint kind_of(uvec4 texel) {
     return texel.w >> 30;
 }
 
+// Only an overlay writes where the depth buffer is empty, and without one the G-buffer is not cleared.
+bool has_texel(float stored_depth) {
+    return HAS(OVERLAY) || stored_depth > 0.0;
+}
+
 bool is_extended(uvec4 texel) {
     return (texel.z & 1) != 0;
 }

@@ -16,7 +16,7 @@ use crate::animation::Wrap;
 use crate::gpu::GpuOptions;
 use crate::import::Importer;
 use crate::motion::RetargetOptions;
-use crate::render::{Backend, Posing, RenderOptions, View, Weights};
+use crate::render::{Antialiasing, Backend, Posing, RenderOptions, View, Weights};
 use crate::scene::{ClipChoice, SceneDescription};
 use crate::skinning::Method;
 
@@ -240,9 +240,12 @@ pub struct PictureArgs {
     /// Draw no shadows
     #[arg(long)]
     pub no_shadows: bool,
-    /// Take one sample for each pixel, and not four
+    /// Leave edges as jagged as one sample for each pixel makes them
     #[arg(long)]
     pub no_antialias: bool,
+    /// In the window, take four samples for each pixel as `render` does, in place of filtering edges
+    #[arg(long, conflicts_with = "no_antialias")]
+    pub supersample: bool,
     /// Draw every triangle of distant instances
     #[arg(long)]
     pub no_lod: bool,
@@ -278,6 +281,13 @@ impl SceneArgs {
             duration: stage.duration,
             look: self.look.load()?,
         })
+    }
+
+    /// As [`render_options`](Self::render_options), for a picture that is drawn again in every frame.
+    pub fn window_options(&self) -> RenderOptions {
+        let antialiasing =
+            if self.picture.supersample { Antialiasing::Supersampling } else { Antialiasing::EdgeFilter };
+        RenderOptions { antialiasing, ..self.render_options() }
     }
 
     pub fn render_options(&self) -> RenderOptions {

@@ -1,6 +1,5 @@
 //! The command line and the window. Only [`main`] is public.
 
-mod allocator;
 mod args;
 mod bench;
 mod cli;
@@ -30,10 +29,6 @@ pub fn main() -> ExitCode {
         return status;
     }
     let cli = Cli::parse();
-    // Not in the window, where what is kept adds up as models are reloaded.
-    if matches!(cli.command, Some(Command::Render(_) | Command::Bench(_))) {
-        allocator::keep_freed_memory();
-    }
     // Without the handler a signal still ends the program, only less tidily.
     ctrlc::set_handler(exit_on_signal).ok();
     match run(cli) {

@@ -8,7 +8,7 @@ pub enum Access {
     Nothing,
     ColorTarget,
     DepthTarget,
-    /// Read by any shader, or as vertices or indices.
+    /// Read by any shader, or as vertices, indices or indirect draws.
     Read,
     ComputeWrite,
     CopySource,
@@ -34,7 +34,11 @@ impl Access {
                 Layout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL,
             ),
             Self::Read => (
-                Stage::VERTEX_INPUT | Stage::VERTEX_SHADER | Stage::FRAGMENT_SHADER | Stage::COMPUTE_SHADER,
+                Stage::DRAW_INDIRECT
+                    | Stage::VERTEX_INPUT
+                    | Stage::VERTEX_SHADER
+                    | Stage::FRAGMENT_SHADER
+                    | Stage::COMPUTE_SHADER,
                 Flags::MEMORY_READ,
                 Layout::SHADER_READ_ONLY_OPTIMAL,
             ),

@@ -24,6 +24,8 @@ pub struct Adapter {
     pub has_anisotropy: bool,
     pub has_full_32_bit_indices: bool,
     pub has_wireframes: bool,
+    /// Whether an indirect draw may start at any instance.
+    pub has_indirect_instances: bool,
     /// The size of its largest heap of device-local memory.
     pub memory_bytes: u64,
     /// The most bytes in one buffer or image.
@@ -123,6 +125,7 @@ impl Adapter {
             has_anisotropy: features.sampler_anisotropy == vk::TRUE,
             has_full_32_bit_indices: features.full_draw_index_uint32 == vk::TRUE,
             has_wireframes: features.fill_mode_non_solid == vk::TRUE,
+            has_indirect_instances: features.draw_indirect_first_instance == vk::TRUE,
             memory_bytes: local_heaps.map(|heap| heap.size).max().unwrap_or(0),
             max_allocation_bytes: memory.max_memory_allocation_size.min(buffers.max_buffer_size),
             queue_family,

@@ -42,14 +42,16 @@ pub enum Attachment<'a> {
 }
 
 /// Between [`begin`](Self::begin) and [`submit`](Self::submit) it is recording. What it is given
-/// must live until [`wait`](Self::wait) returns; the renderer sees to that.
+/// must live until then; the renderer sees to that.
 pub struct Commands {
     pub(super) raw: vk::CommandBuffer,
     pub(super) device: Arc<Device>,
     pub(super) bind_point: Cell<vk::PipelineBindPoint>,
     pool: Owned<vk::CommandPool>,
     fence: Owned<vk::Fence>,
-    pending: Cell<bool>,
+    /// The number of the submission that has not been waited for.
+    pending: Cell<Option<u64>>,
+    draws: Cell<usize>,
 }
 
 impl Commands {
@@ -67,7 +69,8 @@ impl Commands {
                 bind_point: Cell::default(),
                 pool,
                 fence,
-                pending: Cell::new(false),
+                pending: Cell::default(),
+                draws: Cell::default(),
             })
         }
     }
@@ -75,6 +78,7 @@ impl Commands {
     /// Waits for what was last submitted, and starts recording.
     pub fn begin(&self) -> Result<()> {
         self.wait()?;
+        self.draws.set(0);
         let once = vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
         // SAFETY: the wait has left the pool unused.
         unsafe {
@@ -97,24 +101,30 @@ impl Commands {
             .command_buffer_infos(&buffers)
             .wait_semaphore_infos(waits)
             .signal_semaphore_infos(signals);
-        // SAFETY: recording is under way, the fence is idle since `begin`, and the queue is locked.
-        unsafe {
+        // SAFETY: recording is under way, and the fence is idle since `begin`.
+        let submission = unsafe {
             self.device.raw.end_command_buffer(self.raw)?;
             self.device.raw.reset_fences(&[*self.fence])?;
-            self.device.raw.queue_submit2(*self.device.queue(), &[info], *self.fence)?;
-        }
-        self.pending.set(true);
+            self.device.submit(info, *self.fence)?
+        };
+        self.pending.set(Some(submission));
         Ok(())
     }
 
     pub(super) fn is_pending(&self) -> bool {
-        self.pending.get()
+        self.pending.get().is_some()
+    }
+
+    /// The draw calls since [`begin`](Self::begin).
+    pub fn draw_count(&self) -> usize {
+        self.draws.get()
     }
 
     pub fn wait(&self) -> Result<()> {
-        if self.pending.take() {
+        if let Some(submission) = self.pending.take() {
             // SAFETY: the fence has been submitted.
             unsafe { self.device.raw.wait_for_fences(&[*self.fence], true, u64::MAX)? };
+            self.device.completed(submission);
         }
         Ok(())
     }
@@ -225,6 +235,7 @@ impl Commands {
     }
 
     pub fn draw(&self, vertices: Range<u32>, instances: Range<u32>) {
+        self.draws.update(|draws| draws + 1);
         // SAFETY: a pass is under way, with a pipeline that reads no vertex buffer.
         unsafe {
             self.device.raw.cmd_draw(
@@ -239,8 +250,16 @@ impl Commands {
 
     pub fn draw_indexed(&self, indices: Range<u32>, instances: Range<u32>) {
         let (count, instance_count) = (indices.len() as u32, instances.len() as u32);
+        self.draws.update(|draws| draws + 1);
         // SAFETY: a pass is under way, and a model's indices were checked when it was assembled.
         unsafe { self.device.raw.cmd_draw_indexed(self.raw, count, instance_count, indices.start, 0, instances.start) }
+    }
+
+    /// Takes its indices and instances from `offset` bytes into `buffer`.
+    pub fn draw_indexed_indirect(&self, buffer: &Buffer, offset: u64) {
+        self.draws.update(|draws| draws + 1);
+        // SAFETY: a pass is under way, and an earlier one has written the command.
+        unsafe { self.device.raw.cmd_draw_indexed_indirect(self.raw, *buffer.raw, offset, 1, 0) }
     }
 
     /// Every device runs 65,535 groups.

@@ -8,13 +8,16 @@ use gpu_allocator::vulkan::{Allocation, AllocationCreateDesc, AllocationScheme, 
 use gpu_allocator::{AllocationSizes, MemoryLocation};
 
 use super::adapter::{Adapter, CanPresent};
+use super::deletion_queue::DeletionQueue;
 use super::instance::Instance;
-use super::{GpuOptions, Result, TableAccess};
+use super::{GpuError, GpuOptions, Result, TableAccess};
 
 /// Small blocks keep a small scene small; larger resources get a block of their own.
 const MEMORY_BLOCK_BYTES: u64 = 32 << 20;
 /// The least `maxMemoryAllocationSize` that Vulkan allows.
 const MAX_ALLOCATION_BYTES: u64 = 1 << 30;
+
+type Deletion = Box<dyn FnOnce(&Device) + Send>;
 
 pub struct Device {
     pub raw: ash::Device,
@@ -28,6 +31,7 @@ pub struct Device {
     /// The most bytes that all models' textures may take.
     pub texture_bytes: u64,
     queue: Mutex<vk::Queue>,
+    deletions: Mutex<DeletionQueue<Deletion>>,
     allocator: ManuallyDrop<Mutex<Allocator>>,
     pub instance: Arc<Instance>,
 }
@@ -41,6 +45,7 @@ impl Device {
         let features = vk::PhysicalDeviceFeatures::default()
             .sampler_anisotropy(adapter.has_anisotropy)
             .fill_mode_non_solid(adapter.has_wireframes)
+            .draw_indirect_first_instance(adapter.has_indirect_instances)
             .full_draw_index_uint32(adapter.has_full_32_bit_indices);
         // With maintenance4, a fragment shader need not read all that its vertex shader writes.
         let mut features_1_3 = vk::PhysicalDeviceVulkan13Features::default()
@@ -77,6 +82,7 @@ impl Device {
             push_descriptor: ash::khr::push_descriptor::Device::new(&instance.raw, &raw),
             // SAFETY: the device was made with this queue.
             queue: Mutex::new(unsafe { raw.get_device_queue(adapter.queue_family, 0) }),
+            deletions: Mutex::new(DeletionQueue::new()),
             allocator: ManuallyDrop::new(Mutex::new(allocator)),
             bone_page_bytes: bone_page_bytes.min(options.bone_page_bytes.unwrap_or(u64::MAX)),
             // The rest is for meshes, the frame's own images, and other programs.
@@ -94,10 +100,42 @@ impl Device {
         self.queue.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Waits for all submitted work, after which anything may be dropped.
-    pub fn wait_idle(&self) -> Result<()> {
+    /// Gives the submission's number, for [`completed`](Self::completed).
+    ///
+    /// # Safety
+    ///
+    /// The command buffers have been recorded, and the fence is idle and reset.
+    pub(super) unsafe fn submit(&self, info: vk::SubmitInfo2, fence: vk::Fence) -> Result<u64> {
+        let queue = self.queue();
+        // SAFETY: the caller's promise, and the queue is locked.
+        unsafe { self.raw.queue_submit2(*queue, &[info], fence)? };
+        Ok(self.deletions().submit())
+    }
+
+    /// Frees what was kept for the sake of this submission, which has run.
+    pub(super) fn completed(&self, submission: u64) {
+        let due = self.deletions().complete(submission);
+        due.into_iter().for_each(|delete| delete(self));
+    }
+
+    /// Calls `delete` once all the work that has been submitted so far has run.
+    pub(super) fn when_unused(&self, delete: impl FnOnce(&Self) + Send + 'static) {
+        let due = self.deletions().defer(Box::new(delete));
+        due.into_iter().for_each(|delete| delete(self));
+    }
+
+    /// Waits for all submitted work, and frees all that has been dropped.
+    pub(super) fn wait_idle(&self) -> Result<()> {
+        let queue = self.queue();
         // SAFETY: the lock keeps other threads off the queue.
-        unsafe { self.raw.queue_wait_idle(*self.queue()) }.map_err(Into::into)
+        let waited = unsafe { self.raw.queue_wait_idle(*queue) };
+        let last = self.deletions().last_submission();
+        self.completed(last);
+        Ok(waited?)
+    }
+
+    fn deletions(&self) -> MutexGuard<'_, DeletionQueue<Deletion>> {
+        self.deletions.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn allocator(&self) -> MutexGuard<'_, Allocator> {
@@ -107,6 +145,8 @@ impl Device {
 
 impl Drop for Device {
     fn drop(&mut self) {
+        // On a lost device nothing is running any more.
+        self.wait_idle().ok();
         for leak in self.allocator().generate_report().allocations {
             self.instance.messages().add(format!("{} bytes of {:?} were never freed", leak.size, leak.name));
         }
@@ -135,14 +175,23 @@ impl Backing {
         let name = if linear { "a buffer" } else { "an image" };
         let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
         let desc = AllocationCreateDesc { name, requirements, location, linear, allocation_scheme };
-        Ok(Self { allocation: device.allocator().allocate(&desc)?, device: device.clone() })
+        let allocate = || device.allocator().allocate(&desc).map_err(GpuError::from);
+        let allocation = match allocate() {
+            // What has been dropped is freed once the device is done with it.
+            Err(GpuError::OutOfMemory) => device.wait_idle().and_then(|()| allocate())?,
+            other => other?,
+        };
+        Ok(Self { allocation, device: device.clone() })
     }
 }
 
 impl Drop for Backing {
     fn drop(&mut self) {
-        if let Err(error) = self.device.allocator().free(std::mem::take(&mut self.allocation)) {
-            self.device.instance.messages().add(error.to_string());
-        }
+        let allocation = std::mem::take(&mut self.allocation);
+        self.device.when_unused(move |device| {
+            if let Err(error) = device.allocator().free(allocation) {
+                device.instance.messages().add(error.to_string());
+            }
+        });
     }
 }

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use ash::vk;
 
+use super::draw_splitter::{DrawSplitter, timestamp_pool};
 use super::owned::Owned;
 use super::{Commands, Device, Result};
 
@@ -15,6 +16,7 @@ const MAX_TIMESTAMPS: u32 = 16;
 
 pub struct Frame {
     pub commands: Commands,
+    pub splitter: DrawSplitter,
     /// Which copy of each per-frame resource is this frame's.
     pub index: usize,
     /// None on a queue without timestamps.
@@ -25,13 +27,13 @@ pub struct Frame {
 
 impl Frame {
     fn new(device: &Arc<Device>, index: usize) -> Result<Self> {
-        let info = vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP).query_count(MAX_TIMESTAMPS);
-        let mut timestamps = None;
-        if device.adapter.timestamp_bits > 0 {
-            // SAFETY: the queue has timestamps.
-            timestamps = Some(Owned::new(device, unsafe { device.raw.create_query_pool(&info, None)? }));
-        }
-        Ok(Self { commands: Commands::new(device)?, index, timestamps, passes: RefCell::default() })
+        Ok(Self {
+            commands: Commands::new(device)?,
+            splitter: DrawSplitter::new(device)?,
+            index,
+            timestamps: timestamp_pool(device, MAX_TIMESTAMPS)?,
+            passes: RefCell::default(),
+        })
     }
 
     /// Notes that the work since the last mark was the pass called `name`.
@@ -89,6 +91,7 @@ impl Frames {
         self.finish()?;
         let frame = &self.frames[self.current];
         frame.commands.begin()?;
+        frame.splitter.reset(&frame.commands);
         frame.mark("start");
         Ok(frame)
     }

@@ -7,7 +7,7 @@ use ash::vk;
 
 use super::Device;
 
-pub trait Destroy: Copy {
+pub trait Destroy: Copy + Send + 'static {
     /// # Safety
     ///
     /// The handle belongs to `device`, and is not in use or used again.
@@ -41,7 +41,7 @@ destroyed_by! {
     ShaderModule => destroy_shader_module,
 }
 
-/// Whoever submits work that uses the handle waits for that work before dropping it.
+/// It may be dropped while submitted work uses it, but not while a command buffer that names it is still recording.
 pub struct Owned<T: Destroy> {
     handle: T,
     device: Arc<Device>,
@@ -64,7 +64,8 @@ impl<T: Destroy> Deref for Owned<T> {
 
 impl<T: Destroy> Drop for Owned<T> {
     fn drop(&mut self) {
-        // SAFETY: the handle has one owner, who has waited for the work that used it.
-        unsafe { self.handle.destroy(&self.device.raw) }
+        let handle = self.handle;
+        // SAFETY: the handle had one owner, and the work that used it has run.
+        self.device.when_unused(move |device| unsafe { handle.destroy(&device.raw) });
     }
 }

@@ -35,7 +35,7 @@ impl Table {
         Ok(Self { view: view.map(|view| Owned::new(device, view)), buffer })
     }
 
-    /// Makes sure that `slot` holds a table of at least `texels`. What it held must not be in use.
+    /// Makes sure that `slot` holds a table of at least `texels`.
     pub fn reserve<'a>(
         slot: &'a mut Option<Self>,
         device: &Arc<Device>,

@@ -1,5 +1,6 @@
 //! Copies data that does not change into the device's own memory.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use ash::vk;
@@ -10,18 +11,26 @@ use half::f16;
 use super::image::{color_level, extent, level_count, level_size};
 use super::{Access, Buffer, Commands, Device, Image, Memory, Result, Table, Texel};
 
-/// Each upload is over when its call returns.
+/// Uploads that may be under way at once. One more waits for the oldest.
+const MAX_PENDING: usize = 32;
+/// A larger upload is waited for, so that copies of a large model do not pile up in the host's memory.
+const MAX_PENDING_BYTES: usize = 8 << 20;
+
+/// An upload comes before all work that is submitted after it. A small one does not wait for the frames in flight.
 pub struct Uploader {
-    commands: Commands,
+    ring: Vec<Commands>,
+    next: Cell<usize>,
+    device: Arc<Device>,
 }
 
 impl Uploader {
     pub fn new(device: &Arc<Device>) -> Result<Self> {
-        Ok(Self { commands: Commands::new(device)? })
+        let ring = (0..MAX_PENDING).map(|_| Commands::new(device)).collect::<Result<_>>()?;
+        Ok(Self { ring, next: Cell::new(0), device: device.clone() })
     }
 
     pub fn device(&self) -> &Arc<Device> {
-        &self.commands.device
+        &self.device
     }
 
     pub fn buffer<T: Pod>(&self, values: &[T], usage: vk::BufferUsageFlags) -> Result<Buffer> {
@@ -56,20 +65,19 @@ impl Uploader {
     fn image(&self, size: UVec2, format: vk::Format, levels: u32, given: &[&[u8]]) -> Result<Image> {
         let usage = vk::ImageUsageFlags::TRANSFER_SRC | vk::ImageUsageFlags::TRANSFER_DST;
         let image = Image::new(self.device(), size, format, levels, usage)?;
-        let Commands { raw, device, .. } = &self.commands;
         for (level, pixels) in (0..).zip(given) {
-            self.with_staging_buffer(pixels, |staging| {
-                let target = Access::CopyTarget;
-                self.commands.transition(&image, target);
+            self.with_staging_buffer(pixels, |commands, staging| {
+                let (Commands { raw, device, .. }, target) = (commands, Access::CopyTarget);
+                commands.transition(&image, target);
                 let region = vk::BufferImageCopy::default()
                     .image_subresource(color_level(level))
                     .image_extent(extent(level_size(size, level)).into());
                 // SAFETY: recording is under way, and the staging buffer holds every pixel of the level.
                 unsafe { device.raw.cmd_copy_buffer_to_image(*raw, staging, image.raw, target.layout(), &[region]) };
                 if given.len() < levels as usize {
-                    self.commands.generate_mipmaps(&image);
+                    commands.generate_mipmaps(&image);
                 }
-                self.commands.transition(&image, Access::Read);
+                commands.transition(&image, Access::Read);
             })?;
         }
         Ok(image)
@@ -77,18 +85,19 @@ impl Uploader {
 
     fn fill<T: Pod>(&self, buffer: &Buffer, values: &[T]) -> Result<()> {
         let region = vk::BufferCopy::default().size(buffer.size());
-        self.with_staging_buffer(values, |staging| {
+        self.with_staging_buffer(values, |commands, staging| {
             // SAFETY: recording is under way, and both buffers were sized for `values`.
-            unsafe { self.device().raw.cmd_copy_buffer(self.commands.raw, staging, *buffer.raw, &[region]) };
-            self.commands.barrier(Access::CopyTarget, Access::Read);
+            unsafe { self.device().raw.cmd_copy_buffer(commands.raw, staging, *buffer.raw, &[region]) };
+            commands.barrier(Access::CopyTarget, Access::Read);
         })
     }
 
-    fn with_staging_buffer<T: Pod>(&self, values: &[T], record: impl FnOnce(vk::Buffer)) -> Result<()> {
+    fn with_staging_buffer<T: Pod>(&self, values: &[T], record: impl FnOnce(&Commands, vk::Buffer)) -> Result<()> {
         let staging = Buffer::with(self.device(), values, vk::BufferUsageFlags::TRANSFER_SRC)?;
-        self.commands.begin()?;
-        record(*staging.raw);
-        self.commands.submit()?;
-        self.commands.wait()
+        let commands = &self.ring[self.next.replace((self.next.get() + 1) % MAX_PENDING)];
+        commands.begin()?;
+        record(commands, *staging.raw);
+        commands.submit()?;
+        if size_of_val(values) > MAX_PENDING_BYTES { commands.wait() } else { Ok(()) }
     }
 }

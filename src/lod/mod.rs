@@ -30,5 +30,7 @@ mod viewpoint;
 mod visible_faces;
 
 pub use builder::LodBuilder;
+#[cfg(feature = "vulkan")]
+pub(crate) use levels::LEVEL_ERRORS;
 pub use levels::coarsest_level;
 pub use mesh::{LodMesh, LodVertex, Submesh, Voxel, VoxelGrid};

@@ -1,10 +1,12 @@
 //! One actor as a frame draws it: its assets and its planned instances.
 
 use super::assets::{Assets, GpuMesh, ModelAssets, RigAssets};
-use super::plan::ActorPlan;
+use super::plan::{ActorPlan, Batch};
 use super::shader_interface::{SLOT_INFLUENCES, SLOT_MODEL, SLOT_PRECOMPUTED};
 use crate::gpu::{Commands, Layout, Resource};
+use crate::lod::Submesh;
 use crate::scene::Actor;
+use crate::skinning::Instance;
 
 #[derive(Clone, Copy)]
 pub struct ActorDraw<'a> {
@@ -22,6 +24,19 @@ impl<'a> ActorDraw<'a> {
             Self { actor, model, rig, plan }
         };
         actors.iter().zip(plans).enumerate().map(draw).collect()
+    }
+
+    /// Those that have a place in the bone buffer, in its order.
+    pub fn instances(&self) -> &'a [Instance] {
+        if self.plan.on_device.is_some() { &self.actor.instances } else { &self.plan.instances }
+    }
+
+    /// Each submesh of each batch, finest level first.
+    pub fn submeshes(self) -> impl Iterator<Item = (&'a Batch, &'a GpuMesh, &'a Submesh)> {
+        self.plan.batches.iter().flat_map(move |batch| {
+            let mesh = &self.model.meshes[&batch.level];
+            mesh.submeshes.iter().map(move |submesh| (batch, mesh, submesh))
+        })
     }
 
     /// Binds all that `shaders/deform.glsl` reads but the bones.

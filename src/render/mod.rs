@@ -35,7 +35,7 @@ mod scene_renderer;
 mod shader_interface;
 mod targets;
 
-pub use options::{Backend, Posing, RenderOptions, Selection, ToneMap, View, Weights};
+pub use options::{Antialiasing, Backend, Posing, RenderOptions, Selection, ToneMap, View, Weights};
 #[cfg(feature = "window")]
 pub(crate) use passes::ui::UiFrame;
 pub use renderer::{FrameStats, Renderer};

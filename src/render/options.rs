@@ -27,6 +27,17 @@ pub enum ToneMap {
     Aces,
 }
 
+/// How edges are smoothed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Antialiasing {
+    /// Four samples of everything for each pixel: the best picture, at up to four times the cost.
+    #[default]
+    Supersampling,
+    /// One sample, and a filter that blends along the edges that it finds. For a picture that moves.
+    EdgeFilter,
+}
+
 /// Where vertices are deformed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Backend {
@@ -37,7 +48,7 @@ pub enum Backend {
     Cpu,
 }
 
-/// Where clips are sampled and bone transforms worked out.
+/// Where clips are sampled and bone transforms worked out. A crowd that the GPU poses, it also culls.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Posing {
     /// On a real GPU for a large crowd, and else on the CPU.
@@ -96,8 +107,10 @@ pub struct RenderOptions {
     pub tone_map: ToneMap,
     /// In stops: each doubles the light.
     pub exposure: f32,
-    /// Whether each pixel is the mean of several samples.
+    /// Whether edges are smoothed.
     pub antialias: bool,
+    /// How, if they are.
+    pub antialiasing: Antialiasing,
     /// Whether distant instances get fewer triangles.
     pub level_of_detail: bool,
     /// Whether instances that cannot be seen are passed over.
@@ -123,6 +136,7 @@ impl Default for RenderOptions {
             tone_map: ToneMap::Neutral,
             exposure: 0.0,
             antialias: true,
+            antialiasing: Antialiasing::Supersampling,
             level_of_detail: true,
             culling: true,
             background: true,

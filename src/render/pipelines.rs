@@ -35,7 +35,9 @@ macro_rules! shaders {
 shaders! {
     BehindGlass = "behind_glass.frag",
     Composite = "composite.frag",
+    Cull = "cull.comp",
     Deform = "deform.comp",
+    EdgeFilter = "edge_filter.frag",
     Fullscreen = "fullscreen.vert",
     Gbuffer = "gbuffer.frag",
     GbufferExtended = "gbuffer_extended.frag",
@@ -51,6 +53,7 @@ shaders! {
     ShadowCutoutVertex = "shadow_cutout.vert",
     ShadowCutoutFragment = "shadow_cutout.frag",
     Skinned = "skinned.vert",
+    SortDraws = "sort_draws.comp",
     Transparent = "transparent.frag",
     UiVertex = "ui.vert",
     UiFragment = "ui.frag",

@@ -1,7 +1,7 @@
 //! The public renderer, which draws to a picture or a window.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use ash::vk;
 use glam::UVec2;
@@ -26,6 +26,10 @@ pub struct FrameStats {
     pub instances: usize,
     /// Those sent to the camera's passes.
     pub triangles: usize,
+    /// The draw calls of all passes.
+    pub draws: usize,
+    /// The time that the host took to plan, pose and record it.
+    pub host: Duration,
     /// The models on the device. Actors of one model, or of clones of it, share one.
     pub models: usize,
     /// The device's time for each pass, of the latest frame to finish. Empty if it has no timestamps.
@@ -37,6 +41,8 @@ pub struct Renderer {
     frames: Frames,
     scene_renderer: SceneRenderer,
     offscreen: Option<Image>,
+    /// The draw calls and the host's time of the latest frame.
+    recording: (usize, Duration),
     #[cfg(feature = "window")]
     ui: UiPass,
     device: Arc<Device>,
@@ -50,6 +56,7 @@ impl Renderer {
             frames: Frames::new(device)?,
             scene_renderer: SceneRenderer::new(device)?,
             offscreen: None,
+            recording: Default::default(),
             #[cfg(feature = "window")]
             ui: UiPass::default(),
             device: device.clone(),
@@ -111,10 +118,16 @@ impl Renderer {
 
     /// What the latest frame took.
     pub fn stats(&self) -> FrameStats {
-        let SceneRenderer { plan, assets, .. } = &self.scene_renderer;
-        let mut stats =
-            FrameStats { passes: self.frames.timings.clone(), models: assets.models().len(), ..FrameStats::default() };
-        for (index, plan) in plan.actors.iter().enumerate() {
+        let SceneRenderer { plan, assets, device_counts, .. } = &self.scene_renderer;
+        let mut stats = FrameStats {
+            instances: device_counts.instances,
+            triangles: device_counts.triangles,
+            draws: self.recording.0,
+            host: self.recording.1,
+            models: assets.models().len(),
+            passes: self.frames.timings.clone(),
+        };
+        for (index, plan) in plan.actors.iter().enumerate().filter(|(_, plan)| plan.on_device.is_none()) {
             let (model, _) = assets.of(index);
             for batch in &plan.batches {
                 stats.instances += batch.instances.len();
@@ -140,14 +153,19 @@ impl Renderer {
     ) -> Result<(), GpuError> {
         self.ui.update_textures(&self.scene_renderer.uploader, &mut ui.textures)?;
         let frame = self.frames.begin()?;
+        self.scene_renderer.frame_has_run(frame.index);
+        let start = Instant::now();
         self.scene_renderer.prepare(frame, scene, options, ui.scene_area.size, Output::Window)?;
+        let preparing = start.elapsed();
         swapchain.present(frame, size, |image| {
+            let start = Instant::now();
             // During a resize, the image can be of another size than the interface was laid out for.
             let corner = ui.scene_area.corner.min(image.size - 1);
             let area = Area { corner, size: ui.scene_area.size.clamp(UVec2::ONE, image.size - corner) };
             self.scene_renderer.record(frame, scene, options, image, area)?;
             self.ui.record(&self.scene_renderer, frame, &ui, image)?;
             frame.mark("interface");
+            self.recording = (frame.commands.draw_count(), preparing + start.elapsed());
             about_to_present();
             Ok(())
         })
@@ -165,19 +183,17 @@ impl Renderer {
             None => self.offscreen.insert(Image::target(&self.device, size, PICTURE_FORMAT)?),
         };
         let frame = self.frames.begin()?;
+        let (index, start) = (frame.index, Instant::now());
+        self.scene_renderer.frame_has_run(index);
         self.scene_renderer.prepare(frame, scene, options, size, Output::Picture)?;
         self.scene_renderer.record(frame, scene, options, image, Area::whole(size))?;
         if let Some(pixels) = pixels {
             frame.commands.download(image, pixels);
         }
+        self.recording = (frame.commands.draw_count(), start.elapsed());
         frame.commands.submit()?;
-        self.frames.finish()
-    }
-}
-
-impl Drop for Renderer {
-    fn drop(&mut self) {
-        // On a lost device nothing is running any more.
-        self.device.wait_idle().ok();
+        self.frames.finish()?;
+        self.scene_renderer.frame_has_run(index);
+        Ok(())
     }
 }

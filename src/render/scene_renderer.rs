@@ -9,16 +9,25 @@ use super::assets::{Assets, EnvironmentMaps};
 use super::bones::{BoneBuffer, BoneLayout};
 use super::globals::FrameGlobals;
 use super::options::{RenderOptions, View};
+use super::passes::culling::{ComputeContext, Counts};
 use super::passes::posing::{self, PosingPass};
 use super::passes::{self, Context};
 use super::pipelines::Pipelines;
-use super::plan::FramePlan;
+use super::plan::{FEW_INSTANCES, FramePlan, Survey};
 use super::shader_interface::{EXTENDED, TRANSMISSION};
 use super::targets::{Output, StaticResources, Targets, TargetsDesc};
-use crate::gpu::{Area, Device, FRAMES_IN_FLIGHT, Frame, Image, Result, Uploader};
+use crate::gpu::{Area, Device, FRAMES_IN_FLIGHT, Frame, Image, Result, Texel, Uploader};
 use crate::scene::{Actor, Scene};
 
+/// A crowd that the device culls has room for the bones of all its instances, seen or not. Past this much for all
+/// crowds, the host culls.
+const MAX_UNCULLED_BYTES: usize = 2 << 30;
+/// As many as one dispatch of the culling pass takes on any device.
+const MAX_DEVICE_INSTANCES: usize = 2_000_000;
+
 pub struct SceneRenderer {
+    /// What the device's own culling let through, in the latest frame that has run.
+    pub device_counts: Counts,
     pub plan: FramePlan,
     pub assets: Assets,
     /// For each frame in flight.
@@ -35,6 +44,7 @@ pub struct SceneRenderer {
 impl SceneRenderer {
     pub fn new(device: &Arc<Device>) -> Result<Self> {
         Ok(Self {
+            device_counts: Counts::default(),
             plan: FramePlan::default(),
             assets: Assets::default(),
             bones: (0..FRAMES_IN_FLIGHT).map(|_| BoneBuffer::new()).collect(),
@@ -60,13 +70,11 @@ impl SceneRenderer {
     ) -> Result<()> {
         self.update_assets(&scene.actors)?;
         self.assets.load_textures(&self.uploader).inspect_err(|_| self.plan.actors.clear())?;
-        self.plan.update(scene, &self.assets, options, size);
+        let surveys = self.survey_crowds(&scene.actors, options).inspect_err(|_| self.plan.actors.clear())?;
+        self.plan.update(scene, &self.assets, surveys, options, size);
         for (index, plan) in self.plan.actors.iter().enumerate() {
             let (model, _) = self.assets.of_mut(index);
             model.load_levels(&self.uploader, plan.batches.iter().map(|batch| batch.level))?;
-        }
-        if self.pose(frame, &scene.actors, options)? {
-            frame.mark("posing");
         }
         let device = self.uploader.device();
         self.statics.reserve_cascades(device, self.plan.shadows.cascades.len() as u32)?;
@@ -81,7 +89,7 @@ impl SceneRenderer {
         let desc = TargetsDesc {
             output,
             picture: size,
-            antialias: options.antialias,
+            antialiasing: options.antialias.then_some(options.antialiasing),
             background: options.background,
             extended_materials: is_shaded && materials().any(|state| state.opaque && state.features & EXTENDED != 0),
             occlusion: is_shaded && options.occlusion,
@@ -89,7 +97,43 @@ impl SceneRenderer {
             transmission: is_shaded && materials().any(|state| state.features & TRANSMISSION != 0),
         };
         let targets = Targets::fit(&mut self.targets, device, desc)?;
-        self.globals[frame.index].write(device, scene, &self.plan, options, targets)
+        let globals = &mut self.globals[frame.index];
+        globals.write(device, scene, &self.plan, options, targets)?;
+        frame.commands.compute(|| globals.bind(&frame.commands, &self.pipelines.layout));
+        if self.pose(frame, &scene.actors, options)? {
+            frame.mark("posing");
+        }
+        Ok(())
+    }
+
+    /// Must be called when a frame has run, before its resources are used again.
+    pub fn frame_has_run(&mut self, index: usize) {
+        self.device_counts = self.posing[index].take_counts();
+    }
+
+    /// For each actor, its survey if the device is to cull it. Its clips are then on the device.
+    fn survey_crowds(&mut self, actors: &[Actor], options: &RenderOptions) -> Result<Vec<Option<Survey>>> {
+        let device = self.uploader.device();
+        let (mut surveys, mut bytes) = (Vec::new(), 0);
+        for (index, actor) in actors.iter().enumerate() {
+            let (model, rig) = self.assets.of_mut(index);
+            let (count, layout) = (actor.instances.len(), BoneLayout::new(actor, model, options.backend));
+            let own_bytes = count * layout.stride() * size_of::<Texel>();
+            // The host poses the joint overlay and supplied poses, and should do so only for what shows.
+            let is_wanted = device.adapter.has_indirect_instances
+                && (FEW_INSTANCES + 1..=MAX_DEVICE_INSTANCES).contains(&count)
+                && bytes + own_bytes <= MAX_UNCULLED_BYTES
+                && posing::is_wanted(device, actor, [count, 0], &layout, options)
+                && !actor.shows_joints(options.joints)
+                && actor.follows_players();
+            let mut survey = is_wanted.then(|| Survey::new(&actor.instances, actor.baked_rig().model().clips()));
+            match &survey {
+                Some(own) if rig.load_clips(&self.uploader, actor, &model.morphs, &own.played)? => bytes += own_bytes,
+                _ => survey = None,
+            }
+            surveys.push(survey);
+        }
+        Ok(surveys)
     }
 
     /// A failure leaves no plan, since the old one is of other actors than the assets are.
@@ -104,8 +148,11 @@ impl SceneRenderer {
         for (index, (actor, plan)) in actors.iter().zip(&self.plan.actors).enumerate() {
             let (model, rig) = self.assets.of_mut(index);
             let mut layout = BoneLayout::new(actor, model, options.backend);
-            if posing::is_wanted(device, actor, plan, &layout, options) {
-                layout.posed_on_device = rig.load_clips(&self.uploader, actor, &model.morphs, &plan.instances)?;
+            if plan.on_device.is_some() {
+                (layout.posed_on_device, layout.culled_on_device) = (true, true);
+            } else if posing::is_wanted(device, actor, [plan.instances.len(), plan.supplied.len()], &layout, options) {
+                let Survey { played, .. } = Survey::new(&plan.instances, actor.baked_rig().model().clips());
+                layout.posed_on_device = rig.load_clips(&self.uploader, actor, &model.morphs, &played)?;
             }
             if actor.shows_joints(options.joints) {
                 rig.load_overlay(&self.uploader, actor)?;
@@ -114,8 +161,8 @@ impl SceneRenderer {
         }
         let draws = ActorDraw::all(actors, &self.assets, &self.plan.actors);
         bones.write(device, &draws, options)?;
-        let posing = &mut self.posing[frame.index];
-        frame.commands.compute(|| posing.record(device, &frame.commands, &self.pipelines, bones, &draws))
+        let context = ComputeContext { device, commands: &frame.commands, pipelines: &self.pipelines, bones };
+        frame.commands.compute(|| self.posing[frame.index].record(&context, &draws))
     }
 
     /// Records the frame that was prepared, into `area` of `target`.
@@ -130,12 +177,14 @@ impl SceneRenderer {
         let (Some(targets), Some(environment)) = (&self.targets, &self.environment) else { return Ok(()) };
         let context = &Context {
             commands: &frame.commands,
+            splitter: &frame.splitter,
             pipelines: &self.pipelines,
             scene,
             environment,
             plan: &self.plan,
             options,
             draws: &ActorDraw::all(&scene.actors, &self.assets, &self.plan.actors),
+            indirect_draws: &self.posing[frame.index].indirect_draws,
             bones: &self.bones[frame.index],
             targets,
             statics: &self.statics,
@@ -161,9 +210,10 @@ impl SceneRenderer {
             passes::joints::record(context)?;
             frame.mark("joints");
         }
-        passes::lighting::record(context, targets.transparency.as_ref().map_or(lit, |images| &images.opaque_scene))?;
+        let transparency = targets.transparency.as_ref().filter(|_| passes::transparent::is_needed(context));
+        passes::lighting::record(context, transparency.map_or(lit, |images| &images.opaque_scene))?;
         frame.mark("lighting");
-        if let Some(images) = &targets.transparency {
+        if let Some(images) = transparency {
             passes::transparent::record(context, images)?;
             passes::composite::record(context, images, lit)?;
             frame.mark("transparent");

@@ -158,7 +158,8 @@ blocks! {
         depth_pull: f32,
         first_vertex: u32,
         vertex_count: u32,
-        padding: Vec2,
+        list_base: u32,
+        padding: u32,
     }
     PoseConstants {
         first_input: u32,
@@ -174,6 +175,19 @@ blocks! {
         morphs: u32,
         morph_column: u32,
         width: u32,
+        key_base: u32,
+    }
+    CullConstants {
+        first_input: u32,
+        instance_count: u32,
+        key_base: u32,
+        list_base: u32,
+        first_command: u32,
+        finest_level: u32,
+        coarsest_level: u32,
+        submeshes: u32,
+        submesh_count: u32,
+        may_cull: u32,
     }
     JointConstants { base: u32, stride: u32, draws_bones: u32, selected_joint: u32, selected_instance: u32, scale: f32 }
     ResolveConstants { quarter_pixel: Vec2, keeps_alpha: u32 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use ash::vk;
 use glam::UVec2;
 
+use super::options::Antialiasing;
 use super::shader_interface::SHADOW_SIDE;
 use crate::gpu::{DEPTH_FORMAT, Device, Image, Result, Sampler, SamplerDesc};
 
@@ -43,7 +44,7 @@ pub struct TargetsDesc {
     pub output: Output,
     /// In pixels.
     pub picture: UVec2,
-    pub antialias: bool,
+    pub antialiasing: Option<Antialiasing>,
     pub background: bool,
     pub extended_materials: bool,
     pub occlusion: bool,
@@ -77,11 +78,7 @@ pub struct TransparencyTargets {
 impl Targets {
     /// Makes sure that `slot` holds these targets.
     pub fn fit<'a>(slot: &'a mut Option<Self>, device: &Arc<Device>, desc: TargetsDesc) -> Result<&'a Self> {
-        if slot.as_ref().is_some_and(|old| old.desc != desc) {
-            device.wait_idle()?;
-            *slot = None;
-        }
-        let targets = slot.take().map_or_else(|| Self::new(device, desc), Ok)?;
+        let targets = slot.take().filter(|old| old.desc == desc).map_or_else(|| Self::new(device, desc), Ok)?;
         Ok(slot.insert(targets))
     }
 
@@ -95,9 +92,11 @@ impl Targets {
         let sample_bytes = 24.0 + optional_bytes.iter().map(|&(used, bytes)| f32::from(used) * bytes).sum::<f32>();
         let by_memory = (desc.output.max_samples(sample_bytes) / desc.picture.as_vec2().element_product()).sqrt();
         let by_side = Image::max_dimension(device) as f32 / desc.picture.max_element() as f32;
-        let scale = if desc.antialias { by_memory.min(by_side).clamp(1.0, 2.0) } else { 1.0 };
+        let is_supersampled = desc.antialiasing == Some(Antialiasing::Supersampling);
+        let scale = if is_supersampled { by_memory.min(by_side).clamp(1.0, 2.0) } else { 1.0 };
         let size = (desc.picture.as_vec2() * scale).as_uvec2();
-        let direct = size == desc.picture && desc.output == Output::Picture && desc.background;
+        let is_filtered = desc.antialiasing == Some(Antialiasing::EdgeFilter);
+        let direct = size == desc.picture && !is_filtered && desc.output == Output::Picture && desc.background;
 
         let image = |format| Image::target(device, size, format);
         let halved = || Image::target(device, (size + 1) / 2, PACKED_FORMAT);
@@ -150,7 +149,6 @@ impl StaticResources {
     pub fn reserve_cascades(&mut self, device: &Arc<Device>, count: u32) -> Result<()> {
         let size = UVec2::new(count.min(2), count.div_ceil(2)) * SHADOW_SIDE;
         if size.cmpgt(self.shadow_map.size).any() {
-            device.wait_idle()?;
             self.shadow_map = Image::target(device, size, DEPTH_FORMAT)?;
         }
         Ok(())

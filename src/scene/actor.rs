@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use glam::{Affine3A, Vec3, Vec4};
+use rayon::prelude::*;
 
 use super::extent::Extent;
 use super::joint_spheres::{JointSphere, joint_spheres};
@@ -16,6 +17,9 @@ use crate::skinning::{BakedRig, Deformer, Instance, Palette, Poser};
 
 /// More instances than this are framed by the box round them all.
 const MAX_TIGHTLY_FRAMED: usize = 400;
+
+/// Work on fewer instances than this is not worth another thread.
+pub(crate) const INSTANCES_PER_TASK: usize = 4096;
 
 /// One model, the way it deforms, and its instances.
 ///
@@ -293,7 +297,16 @@ impl Actor {
     }
 
     pub(super) fn bounds(&self) -> Bounds {
-        (0..self.instances.len()).map(|instance| self.instance_bounds(instance)).collect()
+        if self.instances.len() <= INSTANCES_PER_TASK || !self.follows_players() {
+            return (0..self.instances.len()).map(|instance| self.instance_bounds(instance)).collect();
+        }
+        let of_part = |part: &[Instance]| part.iter().map(|instance| self.bounds_of(instance)).collect();
+        self.instances.par_chunks(INSTANCES_PER_TASK).map(of_part).reduce(Bounds::default, Bounds::union)
+    }
+
+    /// Whether no instance has a supplied pose or a mix.
+    pub(crate) fn follows_players(&self) -> bool {
+        self.poses.iter().all(Option::is_none) && self.mixes.iter().all(Option::is_none)
     }
 
     /// Points in world space that a picture must hold to show every instance.

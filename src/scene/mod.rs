@@ -33,9 +33,11 @@ mod supplied_pose;
 mod trails;
 
 use glam::{Mat4, Vec2, Vec3};
+use rayon::prelude::*;
 
 use crate::math::Bounds;
 pub use actor::Actor;
+pub(crate) use actor::INSTANCES_PER_TASK;
 pub use camera::Camera;
 pub use description::{ClipChoice, SceneDescription};
 pub use environment::{Environment, EnvironmentError};
@@ -79,10 +81,10 @@ pub struct Scene {
 impl Scene {
     /// Lets `seconds` pass for every instance.
     pub fn advance(&mut self, seconds: f64) {
-        self.actors
-            .iter_mut()
-            .flat_map(|actor| &mut actor.instances)
-            .for_each(|instance| instance.player.advance(seconds));
+        for actor in &mut self.actors {
+            let instances = actor.instances.par_iter_mut().with_min_len(INSTANCES_PER_TASK);
+            instances.for_each(|instance| instance.player.advance(seconds));
+        }
     }
 
     /// The space that the instances fill in the course of their clips, or in the poses that they were given.

@@ -17,7 +17,7 @@ use crate::{pixels, rigs};
 const HD: UVec2 = UVec2::new(1280, 720);
 
 /// Each instance on its own clip, at its own time.
-fn crowd(model: impl Into<Arc<Model>>, method: Method, count: usize) -> Scene {
+pub fn crowd(model: impl Into<Arc<Model>>, method: Method, count: usize) -> Scene {
     let deformer = Deformer::new(model, method);
     let clips = deformer.posed_model().clips().len();
     arranged(

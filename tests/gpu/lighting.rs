@@ -3,7 +3,7 @@
 use rigview::animation::Player;
 use rigview::glam::{Affine3A, UVec2, Vec3};
 use rigview::model::Material;
-use rigview::render::{RenderOptions, View};
+use rigview::render::{Antialiasing, RenderOptions, View};
 use rigview::scene::PointLight;
 use rigview::skinning::{Deformer, Method};
 
@@ -46,6 +46,34 @@ fn a_model_of_any_size_gets_the_same_picture() {
         });
         assert!(pixels::cover(&normal) > 1000.0);
         assert!(pixels::differing(&tiny, &normal, 20) < 20 && pixels::differing(&huge, &normal, 20) < 20);
+    });
+}
+
+#[test]
+fn the_edge_filter_halves_the_error_along_a_slanted_edge_and_changes_nothing_else() {
+    let mut scene = head_on(squares(&[Material { unlit: true, ..Material::default() }], 1, &[[255; 4]]));
+    scene.actors[0].instances[0].world_from_model =
+        Affine3A::from_rotation_z(0.2) * Affine3A::from_scale(Vec3::splat(0.7));
+    with_renderer(|renderer| {
+        let mut draw = |antialias, size| {
+            let options = options(|options| {
+                (options.antialias, options.antialiasing) = (antialias, Antialiasing::EdgeFilter);
+                options.background = false;
+            });
+            renderer.picture(&scene, &options, size).unwrap()
+        };
+        let (jagged, filtered, large) = (draw(false, SMALL), draw(true, SMALL), draw(false, SMALL * 8));
+        let large = image::RgbaImage::from_raw(large.width, large.height, large.rgba).unwrap();
+        let exact = image::imageops::thumbnail(&large, SMALL.x, SMALL.y);
+        let error = |picture| -> u32 {
+            pixels::all(picture)
+                .iter()
+                .zip(exact.pixels())
+                .map(|(own, exact)| u32::from(own[3].abs_diff(exact[3])))
+                .sum()
+        };
+        assert!(2 * error(&filtered) < error(&jagged), "{} against {}", error(&filtered), error(&jagged));
+        assert_eq!([at(&filtered, 0.5, 0.5), at(&filtered, 0.02, 0.02)], [[255; 4], [0; 4]]);
     });
 }
 

@@ -9,6 +9,7 @@ mod rigs;
 mod ball;
 mod crowds;
 mod deformation;
+mod device_culling;
 mod environment;
 mod lighting;
 mod material_terms;

@@ -49,7 +49,7 @@ pub struct BenchArgs {
     /// For `frame`: save a frame here
     #[arg(long, short, value_name = "FILE.png")]
     pub output: Option<PathBuf>,
-    /// For `frame`: take four samples for each pixel, as the window does
+    /// For `frame`: smooth edges, as the window does
     #[arg(long, conflicts_with = "no_antialias")]
     pub antialias: bool,
     /// For `frame`: draw ambient occlusion, as the window does

@@ -1,7 +1,7 @@
 //! Times whole frames of the crowd scene that `docs/performance.md` describes.
 
 use std::collections::BTreeMap;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use glam::{Affine3A, Vec3};
 use serde_json::{Map, Value, json};
@@ -28,16 +28,25 @@ pub fn run(bench: &BenchArgs) -> Result<Value> {
         require_not_source(path, &loaded.source_files)?;
     }
     let mut scene = crowd_scene(loaded.deformer, args.description()?);
-    let options = RenderOptions { antialias: bench.antialias, occlusion: bench.occlusion, ..args.render_options() };
+    let options = RenderOptions {
+        antialias: bench.antialias || args.picture.supersample,
+        occlusion: bench.occlusion,
+        ..args.window_options()
+    };
     let size = args.picture.size();
     let gpu = Gpu::new(&args.device.gpu_options())?;
     let mut renderer = Renderer::new(&gpu)?;
 
     let mut passes: BTreeMap<&str, Vec<Duration>> = BTreeMap::new();
+    let mut host_times = Vec::new();
     let times = time_rounds(bench, |_| {
+        let start = Instant::now();
         scene.advance(args.stage.frame_rate.recip());
+        let advancing = start.elapsed();
         renderer.draw(&scene, &options, size)?;
-        renderer.stats().passes.into_iter().for_each(|(name, time)| passes.entry(name).or_default().push(time));
+        let stats = renderer.stats();
+        host_times.push(advancing + stats.host);
+        stats.passes.into_iter().for_each(|(name, time)| passes.entry(name).or_default().push(time));
         Ok(())
     })?;
     renderer.take_notes().into_iter().for_each(terminal::note);
@@ -54,6 +63,8 @@ pub fn run(bench: &BenchArgs) -> Result<Value> {
         "triangles_drawn": renderer.stats().triangles,
         "lights": scene.lighting.points.len(),
         "frames": times.len(),
+        "draws": renderer.stats().draws,
+        "host_ms": rounded(median_seconds(host_times.split_off(host_times.len() - times.len())) * 1e3),
         "frame_ms": rounded(median_seconds(times) * 1e3),
         "passes_ms": passes,
     });

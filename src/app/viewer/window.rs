@@ -18,7 +18,7 @@ use crate::app::error::Result;
 use crate::app::output_path;
 use crate::export;
 use crate::gpu::{Gpu, GpuError, GpuOptions, Swapchain};
-use crate::render::{Renderer, UiFrame};
+use crate::render::{Antialiasing, RenderOptions, Renderer, UiFrame};
 use crate::scene::Scene;
 
 pub struct WindowOptions {
@@ -162,10 +162,10 @@ impl ViewerWindow {
         input
     }
 
-    /// The scene without the interface.
+    /// The scene without the interface, at the best quality.
     fn screenshot(&mut self, viewer: &Viewer) -> Result<PathBuf> {
-        let picture =
-            self.renderer.picture(&viewer.stage.scene, &viewer.stage.options, viewer.camera.viewport_size())?;
+        let options = RenderOptions { antialiasing: Antialiasing::Supersampling, ..viewer.stage.options.clone() };
+        let picture = self.renderer.picture(&viewer.stage.scene, &options, viewer.camera.viewport_size())?;
         let path = output_path::first_unused("rigview", "png");
         export::png(&path, &picture)?;
         Ok(path)

@@ -5,10 +5,11 @@ use glam::{Affine3A, Vec3};
 use crate::animation::{Clip, PerClip, Player};
 use crate::math::Bounds;
 use crate::model::Model;
+use crate::render::shader_interface::CLIP_INTERVALS;
 use crate::skinning::{Deformer, Poser, Technique};
 
 /// A clip is cut into this many intervals, so that bounds follow a root that travels.
-const INTERVALS: usize = 16;
+const INTERVALS: usize = CLIP_INTERVALS as usize;
 /// Samples from one key to the next. A joint turns by less than half a turn in that time.
 const SAMPLES_PER_KEY: usize = 4;
 /// Nodes posed for one clip, over all its samples.
@@ -36,8 +37,8 @@ impl RigBounds {
 }
 
 pub struct ClipBounds {
-    intervals: [Bounds; INTERVALS],
-    duration: f32,
+    pub intervals: [Bounds; INTERVALS],
+    pub duration: f32,
     /// False where there were too many keys to look at each, or the skin can leave the bounds of its bones.
     pub is_conservative: bool,
 }

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use bytemuck::cast_slice;
 
 use super::morphs::MorphRange;
+use crate::animation::{Clip, Player};
 use crate::gpu::{Result, Table, Texel, Uploader};
 use crate::render::shader_interface::PoseConstants;
-use crate::skinning::{BakedRig, Instance};
+use crate::skinning::BakedRig;
 
 /// The nodes, bones, levels and morph targets, and then each clip: its row count, times and rows.
 pub struct ClipTable {
@@ -20,20 +21,17 @@ pub struct ClipTable {
 }
 
 impl ClipTable {
-    /// A table of the clips that `instances` play; none if they are too large. Those of `old` stay, or one at
+    /// A table of the clips that are `played`, by their numbers; none if they are too large. Those of `old` stay, or one at
     /// the edge of the view would come and go in every frame.
     pub fn new(
         uploader: &Uploader,
         rig: &Arc<BakedRig>,
         morphs: &[MorphRange],
-        instances: &[Instance],
+        played: &[bool],
         old: Option<&Self>,
     ) -> Result<Option<Self>> {
-        let mut wanted = match old {
-            Some(old) => old.starts.iter().map(Option::is_some).collect(),
-            None => vec![false; rig.model().clips().len() + 1],
-        };
-        clips_of(instances).for_each(|clip| wanted[index(clip, rig)] = true);
+        let is_kept = |number: usize| old.is_some_and(|old| old.starts[number].is_some());
+        let wanted: Vec<bool> = (0..played.len()).map(|number| played[number] || is_kept(number)).collect();
 
         let max_texels = uploader.device().table_bytes as usize / size_of::<Texel>();
         let (mut texels, constants) = skeleton_texels(rig, morphs);
@@ -51,24 +49,24 @@ impl ClipTable {
         Ok(Some(Self { rig: rig.clone(), starts, table: uploader.table(&texels, "the clips")?, constants }))
     }
 
-    pub fn has_clips_of(&self, instances: &[Instance]) -> bool {
-        clips_of(instances).all(|clip| self.starts[index(clip, &self.rig)].is_some())
+    pub fn has_clips(&self, played: &[bool]) -> bool {
+        played.iter().zip(&self.starts).all(|(&played, start)| !played || start.is_some())
     }
 
-    /// Where a player's clip starts, and the bits of the time in it, which `wrapped` gives for the clip's duration.
-    pub fn locate(&self, clip: Option<usize>, wrapped: impl FnOnce(f32) -> f32) -> [u32; 2] {
-        let duration = clip.and_then(|clip| self.rig.model().clips().get(clip)).map_or(0.0, |clip| clip.duration);
-        [self.starts[index(clip, &self.rig)].unwrap_or(0), wrapped(duration).to_bits()]
+    /// Where a player's clip starts, the bits of the time in it, and its number.
+    #[inline]
+    pub fn locate(&self, player: &Player) -> [u32; 3] {
+        let clips = self.rig.model().clips();
+        let number = clip_number(player.clip, clips);
+        let duration = number.checked_sub(1).map_or(0.0, |clip| clips[clip].duration);
+        [self.starts[number].unwrap_or(0), player.wrap.apply(player.time, duration).to_bits(), number as u32]
     }
 }
 
-fn clips_of(instances: &[Instance]) -> impl Iterator<Item = Option<usize>> {
-    instances.iter().flat_map(|Instance { player, .. }| [player.clip, player.fade.and_then(|fade| fade.clip)])
-}
-
-/// 0 for the rest pose, which also stands for a clip that does not exist.
-fn index(clip: Option<usize>, rig: &BakedRig) -> usize {
-    clip.filter(|&clip| clip < rig.model().clips().len()).map_or(0, |clip| clip + 1)
+/// From 1. The rest pose is 0, and also stands for a clip that does not exist.
+#[inline]
+pub fn clip_number(clip: Option<usize>, clips: &[Clip]) -> usize {
+    clip.filter(|&clip| clip < clips.len()).map_or(0, |clip| clip + 1)
 }
 
 fn skeleton_texels(rig: &BakedRig, morphs: &[MorphRange]) -> (Vec<Texel>, PoseConstants) {

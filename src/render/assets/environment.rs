@@ -22,7 +22,6 @@ impl EnvironmentMaps {
     /// Makes sure that `slot` holds the maps of this environment.
     pub fn fit(slot: &mut Option<Self>, uploader: &Uploader, environment: Option<&Environment>) -> Result<()> {
         if slot.as_ref().is_none_or(|old| old.source.as_ref() != environment) {
-            uploader.device().wait_idle()?;
             *slot = None;
             *slot = Some(Self::new(uploader, environment)?);
         }

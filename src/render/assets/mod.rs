@@ -16,7 +16,7 @@ mod store;
 mod textures;
 
 pub use clip_bounds::RigBounds;
-pub use clip_table::ClipTable;
+pub use clip_table::{ClipTable, clip_number};
 pub use environment::EnvironmentMaps;
 pub use materials::MaterialState;
 pub use mesh::GpuMesh;

@@ -41,7 +41,7 @@ impl ModelAssets {
         self.lod_builder.model().shares_skin_with(actor.deformer().model())
     }
 
-    /// Frees the simplified levels if they were built from another clone of the model. The device must be idle.
+    /// Frees the simplified levels if they were built from another clone of the model.
     pub fn set_lod_source(&mut self, model: &Arc<Model>) {
         if !Arc::ptr_eq(self.lod_builder.model(), model) {
             self.lod_builder = LodBuilder::new(model.clone());

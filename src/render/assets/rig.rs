@@ -10,7 +10,7 @@ use super::joint_overlay::JointOverlay;
 use super::morphs::MorphRange;
 use crate::gpu::{Result, Table, Uploader};
 use crate::scene::Actor;
-use crate::skinning::{Deformer, Instance, Technique};
+use crate::skinning::{Deformer, Technique};
 
 pub struct RigAssets {
     deformer: Deformer,
@@ -55,24 +55,20 @@ impl RigAssets {
         same_technique && Arc::ptr_eq(self.deformer.model(), actor.deformer().model())
     }
 
-    /// Brings the clips that `instances` play to the device, and says whether they fit there.
+    /// Brings the clips that are `played` to the device, and says whether they fit there.
     pub fn load_clips(
         &mut self,
         uploader: &Uploader,
         actor: &Actor,
         morphs: &[MorphRange],
-        instances: &[Instance],
+        played: &[bool],
     ) -> Result<bool> {
-        if self.clip_table.as_ref().is_some_and(|table| table.has_clips_of(instances)) {
+        if self.clip_table.as_ref().is_some_and(|table| table.has_clips(played)) {
             return Ok(true);
         }
-        let Some(table) = ClipTable::new(uploader, actor.baked_rig(), morphs, instances, self.clip_table.as_ref())?
-        else {
+        let Some(table) = ClipTable::new(uploader, actor.baked_rig(), morphs, played, self.clip_table.as_ref())? else {
             return Ok(false);
         };
-        if self.clip_table.is_some() {
-            uploader.device().wait_idle()?;
-        }
         self.clip_table = Some(table);
         Ok(true)
     }

@@ -39,7 +39,6 @@ impl Assets {
         if is_unchanged {
             return Ok(());
         }
-        uploader.device().wait_idle()?;
         self.entries.clear();
         self.has_textures = false;
         self.models.retain(|model| actors.iter().any(|actor| model.is_compatible_with(actor)));

@@ -42,7 +42,7 @@ impl BoneBuffer {
         self.host_pages.clear();
         self.device_pages.clear();
         for (layout, draw) in self.layouts.iter_mut().zip(draws) {
-            let count = draw.plan.instances.len();
+            let count = draw.instances().len();
             if !draw.actor.deformer().model().meshes().is_empty() {
                 let pages = if layout.posed_on_device { &mut self.device_pages } else { &mut self.host_pages };
                 layout.chunks = pages.reserve(device, count, layout.stride())?;

@@ -4,12 +4,13 @@ use super::pages::Chunk;
 use crate::render::assets::ModelAssets;
 use crate::render::options::Backend;
 use crate::render::shader_interface::{
-    CAGE, CENTRES, DECOMPOSED_BONE, DEFORMED, DUAL_QUATERNION, DrawConstants, LINEAR, LINEAR_BONE, MIXED,
+    CAGE, CENTRES, DECOMPOSED_BONE, DEFORMED, DUAL_QUATERNION, DrawConstants, LINEAR, LINEAR_BONE, MIXED, VIEW_COUNT,
 };
 use crate::scene::Actor;
 use crate::skinning::Technique;
 
-/// A chunk holds all its instances' bones, and then all their lists of morph targets. Strides are in texels.
+/// A chunk holds all its instances' bones, and then all their lists of morph targets. If the device culls them, their
+/// keys and each view's list of them follow. Strides are in texels.
 pub struct BoneLayout {
     pub technique: u32,
     pub bone_stride: usize,
@@ -20,6 +21,7 @@ pub struct BoneLayout {
     cage_corners: usize,
     /// Whether the posing pass writes `chunks`; else the host does.
     pub posed_on_device: bool,
+    pub culled_on_device: bool,
     pub chunks: Vec<Chunk>,
     /// The joints' world transforms, if the overlay shows.
     pub joint_chunks: Vec<Chunk>,
@@ -46,6 +48,7 @@ impl BoneLayout {
             joint_stride: deformer.posed_model().joints().len() * LINEAR_BONE as usize,
             cage_corners: deformer.cage().map_or(0, |cage| cage.corner_count()),
             posed_on_device: false,
+            culled_on_device: false,
             chunks: Vec::new(),
             joint_chunks: Vec::new(),
         }
@@ -57,7 +60,12 @@ impl BoneLayout {
 
     /// The texels that one instance takes in a chunk.
     pub fn stride(&self) -> usize {
-        self.bone_stride + self.morph_stride
+        self.bone_stride + self.morph_stride + if self.culled_on_device { 1 + VIEW_COUNT as usize } else { 0 }
+    }
+
+    /// Where the keys of a chunk that the device culls start.
+    pub fn key_base(&self, chunk: &Chunk) -> u32 {
+        (chunk.base + chunk.instances.len() * (self.bone_stride + self.morph_stride)) as u32
     }
 
     /// For a draw whose instance 0 is the chunk's instance `first`.
@@ -69,6 +77,7 @@ impl BoneLayout {
             morph_base: (morph_lists + first * self.morph_stride) as u32,
             morph_stride: self.morph_stride as u32,
             cage_corners: self.cage_corners as u32,
+            list_base: self.key_base(chunk) + chunk.instances.len() as u32,
             ..DrawConstants::default()
         }
     }

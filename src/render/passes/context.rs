@@ -2,7 +2,8 @@
 
 use glam::Vec3;
 
-use crate::gpu::{Access, Attachment, Commands, Constants, Image, Resource, Result};
+use super::culling::IndirectDraws;
+use crate::gpu::{Access, Attachment, Commands, Constants, DrawSplitter, Image, Resource, Result};
 use crate::render::actor_draw::ActorDraw;
 use crate::render::assets::EnvironmentMaps;
 use crate::render::bones::BoneBuffer;
@@ -10,20 +11,23 @@ use crate::render::options::{RenderOptions, ToneMap};
 use crate::render::pipelines::{PipelineDesc, Pipelines, Shader};
 use crate::render::plan::FramePlan;
 use crate::render::shader_interface::{
-    ACES, AMBIENT_OCCLUSION, COLOR_BACKGROUND, ENVIRONMENT, ENVIRONMENT_BACKGROUND, POINT_LIGHTS, SHADOWS, SLOT_IMAGES,
-    SLOT_LIGHTING_ATLAS, SLOT_OCCLUSION, SLOT_PANORAMA, SLOT_SHADOW, SUN, SUPERSAMPLED, feature_if,
+    ACES, AMBIENT_OCCLUSION, COLOR_BACKGROUND, ENVIRONMENT, ENVIRONMENT_BACKGROUND, OVERLAY, POINT_LIGHTS, SHADOWS,
+    SLOT_IMAGES, SLOT_LIGHTING_ATLAS, SLOT_OCCLUSION, SLOT_PANORAMA, SLOT_SHADOW, SUN, SUPERSAMPLED, feature_if,
 };
 use crate::render::targets::{StaticResources, Targets};
 use crate::scene::{Background, Scene};
 
 pub struct Context<'a> {
     pub commands: &'a Commands,
+    pub splitter: &'a DrawSplitter,
     pub pipelines: &'a Pipelines,
     pub scene: &'a Scene,
     pub plan: &'a FramePlan,
     pub options: &'a RenderOptions,
     /// For each actor.
     pub draws: &'a [ActorDraw<'a>],
+    /// For each actor.
+    pub indirect_draws: &'a [IndirectDraws],
     pub bones: &'a BoneBuffer,
     pub environment: &'a EnvironmentMaps,
     pub targets: &'a Targets,
@@ -75,7 +79,12 @@ impl Context<'_> {
             | self.display_features()
     }
 
-    /// The tone map, the background and the sampling, as features.
+    /// Whether a pass writes to the G-buffer where the depth buffer is empty.
+    pub(super) fn has_overlay(&self) -> bool {
+        self.bones.has_joints() || self.options.wireframe
+    }
+
+    /// The tone map, the background, the overlay and the sampling, as features.
     pub(super) fn display_features(&self) -> u32 {
         let background = match self.scene.background {
             Background::Gradient => 0,
@@ -83,6 +92,7 @@ impl Context<'_> {
             Background::Environment => ENVIRONMENT_BACKGROUND,
         };
         background
+            | feature_if(self.has_overlay(), OVERLAY)
             | feature_if(self.options.tone_map == ToneMap::Aces, ACES)
             | feature_if(self.targets.gbuffer.size == 2 * self.targets.desc.picture, SUPERSAMPLED)
     }

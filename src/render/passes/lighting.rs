@@ -5,8 +5,9 @@ use crate::gpu::{Image, Result};
 use crate::render::options::View;
 use crate::render::pipelines::Shader;
 use crate::render::shader_interface::{
-    EXTENDED, GROUND_GRID, HIGH_RANGE, JOINT_OVERLAY, VIEW_ALBEDO, VIEW_DEPTH, VIEW_NORMAL, VIEW_SHADED, feature_if,
+    EXTENDED, GROUND_GRID, HIGH_RANGE, OVERLAY, VIEW_ALBEDO, VIEW_DEPTH, VIEW_NORMAL, VIEW_SHADED, feature_if,
 };
+use crate::render::targets::PICTURE_FORMAT;
 
 pub fn record(context: &Context, lit: &Image) -> Result<()> {
     let targets = context.targets;
@@ -14,13 +15,13 @@ pub fn record(context: &Context, lit: &Image) -> Result<()> {
     let features = context.prepare_shading()
         | materials.fold(0, |features, state| features | state.features & EXTENDED)
         | feature_if(context.scene.ground.is_some_and(|ground| ground.grid.is_some()), GROUND_GRID)
-        | feature_if(context.bones.has_joints(), JOINT_OVERLAY)
-        | feature_if(targets.transparency.is_some(), HIGH_RANGE);
+        | feature_if(lit.format != PICTURE_FORMAT, HIGH_RANGE);
+    let overlay = features & OVERLAY;
     let constants = match context.options.view {
         View::Shaded => [VIEW_SHADED, features, 0],
-        View::Albedo => [VIEW_ALBEDO, 0, 0],
-        View::Normal => [VIEW_NORMAL, 0, 0],
-        View::Depth => [VIEW_DEPTH, 0, 0],
+        View::Albedo => [VIEW_ALBEDO, overlay, 0],
+        View::Normal => [VIEW_NORMAL, overlay, 0],
+        View::Depth => [VIEW_DEPTH, overlay, 0],
     };
     let extension = targets.gbuffer_extension.as_ref().unwrap_or(&targets.gbuffer);
     context.read_images([&targets.gbuffer, &targets.depth, extension]);

@@ -7,13 +7,13 @@ use super::context::Context;
 use crate::gpu::{Resource, Result};
 use crate::lod::Submesh;
 use crate::render::actor_draw::ActorDraw;
-use crate::render::assets::MaterialState;
+use crate::render::assets::{GpuMesh, MaterialState};
 use crate::render::options::{View, Weights};
 use crate::render::pipelines::PipelineDesc;
 use crate::render::plan::Batch;
 use crate::render::shader_interface::{
-    DrawConstants, EXTENDED, MANY_INFLUENCES, MESH_VERTICES, MORPHS, NO_NODE, ONE_SIDED_MIRROR, OUTLINE, SHOW_WEIGHTS,
-    SLOT_BONES, SLOT_INPUT, TINT, TRANSMISSION, feature_if,
+    DrawConstants, EXTENDED, INDIRECT, MANY_INFLUENCES, MESH_VERTICES, MORPHS, NO_NODE, ONE_SIDED_MIRROR, OUTLINE,
+    SHOW_WEIGHTS, SLOT_BONES, SLOT_INPUT, TINT, TRANSMISSION, feature_if,
 };
 
 /// One submesh of one batch, which a pass may draw or pass over.
@@ -21,7 +21,10 @@ use crate::render::shader_interface::{
 pub struct MeshDraw<'a> {
     context: &'a Context<'a>,
     actor: usize,
+    mesh: &'a GpuMesh,
     submesh: &'a Submesh,
+    /// Among those of all the actor's batches.
+    number: usize,
     depth_pull: f32,
     is_outline: bool,
     pub batch: &'a Batch,
@@ -30,17 +33,17 @@ pub struct MeshDraw<'a> {
 
 /// Actor by actor, and finest level first.
 pub fn mesh_draws<'a>(context: &'a Context) -> impl Iterator<Item = MeshDraw<'a>> {
-    context.draws.iter().enumerate().flat_map(move |(actor, &ActorDraw { model, plan, .. })| {
-        plan.batches.iter().flat_map(move |batch| {
-            model.meshes[&batch.level].submeshes.iter().map(move |submesh| MeshDraw {
-                context,
-                actor,
-                submesh,
-                depth_pull: 0.0,
-                is_outline: false,
-                batch,
-                material: model.materials.state(submesh.material),
-            })
+    context.draws.iter().enumerate().flat_map(move |(actor, draw)| {
+        draw.submeshes().enumerate().map(move |(number, (batch, mesh, submesh))| MeshDraw {
+            context,
+            actor,
+            mesh,
+            submesh,
+            number,
+            depth_pull: 0.0,
+            is_outline: false,
+            batch,
+            material: draw.model.materials.state(submesh.material),
         })
     })
 }
@@ -88,16 +91,19 @@ impl MeshDraw<'_> {
     pub fn record_for_camera(&self, desc: PipelineDesc, added: u32, kept: u32) -> Result<()> {
         let (features, cull) = self.appearance();
         let added = added | feature_if(self.is_outline, OUTLINE);
-        self.record(PipelineDesc { cull, ..desc }, features & kept | added, self.material.maps, 0)
+        self.record(PipelineDesc { cull, ..desc }, features & kept | added, self.material.maps, None)
     }
 
-    /// Records one instanced draw with the pipeline `desc`, to which it adds what deforming needs.
-    pub fn record(&self, desc: PipelineDesc, features: u32, maps: u32, cascade: u32) -> Result<()> {
-        let Context { commands, pipelines, bones, .. } = self.context;
+    /// Records one instanced draw with the pipeline `desc`, to which it adds what deforming needs. Without a
+    /// cascade it is for the camera.
+    pub fn record(&self, desc: PipelineDesc, features: u32, maps: u32, cascade: Option<u32>) -> Result<()> {
+        let Context { commands, pipelines, bones, splitter, indirect_draws, .. } = self.context;
         let (draw, layout) = (&self.context.draws[self.actor], &bones.layouts[self.actor]);
-        let mesh = &draw.model.meshes[&self.batch.level];
-        let features =
-            features | feature_if(layout.has_morphs(), MORPHS) | feature_if(mesh.has_many_influences, MANY_INFLUENCES);
+        let mesh = self.mesh;
+        let features = features
+            | feature_if(layout.has_morphs(), MORPHS)
+            | feature_if(mesh.has_many_influences, MANY_INFLUENCES)
+            | feature_if(layout.culled_on_device, INDIRECT);
         pipelines.graphics(
             commands,
             PipelineDesc { constants: [layout.technique, features, maps], vertices: MESH_VERTICES, ..desc },
@@ -108,7 +114,7 @@ impl MeshDraw<'_> {
         draw.model.materials.bind(commands, &pipelines.layout, self.material);
 
         let (selected_node, tint) = (self.selected_node(), self.tint().unwrap_or_default());
-        for chunk in &layout.chunks {
+        for (index, chunk) in layout.chunks.iter().enumerate() {
             let instances = chunk.local_range(&self.batch.instances);
             if instances.is_empty() {
                 continue;
@@ -117,12 +123,17 @@ impl MeshDraw<'_> {
             let constants = DrawConstants {
                 tint,
                 selected_node,
-                cascade,
+                cascade: cascade.unwrap_or(0),
                 depth_pull: self.depth_pull,
                 ..layout.constants(chunk, 0)
             };
             commands.push_constants(&pipelines.layout, &constants);
-            commands.draw_indexed(self.submesh.indices.clone(), instances);
+            if layout.culled_on_device {
+                let view = cascade.map_or(0, |cascade| 1 + cascade as usize);
+                indirect_draws[self.actor].draw(commands, index, view, self.number);
+            } else {
+                splitter.draw_indexed(commands, self.submesh.indices.clone(), instances);
+            }
         }
         Ok(())
     }

@@ -2,6 +2,7 @@
 
 pub mod composite;
 mod context;
+pub mod culling;
 pub mod gbuffer;
 pub mod joints;
 pub mod lighting;

@@ -1,22 +1,20 @@
 //! Poses instances on the device, which is sent only each one's clip, time and transform, or its supplied pose.
 
-use std::sync::Arc;
-
 use ash::vk::BufferUsageFlags;
+use rayon::prelude::*;
 
-use crate::animation::Player;
-use crate::gpu::{Access, Buffer, Commands, Device, Memory, Resource, Result, Table, Texel};
+use super::culling::{ComputeContext, Counts, IndirectDraws};
+use crate::gpu::{Access, Buffer, Device, Memory, Resource, Result, Table, Texel};
 use crate::math::affine_rows;
 use crate::render::actor_draw::ActorDraw;
 use crate::render::assets::ClipTable;
-use crate::render::bones::{BoneBuffer, BoneLayout, BoneWriter};
+use crate::render::bones::{BoneLayout, BoneWriter};
 use crate::render::options::{Backend, Posing, RenderOptions};
-use crate::render::pipelines::{Pipelines, Shader};
-use crate::render::plan::ActorPlan;
+use crate::render::pipelines::Shader;
 use crate::render::shader_interface::{
-    POSE_INPUT_TEXELS, PoseConstants, SLOT_INPUT, SLOT_MODEL, SLOT_OUTPUT, SLOT_SCRATCH,
+    NO_NODE, POSE_INPUT_TEXELS, PoseConstants, SLOT_INPUT, SLOT_MODEL, SLOT_OUTPUT, SLOT_SCRATCH,
 };
-use crate::scene::Actor;
+use crate::scene::{Actor, INSTANCES_PER_TASK};
 use crate::skinning::Instance;
 
 /// From this many bones in a frame, sending them costs more than a compute pass does.
@@ -25,20 +23,20 @@ const MANY_BONES: usize = 50_000;
 const SCRATCH_BYTES: u64 = 48 << 20;
 const NODE_BYTES: u64 = 48;
 
-/// Whether this actor is to be posed on the device.
+/// Whether this many of the actor's instances, of which some have supplied poses, are to be posed on the device.
 pub fn is_wanted(
     device: &Device,
     actor: &Actor,
-    plan: &ActorPlan,
+    [count, supplied]: [usize; 2],
     layout: &BoneLayout,
     options: &RenderOptions,
 ) -> bool {
     let bone_count = actor.baked_rig().bone_count();
-    let input_fits = (input_texels(plan, layout) * size_of::<Texel>()) as u64 <= device.table_bytes;
+    let input_fits = (input_texels(count, supplied, layout) * size_of::<Texel>()) as u64 <= device.table_bytes;
     if options.backend == Backend::Cpu || actor.deformer().cage().is_some() || bone_count == 0 || !input_fits {
         return false;
     }
-    let baked_instances = actor.instances.len().saturating_sub(plan.supplied.len());
+    let baked_instances = actor.instances.len().saturating_sub(supplied);
     match options.posing {
         Posing::Auto => !device.adapter.is_software && baked_instances * bone_count >= MANY_BONES,
         Posing::Cpu => false,
@@ -51,26 +49,24 @@ pub fn is_wanted(
 pub struct PosingPass {
     /// For each actor: each instance's input, and then the texels of each supplied pose.
     inputs: Vec<Option<Table>>,
+    /// For each actor.
+    pub indirect_draws: Vec<IndirectDraws>,
     scratch: Option<Buffer>,
 }
 
 impl PosingPass {
-    /// Poses each actor whose layout asks for it, and says whether there was one.
-    pub fn record(
-        &mut self,
-        device: &Arc<Device>,
-        commands: &Commands,
-        pipelines: &Pipelines,
-        bones: &BoneBuffer,
-        draws: &[ActorDraw],
-    ) -> Result<bool> {
+    /// Culls and poses each actor whose layout asks for it, and says whether there was one.
+    pub fn record(&mut self, context: &ComputeContext, draws: &[ActorDraw]) -> Result<bool> {
+        let ComputeContext { device, commands, pipelines, bones } = *context;
         self.inputs.resize_with(draws.len(), || None);
+        self.indirect_draws.resize_with(draws.len(), IndirectDraws::default);
         let mut any = false;
-        for ((draw, layout), input) in draws.iter().zip(&bones.layouts).zip(&mut self.inputs) {
+        for (index, (draw, layout)) in draws.iter().zip(&bones.layouts).enumerate() {
             let Some(clips) = draw.rig.clip_table.as_ref().filter(|_| layout.posed_on_device) else { continue };
-            let input =
-                Table::reserve(input, device, input_texels(draw.plan, layout), Memory::Upload, "the instances")?;
+            let texels = input_texels(draw.instances().len(), draw.plan.supplied.len(), layout);
+            let input = Table::reserve(&mut self.inputs[index], device, texels, Memory::Upload, "the instances")?;
             write_inputs(draw, layout, clips, input.texels_mut());
+            self.indirect_draws[index].record(context, draw, layout, input)?;
             let scratch = match &self.scratch {
                 Some(scratch) => scratch,
                 None => {
@@ -85,7 +81,7 @@ impl PosingPass {
                 (SLOT_SCRATCH, Resource::Output(scratch)),
             ];
             commands.bind(&pipelines.layout, resources);
-            dispatch(commands, pipelines, bones, layout, clips);
+            dispatch(context, layout, clips);
             any |= !layout.chunks.is_empty();
         }
         if any {
@@ -93,9 +89,17 @@ impl PosingPass {
         }
         Ok(any)
     }
+
+    /// What the device let through, once the frame has run.
+    pub fn take_counts(&mut self) -> Counts {
+        let mut counts = Counts::default();
+        self.indirect_draws.iter_mut().for_each(|draws| draws.take_counts(&mut counts));
+        counts
+    }
 }
 
-fn dispatch(commands: &Commands, pipelines: &Pipelines, bones: &BoneBuffer, layout: &BoneLayout, clips: &ClipTable) {
+fn dispatch(context: &ComputeContext, layout: &BoneLayout, clips: &ClipTable) {
+    let ComputeContext { commands, pipelines, bones, .. } = *context;
     let fit_in_scratch = SCRATCH_BYTES / NODE_BYTES / u64::from(clips.constants.node_count);
     let per_dispatch = fit_in_scratch.clamp(1, u16::MAX.into()) as usize;
     for chunk in &layout.chunks {
@@ -108,6 +112,7 @@ fn dispatch(commands: &Commands, pipelines: &Pipelines, bones: &BoneBuffer, layo
                 bone_stride: offsets.bone_stride,
                 morph_base: offsets.morph_base,
                 morph_stride: offsets.morph_stride,
+                key_base: if layout.culled_on_device { layout.key_base(chunk) + first as u32 } else { NO_NODE },
                 ..clips.constants
             };
             commands.push_constants(&pipelines.layout, &constants);
@@ -118,17 +123,16 @@ fn dispatch(commands: &Commands, pipelines: &Pipelines, bones: &BoneBuffer, layo
     }
 }
 
-fn input_texels(plan: &ActorPlan, layout: &BoneLayout) -> usize {
-    plan.instances.len() * POSE_INPUT_TEXELS as usize + plan.supplied.len() * layout.stride()
+fn input_texels(count: usize, supplied: usize, layout: &BoneLayout) -> usize {
+    count * POSE_INPUT_TEXELS as usize + supplied * layout.stride()
 }
 
 fn write_inputs(draw: &ActorDraw, layout: &BoneLayout, clips: &ClipTable, texels: &mut [Texel]) {
-    let mut next_supplied = draw.plan.instances.len() * POSE_INPUT_TEXELS as usize;
+    let mut next_supplied = draw.instances().len() * POSE_INPUT_TEXELS as usize;
     let (inputs, supplied_texels) = texels.split_at_mut(next_supplied);
     let inputs = inputs.as_chunks_mut().0;
-    for (input, instance) in inputs.iter_mut().zip(&draw.plan.instances) {
-        *input = pose_input(clips, instance, 0);
-    }
+    let pairs = inputs.par_iter_mut().zip(draw.instances()).with_min_len(INSTANCES_PER_TASK);
+    pairs.for_each(|(input, instance)| *input = pose_input(clips, instance, 0));
     for (&supplied, texels) in draw.plan.supplied.iter().zip(supplied_texels.chunks_mut(layout.stride())) {
         let (bones, morph_list) = texels.split_at_mut(layout.bone_stride);
         BoneWriter::write_supplied(layout, draw, supplied, bones, morph_list);
@@ -138,11 +142,11 @@ fn write_inputs(draw: &ActorDraw, layout: &BoneLayout, clips: &ClipTable, texels
 }
 
 /// `supplied` is where the texels of the instance's supplied pose start, or 0 if it has none.
+#[inline]
 fn pose_input(clips: &ClipTable, instance: &Instance, supplied: usize) -> [Texel; POSE_INPUT_TEXELS as usize] {
     let Instance { player, world_from_model } = instance;
-    let locate = |player: Player| clips.locate(player.clip, |duration| player.wrap.apply(player.time, duration));
-    let playing = locate(*player);
-    let fading = player.fading_out().map_or(playing, locate);
+    let playing @ [start, time, number] = clips.locate(player);
+    let [old_start, old_time, old_number] = player.fading_out().map_or(playing, |old| clips.locate(&old));
     let [x, y, z] = affine_rows(world_from_model).map(bytemuck::cast);
-    [x, y, z, bytemuck::cast([playing, fading]), [player.fade_weight().to_bits(), supplied as u32, 0, 0]]
+    [x, y, z, [start, time, old_start, old_time], [player.fade_weight().to_bits(), supplied as u32, number, old_number]]
 }

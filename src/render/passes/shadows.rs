@@ -24,8 +24,8 @@ pub fn record(context: &Context) -> Result<()> {
                 mesh_draws(context).filter(|draw| draw.batch.cascades & 1 << cascade != 0 && draw.tint().is_none())
             {
                 match draw.material.features & (CUTOUT | TRANSMISSION | TOON) {
-                    0 | TOON => draw.record(opaque, 0, 0, cascade)?,
-                    features => draw.record(cutout, features, draw.material.maps, cascade)?,
+                    0 | TOON => draw.record(opaque, 0, 0, Some(cascade))?,
+                    features => draw.record(cutout, features, draw.material.maps, Some(cascade))?,
                 }
             }
         }

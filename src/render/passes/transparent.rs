@@ -12,15 +12,20 @@ use crate::render::shader_interface::{
 };
 use crate::render::targets::TransparencyTargets;
 
+fn transparent_draws<'a>(context: &'a Context) -> impl Iterator<Item = MeshDraw<'a>> {
+    mesh_draws(context).filter(|draw| draw.batch.in_view && (draw.material.transparent || draw.tint().is_some()))
+}
+
+/// Whether the frame draws any such surface.
+pub fn is_needed(context: &Context) -> bool {
+    transparent_draws(context).next().is_some()
+}
+
 pub fn record(context: &Context, images: &TransparencyTargets) -> Result<()> {
     let (commands, TransparencyTargets { opaque_scene, behind_glass, peeled_depths, layers }) =
         (context.commands, images);
-    let is_transparent = |draw: &MeshDraw| draw.material.transparent || draw.tint().is_some();
-    let draws: Vec<_> = mesh_draws(context)
-        .filter(|draw| draw.batch.in_view && is_transparent(draw))
-        .map(MeshDraw::in_file_order)
-        .flat_map(MeshDraw::with_outline)
-        .collect();
+    let draws: Vec<_> =
+        transparent_draws(context).map(MeshDraw::in_file_order).flat_map(MeshDraw::with_outline).collect();
 
     let [first, second] = peeled_depths;
     let peel = PipelineDesc {

@@ -47,9 +47,6 @@ impl UiPass {
     /// Must see every frame's changes, also of a frame that is not shown.
     pub fn update_textures(&mut self, uploader: &Uploader, changes: &mut TexturesDelta) -> Result<()> {
         let (set, free) = (std::mem::take(&mut changes.set), std::mem::take(&mut changes.free));
-        if !set.is_empty() || !self.freed.is_empty() {
-            uploader.device().wait_idle()?;
-        }
         for id in std::mem::replace(&mut self.freed, free.into_iter().collect()) {
             self.textures.remove(&id);
         }

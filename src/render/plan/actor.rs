@@ -1,12 +1,13 @@
 //! The instances of one actor that a frame draws, sorted into batches.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
 use glam::Affine3A;
 use rayon::prelude::*;
 
-use super::culler::{Culler, MAX_UNCULLED_INSTANCES, SortKey};
+use super::culler::{Culler, FEW_INSTANCES, SortKey};
+use super::survey::Survey;
 use crate::animation::Player;
 use crate::render::assets::{ModelAssets, RigAssets};
 use crate::scene::{Actor, SuppliedPose};
@@ -30,8 +31,19 @@ pub struct SuppliedInstance {
     pub in_actor: usize,
 }
 
+/// What the host knows of a crowd that the device culls.
+pub struct DeviceCulling {
+    pub survey: Survey,
+    pub levels: RangeInclusive<usize>,
+    /// The camera, and each cascade.
+    pub views: usize,
+    pub may_cull: bool,
+}
+
 #[derive(Default)]
 pub struct ActorPlan {
+    /// If the device culls, `instances` is empty, and each level that it may choose has a batch of all the actor's.
+    pub on_device: Option<DeviceCulling>,
     /// Those that are drawn, batch after batch. An instance's index here is its index in the bone buffer.
     /// One with a supplied pose plays the rest pose here, so that no clip is baked for it.
     pub instances: Vec<Instance>,
@@ -59,8 +71,9 @@ impl ActorPlan {
     }
 
     pub(super) fn update(&mut self, actor: &Actor, model: &ModelAssets, rig: &RigAssets, culler: &Culler) {
-        let (diagonal, bounds) = (model.lod_builder.diagonal(), &rig.bounds);
-        if actor.instances.len() > MAX_UNCULLED_INSTANCES {
+        let (model, bounds) = (&model.lod_builder, &rig.bounds);
+        self.on_device = None;
+        if actor.instances.len() > FEW_INSTANCES {
             // Each clip is measured here, once, rather than by all cores at a time below.
             for (index, instance) in actor.instances.iter().enumerate() {
                 if actor.supplied_pose(index).is_none() {
@@ -70,9 +83,7 @@ impl ActorPlan {
         }
         let mut order = std::mem::take(&mut self.order);
         let indices = (0..actor.instances.len()).into_par_iter().with_min_len(1024);
-        indices
-            .map(|index| (culler.sort_key(actor, bounds, diagonal, index), index as u32))
-            .collect_into_vec(&mut order);
+        indices.map(|index| (culler.sort_key(actor, model, bounds, index), index as u32)).collect_into_vec(&mut order);
         order.retain(|(key, _)| !key.culled);
         order.par_sort_unstable();
 
@@ -95,6 +106,18 @@ impl ActorPlan {
             start += batch.len();
         }
         self.order = order;
+    }
+
+    pub(super) fn leave_to_device(&mut self, actor: &Actor, model: &ModelAssets, survey: Survey, culler: &Culler) {
+        let levels = culler.levels(actor, &model.lod_builder, &survey);
+        let batch = |level| Batch { level, in_view: true, cascades: u8::MAX, instances: 0..actor.instances.len() };
+        let views = 1 + culler.shadows.cascades.len();
+        *self = Self {
+            batches: levels.clone().map(batch).collect(),
+            mirrored: survey.mirrored,
+            on_device: Some(DeviceCulling { survey, levels, views, may_cull: culler.cull }),
+            ..Self::default()
+        };
     }
 
     /// Where the actor's instance of this index is in `instances`, unless it is culled.

@@ -1,15 +1,18 @@
-//! Decides for each instance whether it is drawn, and at which level of detail.
+//! Decides for each instance whether it is drawn, and at which level of detail. `shaders/cull.comp` does the same.
+
+use std::ops::RangeInclusive;
 
 use super::frustum::Frustum;
 use super::shadows::ShadowPlan;
-use crate::lod;
+use super::survey::Survey;
+use crate::lod::{self, LodBuilder};
 use crate::math::{Bounds, largest_scale};
 use crate::render::assets::RigBounds;
 use crate::scene::{Actor, CameraView};
 use crate::skinning::Instance;
 
-/// So few instances are drawn whole and in full: finding out what to leave out would take longer.
-pub(super) const MAX_UNCULLED_INSTANCES: usize = 8;
+/// Up to this many instances, a clip is measured only when an instance seems to be out of view.
+pub const FEW_INSTANCES: usize = 8;
 /// A pose can be this much larger than the rest pose without counting as scaled up.
 const POSE_SIZE_SLACK: f32 = 1.5;
 
@@ -31,6 +34,8 @@ pub(super) struct Culler<'a> {
     pub view: &'a CameraView,
     pub frustum: Frustum,
     pub shadows: &'a ShadowPlan,
+    /// About the space that all instances fill.
+    pub scene: Bounds,
     /// The size of a pixel, as a share of half the picture's height.
     pub pixel_share: f32,
 }
@@ -45,41 +50,66 @@ struct InstanceBounds {
 }
 
 impl Culler<'_> {
-    /// `rest_diagonal` is that of the bounds of the actor's model at rest.
-    pub fn sort_key(&self, actor: &Actor, rig: &RigBounds, rest_diagonal: f32, index: usize) -> SortKey {
-        if actor.instances.len() <= MAX_UNCULLED_INSTANCES {
-            let distance = actor.instance_bounds(index).centre().distance(self.view.eye);
-            return SortKey {
-                culled: false,
-                level: 0,
-                shadow_only: false,
-                cascades: u8::MAX,
-                distance: distance.to_bits(),
-            };
-        }
+    pub fn sort_key(&self, actor: &Actor, model: &LodBuilder, rig: &RigBounds, index: usize) -> SortKey {
         let world_from_model = &actor.instances[index].world_from_model;
-        let local = instance_bounds(actor, rig, index);
-        let bounds = local.bounds.transformed(world_from_model);
+        let estimate = (actor.instances.len() <= FEW_INSTANCES).then(|| actor.instance_bounds(index));
+        let (bounds, is_conservative, pose_diagonal) = match estimate {
+            Some(bounds) if self.frustum.intersects(bounds) => {
+                (bounds, false, actor.extent(actor.instances[index].player.clip).pose_size.length())
+            }
+            _ => {
+                let local = instance_bounds(actor, rig, index);
+                (local.bounds.transformed(world_from_model), local.is_conservative, local.pose_diagonal)
+            }
+        };
         let distance = bounds.distance_to(self.view.eye);
 
-        let may_cull = self.cull && local.is_conservative;
-        let in_view = !may_cull || self.frustum.intersects(bounds);
-        let cascades = if local.is_conservative { self.shadows.cascades_of(bounds) } else { u8::MAX };
-        let culled = !in_view && cascades == 0;
-
-        // A cage bends a mesh in ways that simplifying cannot foresee.
-        let level = if self.simplify && actor.deformer().cage().is_none() {
-            let diagonal = rest_diagonal.max(local.pose_diagonal / POSE_SIZE_SLACK);
-            let max_error = match self.shadows.cascades.get(cascades.trailing_zeros() as usize) {
-                Some(finest) if !in_view => finest.texel_size(),
-                _ => self.view.half_height(distance) * self.pixel_share,
-            };
-            lod::coarsest_level(diagonal * largest_scale(world_from_model), max_error)
-        } else {
-            0
+        let in_view = !self.cull || !is_conservative || self.frustum.intersects(bounds);
+        let cascades = if is_conservative { self.shadows.cascades_of(bounds) } else { u8::MAX };
+        let max_error = match self.shadows.cascades.get(cascades.trailing_zeros() as usize) {
+            Some(finest) if !in_view => finest.texel_size(),
+            _ => self.pixel_size(distance),
         };
-        SortKey { culled, level: level as u8, shadow_only: !in_view, cascades, distance: distance.to_bits() }
+        let diagonal = shown_diagonal(model, pose_diagonal) * largest_scale(world_from_model);
+        SortKey {
+            culled: !in_view && cascades == 0,
+            level: self.level(actor, diagonal, max_error) as u8,
+            shadow_only: !in_view,
+            cascades,
+            distance: distance.to_bits(),
+        }
     }
+
+    /// The levels that any of the surveyed instances may need.
+    pub fn levels(&self, actor: &Actor, model: &LodBuilder, survey: &Survey) -> RangeInclusive<usize> {
+        let diagonals = || survey.clips().map(|clip| shown_diagonal(model, actor.extent(clip).pose_size.length()));
+        let smallest = diagonals().fold(f32::INFINITY, f32::min) * survey.min_scale;
+        let largest = diagonals().fold(0.0, f32::max) * survey.max_scale;
+        // The bounds that an instance is culled by can reach past the scene's.
+        let nearest = (self.scene.distance_to(self.view.eye) - largest).max(0.0);
+        let farthest =
+            self.scene.corners().map(|corner| corner.distance(self.view.eye)).into_iter().fold(0.0, f32::max);
+        let texels = self.shadows.cascades.iter().map(|cascade| cascade.texel_size());
+        let least_error = texels.clone().fold(self.pixel_size(nearest), f32::min);
+        let greatest_error = texels.fold(self.pixel_size(farthest), f32::max);
+        let finest = self.level(actor, largest, least_error);
+        finest..=self.level(actor, smallest, greatest_error).max(finest)
+    }
+
+    fn pixel_size(&self, distance: f32) -> f32 {
+        self.view.half_height(distance) * self.pixel_share
+    }
+
+    fn level(&self, actor: &Actor, diagonal: f32, max_error: f32) -> usize {
+        // A cage bends a mesh in ways that simplifying cannot foresee.
+        let may_simplify = self.simplify && actor.instances.len() > FEW_INSTANCES && actor.deformer().cage().is_none();
+        if may_simplify { lod::coarsest_level(diagonal, max_error) } else { 0 }
+    }
+}
+
+/// The size by which a level is chosen, for a pose that has this diagonal.
+pub fn shown_diagonal(model: &LodBuilder, pose_diagonal: f32) -> f32 {
+    model.diagonal().max(pose_diagonal / POSE_SIZE_SLACK)
 }
 
 fn instance_bounds(actor: &Actor, rig: &RigBounds, index: usize) -> InstanceBounds {

@@ -5,14 +5,17 @@ mod culler;
 mod frustum;
 mod light_grid;
 mod shadows;
+mod survey;
 
 use glam::{UVec2, Vec3};
 
-pub use self::actor::{ActorPlan, Batch, SuppliedInstance};
+pub use self::actor::{ActorPlan, Batch, DeviceCulling, SuppliedInstance};
 use self::culler::Culler;
+pub use self::culler::{FEW_INSTANCES, shown_diagonal};
 use self::frustum::Frustum;
 use self::light_grid::LightGrid;
 use self::shadows::ShadowPlan;
+pub use self::survey::Survey;
 use super::assets::Assets;
 use super::options::{RenderOptions, View};
 use crate::math::{Bounds, largest_scale};
@@ -32,8 +35,15 @@ pub struct FramePlan {
 }
 
 impl FramePlan {
-    /// `size` is the picture's, in pixels.
-    pub fn update(&mut self, scene: &Scene, assets: &Assets, options: &RenderOptions, size: UVec2) {
+    /// `size` is the picture's, in pixels. Each actor that has a survey is left to the device to cull.
+    pub fn update(
+        &mut self,
+        scene: &Scene,
+        assets: &Assets,
+        surveys: Vec<Option<Survey>>,
+        options: &RenderOptions,
+        size: UVec2,
+    ) {
         let aspect = size.x as f32 / size.y as f32;
         self.bounds = scene.bounds();
         self.view = scene.view(|| self.bounds);
@@ -50,12 +60,16 @@ impl FramePlan {
             view: &self.view,
             frustum: Frustum::new(&self.view.clip_from_world(aspect)),
             shadows: &self.shadows,
+            scene: self.bounds,
             pixel_share: 2.0 / size.y as f32,
         };
         self.actors.resize_with(scene.actors.len(), ActorPlan::default);
-        for (index, (plan, actor)) in self.actors.iter_mut().zip(&scene.actors).enumerate() {
+        for (index, ((plan, actor), survey)) in self.actors.iter_mut().zip(&scene.actors).zip(surveys).enumerate() {
             let (model, rig) = assets.of(index);
-            plan.update(actor, model, rig, &culler);
+            match survey {
+                Some(survey) => plan.leave_to_device(actor, model, survey, &culler),
+                None => plan.update(actor, model, rig, &culler),
+            }
         }
     }
 }

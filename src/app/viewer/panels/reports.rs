@@ -30,7 +30,11 @@ pub fn timings(ui: &mut Ui, stats: &FrameStats) {
     let milliseconds = |seconds: f32| format!("{:.2} ms", seconds * 1e3);
     let mut rows = vec![("frame", milliseconds(ui.input(|input| input.stable_dt)))];
     rows.extend(stats.passes.iter().map(|(pass, time)| (*pass, milliseconds(time.as_secs_f32()))));
-    rows.extend([("instances posed", stats.instances.to_string()), ("triangles", stats.triangles.to_string())]);
+    rows.extend([
+        ("instances posed", stats.instances.to_string()),
+        ("triangles", stats.triangles.to_string()),
+        ("draws", stats.draws.to_string()),
+    ]);
     Grid::new("timings").striped(true).show(ui, |ui| {
         for (name, value) in rows {
             ui.label(name);

@@ -2,12 +2,12 @@
 
 use std::ops::RangeInclusive;
 
-use egui::{ComboBox, DragValue, Grid, Ui};
+use egui::{Checkbox, ComboBox, DragValue, Grid, Ui};
 
 use crate::app::value_parsers::{MAX_INSTANCES, MAX_LIGHTS};
 use crate::app::viewer::action::Action;
 use crate::app::viewer::display_modes::{METHODS, VIEWS, method_name, toggle_weights};
-use crate::render::{Backend, Posing, RenderOptions, Weights};
+use crate::render::{Antialiasing, Backend, Posing, RenderOptions, Weights};
 use crate::skinning::Method;
 
 pub fn scene(
@@ -63,6 +63,10 @@ pub fn view(
         ui.checkbox(&mut options.level_of_detail, "Levels of detail");
         ui.end_row();
         ui.checkbox(&mut options.occlusion, "Occlusion");
+        let mut supersamples = options.antialiasing == Antialiasing::Supersampling;
+        ui.add_enabled(options.antialias, Checkbox::new(&mut supersamples, "Supersampling"))
+            .on_hover_text("Four samples for each pixel: finer than filtered edges, and up to four times slower");
+        options.antialiasing = if supersamples { Antialiasing::Supersampling } else { Antialiasing::EdgeFilter };
         ui.end_row();
         if ui.checkbox(&mut turntable, "Turntable").changed() {
             actions.push(Action::ToggleTurntable);

@@ -67,7 +67,7 @@ impl Viewer {
         let description = args.description()?;
         let models = args.motion.load(&paths)?;
         loading::require_few_enough_clips(&models, &description)?;
-        let stage = new_stage(&models, description, args.render_options(), args.picture.size());
+        let stage = new_stage(&models, description, args.window_options(), args.picture.size());
         stage.require_weights_joint()?;
         let documents = Documents::new(models, &recovery_folder);
         let watcher = args.stage.watch.then(|| FileWatcher::new(documents.source_files()));
