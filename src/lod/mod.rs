@@ -32,5 +32,5 @@ mod visible_faces;
 pub use builder::LodBuilder;
 #[cfg(feature = "vulkan")]
 pub(crate) use levels::LEVEL_ERRORS;
-pub use levels::coarsest_level;
+pub use levels::{coarsest_level, levels_pay};
 pub use mesh::{LodMesh, LodVertex, Submesh, Voxel, VoxelGrid};

@@ -34,7 +34,7 @@ impl<'a> ActorDraw<'a> {
     /// Each submesh of each batch, finest level first.
     pub fn submeshes(self) -> impl Iterator<Item = (&'a Batch, &'a GpuMesh, &'a Submesh)> {
         self.plan.batches.iter().flat_map(move |batch| {
-            let mesh = &self.model.meshes[&batch.level];
+            let mesh = self.model.mesh(batch.level);
             mesh.submeshes.iter().map(move |submesh| (batch, mesh, submesh))
         })
     }

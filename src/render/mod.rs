@@ -34,6 +34,7 @@ mod renderer;
 mod scene_renderer;
 mod shader_interface;
 mod targets;
+mod workers;
 
 pub use options::{Antialiasing, Backend, Posing, RenderOptions, Selection, ToneMap, View, Weights};
 #[cfg(feature = "window")]

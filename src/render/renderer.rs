@@ -43,6 +43,7 @@ pub struct Renderer {
     offscreen: Option<Image>,
     /// The draw calls and the host's time of the latest frame.
     recording: (usize, Duration),
+    waits: bool,
     #[cfg(feature = "window")]
     ui: UiPass,
     device: Arc<Device>,
@@ -57,10 +58,28 @@ impl Renderer {
             scene_renderer: SceneRenderer::new(device)?,
             offscreen: None,
             recording: Default::default(),
+            waits: true,
             #[cfg(feature = "window")]
             ui: UiPass::default(),
             device: device.clone(),
         })
+    }
+
+    /// Whether [`draw`](Self::draw) waits for slow work, such as building a level of detail, as it does at first.
+    /// If not, that work goes on in the background and a frame draws the nearest thing that is ready.
+    /// Pictures and deformed vertices always wait.
+    pub fn set_waiting(&mut self, waits: bool) {
+        self.waits = waits;
+    }
+
+    /// Whether the latest frame went without work that was still under way, so that a later one may differ from it.
+    pub fn is_pending(&self) -> bool {
+        self.scene_renderer.workers.is_pending()
+    }
+
+    /// Whether some of that work has ended since, so that it is worth drawing the same scene again.
+    pub fn needs_redraw(&self) -> bool {
+        self.scene_renderer.workers.has_new_results()
     }
 
     /// One frame, in sRGB. It depends only on the arguments, never on earlier frames.
@@ -84,6 +103,7 @@ impl Renderer {
         instance: &Instance,
         options: &RenderOptions,
     ) -> Result<Vec<DeformedVertex>, GpuError> {
+        self.scene_renderer.workers.begin_frame(true);
         let plan = ActorPlan::of_instances(std::slice::from_ref(instance));
         read_vertices(&mut self.scene_renderer, self.frames.begin()?, actor, plan, 0, options)
     }
@@ -101,6 +121,7 @@ impl Renderer {
         options: &RenderOptions,
     ) -> Result<Vec<DeformedVertex>, GpuError> {
         assert!(instance < actor.instances.len(), "the actor has no instance {instance}");
+        self.scene_renderer.workers.begin_frame(true);
         read_vertices(
             &mut self.scene_renderer,
             self.frames.begin()?,
@@ -131,8 +152,8 @@ impl Renderer {
             let (model, _) = assets.of(index);
             for batch in &plan.batches {
                 stats.instances += batch.instances.len();
-                if let Some(mesh) = model.meshes.get(&batch.level).filter(|_| batch.in_view) {
-                    stats.triangles += batch.instances.len() * mesh.triangle_count();
+                if batch.in_view {
+                    stats.triangles += batch.instances.len() * model.mesh(batch.level).triangle_count();
                 }
             }
         }
@@ -155,6 +176,7 @@ impl Renderer {
         let frame = self.frames.begin()?;
         self.scene_renderer.frame_has_run(frame.index);
         let start = Instant::now();
+        self.scene_renderer.workers.begin_frame(self.waits);
         self.scene_renderer.prepare(frame, scene, options, ui.scene_area.size, Output::Window)?;
         let preparing = start.elapsed();
         swapchain.present(frame, size, |image| {
@@ -185,6 +207,7 @@ impl Renderer {
         let frame = self.frames.begin()?;
         let (index, start) = (frame.index, Instant::now());
         self.scene_renderer.frame_has_run(index);
+        self.scene_renderer.workers.begin_frame(self.waits || pixels.is_some());
         self.scene_renderer.prepare(frame, scene, options, size, Output::Picture)?;
         self.scene_renderer.record(frame, scene, options, image, Area::whole(size))?;
         if let Some(pixels) = pixels {

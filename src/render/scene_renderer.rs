@@ -16,6 +16,7 @@ use super::pipelines::Pipelines;
 use super::plan::{FEW_INSTANCES, FramePlan, Survey};
 use super::shader_interface::{EXTENDED, TRANSMISSION};
 use super::targets::{Output, StaticResources, Targets, TargetsDesc};
+use super::workers::Workers;
 use crate::gpu::{Area, Device, FRAMES_IN_FLIGHT, Frame, Image, Result, Texel, Uploader};
 use crate::scene::{Actor, Scene};
 
@@ -39,6 +40,7 @@ pub struct SceneRenderer {
     pub statics: StaticResources,
     pub pipelines: Pipelines,
     pub uploader: Uploader,
+    pub workers: Workers,
 }
 
 impl SceneRenderer {
@@ -55,6 +57,7 @@ impl SceneRenderer {
             statics: StaticResources::new(device)?,
             pipelines: Pipelines::new(device)?,
             uploader: Uploader::new(device)?,
+            workers: Workers::default(),
         })
     }
 
@@ -72,10 +75,11 @@ impl SceneRenderer {
         self.assets.load_textures(&self.uploader).inspect_err(|_| self.plan.actors.clear())?;
         let surveys = self.survey_crowds(&scene.actors, options).inspect_err(|_| self.plan.actors.clear())?;
         self.plan.update(scene, &self.assets, surveys, options, size);
-        for (index, plan) in self.plan.actors.iter().enumerate() {
+        let loaded = self.plan.actors.iter().enumerate().try_for_each(|(index, plan)| {
             let (model, _) = self.assets.of_mut(index);
-            model.load_levels(&self.uploader, plan.batches.iter().map(|batch| batch.level))?;
-        }
+            model.load_levels(&self.uploader, &self.workers, plan.batches.iter().map(|batch| batch.level))
+        });
+        loaded.inspect_err(|_| self.plan.actors.clear())?;
         let device = self.uploader.device();
         self.statics.reserve_cascades(device, self.plan.shadows.cascades.len() as u32)?;
         EnvironmentMaps::fit(&mut self.environment, &self.uploader, scene.lighting.environment.as_ref())?;

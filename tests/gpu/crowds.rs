@@ -240,6 +240,35 @@ fn more_instances_than_one_dispatch_holds_are_posed_on_the_device() {
 }
 
 #[test]
+fn a_renderer_that_does_not_wait_draws_the_level_it_has_until_the_right_one_is_built() {
+    let ball = patchwork_ball();
+    let in_full = ball.triangle_count() * 36;
+    let scene = arranged(Deformer::new(ball, Method::Linear), [Player::REST; 36], 16.0 / 9.0);
+    let options = options(|options| options.shadows = false);
+    let (picture, simplified) =
+        with_renderer(|renderer| (renderer.picture(&scene, &options, SMALL).unwrap(), renderer.stats().triangles));
+    assert!(simplified * 2 < in_full);
+
+    with_renderer(|renderer| {
+        renderer.set_waiting(false);
+        renderer.draw(&scene, &options, SMALL).unwrap();
+        assert!(renderer.is_pending() && renderer.stats().triangles > simplified);
+        while renderer.is_pending() {
+            while !renderer.needs_redraw() {
+                std::thread::sleep(std::time::Duration::from_millis(5));
+            }
+            renderer.draw(&scene, &options, SMALL).unwrap();
+        }
+        assert_eq!(renderer.stats().triangles, simplified);
+    });
+    with_renderer(|renderer| {
+        renderer.set_waiting(false);
+        renderer.draw(&scene, &options, SMALL).unwrap();
+        assert!(renderer.picture(&scene, &options, SMALL).unwrap() == picture && !renderer.is_pending());
+    });
+}
+
+#[test]
 fn a_frame_does_not_depend_on_those_before_it() {
     let mut scene = crowd(rigview::import::load("assets/insect.glb").unwrap(), Method::Auto, 30);
     let first = with_renderer(|renderer| renderer.picture(&scene, &RenderOptions::default(), SMALL * 2).unwrap());

@@ -53,8 +53,10 @@ impl ViewerWindow {
         let window = event_loop.create_window(Window::default_attributes().with_title(&title).with_inner_size(size));
         let window = Arc::new(window.map_err(|error| format!("cannot open a window: {error}"))?);
         let (gpu, swapchain) = Swapchain::open(window.clone(), &options.gpu)?;
+        let mut renderer = Renderer::new(&gpu)?;
+        renderer.set_waiting(false);
         Ok(Self {
-            renderer: Renderer::new(&gpu)?,
+            renderer,
             swapchain,
             gpu,
             input: egui_winit::State::new(theme::context(), ViewportId::ROOT, &window, None, None, None),
@@ -75,9 +77,11 @@ impl ViewerWindow {
         self.occluded || self.size.min_element() == 0
     }
 
-    /// Requests a frame if one is `needed`, or if the interface wants one.
+    /// Requests a frame if one is `needed`, or if the interface or the renderer wants one.
     pub fn redraw_if(&self, needed: bool) {
-        if !self.is_hidden() && (needed || self.input.egui_ctx().has_requested_repaint()) {
+        if !self.is_hidden()
+            && (needed || self.renderer.needs_redraw() || self.input.egui_ctx().has_requested_repaint())
+        {
             self.window.request_redraw();
         }
     }

@@ -5,6 +5,7 @@ mod clip_bounds;
 mod clip_table;
 mod environment;
 mod joint_overlay;
+mod levels;
 mod material_constants;
 mod materials;
 mod mesh;

@@ -1,23 +1,20 @@
 //! A model's meshes, materials and morph targets on the device: all that does not depend on its clips.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
+use super::levels::Levels;
 use super::materials::Materials;
 use super::mesh::GpuMesh;
 use super::morphs::{self, MorphRange};
-use super::packed_mesh::PackedMesh;
 use crate::gpu::{Result, Table, Uploader};
 use crate::lod::LodBuilder;
 use crate::model::Model;
+use crate::render::workers::Workers;
 use crate::scene::Actor;
 
 pub struct ModelAssets {
-    pub lod_builder: LodBuilder,
-    /// The levels of detail that have been needed so far.
-    pub meshes: BTreeMap<usize, GpuMesh>,
+    pub lod_builder: Arc<LodBuilder>,
+    levels: Levels,
     pub materials: Materials,
     pub morphs: Vec<MorphRange>,
     /// Each slot's joint, and then the morph targets' deltas.
@@ -29,8 +26,8 @@ impl ModelAssets {
         let model = actor.lod_source();
         let (texels, morphs) = morphs::model_table(model);
         Ok(Self {
-            lod_builder: LodBuilder::new(model.clone()),
-            meshes: BTreeMap::new(),
+            lod_builder: Arc::new(LodBuilder::new(model.clone())),
+            levels: Levels::default(),
             materials: Materials::new(uploader, model)?,
             morphs,
             table: uploader.table(&texels, "the morph targets")?,
@@ -41,22 +38,30 @@ impl ModelAssets {
         self.lod_builder.model().shares_skin_with(actor.deformer().model())
     }
 
-    /// Frees the simplified levels if they were built from another clone of the model.
+    /// Has the simplified levels built again if they came from another clone of the model.
     pub fn set_lod_source(&mut self, model: &Arc<Model>) {
         if !Arc::ptr_eq(self.lod_builder.model(), model) {
-            self.lod_builder = LodBuilder::new(model.clone());
-            self.meshes.retain(|&level, _| level == 0);
+            self.lod_builder = Arc::new(LodBuilder::new(model.clone()));
+            self.levels.mark_outdated();
         }
     }
 
-    pub fn load_levels(&mut self, uploader: &Uploader, levels: impl Iterator<Item = usize>) -> Result<()> {
-        let missing: BTreeSet<usize> = levels.filter(|level| !self.meshes.contains_key(level)).collect();
-        let builder = &self.lod_builder;
-        missing.iter().for_each(|&level| builder.prepare(level));
-        let built: Vec<_> = missing.into_par_iter().map(|level| (level, PackedMesh::new(builder, level))).collect();
-        for (level, mesh) in built {
-            self.meshes.insert(level, GpuMesh::new(uploader, &mesh)?);
-        }
-        Ok(())
+    /// Brings these levels to the device. If the frame does not wait, those not yet built follow in a later call.
+    pub fn load_levels(
+        &mut self,
+        uploader: &Uploader,
+        workers: &Workers,
+        levels: impl Iterator<Item = usize>,
+    ) -> Result<()> {
+        self.levels.load(uploader, workers, &self.lod_builder, &levels.collect())
+    }
+
+    /// The mesh that is drawn for this level now: its own if that is loaded, and else the nearest that is.
+    ///
+    /// # Panics
+    ///
+    /// If [`load_levels`](Self::load_levels) has never succeeded with a level.
+    pub fn mesh(&self, level: usize) -> &GpuMesh {
+        self.levels.nearest(level).expect("a level has been loaded")
     }
 }

@@ -102,7 +102,7 @@ impl Culler<'_> {
 
     fn level(&self, actor: &Actor, diagonal: f32, max_error: f32) -> usize {
         // A cage bends a mesh in ways that simplifying cannot foresee.
-        let may_simplify = self.simplify && actor.instances.len() > FEW_INSTANCES && actor.deformer().cage().is_none();
+        let may_simplify = self.simplify && actor.deformer().cage().is_none();
         if may_simplify { lod::coarsest_level(diagonal, max_error) } else { 0 }
     }
 }

@@ -18,6 +18,7 @@ use self::shadows::ShadowPlan;
 pub use self::survey::Survey;
 use super::assets::Assets;
 use super::options::{RenderOptions, View};
+use crate::lod;
 use crate::math::{Bounds, largest_scale};
 use crate::scene::{Actor, CameraView, Scene};
 
@@ -54,9 +55,12 @@ impl FramePlan {
         self.shadows = shadows.flatten().unwrap_or_default();
         self.lights.update(&scene.lighting.points, scene.ground.map(|ground| ground.centre.y), self.bounds);
 
+        // Ghosts come and go, and must not change how the others are drawn.
+        let solid_actors = scene.actors.iter().filter(|actor| actor.tint().is_none());
         let culler = Culler {
             cull: options.culling,
-            simplify: options.level_of_detail,
+            simplify: options.level_of_detail
+                && lod::levels_pay(solid_actors.map(|actor| (&**actor.lod_source(), actor.instances.len()))),
             view: &self.view,
             frustum: Frustum::new(&self.view.clip_from_world(aspect)),
             shadows: &self.shadows,
