@@ -35,12 +35,11 @@ layout(binding = SLOT_GLOBALS) uniform Globals {
     vec3 light_grid_corner;
     float cells_per_metre;
     uvec3 cell_counts;
-    uint first_cell;
-    vec3 background_color;
     float exposure;
+    vec3 background_color;
+    float environment_turns;
     vec2 depth_range;
     vec2 gbuffer_size;
-    float environment_turns;
     float model_size; // in metres, by which the reach of occlusion and of blur go
     float shadow_depth; // the metres that the shadow map's depth spans
 } globals;

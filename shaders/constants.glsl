@@ -108,6 +108,7 @@ const uint VIEW_SHADED = 0;
 const uint VIEW_ALBEDO = 1;
 const uint VIEW_NORMAL = 2;
 const uint VIEW_DEPTH = 3;
+const uint VIEW_BACKGROUND = 4; // as shaded, where the G-buffer is known to be empty
 
 // Quantised weights sum to this.
 const uint FULL_WEIGHT = 0xffff;

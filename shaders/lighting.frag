@@ -30,7 +30,7 @@ vec3 inspect(Surface surface, float depth) {
 
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
-    float stored_depth = texelFetch(depth_buffer, pixel, 0).r;
+    float stored_depth = VARIANT == VIEW_BACKGROUND ? 0.0 : texelFetch(depth_buffer, pixel, 0).r;
     uvec4 texel = uvec4(0);
     if (has_texel(stored_depth)) texel = texelFetch(gbuffer, pixel, 0);
     bool is_empty = kind_of(texel) == KIND_NOTHING;
@@ -46,7 +46,7 @@ void main() {
         if (depth > 0.0) cover = ground(screen, depth, surface.albedo);
     }
     float alpha = is_empty ? globals.background_alpha : 1.0;
-    if (VARIANT != VIEW_SHADED) {
+    if (VARIANT != VIEW_SHADED && VARIANT != VIEW_BACKGROUND) {
         result = vec4(is_empty ? vec3(0) : inspect(surface, depth), alpha);
         return;
     }

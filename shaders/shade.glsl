@@ -6,18 +6,19 @@
 #include "shadow.glsl"
 #include "toon_lighting.glsl"
 
-// See LightGrid: each light's colour and range, then each cell's list, then the lists.
+// See LightGrid: each cell's list, and then the lists.
 TABLE(SLOT_LIGHTS, lights);
 
 vec3 point_lights(Brdf brdf, vec3 position) {
-    uvec3 cell = uvec3(ivec3(floor((position - globals.light_grid_corner) * globals.cells_per_metre)));
+    vec3 in_cells = (position - globals.light_grid_corner) * globals.cells_per_metre;
+    uvec3 cell = uvec3(ivec3(floor(in_cells)));
     if (any(greaterThanEqual(cell, globals.cell_counts))) return vec3(0);
-    uvec2 list = FETCH(lights, globals.first_cell + (cell.y * globals.cell_counts.z + cell.z) * globals.cell_counts.x + cell.x).xy;
-    vec3 sum = vec3(0);
+    uvec2 list = FETCH(lights, (cell.y * globals.cell_counts.z + cell.z) * globals.cell_counts.x + cell.x).xy;
+    vec3 sum = vec3(0), from_centre = fract(in_cells) - 0.5;
     for (uint entry = list.x; entry < list.y; entry++) {
-        uvec4 position_and_index = FETCH(lights, entry);
-        vec4 light = FETCH_FLOATS(lights, position_and_index.w);
-        vec3 offset = (uintBitsToFloat(position_and_index.xyz) - position) * light.w;
+        uvec4 texel = FETCH(lights, entry);
+        vec4 light = vec4(unpackHalf2x16(texel.z), unpackHalf2x16(texel.w));
+        vec3 offset = vec3(unpackSnorm2x16(texel.x), unpackSnorm2x16(texel.y).x) * (1.0 + light.w) - from_centre * light.w;
         float square = dot(offset, offset) + 1e-8;
         // The inverse square, softened at the light and brought to nothing at its range.
         float window = max(1.0 - square * square, 0.0);

@@ -8,7 +8,7 @@ pub enum Access {
     Nothing,
     ColorTarget,
     DepthTarget,
-    /// Read by any shader, or as vertices, indices or indirect draws.
+    /// Read by any shader or by the depth test, or as vertices, indices or indirect draws.
     Read,
     ComputeWrite,
     CopySource,
@@ -37,10 +37,12 @@ impl Access {
                 Stage::DRAW_INDIRECT
                     | Stage::VERTEX_INPUT
                     | Stage::VERTEX_SHADER
+                    | Stage::EARLY_FRAGMENT_TESTS
                     | Stage::FRAGMENT_SHADER
+                    | Stage::LATE_FRAGMENT_TESTS
                     | Stage::COMPUTE_SHADER,
                 Flags::MEMORY_READ,
-                Layout::SHADER_READ_ONLY_OPTIMAL,
+                Layout::READ_ONLY_OPTIMAL,
             ),
             Self::ComputeWrite => (Stage::COMPUTE_SHADER, Flags::SHADER_READ | Flags::SHADER_WRITE, Layout::GENERAL),
             Self::CopySource => (Stage::ALL_TRANSFER, Flags::TRANSFER_READ, Layout::TRANSFER_SRC_OPTIMAL),

@@ -39,6 +39,8 @@ pub enum Attachment<'a> {
     Clear(&'a Image),
     /// The pass writes every pixel that will be read.
     Overwrite(&'a Image),
+    /// Depth that the pass only tests against, so its shaders may read it too.
+    ReadOnly(&'a Image),
 }
 
 /// Between [`begin`](Self::begin) and [`submit`](Self::submit) it is recording. What it is given
@@ -194,6 +196,12 @@ impl Commands {
             Attachment::Keep(image) => (image, vk::AttachmentLoadOp::LOAD),
             Attachment::Clear(image) => (image, vk::AttachmentLoadOp::CLEAR),
             Attachment::Overwrite(image) => (image, vk::AttachmentLoadOp::DONT_CARE),
+            Attachment::ReadOnly(image) => {
+                self.transition(image, Access::Read);
+                let info =
+                    vk::RenderingAttachmentInfo::default().image_view(*image.view).image_layout(Access::Read.layout());
+                return (info.load_op(vk::AttachmentLoadOp::LOAD).store_op(vk::AttachmentStoreOp::NONE), image.size);
+            }
         };
         let mut barrier = image.access.replace(access).image_barrier(access);
         if load != vk::AttachmentLoadOp::LOAD {

@@ -14,6 +14,8 @@ pub enum Depth {
     /// The pass has none.
     Absent,
     Test,
+    /// Passes only behind what has been drawn. At the far plane, that is wherever anything has.
+    TestBehind,
     Write,
     /// Writes, a little further away on slopes, so that a surface does not shadow itself.
     WriteBiased,
@@ -106,7 +108,11 @@ impl Pipeline {
         let depth = vk::PipelineDepthStencilStateCreateInfo::default()
             .depth_test_enable(desc.depth != Depth::Absent)
             .depth_write_enable(matches!(desc.depth, Depth::Write | Depth::WriteBiased))
-            .depth_compare_op(vk::CompareOp::GREATER_OR_EQUAL);
+            .depth_compare_op(if desc.depth == Depth::TestBehind {
+                vk::CompareOp::LESS
+            } else {
+                vk::CompareOp::GREATER_OR_EQUAL
+            });
         let (format, count) = desc.colors;
         let (colors, blends) = (vec![format; count], vec![desc.blend.state(); count]);
         let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blends);

@@ -71,15 +71,14 @@ impl FrameGlobals {
             light_grid_corner: lights.corner,
             cells_per_metre: lights.cells_per_metre,
             cell_counts: lights.counts,
-            first_cell: lights.first_cell,
-            background_color: if let Background::Color(color) = scene.background { color } else { Vec3::ZERO },
             exposure: options.exposure.exp2(),
-            depth_range: view.depth_range(plan.bounds).into(),
+            background_color: if let Background::Color(color) = scene.background { color } else { Vec3::ZERO },
             environment_turns: lighting.environment_rotation / TAU,
+            depth_range: view.depth_range(plan.bounds).into(),
             model_size: plan.model_size,
             shadow_depth: plan.shadows.depth,
             gbuffer_size: targets.gbuffer.size.as_vec2(),
-            padding: 0.0,
+            padding: Vec2::ZERO,
         }]);
         Ok(())
     }

@@ -100,15 +100,14 @@ blocks! {
         light_grid_corner: Vec3,
         cells_per_metre: f32,
         cell_counts: UVec3,
-        first_cell: u32,
-        background_color: Vec3,
         exposure: f32,
+        background_color: Vec3,
+        environment_turns: f32,
         depth_range: Vec2,
         gbuffer_size: Vec2,
-        environment_turns: f32,
         model_size: f32,
         shadow_depth: f32,
-        padding: f32,
+        padding: Vec2,
     }
     MaterialConstants {
         base_color: Vec4,

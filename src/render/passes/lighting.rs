@@ -1,11 +1,12 @@
 //! Shades the G-buffer, and adds the ground and the background. It tone maps too, unless transparency follows.
 
 use super::context::Context;
-use crate::gpu::{Image, Result};
+use crate::gpu::{Attachment, Depth, Image, Result};
 use crate::render::options::View;
-use crate::render::pipelines::Shader;
+use crate::render::pipelines::{PipelineDesc, Shader};
 use crate::render::shader_interface::{
-    EXTENDED, GROUND_GRID, HIGH_RANGE, OVERLAY, VIEW_ALBEDO, VIEW_DEPTH, VIEW_NORMAL, VIEW_SHADED, feature_if,
+    EXTENDED, GROUND_GRID, HIGH_RANGE, OVERLAY, VIEW_ALBEDO, VIEW_BACKGROUND, VIEW_DEPTH, VIEW_NORMAL, VIEW_SHADED,
+    feature_if,
 };
 use crate::render::targets::PICTURE_FORMAT;
 
@@ -25,5 +26,19 @@ pub fn record(context: &Context, lit: &Image) -> Result<()> {
     };
     let extension = targets.gbuffer_extension.as_ref().unwrap_or(&targets.gbuffer);
     context.read_images([&targets.gbuffer, &targets.depth, extension]);
-    context.full_screen_pass(lit, Shader::Lighting, constants)
+    if context.options.view != View::Shaded || context.has_overlay() {
+        return context.full_screen_pass(lit, Shader::Lighting, constants);
+    }
+
+    // The depth test sends empty pixels to a shader that reads no G-buffer, and whose one material is a constant.
+    let Context { commands, pipelines, .. } = context;
+    let background = [VIEW_BACKGROUND, features & !EXTENDED, 0];
+    commands.pass(&[Attachment::Overwrite(lit)], Some(Attachment::ReadOnly(&targets.depth)), || {
+        for (depth, constants) in [(Depth::Test, background), (Depth::TestBehind, constants)] {
+            let desc = PipelineDesc::new(Shader::Fullscreen, Shader::Lighting, lit.format);
+            pipelines.graphics(commands, PipelineDesc { depth, constants, ..desc })?;
+            commands.draw(0..3, 0..1);
+        }
+        Ok(())
+    })
 }

@@ -4,6 +4,7 @@
 //! there, and not how many there are or how small they look.
 
 use glam::{UVec3, Vec3};
+use half::f16;
 
 use crate::math::Bounds;
 use crate::scene::PointLight;
@@ -17,10 +18,8 @@ pub struct LightGrid {
     pub corner: Vec3,
     pub cells_per_metre: f32,
     pub counts: UVec3,
-    /// Each light's colour and inverse range; from `first_cell` on, where each cell's list starts and ends;
-    /// then the lists, each entry a light's position and index.
+    /// Where each cell's list starts and ends, and then the lists.
     pub texels: Vec<[u32; 4]>,
-    pub first_cell: u32,
     /// Each cell that each light touches.
     pairs: Vec<[u32; 2]>,
 }
@@ -48,13 +47,10 @@ impl LightGrid {
 
     /// A counting sort of the pairs by cell.
     fn write_texels(&mut self, lights: &[PointLight]) {
-        let color_and_range = |light: &PointLight| light.color.extend(light.range.recip()).to_array().map(f32::to_bits);
-        self.texels.extend(lights.iter().map(color_and_range));
-        self.first_cell = self.texels.len() as u32;
-        let first_entry = self.texels.len() + self.counts.element_product() as usize;
-        self.texels.resize(first_entry + self.pairs.len(), [0; 4]);
-        let (head, entries) = self.texels.split_at_mut(first_entry);
-        let cells = &mut head[self.first_cell as usize..];
+        let first_entry = self.counts.element_product() as usize;
+        let mut texels = std::mem::take(&mut self.texels);
+        texels.resize(first_entry + self.pairs.len(), [0; 4]);
+        let (cells, entries) = texels.split_at_mut(first_entry);
 
         for &[cell, _] in &self.pairs {
             let [_, count, ..] = &mut cells[cell as usize];
@@ -69,10 +65,27 @@ impl LightGrid {
         }
         for &[cell, light] in &self.pairs {
             let [_, end, ..] = &mut cells[cell as usize];
-            let [x, y, z] = lights[light as usize].position.to_array().map(f32::to_bits);
-            entries[*end as usize - first_entry] = [x, y, z, light];
+            entries[*end as usize - first_entry] = self.entry(cell, &lights[light as usize]);
             *end += 1;
         }
+        self.texels = texels;
+    }
+
+    /// One texel, since a software driver pays more for reading a light than for shading with it. It holds the
+    /// light's place as seen from the cell's centre, and as halves its colour and the cell's width in ranges.
+    fn entry(&self, cell: u32, light: &PointLight) -> [u32; 4] {
+        let half = |value: f32| f16::from_f32(value).clamp(f16::MIN, f16::MAX);
+        let width = half((self.cells_per_metre * light.range).recip());
+        // A light that touches the cell is less than its range and the cell's width away.
+        let offset = (light.position - self.centre(cell)) / (light.range * (1.0 + width.to_f32()));
+        let place = offset.extend(0.0).to_array().map(|share| (share * f32::from(i16::MAX)).round() as i16);
+        let [red, green, blue] = light.color.to_array().map(half);
+        bytemuck::cast([place, bytemuck::cast([red, green, blue, width])])
+    }
+
+    fn centre(&self, cell: u32) -> Vec3 {
+        let (x, row) = (cell % self.counts.x, cell / self.counts.x);
+        self.corner + (UVec3::new(x, row / self.counts.z, row % self.counts.z).as_vec3() + 0.5) / self.cells_per_metre
     }
 
     pub fn is_empty(&self) -> bool {
@@ -136,11 +149,11 @@ mod tests {
         let (mut listed, mut reaching) = (0, 0);
         for point in (0..500).map(|_| point()) {
             let cell = ((point - grid.corner) * grid.cells_per_metre).as_uvec3();
-            let [start, end, ..] =
-                grid.texels[(grid.first_cell + (cell.y * grid.counts.z + cell.z) * grid.counts.x + cell.x) as usize];
-            let list: Vec<u32> = (start..end).map(|entry| grid.texels[entry as usize][3]).collect();
-            for (index, _) in (0..).zip(&lights).filter(|(_, light)| light.position.distance(point) < light.range) {
-                assert!(list.contains(&index), "light {index} is missing at {point}");
+            let cell = (cell.y * grid.counts.z + cell.z) * grid.counts.x + cell.x;
+            let [start, end, ..] = grid.texels[cell as usize];
+            let list = &grid.texels[start as usize..end as usize];
+            for light in lights.iter().filter(|light| light.position.distance(point) < light.range) {
+                assert!(list.contains(&grid.entry(cell, light)), "{light:?} is missing at {point}");
                 reaching += 1;
             }
             listed += list.len();
