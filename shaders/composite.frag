@@ -32,10 +32,10 @@ Picture over(Picture behind, vec4 layer, float unlit) {
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
     uint kind = has_texel(texelFetch(depth_buffer, pixel, 0).r) ? kind_of(texelFetch(gbuffer, pixel, 0)) : KIND_NOTHING;
-    vec4 opaque = texelFetch(opaque_scene, pixel, 0), unlit = texelFetch(unlit_layers, pixel, 0);
+    vec4 opaque = texelFetch(opaque_scene, pixel, 0), unlit = VARIANT == ALL_LAYERS ? texelFetch(unlit_layers, pixel, 0) : vec4(0);
     Picture picture = Picture(opaque, is_display_color(kind) ? opaque.a : 0.0);
-    if (kind != KIND_OVERLAY) {
-        picture = over(picture, texelFetch(last_layer, pixel, 0), unlit.z);
+    if (kind != KIND_OVERLAY) picture = over(picture, texelFetch(last_layer, pixel, 0), unlit.z);
+    if (kind != KIND_OVERLAY && VARIANT == ALL_LAYERS) {
         picture = over(picture, texelFetch(second_layer, pixel, 0), unlit.y);
         picture = over(picture, texelFetch(first_layer, pixel, 0), unlit.x);
     }

@@ -103,6 +103,10 @@ const uint TILE_COUNT = 11;
 const uint PATTERN_BLUR = 0;
 const uint WIDE_BLUR = 1;
 
+// The first specialisation constant of the composite pass.
+const uint ALL_LAYERS = 0;
+const uint LAST_LAYER = 1;
+
 // Views, the first specialisation constant of the lighting pass.
 const uint VIEW_SHADED = 0;
 const uint VIEW_ALBEDO = 1;

@@ -8,9 +8,13 @@
 #include "view.glsl"
 
 layout(location = 0) in vec4 normal_and_handedness;
-layout(location = 1) in vec4 color;
 layout(location = 2) in vec4 uvs;
+#ifdef PROXY
+const vec4 color = vec4(1), tangent_and_scale = vec4(0);
+#else
+layout(location = 1) in vec4 color;
 layout(location = 3) in vec4 tangent_and_scale;
+#endif
 
 // The size of a proxy mesh's grid, and then its voxels. Its `uvs` are its position in the grid.
 TABLE(SLOT_INPUT, voxels);

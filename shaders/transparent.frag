@@ -34,9 +34,8 @@ void main() {
         }
     }
 
-    float optical_depth = -log(1.0 - min(coverage * opacity, 0.9995));
     int layer = reaches(gl_FragCoord.z, first_depth) ? 0 : reaches(gl_FragCoord.z, second_depth) ? 1 : 2;
-    vec4 in_layer = vec4(equal(ivec4(layer), ivec4(0, 1, 2, 3))) * optical_depth;
+    vec4 in_layer = vec4(equal(ivec4(layer), ivec4(0, 1, 2, 3))) * optical_depth(coverage * opacity);
     layers[0] = vec4(color / opacity, 1) * in_layer.x;
     layers[1] = vec4(color / opacity, 1) * in_layer.y;
     layers[2] = vec4(color / opacity, 1) * in_layer.z;

@@ -11,6 +11,7 @@ use super::globals::FrameGlobals;
 use super::options::{RenderOptions, View};
 use super::passes::culling::{ComputeContext, Counts};
 use super::passes::posing::{self, PosingPass};
+use super::passes::transparent::TransparentDraws;
 use super::passes::{self, Context};
 use super::pipelines::Pipelines;
 use super::plan::{FEW_INSTANCES, FramePlan, Survey};
@@ -214,12 +215,13 @@ impl SceneRenderer {
             passes::joints::record(context)?;
             frame.mark("joints");
         }
-        let transparency = targets.transparency.as_ref().filter(|_| passes::transparent::is_needed(context));
-        passes::lighting::record(context, transparency.map_or(lit, |images| &images.opaque_scene))?;
+        let transparency =
+            targets.transparency.as_ref().and_then(|images| Some((images, TransparentDraws::of(context)?)));
+        passes::lighting::record(context, transparency.as_ref().map_or(lit, |(images, _)| &images.opaque_scene))?;
         frame.mark("lighting");
-        if let Some(images) = transparency {
-            passes::transparent::record(context, images)?;
-            passes::composite::record(context, images, lit)?;
+        if let Some((images, draws)) = transparency {
+            draws.record(context, images)?;
+            passes::composite::record(context, images, draws.fills_all_layers(), lit)?;
             frame.mark("transparent");
         }
         if targets.lit.is_some() {

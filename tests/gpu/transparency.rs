@@ -1,13 +1,15 @@
 //! Blended surfaces: their order, their range, and tinted actors.
 
+use rigview::animation::Player;
 use rigview::glam::{Affine3A, Vec3, Vec4};
-use rigview::model::{AlphaMode, Material, MaterialExtensions};
+use rigview::model::{AlphaMode, Material, MaterialExtensions, Model};
 use rigview::render::Weights;
 use rigview::scene::{Background, Scene};
+use rigview::skinning::{Deformer, Method};
 
 use crate::ball::{self, draw};
 use crate::pixels::{self, assert_near, at, neutral_grey, srgb};
-use crate::stage::{arranged, head_on, square, squares, with_renderer};
+use crate::stage::{SMALL, arranged, head_on, options, square, squares, with_renderer};
 
 fn blended(color: Vec4) -> Material {
     Material { base_color: color, alpha: AlphaMode::Blend, unlit: true, double_sided: true, ..Material::default() }
@@ -143,4 +145,22 @@ fn a_tinted_actor_is_seen_through_in_its_tint_and_casts_no_shadow() {
     let [open, beside, behind] = [0.1, 0.4, 0.8].map(|x| at(&picture, x, 0.5));
     assert_near(beside, [open[0], open[1], open[2]], 2);
     assert!(behind[2] > behind[0] + 50 && behind[0] > open[0] / 2, "{behind:?}, {open:?}");
+}
+
+#[test]
+fn distant_cards_blend_as_near_ones_do() {
+    let material =
+        Material { base_color: Vec4::new(1.0, 0.2, 0.1, 0.4), alpha: AlphaMode::Blend, ..Material::default() };
+    let card = Model::assemble(squares(&[material], 1, &[[255; 4]])).unwrap();
+    let mut scene = arranged(Deformer::new(card, Method::Linear), [Player::REST; 400], 1.0);
+    scene.lighting.sun_color = Vec3::ZERO;
+    with_renderer(|renderer| {
+        let [sorted, averaged] = [false, true].map(|simplify| {
+            let options = options(|options| (options.level_of_detail, options.occlusion) = (simplify, false));
+            renderer.picture(&scene, &options, SMALL * 2).unwrap()
+        });
+        assert!(pixels::count(&averaged, |[red, _, blue, _]| red > blue.saturating_add(40)) > 1000);
+        let differing = pixels::differing(&sorted, &averaged, 12);
+        assert!(differing < 50, "{differing} pixels differ");
+    });
 }

@@ -5,7 +5,9 @@ use super::mesh_draws::{MeshDraw, mesh_draws};
 use crate::gpu::{Attachment, Depth, Result};
 use crate::render::options::View;
 use crate::render::pipelines::{PipelineDesc, Shader};
-use crate::render::shader_interface::{ENVIRONMENT, EXTENDED, TOON, TRANSMISSION, feature_if};
+use crate::render::shader_interface::{
+    ENVIRONMENT, EXTENDED, SHOW_WEIGHTS, TOON, TRANSMISSION, VOXEL_SURFACE, feature_if,
+};
 
 pub fn record(context: &Context) -> Result<()> {
     let (commands, targets) = (context.commands, context.targets);
@@ -21,9 +23,13 @@ pub fn record(context: &Context) -> Result<()> {
     let reflects = feature_if(is_shaded && context.scene.lighting.environment.is_some(), ENVIRONMENT);
     let desc =
         PipelineDesc { depth: Depth::Write, ..PipelineDesc::new(Shader::Skinned, Shader::Gbuffer, gbuffer.format) };
+    let proxy = PipelineDesc { vertex: Shader::ProxyVertex, fragment: Some(Shader::ProxyFragment), ..desc };
     let color = if context.has_overlay() { Attachment::Clear(gbuffer) } else { Attachment::Overwrite(gbuffer) };
     commands.pass(&[color], Some(Attachment::Clear(depth)), || {
-        plain.iter().try_for_each(|draw| draw.record_for_camera(desc, reflects, !(EXTENDED | TRANSMISSION) | TOON))
+        plain.iter().try_for_each(|draw| {
+            let is_proxy = draw.appearance().0 & (VOXEL_SURFACE | SHOW_WEIGHTS) == VOXEL_SURFACE;
+            draw.record_for_camera(if is_proxy { proxy } else { desc }, reflects, !(EXTENDED | TRANSMISSION) | TOON)
+        })
     })?;
 
     // A pass of their own, so that plain materials never write the second texel.

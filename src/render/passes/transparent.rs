@@ -2,48 +2,86 @@
 //!
 //! Two passes of depth peeling find each pixel's two nearest surfaces, and a third shades every fragment once. So
 //! three surfaces blend exactly, those behind the second are averaged, and the order of the draws plays no part.
+//! A distant instance is drawn only once, straight into that average.
 
 use super::context::Context;
 use super::mesh_draws::{MeshDraw, mesh_draws};
 use crate::gpu::{Access, Attachment, Blend, Depth, Resource, Result};
+use crate::lod::LEVEL_ERRORS;
 use crate::render::pipelines::{PipelineDesc, Shader};
 use crate::render::shader_interface::{
-    CUTOUT, ONE_SIDED_MIRROR, SECOND_LAYER, SHOW_WEIGHTS, SLOT_IMAGES, TINT, TOON, TRANSMISSION,
+    CUTOUT, ONE_SIDED_MIRROR, SECOND_LAYER, SHOW_WEIGHTS, SLOT_IMAGES, TINT, TOON, TRANSMISSION, UNLIT,
 };
 use crate::render::targets::TransparencyTargets;
 
-fn transparent_draws<'a>(context: &'a Context) -> impl Iterator<Item = MeshDraw<'a>> {
-    mesh_draws(context).filter(|draw| draw.batch.in_view && (draw.material.transparent || draw.tint().is_some()))
+/// An instance that is no more pixels across than this is distant.
+const DISTANT_PIXELS: f32 = 33.0;
+
+pub struct TransparentDraws<'a> {
+    sorted: Vec<MeshDraw<'a>>,
+    distant: Vec<MeshDraw<'a>>,
 }
 
-/// Whether the frame draws any such surface.
-pub fn is_needed(context: &Context) -> bool {
-    transparent_draws(context).next().is_some()
+impl<'a> TransparentDraws<'a> {
+    /// None if the frame has no such surface.
+    pub fn of(context: &'a Context) -> Option<Self> {
+        let is_transparent = |draw: &MeshDraw| draw.material.transparent || draw.tint().is_some();
+        // Glass needs its depth for what it shows, and an unlit surface needs a second target.
+        let is_distant = |draw: &MeshDraw| {
+            LEVEL_ERRORS[draw.batch.level] * DISTANT_PIXELS >= 1.0 && draw.appearance().0 & (TRANSMISSION | UNLIT) == 0
+        };
+        let draws = mesh_draws(context).filter(|draw| draw.batch.in_view && is_transparent(draw));
+        let (distant, sorted): (Vec<_>, Vec<_>) =
+            draws.map(MeshDraw::in_file_order).flat_map(MeshDraw::with_outline).partition(is_distant);
+        (!sorted.is_empty() || !distant.is_empty()).then_some(Self { sorted, distant })
+    }
+
+    /// Otherwise only the last layer is drawn to.
+    pub fn fills_all_layers(&self) -> bool {
+        !self.sorted.is_empty()
+    }
+
+    pub fn record(&self, context: &Context, images: &TransparencyTargets) -> Result<()> {
+        if self.fills_all_layers() {
+            peel(context, images, &self.sorted)?;
+            shade_layers(context, images, &self.sorted)?;
+        }
+        if self.distant.is_empty() {
+            return Ok(());
+        }
+        let [_, _, last_layer, _] = &images.layers;
+        let lights = context.prepare_shading();
+        let desc = additive(Shader::TransparentDistant, last_layer.format, 1);
+        let color = if self.fills_all_layers() { Attachment::Keep(last_layer) } else { Attachment::Clear(last_layer) };
+        context.commands.pass(&[color], Some(Attachment::ReadOnly(&context.targets.depth)), || {
+            self.distant.iter().try_for_each(|draw| draw.record_for_camera(desc, lights, !0))
+        })
+    }
 }
 
-pub fn record(context: &Context, images: &TransparencyTargets) -> Result<()> {
-    let (commands, TransparencyTargets { opaque_scene, behind_glass, peeled_depths, layers }) =
-        (context.commands, images);
-    let draws: Vec<_> =
-        transparent_draws(context).map(MeshDraw::in_file_order).flat_map(MeshDraw::with_outline).collect();
-
-    let [first, second] = peeled_depths;
-    let peel = PipelineDesc {
+fn peel(context: &Context, images: &TransparencyTargets, draws: &[MeshDraw]) -> Result<()> {
+    let [first, second] = &images.peeled_depths;
+    let desc = PipelineDesc {
         colors: Default::default(),
         depth: Depth::Write,
         ..PipelineDesc::new(Shader::Skinned, Shader::Peel, first.format)
     };
     // The first pass reads no depth, but its slot must hold an image.
-    for (nearer, peeled, layer) in [(opaque_scene, first, 0), (first, second, SECOND_LAYER)] {
+    for (nearer, peeled, layer) in [(&images.opaque_scene, first, 0), (first, second, SECOND_LAYER)] {
         context.read_images([nearer]);
-        commands.pass(&[], Some(Attachment::Clear(peeled)), || {
+        context.commands.pass(&[], Some(Attachment::Clear(peeled)), || {
             let coverage = CUTOUT | ONE_SIDED_MIRROR | SHOW_WEIGHTS | TRANSMISSION | TINT | TOON;
-            draws.iter().try_for_each(|draw| draw.record_for_camera(peel, layer, coverage))
+            draws.iter().try_for_each(|draw| draw.record_for_camera(desc, layer, coverage))
         })?;
     }
+    Ok(())
+}
 
+fn shade_layers(context: &Context, images: &TransparencyTargets, draws: &[MeshDraw]) -> Result<()> {
+    let (commands, TransparencyTargets { opaque_scene, behind_glass, peeled_depths, layers }) =
+        (context.commands, images);
     if let Some(behind_glass) = behind_glass {
-        context.read_images([opaque_scene, &context.targets.depth, first]);
+        context.read_images([opaque_scene, &context.targets.depth, &peeled_depths[0]]);
         context.full_screen_pass(behind_glass, Shader::BehindGlass, [0; 3])?;
         commands.generate_mipmaps(behind_glass);
         commands.transition(behind_glass, Access::Read);
@@ -52,13 +90,17 @@ pub fn record(context: &Context, images: &TransparencyTargets) -> Result<()> {
     let behind_glass = behind_glass.as_ref().unwrap_or(opaque_scene);
     context.bind([(SLOT_IMAGES + 2, Resource::Image(behind_glass, &context.statics.trilinear_sampler))]);
     let lights = context.prepare_shading();
-    let desc = PipelineDesc {
-        colors: (layers[0].format, layers.len()),
-        depth: Depth::Test,
-        blend: Blend::Add,
-        ..PipelineDesc::new(Shader::Skinned, Shader::Transparent, layers[0].format)
-    };
-    commands.pass(&layers.each_ref().map(Attachment::Clear), Some(Attachment::Keep(&context.targets.depth)), || {
+    let desc = additive(Shader::Transparent, layers[0].format, layers.len());
+    commands.pass(&layers.each_ref().map(Attachment::Clear), Some(Attachment::ReadOnly(&context.targets.depth)), || {
         draws.iter().try_for_each(|draw| draw.record_for_camera(desc, lights, !0))
     })
+}
+
+fn additive(shader: Shader, format: ash::vk::Format, layers: usize) -> PipelineDesc {
+    PipelineDesc {
+        colors: (format, layers),
+        depth: Depth::Test,
+        blend: Blend::Add,
+        ..PipelineDesc::new(Shader::Skinned, shader, format)
+    }
 }
