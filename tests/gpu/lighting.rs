@@ -73,7 +73,7 @@ fn the_edge_filter_halves_the_error_along_a_slanted_edge_and_changes_nothing_els
                 .sum()
         };
         assert!(2 * error(&filtered) < error(&jagged), "{} against {}", error(&filtered), error(&jagged));
-        assert_eq!([at(&filtered, 0.5, 0.5), at(&filtered, 0.02, 0.02)], [[255; 4], [0; 4]]);
+        assert_eq!([at(&filtered, 0.5, 0.5), at(&filtered, 0.02, 0.02)], [at(&jagged, 0.5, 0.5), [0; 4]]);
     });
 }
 
