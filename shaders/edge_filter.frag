@@ -58,7 +58,7 @@ void main() {
         if (abs(other - own) > MIN_CONTRAST / 2.0) {
             vec2 back = edge_end(pixel, -along, across, own, other), ahead = edge_end(pixel, along, across, own, other);
             vec2 nearer = back.x < ahead.x ? back : back.x > ahead.x ? ahead : max(back, ahead);
-            share = nearer.y * max(0.5 - nearer.x / (back.x + ahead.x), back.x + ahead.x < 1.5 ? 0.125 : 0.0);
+            share = nearer.y * max(0.5 - nearer.x / (back.x + ahead.x), back.x + ahead.x < 1.5 ? 0.25 : 0.0);
         }
         float surround = (2.0 * dot(sides, vec4(1)) + dot(corners, vec4(1))) / 12.0;
         share = max(share, SPECK_BLEND * smoothstep(0.35, 1.0, abs(surround - own) / contrast));

@@ -14,7 +14,7 @@ layout(binding = SLOT_IMAGES + 1) uniform sampler2D depth_buffer;
 layout(location = 0) out uvec4 result;
 
 const int SLICES = 2;
-const int STEPS = 10;
+const int MAX_STEPS = 10;
 // As a share of the picture's height.
 const float MAX_REACH = 0.4;
 // The sine of the least angle by which an occluder must rise. Facets of a smooth mesh rise less.
@@ -70,6 +70,8 @@ vec4 blocked_around(ivec2 pixel, vec3 point, vec3 normal, vec3 face_normal) {
     float height = float(textureSize(depth_buffer, 0).y), texel = 2.0 * globals.half_size.y * spread_at(point.z) / height;
     float reach = min(occlusion_radius() / texel, MAX_REACH * height), radius = reach * texel;
     vec3 to_eye = globals.far > 0.0 ? vec3(0, 0, -1) : -normalize(point);
+    // In a crowd, occluders are only a few pixels away.
+    int steps = clamp(int(reach / 2.0) + 1, 2, MAX_STEPS);
     vec4 blocked = vec4(0);
     float total = 0.0;
     for (int index = 0; index < SLICES; index++) {
@@ -84,8 +86,8 @@ vec4 blocked_around(ivec2 pixel, vec3 point, vec3 normal, vec3 face_normal) {
         total += weight;
 
         uint mask = 0;
-        for (int step = 0; step < 2 * STEPS; step++) {
-            float side = (step & 1) == 0 ? 1.0 : -1.0, share = (float(step / 2) + stagger) / float(STEPS);
+        for (int step = 0; step < 2 * steps; step++) {
+            float side = (step & 1) == 0 ? 1.0 : -1.0, share = (float(step / 2) + stagger) / float(steps);
             vec3 offset = drawn_point_at(pixel + ivec2(round(heading * side * (1.5 + share * share * reach)))) - point;
             float distance = length(offset);
             vec3 front = offset / max(distance, 1e-30);
