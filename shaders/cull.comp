@@ -43,6 +43,11 @@ bool is_in_view(Box box) {
     return true;
 }
 
+Box shadow_of(Box caster) {
+    vec3 half_way = 0.5 * cull.shadow_fall * max(caster.centre.y + caster.half_size.y - cull.shadow_floor, 0.0);
+    return Box(caster.centre + half_way, caster.half_size + abs(half_way) + cull.shadow_margin);
+}
+
 // A bit for each cascade that the box can cast a shadow in.
 uint cascades_of(Box box, bool is_sure) {
     Box seen = transformed(box, mat4x3(globals.sun_from_world));
@@ -78,7 +83,7 @@ void main() {
     // A blend of two poses can reach where neither does.
     bool is_sure = header.z != 0 && !is_fading;
     bool in_view = cull.may_cull == 0 || !is_sure || is_in_view(box);
-    uint cascades = cascades_of(box, is_sure);
+    uint cascades = in_view || is_in_view(shadow_of(box)) ? cascades_of(box, is_sure) : 0;
 
     float scale = max(max(length(world_from_model[0]), length(world_from_model[1])), length(world_from_model[2]));
     float max_error = pixel_at(length(max(abs(globals.eye - box.centre) - box.half_size, 0.0)));

@@ -1,6 +1,10 @@
 // What the two steps of the culling pass share. src/render/plan/culler.rs decides the same on the host.
 
 layout(push_constant) uniform CullConstants {
+    // See ShadowReach.
+    vec3 shadow_fall;
+    float shadow_floor;
+    float shadow_margin;
     uint first_input;
     uint instance_count;
     // In the bone buffer: a key for each instance, and then for each view room to list them all.

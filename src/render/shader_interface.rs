@@ -177,6 +177,9 @@ blocks! {
         key_base: u32,
     }
     CullConstants {
+        shadow_fall: Vec3,
+        shadow_floor: f32,
+        shadow_margin: f32,
         first_input: u32,
         instance_count: u32,
         key_base: u32,

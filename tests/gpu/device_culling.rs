@@ -108,3 +108,24 @@ fn single_instances_of_many_actors_are_culled_too() {
         assert_eq!([all.1, culled.1], [5, 1]);
     });
 }
+
+#[test]
+fn an_instance_whose_shadow_cannot_be_in_view_is_culled_and_no_shadow_is_lost() {
+    let mut scene = crowd(rigs::arm(), Method::Linear, 400);
+    (scene.camera.eye, scene.camera.target) = (Vec3::new(0.0, 2.0, 0.0), Vec3::new(0.0, 0.0, -6.0));
+    with_renderer(|renderer| {
+        for (to_sun, most_posed) in [(Vec3::new(0.3, 0.4, 1.0), 250), (Vec3::new(1.0, 0.02, 1.0), 400)] {
+            scene.lighting.to_sun = to_sun;
+            let [all, on_host, on_device] =
+                [(false, Posing::Cpu), (true, Posing::Cpu), (true, Posing::Gpu)].map(|own| {
+                    let options = options(|options| {
+                        (options.culling, options.posing) = own;
+                        (options.level_of_detail, options.antialias, options.occlusion) = (false, false, false);
+                    });
+                    (renderer.picture(&scene, &options, SIZE).unwrap(), renderer.stats().instances)
+                });
+            assert!(all.0 == on_host.0 && pixels::differing(&all.0, &on_device.0, 20) < 30);
+            assert!(on_host.1 == on_device.1 && on_host.1 <= most_posed, "{} and {}", on_host.1, on_device.1);
+        }
+    });
+}

@@ -92,6 +92,9 @@ impl IndirectDraws {
         commands.bind(&pipelines.layout, resources);
         for (index, chunk) in layout.chunks.iter().enumerate() {
             let constants = CullConstants {
+                shadow_fall: culling.shadow_reach.fall,
+                shadow_floor: culling.shadow_reach.floor,
+                shadow_margin: culling.shadow_reach.margin,
                 first_input: chunk.instances.start as u32,
                 instance_count: chunk.instances.len() as u32,
                 key_base: layout.key_base(chunk),

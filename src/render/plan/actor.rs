@@ -7,6 +7,7 @@ use glam::Affine3A;
 use rayon::prelude::*;
 
 use super::culler::{Culler, FEW_INSTANCES, SortKey};
+use super::shadows::ShadowReach;
 use super::survey::Survey;
 use crate::animation::Player;
 use crate::render::assets::{ModelAssets, RigAssets};
@@ -38,6 +39,7 @@ pub struct DeviceCulling {
     /// The camera, and each cascade.
     pub views: usize,
     pub may_cull: bool,
+    pub shadow_reach: ShadowReach,
 }
 
 #[derive(Default)]
@@ -115,7 +117,13 @@ impl ActorPlan {
         *self = Self {
             batches: levels.clone().map(batch).collect(),
             mirrored: survey.mirrored,
-            on_device: Some(DeviceCulling { survey, levels, views, may_cull: culler.cull }),
+            on_device: Some(DeviceCulling {
+                survey,
+                levels,
+                views,
+                may_cull: culler.cull,
+                shadow_reach: culler.shadows.reach,
+            }),
             ..Self::default()
         };
     }

@@ -65,7 +65,13 @@ impl Culler<'_> {
         let distance = bounds.distance_to(self.view.eye);
 
         let in_view = !self.cull || !is_conservative || self.frustum.intersects(bounds);
-        let cascades = if is_conservative { self.shadows.cascades_of(bounds) } else { u8::MAX };
+        let cascades = match is_conservative {
+            true if in_view || self.frustum.intersects(self.shadows.reach.of(bounds)) => {
+                self.shadows.cascades_of(bounds)
+            }
+            true => 0,
+            false => u8::MAX,
+        };
         let max_error = match self.shadows.cascades.get(cascades.trailing_zeros() as usize) {
             Some(finest) if !in_view => finest.texel_size(),
             _ => self.pixel_size(distance),

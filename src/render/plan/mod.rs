@@ -49,11 +49,12 @@ impl FramePlan {
         self.bounds = scene.bounds();
         self.view = scene.view(|| self.bounds);
         self.model_size = scene.actors.iter().filter_map(shown_size).fold(1e-12, f32::max);
+        let ground = scene.ground.map(|ground| ground.centre.y);
         let has_shadows = options.shadows && options.view == View::Shaded && scene.lighting.sun_color != Vec3::ZERO;
         let shadows = has_shadows
-            .then(|| ShadowPlan::new(scene.lighting.to_sun, self.bounds, self.model_size, &self.view, aspect));
+            .then(|| ShadowPlan::new(scene.lighting.to_sun, self.bounds, ground, self.model_size, &self.view, aspect));
         self.shadows = shadows.flatten().unwrap_or_default();
-        self.lights.update(&scene.lighting.points, scene.ground.map(|ground| ground.centre.y), self.bounds);
+        self.lights.update(&scene.lighting.points, ground, self.bounds);
 
         // Ghosts come and go, and must not change how the others are drawn.
         let solid_actors = scene.actors.iter().filter(|actor| actor.tint().is_none());

@@ -11,6 +11,9 @@ const DEPTH_RATIO: f32 = 3.0;
 /// The share of a cascade's width that it serves alone. Outside that, `shaders/shadow.glsl` fades into the next.
 const INNER_SHARE: f32 = 0.85;
 
+/// Wider than any scene, and still finite in a sum.
+const MAX_MARGIN: f32 = 1e30;
+
 /// A square of the sun's view.
 #[derive(Clone, Copy, Debug)]
 pub struct Cascade {
@@ -27,11 +30,30 @@ pub struct ShadowPlan {
     pub depth: f32,
     /// Nearest first.
     pub cascades: Vec<Cascade>,
+    pub reach: ShadowReach,
+}
+
+/// How far a shadow goes from its caster.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ShadowReach {
+    /// The light's way for each metre that it falls.
+    pub fall: Vec3,
+    /// Nothing below this height takes a shadow.
+    pub floor: f32,
+    /// Room for the penumbra. Under a sun so low that shadows have no end, it takes in the whole scene.
+    pub margin: f32,
 }
 
 impl ShadowPlan {
     /// None for a scene that has no size.
-    pub(super) fn new(to_sun: Vec3, scene: Bounds, model_size: f32, view: &CameraView, aspect: f32) -> Option<Self> {
+    pub(super) fn new(
+        to_sun: Vec3,
+        scene: Bounds,
+        ground: Option<f32>,
+        model_size: f32,
+        view: &CameraView,
+        aspect: f32,
+    ) -> Option<Self> {
         let axes = Camera { eye: to_sun, target: Vec3::ZERO, ..view.camera }.axes();
         let turn = Affine3A::from_mat3(Mat3::from_diagonal(Vec3::new(1.0, -1.0, 1.0)) * axes.transpose());
         // The margins are for limbs that swing out further than they were seen to.
@@ -61,7 +83,14 @@ impl ShadowPlan {
         };
         let cascades: Vec<_> = (0..count).filter_map(cascade).collect();
         let sun_from_world = to_depth * turn;
-        (!scene.is_empty() && sun_from_world.is_finite()).then_some(Self { sun_from_world, depth, cascades })
+        let texel_size = cascades.iter().map(Cascade::texel_size).fold(0.0, f32::max);
+        let is_high = to_sun.normalize().y > 0.05;
+        let reach = ShadowReach {
+            fall: if is_high { -to_sun / to_sun.y } else { Vec3::ZERO },
+            floor: (scene.min.y - 0.5 * model_size).min(ground.unwrap_or(f32::INFINITY)),
+            margin: if is_high { 0.05 * model_size + 5.0 * texel_size } else { MAX_MARGIN },
+        };
+        (!scene.is_empty() && sun_from_world.is_finite()).then_some(Self { sun_from_world, depth, cascades, reach })
     }
 
     /// A bit for each cascade in which what fills `bounds` can cast a shadow that is looked up.
@@ -83,6 +112,14 @@ impl ShadowPlan {
             }
         }
         bits
+    }
+}
+
+impl ShadowReach {
+    /// A box round the shadow of what fills `caster`.
+    pub(super) fn of(&self, caster: Bounds) -> Bounds {
+        let way = self.fall * (caster.max.y - self.floor).max(0.0);
+        caster.union(Bounds { min: caster.min + way, max: caster.max + way }).grown(self.margin)
     }
 }
 
