@@ -59,6 +59,9 @@ pub struct ImportArgs {
     /// Retarget without planting the feet
     #[arg(long)]
     no_foot_lock: bool,
+    /// Leave out a VRM's spring bones
+    #[arg(long)]
+    no_springs: bool,
     #[command(flatten)]
     importer: ImporterArgs,
 }
@@ -66,7 +69,7 @@ pub struct ImportArgs {
 impl ImportArgs {
     pub fn importer(&self) -> Importer {
         let options = RetargetOptions { foot_lock: !self.no_foot_lock, ..RetargetOptions::default() };
-        let importer = self.importer.importer().with_retarget_options(options);
+        let importer = self.importer.importer().with_retarget_options(options).without_springs(self.no_springs);
         self.joint_map.iter().fold(importer, Importer::with_joint_map_file)
     }
 }

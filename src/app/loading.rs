@@ -8,6 +8,7 @@ use super::clip_args::{ChangeReport, ClipChanges};
 use super::error::{Result, no_such_clip};
 use super::prop_args::PropArgs;
 use super::terminal::{self, ProgressBar};
+use super::vrm_baking;
 use crate::import::{ClipFile, Importer, Loaded};
 use crate::model::Model;
 use crate::scene::{ClipChoice, SceneDescription};
@@ -112,6 +113,7 @@ pub fn build_deformer(
     progress: ProgressFn,
 ) -> Result<Deformer> {
     let skin = |model| {
+        let model = vrm_baking::for_playing(&model, None);
         Deformer::with_progress(model, method, &|done, total| progress("finding centres of rotation", done, total))
     };
     Ok(match cage {

@@ -15,6 +15,7 @@ mod stage;
 mod terminal;
 mod value_parsers;
 mod viewer;
+mod vrm_baking;
 
 use std::process::ExitCode;
 

@@ -33,6 +33,7 @@ pub struct Importer {
     assimp_only: bool,
     confined: bool,
     defer_textures: bool,
+    without_springs: bool,
     retarget_options: RetargetOptions,
     joint_map_file: Option<PathBuf>,
     #[cfg_attr(not(feature = "assimp"), expect(dead_code))]
@@ -73,6 +74,11 @@ impl Importer {
     /// once while loading, to find those that cannot be read. It saves the memory of a model that is never drawn.
     pub fn defer_textures(self, yes: bool) -> Self {
         Self { defer_textures: yes, ..self }
+    }
+
+    /// Leaves out the spring bones of a VRM, as [`Model::remove_springs`] does.
+    pub fn without_springs(self, yes: bool) -> Self {
+        Self { without_springs: yes, ..self }
     }
 
     /// Runs Assimp in a child process, with limits on time and memory, so that a crash there is an error here.
@@ -204,7 +210,8 @@ impl Importer {
         if let Some(what) = diagnosis::placeholder(source.bytes()) {
             return Err(Cause::NotAModel(what));
         }
-        let model = assemble(source, self.read(source), self.defer_textures);
+        let mut model = assemble(source, self.read(source), self.defer_textures);
+        model.iter_mut().filter(|_| self.without_springs).for_each(Model::remove_springs);
         // Asked only after a failure, since a custom reader may well expect an archive.
         model.map_err(|cause| {
             diagnosis::not_a_model(source.bytes(), &source.extension()).map_or(cause, Cause::NotAModel)

@@ -143,7 +143,7 @@ impl Model {
     /// What undoes the joint's scale at rest, if it has one.
     fn unscaling(&self, joint: NodeId) -> Result<Option<Transform>, PropError> {
         let is_of_prop = self.attachments.iter().flat_map(Attachment::nodes).any(|node| node == joint);
-        if is_of_prop || joint.index() >= self.skeleton.len() {
+        if is_of_prop || self.is_facing_root(joint) || joint.index() >= self.skeleton.len() {
             return Err(PropError::NotAJoint);
         }
         if self.own.slots.len() + self.attachments.len() >= limits::SLOTS {

@@ -170,25 +170,6 @@ impl Model {
         self.carried.as_ref()
     }
 
-    /// The expressions of a VRM animation by name, each with the node whose translation along X is its weight.
-    pub(crate) fn expression_nodes(&self) -> Vec<(String, NodeId)> {
-        let is_animation = |carried: &&Carried| carried.document.kind == GltfKind::VrmAnimation;
-        let Some(carried) = self.carried().filter(is_animation) else { return Vec::new() };
-        let root: serde_json::Value = serde_json::from_str(&carried.document.json).unwrap_or_default();
-        let groups = &root["extensions"]["VRMC_vrm_animation"]["expressions"];
-        let with_node = |(name, expression): (&String, &serde_json::Value)| {
-            let raw = expression["node"].as_f64()?;
-            let node = carried.nodes.iter().position(|own| own.is_some_and(|own| own as f64 == raw))?;
-            Some((name.clone(), NodeId(node as u32)))
-        };
-        ["preset", "custom"]
-            .into_iter()
-            .filter_map(|group| groups[group].as_object())
-            .flatten()
-            .filter_map(with_node)
-            .collect()
-    }
-
     /// Renames a clip, so that an export keeps what its glTF animation held beside the keys, even once those are edited.
     ///
     /// # Panics

@@ -26,6 +26,7 @@ mod renumbering;
 pub(crate) mod scale_helpers;
 mod shading;
 mod toon;
+pub(crate) mod vrm;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -46,6 +47,7 @@ pub use mesh::{Mesh, MorphTarget, Vertices};
 pub(crate) use outside_files::OutsideFiles;
 pub use prop::{Prop, PropError};
 pub use toon::{OutlineWidthMode, Toon};
+pub use vrm::{Expression, VrmMeta};
 
 use crate::animation::{Clip, HumanBone, NodeId, Pose, Skeleton};
 use crate::math::Bounds;
@@ -78,6 +80,10 @@ pub struct Model {
     clips: Vec<Clip>,
     findings: Vec<Finding>,
     carried: Option<carried::Carried>,
+    vrm: vrm::VrmData,
+    /// The model that this one was made from by baking its VRM data into the clips.
+    #[cfg(feature = "window")]
+    authored: Option<Arc<Model>>,
     pub(crate) outside: OutsideFiles,
     /// The meshes, slots, materials and images above are composed of these three.
     own: composition::OwnParts,
@@ -141,7 +147,7 @@ impl Model {
         &self.meshes
     }
 
-    /// The name of each of [`Pose::morph_weights`].
+    /// The name of each of [`Pose::morph_weights`]. Those of [`expressions`](Self::expressions) come last.
     pub fn morph_names(&self) -> &[String] {
         &self.morph_names
     }

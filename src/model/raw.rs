@@ -6,6 +6,7 @@ use glam::{Affine3A, Quat, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 
 pub use super::carried::GltfDocument;
+pub use super::vrm::VrmData;
 use super::{Finding, Image, Material, MaterialExtensions, MorphTarget, Vertices};
 use crate::animation::{HumanBone, Interpolation, Keyable, Node, Track};
 
@@ -41,6 +42,8 @@ pub struct RawAsset {
     pub glossiness_factors: BTreeMap<usize, f32>,
     /// The meshes whose tangents the file gives. Other meshes get MikkTSpace's, if their materials need any.
     pub tangents: BTreeMap<usize, RawTangents>,
+    /// What a VRM adds to its glTF.
+    pub vrm: VrmData,
     /// The file itself, if it is glTF, so that an export can keep what a model has no place for.
     pub document: Option<GltfDocument>,
 }

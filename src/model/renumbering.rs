@@ -27,6 +27,7 @@ impl Model {
         for node in slots.chain(attachments).chain(lists) {
             *node = ids[node.index()].expect("only a prop's nodes are removed");
         }
+        self.vrm.nodes_mut().for_each(|node| *node = ids[*node].expect("only a prop's nodes are removed").index());
         self.joints.sort_unstable();
         self.scale_helpers.sort_unstable();
         self.carried.iter_mut().for_each(|carried| carried.renumber_nodes(&ids, skeleton.len()));

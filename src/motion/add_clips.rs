@@ -98,12 +98,19 @@ fn summary(retargeter: &Retargeter, source: &Model) -> String {
     let scaled: BTreeSet<NodeId> = tracks.filter(|tracks| scales(tracks)).map(|tracks| tracks.node).collect();
     let scaled: Vec<String> = scaled.into_iter().map(|node| joint_label(source, node)).collect();
 
-    let lists = [("the motion of", joints), ("the stretching of", scaled), ("the morphs", morphs)];
-    let lost: Vec<String> = lists
+    let expressions = retargeter.face.lost_expressions.clone();
+    let lists = [
+        ("the motion of", joints),
+        ("the stretching of", scaled),
+        ("the morphs", morphs),
+        ("the expressions", expressions),
+    ];
+    let mut lost: Vec<String> = lists
         .iter()
         .filter(|(_, names)| !names.is_empty())
         .map(|(what, names)| format!("{what} {}", listed(names)))
         .collect();
+    lost.extend(retargeter.face.loses_gaze.then(|| "the gaze".into()));
     if lost.is_empty() {
         message + "; nothing was left out"
     } else {

@@ -8,6 +8,7 @@
 //! | Make a clip loop | [`close_loop`] |
 //! | Blend cycles, and bake layers | [`blend_in_phase`], [`bake_mix`] |
 //! | Drop keys | [`simplify`] |
+//! | Play a VRM's expressions, constraints and springs | [`bake_vrm`] |
 //!
 //! Two humanoids are paired bone by bone, whatever their names, axes, units and rest poses, and the feet stay
 //! planted. Other skeletons are paired by name or by shape. The result is an ordinary [`Clip`](crate::animation::Clip).
@@ -29,6 +30,7 @@ pub(crate) mod clip_edit;
 mod copy;
 pub mod edit;
 mod error;
+mod face;
 mod follower;
 mod frame_grid;
 mod humanoid;
@@ -58,7 +60,8 @@ pub use retargeter::{Pairing, RetargetOptions, Retargeter};
 #[cfg(feature = "window")]
 pub(crate) use tools::is_loop;
 pub use tools::{
-    ClipError, MotionExtractor, RootMotion, Simplified, Symmetry, bake_mix, blend_in_phase, close_loop, find_cycle,
-    retime, simplify, split, trim,
+    ClipError, MotionExtractor, RootMotion, Simplified, Symmetry, apply_constraints, apply_expressions, bake_mix,
+    bake_vrm, blend_in_phase, close_loop, find_cycle, max_spring_seconds, retime, simplify, simulate_springs, split,
+    trim,
 };
 pub use trails::joint_trails;

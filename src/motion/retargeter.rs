@@ -5,6 +5,7 @@ use glam::Vec3;
 use super::body::{BodyRetargeter, ExtraJoints};
 use super::copy::TrackCopier;
 use super::error::RetargetError;
+use super::face::FaceRetargeter;
 use super::humanoid::Humanoid;
 use super::joint_map::JointMap;
 use super::paired::PairedRetargeter;
@@ -38,7 +39,7 @@ pub enum Pairing {
     Same,
     /// Both are humanoids.
     Humanoid,
-    /// Their joints have the same names, or a joint map pairs them.
+    /// Their joints have the same names, or a joint map pairs them, or a file's own humanoid map that lacks limbs.
     Names,
     /// They have the same shape.
     Structure,
@@ -68,6 +69,7 @@ pub struct Retargeter {
     pub(super) used: Vec<bool>,
     /// For each of the source's morphs, the target's. Several meshes can have a morph of one name.
     pub(super) morphs: Vec<Vec<usize>>,
+    pub(super) face: FaceRetargeter,
     humanoids: Option<[Humanoid; 2]>,
     /// The axis that the source's clips were found to have up.
     pub(super) source_up: Vec3,
@@ -112,16 +114,29 @@ impl Retargeter {
         };
         let mut used = vec![false; from.tree.len()];
         partners.iter().flatten().for_each(|&node| used[node] = true);
-        let (used, source_up) = match &solver {
+        let (mut used, source_up) = match &solver {
             Solver::Copy(_) => (used, Vec3::Y),
             Solver::Paired(_) => (from.tree.with_ancestors(partners.iter().flatten().copied()), Vec3::Y),
             Solver::Body(body) => (body.used.clone(), body.source_up),
         };
+        let face = FaceRetargeter::new(source, &to);
+        face.source_nodes().for_each(|node| used[node] = true);
         let holds_skin = to.leads_to_skin();
         let leaves_skin_still =
             to.is_skinned() && !partners.iter().zip(holds_skin).any(|(partner, holds)| holds && partner.is_some());
         let morphs = match_morphs(target.morph_names(), source.morph_names());
-        Ok(Self { solver, pairing, partners, used, morphs, humanoids, source_up, posed: from.posed, leaves_skin_still })
+        Ok(Self {
+            solver,
+            pairing,
+            partners,
+            used,
+            morphs,
+            face,
+            humanoids,
+            source_up,
+            posed: from.posed,
+            leaves_skin_still,
+        })
     }
 
     /// How the skeletons were paired.
@@ -148,7 +163,8 @@ impl Retargeter {
         }
     }
 
-    /// A clip of the source's skeleton, for the target's. Morph tracks pair by name.
+    /// A clip of the source's skeleton, for the target's. Morph tracks pair by name, as do the expressions of a VRM
+    /// animation with those of an avatar, whose eyes also take its gaze.
     pub fn retarget(&self, clip: &Clip) -> Clip {
         let nodes = match &self.solver {
             _ if clip.nodes.is_empty() => Vec::new(),
@@ -161,6 +177,8 @@ impl Retargeter {
             let partners = self.morphs.get(track.morph).into_iter().flatten();
             morphs.extend(partners.map(|&morph| MorphTrack { morph, weight: track.weight.clone() }));
         }
-        Clip { name: clip.name.clone(), duration: clip.duration, nodes, morphs }
+        let mut retargeted = Clip { name: clip.name.clone(), duration: clip.duration, nodes, morphs };
+        self.face.retarget(clip, &mut retargeted);
+        retargeted
     }
 }

@@ -1,6 +1,7 @@
 //! Chooses how to pair two skeletons: as one and the same, as two humanoids, by name or by structure.
 
 use super::error::{NoMap, RetargetError};
+use super::face::FaceRetargeter;
 use super::humanoid::{Humanoid, NotHumanoid, find_in};
 use super::joint_map::JointMap;
 use super::lookup::first_joint;
@@ -50,7 +51,8 @@ pub(super) fn choose(
     let by_name = || if can_copy { Strategy::Copy } else { Strategy::Names(joints.clone()) };
     let morphs = match_morphs(target.model.morph_names(), source.model.morph_names());
     let mut morph_tracks = source.model.clips().iter().flat_map(|clip| &clip.morphs);
-    let moves_morphs = morph_tracks.any(|track| morphs.get(track.morph).is_some_and(|own| !own.is_empty()));
+    let moves_morphs = morph_tracks.any(|track| morphs.get(track.morph).is_some_and(|own| !own.is_empty()))
+        || FaceRetargeter::new(source.model, target).source_nodes().next().is_some();
     if covered >= SAME_COVERAGE && likeness_by_name >= Likeness::SameLengths {
         return Ok(by_name());
     }
@@ -66,7 +68,10 @@ pub(super) fn choose(
 
     let humanoids = match (find_in(source), find_in(target)) {
         (Ok(source), Ok(target)) => return Ok(Strategy::Humanoids { source, target, mapped: Vec::new() }),
-        (source, target) => [source.err(), target.err()],
+        (from, to) => match pair_declared_bones([(source, from.as_ref().ok()), (target, to.as_ref().ok())]) {
+            Some(partners) => return Ok(Strategy::Names(partners)),
+            None => [from.err(), to.err()],
+        },
     };
     let has_person = humanoids.contains(&None);
     if !is_person_and_animal(&humanoids) {
@@ -85,6 +90,17 @@ pub(super) fn choose(
         }
     }
     Err(no_map(source, target, named_tracks, humanoids))
+}
+
+/// Pairs a source and a target bone by bone, where a file declares a humanoid map that is not a whole body. Each comes
+/// with the humanoid that was found in it, if any.
+fn pair_declared_bones(rigs: [(&Rig, Option<&Humanoid>); 2]) -> Option<Partners> {
+    let [from, to] = rigs.map(|(rig, found)| found.map_or(rig.model.human_bones(), |humanoid| &humanoid.joints));
+    let mut partners = vec![None; rigs[1].0.tree.len()];
+    for (bone, node) in to {
+        partners[node.index()] = from.get(bone).map(|partner| partner.index());
+    }
+    partners.iter().any(Option::is_some).then_some(partners)
 }
 
 fn is_person_and_animal(faults: &[Option<NotHumanoid>; 2]) -> bool {

@@ -73,6 +73,17 @@ fn gltf() {
 }
 
 #[test]
+fn vrm() {
+    let bake = |mut model: Model| {
+        *model.clips_mut() = model.clips().iter().map(|clip| rigview::motion::bake_vrm(&model, clip)).collect();
+        model
+    };
+    for name in ["vrm/doll.vrm", "vrm/greet.vrma"] {
+        check_corrupted(name, &read(name), 1000, |bytes| Importer::default().load_bytes(name, bytes).map(bake));
+    }
+}
+
+#[test]
 fn fbx() {
     check_corrupted_bytes(&Importer::default(), "arm.fbx", &read("formats/arm.fbx"), 3000);
     check_corrupted_bytes(&Importer::default(), "insect.fbx", &fs::read(asset("insect.fbx")).unwrap(), 100);

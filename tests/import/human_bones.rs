@@ -30,8 +30,10 @@ fn every_version_gives_the_same_map() {
     let expected = ["upper_chest d", "left_thumb_proximal c", "left_thumb_intermediate b", "left_thumb_distal a"];
     let old = ["leftThumbDistal", "leftThumbIntermediate", "leftThumbProximal", "upperChest", "leftEye"];
     let new = ["leftThumbDistal", "leftThumbProximal", "leftThumbMetacarpal", "upperChest", "leftEye"];
-    let list = old.iter().zip(0..).map(|(bone, node)| json!({ "bone": bone, "node": node })).collect();
-    let object = |names: [&str; 5]| names.into_iter().zip(0..).map(|(bone, n)| (bone, json!({ "node": n }))).collect();
+    let list = old.iter().zip([0, 1, 2, 3, 0]).map(|(bone, node)| json!({ "bone": bone, "node": node })).collect();
+    let object = |names: [&str; 5]| {
+        names.into_iter().zip([0, 1, 2, 3, 0]).map(|(bone, n)| (bone, json!({ "node": n }))).collect()
+    };
     let files =
         [("VRM", list), ("VRMC_vrm", object(new)), ("VRMC_vrm_animation", object(new)), ("VRMC_vrm", object(old))];
     for (extension, bones) in files {

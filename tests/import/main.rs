@@ -30,3 +30,4 @@ mod scale_helpers;
 mod support;
 mod tangents;
 mod textures;
+mod vrm;

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use crate::app::args::ImporterArgs;
 use crate::app::error::Result;
 use crate::app::value_parsers::distance;
-use crate::app::{loading, terminal};
+use crate::app::{loading, terminal, vrm_baking};
 use crate::diff::{self, Options};
 use crate::message::quoted_list;
 
@@ -48,8 +48,9 @@ pub fn run(args: &DiffArgs) -> ExitCode {
 /// Prints the differences. True if the two move alike.
 fn compare(args: &DiffArgs) -> Result<bool> {
     let importer = args.importer.importer();
-    let a = loading::import_one(&args.a, &importer, &[])?.model;
-    let b = loading::import_one(&args.b, &importer, &[])?.model;
+    let load =
+        |path| loading::import_one(path, &importer, &[]).map(|own| vrm_baking::for_playing(&own.model.into(), None));
+    let (a, b) = (load(&args.a)?, load(&args.b)?);
     loading::warn_of_findings(&args.a, &a);
     loading::warn_of_findings(&args.b, &b);
 

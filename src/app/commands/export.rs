@@ -7,7 +7,7 @@ use crate::app::args::ImportArgs;
 use crate::app::error::Result;
 use crate::app::prop_args::PropArgs;
 use crate::app::value_parsers::at_least_one;
-use crate::app::{loading, output_path, terminal};
+use crate::app::{loading, output_path, terminal, vrm_baking};
 use crate::export::{self, Glb, GlbOptions};
 
 #[derive(clap::Args, Debug)]
@@ -53,6 +53,7 @@ pub fn run(args: &ExportArgs) -> Result<()> {
         output_path::require_not_source(&args.output, &loaded.files)
             .map_err(|error| format!("{error}, or add --overwrite-source"))?;
     }
+    vrm_baking::for_saving(&mut loaded.model, &args.output).iter().for_each(terminal::warn);
     let simplified = args.clips.simplify(&mut loaded.model);
     let options = GlbOptions { max_joints: args.max_joints, max_influences: args.max_influences };
     let report = export::glb(&args.output, &loaded.model, options)?;

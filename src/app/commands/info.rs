@@ -11,7 +11,7 @@ use crate::app::args::ImportArgs;
 use crate::app::error::Result;
 use crate::app::{loading, terminal};
 use crate::message::printable;
-use crate::model::Model;
+use crate::model::{Model, VrmMeta};
 use crate::motion::{Humanoid, NotHumanoid, joint_label};
 use crate::scene::Actor;
 use crate::skinning::{Deformer, Instance, Method};
@@ -45,6 +45,11 @@ struct Info {
     #[serde(skip)]
     bones: std::result::Result<Vec<(HumanBone, String)>, NotHumanoid>,
     morphs: Vec<String>,
+    /// Who made it and on what terms; null if it is no VRM avatar.
+    vrm: Option<VrmMeta>,
+    expressions: Vec<String>,
+    spring_joints: usize,
+    constraints: usize,
     clips: Vec<ClipInfo>,
     warnings: Vec<String>,
 }
@@ -85,7 +90,11 @@ impl Info {
             max_influences: model.max_influences(),
             size: actor.bounds_of(&Instance { player: Player::REST, world_from_model: Affine3A::IDENTITY }).size(),
             joint_names: model.joints().iter().map(|&joint| model.skeleton().name(joint).into()).collect(),
-            morphs: model.morph_names().to_vec(),
+            morphs: model.mesh_morph_names().to_vec(),
+            vrm: model.vrm_meta().cloned(),
+            expressions: model.expressions().iter().map(|expression| expression.name.clone()).collect(),
+            spring_joints: model.spring_joints().count(),
+            constraints: model.constrained_nodes().count(),
             clips: model
                 .clips()
                 .iter()
@@ -116,6 +125,21 @@ impl fmt::Display for Info {
         }
         for (index, clip) in self.clips.iter().enumerate() {
             writeln!(f, "{index:>5} {:>9.3} s  {}", clip.duration, printable(&clip.name))?;
+        }
+        if let Some(meta) = &self.vrm {
+            writeln!(f, "{:<15} {}", "VRM", meta.version)?;
+            for (label, text) in meta.credits().chain(meta.permissions.iter().map(|(key, text)| (&**key, text.clone())))
+            {
+                writeln!(f, "    {label:<30} {}", printable(&text))?;
+            }
+        }
+        if !self.expressions.is_empty() {
+            writeln!(f, "{:<15} {}", "expressions", printable(&self.expressions.join(", ")))?;
+        }
+        for (name, count) in [("spring joints", self.spring_joints), ("constraints", self.constraints)] {
+            if count > 0 {
+                writeln!(f, "{name:<15} {count}")?;
+            }
         }
         match &self.bones {
             Ok(bones) => writeln!(f, "{:<15} {} bones", "humanoid", bones.len())?,

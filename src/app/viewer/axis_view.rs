@@ -44,7 +44,7 @@ impl AxisView {
     }
 }
 
-/// The level axis nearest to the way that a humanoid faces at rest, which is -Z for a VRM 0. Any other model faces +Z.
+/// The level axis nearest to the way that a humanoid faces at rest. Any other model faces +Z.
 fn facing(model: &Model) -> Vec3 {
     let Ok(humanoid) = Humanoid::find(model) else { return Vec3::Z };
     let [Some(left), Some(right)] = Side::BOTH.map(|side| humanoid.joint(HumanBone::UpperLeg(side))) else {

@@ -46,9 +46,10 @@ pub struct Document {
 impl Document {
     pub fn new(loaded: LoadedModel, recovery_folder: &RecoveryFolder) -> Self {
         let LoadedModel { path, source_files, clip_files, deformer, is_demo, clip_changes } = loaded;
+        let model = deformer.model().authored();
         // Under a cage, the clips that were changed are the cage's.
         let changed_on_load = if deformer.cage().is_some() { Vec::new() } else { clip_changes.changed };
-        let mut origins = ClipOrigins::new(deformer.model().clips().len(), &clip_files);
+        let mut origins = ClipOrigins::new(model.clips().len(), &clip_files);
         changed_on_load.iter().for_each(|&clip| origins.mark_edited(clip));
         let stamp = if is_demo { None } else { stamp(&path) };
         let base = Base {
@@ -59,11 +60,10 @@ impl Document {
             clip_files: clip_files.iter().map(|file| absolute(&file.path)).collect(),
         };
         let mut log = RecoveryLog::new(recovery_folder.clone(), base);
-        log.first_steps = prop_records::from_model(deformer.model()).into_iter().map(format::Step::Prop).collect();
+        log.first_steps = prop_records::from_model(model).into_iter().map(format::Step::Prop).collect();
         if !changed_on_load.is_empty() {
-            let edits =
-                changed_on_load.iter().map(|&clip| ClipEdit::Replace(clip, deformer.model().clips()[clip].clone()));
-            log.first_steps.push(steps::from_change(&Change::Clips(edits.collect()), deformer.model()));
+            let edits = changed_on_load.iter().map(|&clip| ClipEdit::Replace(clip, model.clips()[clip].clone()));
+            log.first_steps.push(steps::from_change(&Change::Clips(edits.collect()), model));
         }
         Self {
             stamps: if is_demo { Vec::new() } else { vec![(path.clone(), stamp)] },
@@ -72,7 +72,7 @@ impl Document {
             saved_to: None,
             is_demo,
             recovery: Some(log),
-            model: deformer.model().clone(),
+            model: model.clone(),
             origins,
             mix: Mix::default(),
             history: History::default(),

@@ -11,6 +11,7 @@ use super::watch::{Stamp, stamp};
 use crate::animation::NodeId;
 use crate::app::error::Result;
 use crate::app::loading::{self, LoadOptions, LoadedModel, ProgressFn};
+use crate::app::vrm_baking;
 use crate::export::{Glb, GlbOptions};
 use crate::message::quoted_list;
 use crate::model::{Model, Prop};
@@ -93,7 +94,7 @@ pub fn open(
     } else if target.cage().is_some() {
         return Err("a model under a cage cannot take clips".into());
     }
-    let imported = Box::new(ImportedClips::new(target.model(), paths, &options.importer, None)?);
+    let imported = Box::new(ImportedClips::new(target.model().authored(), paths, &options.importer, None)?);
     Ok(JobOutput::ClipsAdded { actor, imported })
 }
 
@@ -109,8 +110,10 @@ pub fn offer_as_prop(output: JobOutput) -> JobOutput {
 /// Stops short of replacing a file if there are warnings beyond those that `save` lists as seen.
 pub fn save(model: &Model, save: PendingSave) -> Result<JobOutput> {
     let PendingSave { actor, path, warnings: seen, then_close } = save;
-    let glb = Glb::new(model, GlbOptions::default()).map_err(|cause| cause.at(&path))?;
-    let mut warnings = glb.report().warnings.clone();
+    let mut baked = model.clone();
+    let mut warnings: Vec<_> = vrm_baking::for_saving(&mut baked, &path).iter().map(ToString::to_string).collect();
+    let glb = Glb::new(&baked, GlbOptions::default()).map_err(|cause| cause.at(&path))?;
+    warnings.extend_from_slice(&glb.report().warnings);
     if !model.hidden_meshes().is_empty() {
         let labels: BTreeSet<_> = model.hidden_meshes().iter().map(|&mesh| model.own_mesh_label(mesh)).collect();
         warnings.push(format!("the hidden meshes are left out: {}", quoted_list(labels)));

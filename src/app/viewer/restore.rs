@@ -12,6 +12,7 @@ use super::watch::stamp;
 use crate::animation::Player;
 use crate::app::error::Result;
 use crate::app::loading::{self, LoadOptions, LoadedModel, ProgressFn};
+use crate::app::vrm_baking;
 use crate::import::Importer;
 use crate::message::quoted_list;
 use crate::model::Model;
@@ -62,7 +63,7 @@ pub fn restore(
     if is_cut_off {
         restored.losses.push("the last edit was not written whole".into());
     }
-    let model = restored.document.model().clone();
+    let model = vrm_baking::for_playing(restored.document.model(), Some(restored.deformer.model()));
     restored.deformer = restored.deformer.with_model(model);
     Ok(restored)
 }

@@ -117,9 +117,10 @@ impl<'a> Selected<'a> {
         self.instance().player
     }
 
-    /// The model whose joints and clips move the instance: the cage, if there is one.
+    /// The model whose joints and clips move the instance: the cage, if there is one. Its clips are those that are edited,
+    /// without a VRM's springs and the like.
     pub fn model(self) -> &'a Arc<Model> {
-        self.actor.deformer().posed_model()
+        self.actor.deformer().posed_model().authored()
     }
 
     pub fn joint_name(self) -> Option<&'a str> {

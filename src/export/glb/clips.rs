@@ -10,7 +10,7 @@ use super::json::push;
 use super::meshes::MorphNode;
 use super::nodes::Nodes;
 use super::resample::Timeline;
-use crate::animation::{Clip, Interpolation, Keyable, NodeId, NodeTracks, Track};
+use crate::animation::{Clip, Interpolation, Keyable, NodeTracks, Track};
 use crate::export::Cause;
 use crate::model::Model;
 
@@ -42,6 +42,13 @@ pub(super) fn animation(
         if translation.is_empty() && rotation.is_empty() && scale.is_empty() {
             continue;
         }
+        if model.is_facing_root(*node) {
+            let name = &clip.name;
+            animation
+                .document
+                .warn(format!("clip {name:?} moves the root that turns a VRM 0.x, which is not in its file"));
+            continue;
+        }
         let Some(node) = nodes.animated(model, *node) else {
             animation.document.warn(format!("clip {:?} moves a GPU instance, which glTF cannot", clip.name));
             continue;
@@ -52,10 +59,11 @@ pub(super) fn animation(
     }
     morph_nodes.iter().for_each(|node| animation.weights(model, node, clip));
     if animation.inputs.is_empty()
-        && let Some(node) = nodes.animated(model, NodeId(0))
+        && let Some(first) = model.skeleton().nodes().find(|&node| !model.is_facing_root(node))
+        && let Some(node) = nodes.animated(model, first)
     {
         // An animation must move something, and has no other way to tell its length.
-        let rest = model.skeleton().rest()[0].translation;
+        let rest = model.skeleton().rest()[first.index()].translation;
         animation.track(node, "translation", &Track::from_keys(Interpolation::Step, [(0.0, rest)]), rest, vector);
     }
 

@@ -13,6 +13,7 @@ mod resample;
 mod skins;
 mod submeshes;
 
+use std::borrow::Cow;
 use std::io::Write;
 use std::path::Path;
 
@@ -22,6 +23,7 @@ use self::document::Document;
 use super::{Cause, ExportError, output};
 use crate::model::Model;
 use crate::model::carried::GltfKind;
+use crate::motion::apply_expressions;
 
 /// How the file differs from the model.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -76,6 +78,7 @@ impl Glb {
         if options.max_influences == Some(0) {
             return Err(Cause::Unfit("a vertex needs at least one influence".into()));
         }
+        let model = &*with_expressions_applied(model);
         let mut document = build_document(model, options)?;
         for path in model.outside_files() {
             document.warn(format!("the file embeds data from {}, which is outside the model's folder", path.display()));
@@ -106,6 +109,16 @@ impl Glb {
     pub fn write(&self, path: impl AsRef<Path>) -> Result<(), ExportError> {
         output::write(path.as_ref(), |out| Ok(self.parts.iter().try_for_each(|part| out.write_all(part))?))
     }
+}
+
+/// No glTF animation can key an expression, so its morphs take its keys.
+fn with_expressions_applied(model: &Model) -> Cow<'_, Model> {
+    if model.expressions().is_empty() {
+        return Cow::Borrowed(model);
+    }
+    let mut applied = model.clone();
+    applied.clips_mut().iter_mut().for_each(|clip| *clip = apply_expressions(model, clip));
+    Cow::Owned(applied)
 }
 
 fn build_document(model: &Model, options: GlbOptions) -> Result<Document, Cause> {

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use ::gltf::json::Root;
 
-use super::human_bones;
+use super::{human_bones, vrm};
 use crate::import::ReadError;
 use crate::model::{Code, Finding, Place};
 
@@ -73,7 +73,7 @@ pub(super) fn finding(root: &Root) -> Option<Finding> {
 }
 
 fn is_read(name: &str) -> bool {
-    SUPPORTED_EXTENSIONS.contains(&name) || human_bones::EXTENSIONS.contains(&name)
+    SUPPORTED_EXTENSIONS.contains(&name) || human_bones::EXTENSIONS.contains(&name) || vrm::EXTENSIONS.contains(&name)
 }
 
 fn of_materials_and_textures(root: &Root) -> BTreeSet<&str> {

@@ -24,6 +24,7 @@ mod primitives;
 mod scale_helpers;
 mod scene;
 mod textures;
+mod vrm;
 
 use super::{ReadError, Reader, Source, clip_start};
 use crate::model::raw::{RawAsset, RawModel};
@@ -63,6 +64,7 @@ impl Reader for Gltf {
         findings::read(&root, &morphs, &mut raw.findings);
         asset.human_bones = human_bones::read(&root, &mut raw.findings);
         asset.scale_helpers = scale_helpers::read(&root, &raw.nodes);
+        asset.vrm = vrm::read(&root, &morphs, raw);
         asset.document = Some(carried::read(json, buffers, morphs, primitives));
         Ok(asset)
     }

@@ -11,6 +11,7 @@ mod meshes;
 mod nodes;
 mod skins;
 mod tangents;
+mod vrm;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -50,6 +51,7 @@ impl Model {
             material_extensions,
             glossiness_factors,
             mut tangents,
+            vrm,
             document,
         } = asset;
         let RawModel { mut nodes, meshes: raw_meshes, morphs, materials, images, clips, mut findings } = model;
@@ -60,6 +62,7 @@ impl Model {
         let (skeleton, ids) = Skeleton::flatten(&nodes)?;
         let scale_helpers = nodes::scale_helpers(&scale_helpers, &skeleton, &ids, &mut findings);
         let human_bones = human_bones::assemble(&human_bones, &ids, &mut findings);
+        let vrm = vrm::assemble(vrm, &skeleton, &ids, morphs.len(), &mut findings);
         let mut palette = skins::Palette::new(&skeleton, &ids, &scale_helpers);
         let mut materials = materials::Materials::new(materials, material_extensions, &mut findings);
         let mut pending = Vec::new();
@@ -120,6 +123,9 @@ impl Model {
             joints,
             scale_helpers,
             human_bones,
+            vrm,
+            #[cfg(feature = "window")]
+            authored: None,
             slots: own.slots.clone(),
             meshes: own.meshes.clone(),
             materials: materials.core,

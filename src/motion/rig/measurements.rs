@@ -73,7 +73,8 @@ impl<'a> Rig<'a> {
 
         let [mut keyed, mut animated, mut posed] = [(); 3].map(|()| vec![false; skeleton.len()]);
         let mut travel = vec![0.0f32; skeleton.len()];
-        for tracks in clips.iter().flat_map(|clip| &clip.nodes).filter(|tracks| tracks.node.index() < skeleton.len()) {
+        let is_of_body = |node: usize| node < skeleton.len() && !model.vrm().is_face_node(node);
+        for tracks in clips.iter().flat_map(|clip| &clip.nodes).filter(|tracks| is_of_body(tracks.node.index())) {
             let (node, vector) = (tracks.node.index(), |vector: Vec3| vector.extend(0.0));
             keyed[node] = true;
             let at_rest = skeleton.rest()[node];

@@ -30,7 +30,7 @@ pub fn close_loop(extractor: &MotionExtractor, clip: &Clip) -> Clip {
     extractor.with_root_motion(&close_tracks(&extractor.without(clip, &root_motion)), &root_motion)
 }
 
-fn close_tracks(clip: &Clip) -> Clip {
+pub(super) fn close_tracks(clip: &Clip) -> Clip {
     let mut closed = with_end_keys(clip);
     if duration_of(clip) == 0.0 {
         return closed;

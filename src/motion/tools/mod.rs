@@ -11,6 +11,7 @@ mod size;
 mod timing;
 mod tracks;
 mod travel;
+mod vrm;
 
 pub use bake::bake_mix;
 pub use cycle::find_cycle;
@@ -23,3 +24,4 @@ pub use phase::blend_in_phase;
 pub use simplify::{Simplified, simplify};
 pub use timing::{retime, split, trim};
 pub use travel::{MotionExtractor, RootMotion};
+pub use vrm::{apply_constraints, apply_expressions, bake_vrm, max_spring_seconds, simulate_springs};

@@ -1,6 +1,7 @@
 //! Applies undoable edits to the selected model's clips, and previews a pose while it is being dragged.
 
 mod clip_tools;
+mod expressions;
 mod keys;
 mod layers;
 mod props;
@@ -21,6 +22,7 @@ use super::prop_edit::{PropEdit, attachment_index};
 use super::selection::{Selected, Selection};
 use crate::animation::{Clip, NodeId, Player};
 use crate::app::stage::Stage;
+use crate::app::vrm_baking;
 use crate::motion::edit::move_limb_in_pose;
 use crate::motion::{ClipEdit, KeyEdit};
 use crate::skinning::Deformer;
@@ -72,6 +74,17 @@ pub fn require_editable(selected: Selected, is_busy: bool) -> EditResult {
     Ok(())
 }
 
+/// Keys would be made, but something else would turn the joint.
+fn require_keyable_rotation(selected: Selected, joint: NodeId) -> EditResult {
+    if selected.model().spring_joints().any(|own| own == joint) {
+        return Err(Refusal("a spring turns this joint; start with --no-springs to key it"));
+    }
+    if selected.model().constrained_nodes().any(|own| own == joint) {
+        return Err(Refusal("a constraint turns this joint"));
+    }
+    Ok(())
+}
+
 /// Borrows what an edit changes, for the length of that edit.
 pub struct Editor<'a> {
     pub stage: &'a mut Stage,
@@ -118,6 +131,9 @@ impl Editor<'_> {
         if self.selected().prop().is_none() || matches!(change, PoseChange::MorphWeight(..)) {
             self.require_no_layers()?;
         }
+        if let PoseChange::Rotation(joint, _) = change {
+            require_keyable_rotation(self.selected(), joint)?;
+        }
         let Selection { actor, instance, .. } = self.selection;
         // A freeze lasts until the commit, since the change is relative to the pose that it shows.
         if self.selected().actor.pose(instance).is_none() && self.playback.freeze().is_none() {
@@ -130,7 +146,9 @@ impl Editor<'_> {
             }
             PoseChange::Rotation(joint, value) if value.is_finite() => pose.locals[joint.index()].rotation = value,
             PoseChange::Scale(joint, value) if value.is_finite() => pose.locals[joint.index()].scale = value,
-            PoseChange::MorphWeight(morph, value) if value.is_finite() => pose.morph_weights[morph] = value,
+            PoseChange::MorphWeight(morph, value) if value.is_finite() => {
+                expressions::set_shown_weight(self.selected().model(), &mut pose, morph, value)
+            }
             PoseChange::LimbStep(step) if step.is_finite() => {
                 // Solved from the clip's own pose each time, as the edit will be.
                 self.stage.scene.actors[actor].clear_pose(instance);
@@ -150,9 +168,10 @@ impl Editor<'_> {
     pub fn commit_pose(&mut self) {
         let Selection { actor, instance, .. } = self.selection;
         let actor = &mut self.stage.scene.actors[actor];
-        let Some(edited) = actor.pose(instance).cloned() else { return };
+        let Some(mut edited) = actor.pose(instance).cloned() else { return };
         actor.clear_pose(instance);
-        let original = self.selected().pose();
+        let mut original = self.selected().pose();
+        expressions::remove_expression_shares(self.selected().model(), &mut original, &mut edited);
         if edited != original && !self.commit_prop(&original, &edited) && !self.edit_across_range(&original, &edited) {
             self.edit_at_playhead(|clip, time| keyframes::key_differences(clip, time, &original, &edited));
         }
@@ -188,8 +207,8 @@ impl Editor<'_> {
 
     /// The actor's skinning method, for the document's model.
     fn edited_deformer(&self) -> Deformer {
-        let model = self.document.model().clone();
-        self.selected().actor.deformer().with_model(model)
+        let deformer = self.selected().actor.deformer();
+        deformer.with_model(vrm_baking::for_playing(self.document.model(), Some(deformer.model())))
     }
 
     fn set_key(&mut self) -> EditResult {

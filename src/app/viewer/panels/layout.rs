@@ -10,7 +10,7 @@ use super::joint_tree::JointTree;
 use super::layers::LayersSection;
 use super::morphs::MorphSliders;
 use super::ruler::{LaneInputs, Ruler};
-use super::{edit_bar, inspector, props, reports, review, settings, timeline, toolbar, vertex_weights};
+use super::{avatar, edit_bar, inspector, props, reports, review, settings, timeline, toolbar, vertex_weights};
 use crate::animation::{Mix, NodeId};
 use crate::app::stage::Stage;
 use crate::app::viewer::action::Action;
@@ -196,8 +196,15 @@ fn properties(ui: &mut Ui, inputs: &PanelInputs, morphs: &mut MorphSliders, acti
     if !model.own_meshes().is_empty() || !model.attachments().is_empty() {
         section(ui, "Meshes", false, |ui| props::meshes(ui, selected, can_edit, actions));
     }
-    if !selected.model().morph_names().is_empty() {
-        section(ui, "Morphs", true, |ui| morphs.show(ui, selected, can_edit, actions));
+    if let Some(meta) = model.vrm_meta() {
+        section(ui, "Avatar", true, |ui| avatar::credits(ui, meta));
+    }
+    let has_expressions = !avatar::effective_expressions(selected.model()).is_empty();
+    if has_expressions {
+        section(ui, "Expressions", true, |ui| avatar::expressions(ui, selected, can_edit, actions));
+    }
+    if !selected.model().mesh_morph_names().is_empty() {
+        section(ui, "Morphs", !has_expressions, |ui| morphs.show(ui, selected, can_edit, actions));
     }
     section(ui, "Scene", true, |ui| {
         settings::scene(ui, selected.actor.instances.len(), stage.light_count(), inputs.method, &mut options, actions);

@@ -1,5 +1,6 @@
 //! The timeline, the side panels and the overlays. Each reads the parts that it shows, and returns actions.
 
+mod avatar;
 mod clip_list;
 mod clip_tools;
 mod dialogs;

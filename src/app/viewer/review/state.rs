@@ -88,7 +88,7 @@ impl Review {
         let model = |actor: usize| stage.scene.actors[actor].deformer().posed_model();
         if let Some(faults) = &mut self.faults {
             faults.update("checking", &[model(selection.actor)], |models, progress| {
-                Ok(check::motion(&models[0], progress))
+                Ok(check::motion(models[0].authored(), progress))
             });
         }
         if let Some(Comparison { other, diff }) = &mut self.comparison {

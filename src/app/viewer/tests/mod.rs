@@ -15,3 +15,4 @@ mod review;
 mod timeline;
 mod user;
 mod views;
+mod vrm;

@@ -12,6 +12,7 @@ mod morph_links;
 mod primitives;
 mod props;
 mod scale_helpers;
+mod springs;
 mod unused;
 
 use serde_json::Value;
@@ -61,6 +62,9 @@ pub(super) fn update(
     moves.extend(scale_helpers::move_rigid_meshes(&mut nodes, &helpers));
     animations::write(document, &mut nodes, model, carried, &hidden.nodes)?;
     moves.iter().for_each(|moved| morph_links::follow_node(&mut document.json, moved));
+    if model.vrm().springs_removed {
+        springs::remove_springs(document);
+    }
     nodes.add_to(document);
     removable.remove_unused(&mut document.json);
     buffers::compact(document);
