@@ -1,6 +1,6 @@
 //! Cycles blended along one parameter, such as a walk and a run by speed.
 
-use super::{Clip, Pose, Wrap};
+use super::{Clip, Player, Pose};
 
 /// One clip of a [`Blend`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,11 +29,6 @@ impl BlendClip {
     /// The time in its clip at the blend's `phase`, before wrapping.
     pub(crate) fn time(&self, clips: &[Clip], phase: f64) -> f64 {
         (phase + f64::from(self.phase)) * self.cycle_seconds(clips)
-    }
-
-    fn sample(&self, clips: &[Clip], rest: &Pose, phase: f64, pose: &mut Pose) {
-        let clip = &clips[self.clip];
-        clip.sample(Wrap::Loop.apply(self.time(clips, phase), clip.duration), rest, pose);
     }
 }
 
@@ -93,12 +88,19 @@ impl Blend {
         Some((below, above, if weight.is_finite() { weight } else { 0.0 }))
     }
 
-    pub(super) fn sample(&self, clips: &[Clip], rest: &Pose, time: f64, pose: &mut Pose, scratch: &mut Pose) {
-        let Some((below, above, weight)) = self.neighbours(clips) else { return pose.copy_from(rest) };
+    /// What the two clips that show play at `time`, and the weight of the second.
+    pub(crate) fn players(&self, clips: &[Clip], time: f64) -> (Player, Player, f32) {
+        let Some((below, above, weight)) = self.neighbours(clips) else { return (Player::REST, Player::REST, 0.0) };
         let phase = self.phase(clips, time);
-        below.sample(clips, rest, phase, pose);
+        let player = |own: &BlendClip| Player { time: own.time(clips, phase), ..Player::new(own.clip) };
+        (player(below), player(above), weight)
+    }
+
+    pub(super) fn sample(&self, clips: &[Clip], rest: &Pose, time: f64, pose: &mut Pose, scratch: &mut Pose) {
+        let (below, above, weight) = self.players(clips, time);
+        below.sample_own_clip(clips, rest, pose);
         if weight > 0.0 {
-            above.sample(clips, rest, phase, scratch);
+            above.sample_own_clip(clips, rest, scratch);
             pose.blend(scratch, weight, None);
         }
     }

@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 
-use super::{NodeId, Pose, Track};
+use super::{Keyable, NodeId, Pose, Track};
 
 /// The tracks of one node. What an empty track would move stays at rest.
 #[derive(Clone, Debug, PartialEq)]
@@ -76,5 +76,14 @@ impl Clip {
         times.sort_by(f32::total_cmp);
         times.dedup();
         times
+    }
+
+    /// Whether it is one pose: no track has two keys of different values.
+    pub(crate) fn is_still(&self) -> bool {
+        fn holds<T: Keyable + PartialEq>(track: &Track<T>) -> bool {
+            track.values().array_windows().all(|[a, b]| a == b)
+        }
+        self.nodes.iter().all(|tracks| holds(&tracks.rotation) && holds(&tracks.translation) && holds(&tracks.scale))
+            && self.morphs.iter().all(|track| holds(&track.weight))
     }
 }

@@ -23,6 +23,11 @@ impl<T: Keyable> Hermite<T> {
         without_tangents + self.out_tangent * (tangent_scale * (1.0 - t)) + self.in_tangent * (-tangent_scale * t)
     }
 
+    /// The two inner control points of its Bézier form. With its ends, they enclose the curve.
+    pub fn control_points(&self) -> [T; 2] {
+        [self.from + self.out_tangent * (self.seconds / 3.0), self.to + self.in_tangent * (-self.seconds / 3.0)]
+    }
+
     /// The change for each second.
     pub fn slope(&self, t: f32) -> T {
         let without_tangents = (self.to + self.from * -1.0) * (6.0 * t * (1.0 - t) / self.seconds);

@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 
-use super::{Clip, Keyable, NodeId, Pose, Skeleton, Track, Wrap};
+use super::{Clip, Keyable, NodeId, Player, Pose, Skeleton, Wrap};
 
 /// How a [`Layer`] joins what lies under it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -55,6 +55,12 @@ impl Layer {
         Self { weight, ..self }
     }
 
+    /// What it plays at the player's `time`.
+    #[inline]
+    pub(crate) fn player(&self, time: f64) -> Player {
+        Player { time: self.offset + f64::from(self.speed) * time, wrap: self.wrap, ..Player::new(self.clip) }
+    }
+
     /// Lays the clip over `pose`, at the player's `time`.
     pub(super) fn apply(
         &self,
@@ -64,13 +70,13 @@ impl Layer {
         buffers: &mut LayerBuffers,
     ) {
         let Some(clip) = clips.get(self.clip).filter(|_| self.weight > 0.0) else { return };
-        let time = self.wrap.apply(self.offset + f64::from(self.speed) * time, clip.duration);
+        let time = self.wrap.apply(self.player(time).time, clip.duration);
         let LayerBuffers { target, reference, mask } = buffers;
         match self.mode {
             LayerMode::Override => clip.sample(time, if self.joint.is_some() { rest } else { pose }, target),
             LayerMode::Additive => {
                 clip.sample(time, rest, target);
-                if is_still(clip) {
+                if clip.is_still() {
                     reference.copy_from(rest)
                 } else {
                     clip.sample(0.0, rest, reference)
@@ -112,12 +118,4 @@ fn add_departure(base: &Pose, reference: &Pose, pose: &mut Pose) {
     {
         *weight += base - reference;
     }
-}
-
-fn is_still(clip: &Clip) -> bool {
-    fn holds<T: Keyable + PartialEq>(track: &Track<T>) -> bool {
-        track.values().array_windows().all(|[a, b]| a == b)
-    }
-    clip.nodes.iter().all(|tracks| holds(&tracks.rotation) && holds(&tracks.translation) && holds(&tracks.scale))
-        && clip.morphs.iter().all(|track| holds(&track.weight))
 }

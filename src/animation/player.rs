@@ -84,7 +84,7 @@ impl Player {
         }
     }
 
-    fn sample_own_clip(&self, clips: &[Clip], rest: &Pose, pose: &mut Pose) {
+    pub(super) fn sample_own_clip(&self, clips: &[Clip], rest: &Pose, pose: &mut Pose) {
         match self.clip.and_then(|clip| clips.get(clip)) {
             Some(clip) => clip.sample(self.wrap.apply(self.time, clip.duration), rest, pose),
             None => pose.copy_from(rest),

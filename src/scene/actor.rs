@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::extent::Extent;
 use super::joint_spheres::{JointSphere, joint_spheres};
+use super::mix_bounds::{ClipRanges, MixBounds};
 use super::mixed_instance::MixedInstance;
 use super::supplied_pose::{SlotBounds, SuppliedPose};
 use crate::animation::{Clip, Mix, NodeId, PerClip, Player, Pose};
@@ -30,7 +31,7 @@ pub struct Actor {
     /// Each has its own player and transform.
     pub instances: Vec<Instance>,
     /// By instance, as far as the last that has one.
-    poses: Vec<Option<Arc<SuppliedPose>>>,
+    poses: Vec<Option<Box<SuppliedPose>>>,
     /// Likewise.
     mixes: Vec<Option<Box<MixedInstance>>>,
     tint: Option<Vec4>,
@@ -40,6 +41,7 @@ pub struct Actor {
     /// The model that levels of detail are built from. It outlasts an edit of keys.
     lod_source: Arc<Model>,
     extents: PerClip<Extent>,
+    clip_ranges: PerClip<ClipRanges>,
     slot_bounds: OnceLock<SlotBounds>,
     joint_spheres: OnceLock<Vec<JointSphere>>,
 }
@@ -56,6 +58,7 @@ impl Actor {
             baked_rig: Arc::new(BakedRig::new(deformer.posed_model().clone())),
             lod_source: deformer.model().clone(),
             extents: PerClip::new(deformer.posed_model().clips().len()),
+            clip_ranges: PerClip::new(deformer.posed_model().clips().len()),
             slot_bounds: OnceLock::new(),
             joint_spheres: OnceLock::new(),
             deformer,
@@ -112,7 +115,7 @@ impl Actor {
         if self.baked_rig.model().shares_skin_with(old.baked_rig.model()) {
             self.poses = old.poses;
             self.mixes = old.mixes;
-            self.mixes.iter_mut().flatten().for_each(|mixed| mixed.forget_pose());
+            self.mixes.iter_mut().flatten().for_each(|mixed| mixed.forget_bounds());
             self.slot_bounds = old.slot_bounds;
         }
     }
@@ -148,7 +151,7 @@ impl Actor {
             self.poses.resize_with(instance + 1, || None);
         }
         let slot_bounds = self.slot_bounds.get_or_init(|| SlotBounds::new(model));
-        Arc::make_mut(self.poses[instance].get_or_insert_default()).set(model, slot_bounds, pose);
+        self.poses[instance].get_or_insert_default().set(model, slot_bounds, pose);
     }
 
     /// Has the instance at this index follow its player again.
@@ -164,7 +167,7 @@ impl Actor {
     }
 
     /// Gives the instance at this index layers and a blend, which its player's time drives. An empty mix takes them
-    /// away. Such an instance is posed from the keys, and not by the baked kernels. Like poses, mixes are kept by index.
+    /// away. The baked kernels pose such an instance, always on the host. Like poses, mixes are kept by index.
     ///
     /// ```
     /// # use rigview::{animation::{Layer, LayerMode, Mix, Player}, scene::Actor, skinning::{Deformer, Method, Poser}};
@@ -224,9 +227,11 @@ impl Actor {
     /// If there is no such instance.
     pub fn sample<'a>(&self, instance: usize, poser: &'a mut Poser) -> &'a Palette {
         let Instance { player, world_from_model } = &self.instances[instance];
-        match self.supplied_pose(instance) {
-            Some(supplied) => poser.apply(self.baked_rig.model(), supplied.poser().pose(), *world_from_model),
-            None => poser.play(self.baked_rig.model(), player, *world_from_model),
+        let model = self.baked_rig.model();
+        match (self.pose(instance), self.mix(instance)) {
+            (Some(pose), _) => poser.apply(model, pose, *world_from_model),
+            (None, Some(mix)) => poser.play_mixed(model, player, mix, *world_from_model),
+            (None, None) => poser.play(model, player, *world_from_model),
         }
     }
 
@@ -336,19 +341,23 @@ impl Actor {
         mixed.chain([self.instances[instance].player.clip]).map(|clip| self.extent(clip))
     }
 
-    /// The pose of an instance that the baked kernels do not pose: the one that it was given, or that of its mix.
-    #[inline]
-    pub(crate) fn supplied_pose(&self, instance: usize) -> Option<Arc<SuppliedPose>> {
-        self.given_pose(instance).cloned().or_else(|| {
-            let (mixed, model) = (self.mixed(instance)?, self.baked_rig.model());
+    /// What holds the instance at this index at every moment of its mix, if it has one.
+    #[cfg_attr(not(feature = "vulkan"), expect(dead_code, reason = "only the renderer culls"))]
+    pub(crate) fn mix_bounds(&self, instance: usize) -> Option<MixBounds> {
+        let (mixed, model) = (self.mixed(instance)?, self.baked_rig.model());
+        let player = &self.instances[instance].player;
+        Some(mixed.bounds(player, || {
             let slot_bounds = self.slot_bounds.get_or_init(|| SlotBounds::new(model));
-            Some(mixed.pose(model, slot_bounds, &self.instances[instance].player))
-        })
+            let ranges = |clip| self.clip_ranges.get_or_init(clip, |clip| ClipRanges::new(model, clip));
+            let pose_diagonal = self.clip_extents(instance).map(|extent| extent.pose_size.length()).fold(0.0, f32::max);
+            MixBounds::new(model, slot_bounds, ranges, player, mixed.mix(), pose_diagonal)
+        }))
     }
 
+    /// The pose that [`set_pose`](Self::set_pose) gave the instance at this index.
     #[inline]
-    fn given_pose(&self, instance: usize) -> Option<&Arc<SuppliedPose>> {
-        self.poses.get(instance)?.as_ref().filter(|_| instance < self.instances.len())
+    pub(crate) fn given_pose(&self, instance: usize) -> Option<&SuppliedPose> {
+        self.poses.get(instance)?.as_deref().filter(|_| instance < self.instances.len())
     }
 
     #[inline]

@@ -1,29 +1,23 @@
-//! The mix of one instance, with the pose that it last gave.
+//! The mix of one instance, with its bounds.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
-use super::supplied_pose::{SlotBounds, SuppliedPose};
-use crate::animation::{Mix, MixSampler, Player};
-use crate::model::Model;
+use super::mix_bounds::MixBounds;
+use crate::animation::{Mix, Player};
 
-/// A caller may set a player at any time, so the pose is worked out when it is asked for, and kept while the player
-/// stays the same.
+/// The clips that a player plays and fades from.
+type PlayedClips = [Option<usize>; 2];
+
+/// A caller may set a player at any time, so the bounds are worked out when they are asked for, and kept while the
+/// player's clips stay the same.
 pub(super) struct MixedInstance {
     mix: Mix,
-    cache: Mutex<Cache>,
-}
-
-#[derive(Default)]
-struct Cache {
-    /// What `pose` is of. Players are equal whatever the wraps of their fades, so the old clip's is kept too.
-    players: Option<(Player, Option<Player>)>,
-    sampler: MixSampler,
-    pose: Arc<SuppliedPose>,
+    bounds: Mutex<Option<(PlayedClips, MixBounds)>>,
 }
 
 impl MixedInstance {
     pub fn new(mix: Mix) -> Self {
-        Self { mix, cache: Mutex::default() }
+        Self { mix, bounds: Mutex::default() }
     }
 
     pub fn mix(&self) -> &Mix {
@@ -31,22 +25,21 @@ impl MixedInstance {
     }
 
     pub fn mix_mut(&mut self) -> &mut Mix {
-        self.forget_pose();
+        self.forget_bounds();
         &mut self.mix
     }
 
-    pub fn forget_pose(&mut self) {
-        self.cache.get_mut().unwrap_or_else(PoisonError::into_inner).players = None;
+    pub fn forget_bounds(&mut self) {
+        self.bounds = Mutex::default();
     }
 
-    pub fn pose(&self, model: &Model, slot_bounds: &SlotBounds, player: &Player) -> Arc<SuppliedPose> {
-        let cache = &mut *self.cache.lock().unwrap_or_else(PoisonError::into_inner);
-        let players = Some((*player, player.fading_out()));
-        if cache.players != players {
-            let pose = cache.sampler.sample(&self.mix, player, model.skeleton(), model.clips(), model.rest_pose());
-            Arc::make_mut(&mut cache.pose).set(model, slot_bounds, pose);
-            cache.players = players;
-        }
-        cache.pose.clone()
+    pub fn bounds(&self, player: &Player, measure: impl FnOnce() -> MixBounds) -> MixBounds {
+        let clips = [player.clip, player.fade.map_or(player.clip, |fade| fade.clip)];
+        let cache = || self.bounds.lock().unwrap_or_else(PoisonError::into_inner);
+        let cached = cache().filter(|&(cached_clips, _)| cached_clips == clips);
+        // Measuring may run other tasks of the pool meanwhile, so the lock is not held.
+        let bounds = cached.map_or_else(measure, |(_, bounds)| bounds);
+        *cache() = Some((clips, bounds));
+        bounds
     }
 }

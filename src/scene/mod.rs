@@ -27,6 +27,7 @@ mod extent;
 mod joint_spheres;
 mod light;
 mod look;
+mod mix_bounds;
 mod mixed_instance;
 mod projection;
 mod supplied_pose;

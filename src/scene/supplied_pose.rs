@@ -60,6 +60,13 @@ impl SlotBounds {
         }
         Self(slots)
     }
+
+    /// Those of one slot, while no morph's weight is further from zero than its entry in `max_weights`.
+    pub fn within_weights(&self, slot: usize, max_weights: &[f32]) -> Bounds {
+        let MorphedBounds { unmorphed, deltas } = &self.0[slot];
+        let margin: Vec3 = deltas.iter().map(|(&morph, deltas)| deltas.max.max(-deltas.min) * max_weights[morph]).sum();
+        Bounds { min: unmorphed.min - margin, max: unmorphed.max + margin }
+    }
 }
 
 impl MorphedBounds {

@@ -2,7 +2,7 @@
 
 use glam::Affine3A;
 
-use crate::animation::{Player, Pose};
+use crate::animation::{Mix, MixSampler, Player, Pose};
 use crate::model::Model;
 
 /// The skinning matrices and morph weights of one instance at one time.
@@ -19,6 +19,7 @@ pub struct Palette {
 pub struct Poser {
     pose: Pose,
     fading_out: Pose,
+    mix_sampler: MixSampler,
     world: Vec<Affine3A>,
     palette: Palette,
 }
@@ -27,6 +28,12 @@ impl Poser {
     /// The palette of an instance that `player` animates and `world_from_model` places.
     pub fn play(&mut self, model: &Model, player: &Player, world_from_model: Affine3A) -> &Palette {
         player.sample(model.clips(), model.rest_pose(), &mut self.pose, &mut self.fading_out);
+        self.compute_palette(model, world_from_model)
+    }
+
+    /// As [`play`](Self::play), with the layers and the blend of `mix`.
+    pub fn play_mixed(&mut self, model: &Model, player: &Player, mix: &Mix, world_from_model: Affine3A) -> &Palette {
+        self.pose.copy_from(self.mix_sampler.sample(mix, player, model.skeleton(), model.clips(), model.rest_pose()));
         self.compute_palette(model, world_from_model)
     }
 

@@ -10,6 +10,7 @@ use rigview::skinning::{BakedRig, Deformer};
 
 use crate::METHODS;
 use crate::baked::crowd;
+use crate::baked_mixes::random_mixes;
 use crate::ik::{Chain, Scales};
 use crate::rigs::random_rig;
 
@@ -53,6 +54,9 @@ fn posing_and_skinning_allocate_only_on_first_use() {
     let mut bones = vec![[Vec4::ZERO; 3]; crowd.len() * rig.bone_count()];
     let mut weights = vec![0.0; crowd.len() * rig.morph_count()];
     assert_eq!(allocations(|| rig.pose(&crowd, &mut bones, &mut weights)), 0);
+    let mixes = random_mixes(&model, crowd.len());
+    let mixes: Vec<_> = mixes.iter().map(Some).collect();
+    assert_eq!(allocations(|| rig.pose_mixed(&crowd, &mixes, &mut bones, &mut weights)), 0);
 
     let palette = rig.palette(&crowd[0]);
     for method in METHODS {

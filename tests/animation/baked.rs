@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use rigview::animation::Interpolation::{Cubic, Linear, Step};
-use rigview::animation::{Fade, Key, Player, Track, Wrap};
+use rigview::animation::{Fade, Key, Mix, Player, Track, Wrap};
 use rigview::glam::{Affine3A, Mat4, Quat, Vec3, Vec4};
 use rigview::math::{Bounds, Simd, Transform};
 use rigview::model::{Material, Model, ModelBuilder, Vertices};
 use rigview::skinning::{BakedRig, Deformer, Instance, Method, Palette, Poser};
 
 use crate::rigs::{arm, ramp, random_rig};
-use crate::{assert_near, deformed, triangle_on_a_joint};
+use crate::{assert_near, deformed, triangle, triangle_on_a_joint};
 
 /// Instances in every clip, at rest and in a clip that does not exist; a few of them fade.
 pub fn crowd(model: &Model, count: usize) -> Vec<Instance> {
@@ -46,10 +46,14 @@ fn around_keys(model: &Model) -> Vec<Instance> {
 }
 
 fn pose(rig: &BakedRig, instances: &[Instance]) -> Vec<Palette> {
+    pose_mixed(rig, instances, &[])
+}
+
+pub fn pose_mixed(rig: &BakedRig, instances: &[Instance], mixes: &[Option<&Mix>]) -> Vec<Palette> {
     let (bone_count, morph_count) = (rig.bone_count(), rig.morph_count());
     let mut bones = vec![[Vec4::NAN; 3]; instances.len() * bone_count];
     let mut weights = vec![f32::NAN; instances.len() * morph_count];
-    rig.pose(instances, &mut bones, &mut weights);
+    rig.pose_mixed(instances, mixes, &mut bones, &mut weights);
     let matrix = |&[x, y, z]: &[Vec4; 3]| Affine3A::from_mat4(Mat4::from_cols(x, y, z, Vec4::W).transpose());
     let palette = |index: usize| Palette {
         bones: bones[index * bone_count..][..bone_count].iter().map(matrix).collect(),
@@ -65,7 +69,10 @@ fn assert_within_bound(model: Model) -> usize {
     let (model, mut poser) = (deformer.posed_model(), Poser::default());
     let diagonal =
         deformed(&deformer, Player::REST).iter().map(|vertex| vertex.position).collect::<Bounds>().diagonal();
-    let instances = [crowd(model, 403), around_keys(model)].concat();
+    // Batches of one clip read its constant columns in another way.
+    let mut sorted = crowd(model, 101);
+    sorted.sort_by_key(|instance| (instance.player.clip, instance.player.fade.is_some()));
+    let instances = [crowd(model, 403), around_keys(model), sorted].concat();
     let mut rig = BakedRig::new(model.clone());
     for simd in [Simd::Best, Simd::Avx2, Simd::Portable] {
         rig = rig.with_simd(simd);
@@ -135,6 +142,18 @@ fn chain(length: usize, curl: impl Fn(usize) -> Track<Quat>) -> Model {
 fn errors_that_add_up_along_a_chain_keep_the_bound() {
     let curl = [(0.0, 0.0), (0.5, 0.02), (1.0, -0.01)].map(|(time, angle)| (time, Quat::from_rotation_z(angle)));
     assert!(assert_within_bound(chain(300, |_| Track::from_keys(Cubic, curl))) > 0);
+}
+
+#[test]
+fn a_motion_as_small_as_rounding_is_kept_where_it_shows() {
+    // Each translation changes by a hundred-thousandth, but they cancel far from the origin.
+    let mut builder = ModelBuilder::new();
+    let far = Vec3::X * 100.0;
+    let root = builder.joint("root", None, Transform::from_translation(far));
+    let joint = builder.joint("joint", Some(root), Transform::from_translation(-far));
+    builder.mesh("triangle", triangle([joint; 3]), vec![[0, 1, 2]], Material::default());
+    builder.clip("sway", [root.translation(ramp(far, far + Vec3::Y * 1e-3))]);
+    assert!(assert_within_bound(builder.build().unwrap()) > 0);
 }
 
 #[test]

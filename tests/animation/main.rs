@@ -5,6 +5,7 @@ mod rigs;
 
 mod allocation;
 mod baked;
+mod baked_mixes;
 mod builder;
 mod cages;
 mod durations;

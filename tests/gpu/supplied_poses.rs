@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use rigview::animation::{
-    Clip, Interpolation, JointMask, Layer, LayerMode, Mix, MorphTrack, NodeTracks, Player, Pose, Track,
+    Clip, Interpolation, JointMask, Layer, LayerMode, Mix, MorphTrack, NodeTracks, Player, Pose, Track, Wrap,
 };
 use rigview::glam::{Affine3A, Quat, UVec2, Vec3};
 use rigview::math::Bounds;
 use rigview::model::Model;
+use rigview::model::raw::{Channel, RawClip};
 use rigview::render::{Backend, Posing, Renderer};
 use rigview::scene::{Actor, Scene};
 use rigview::skinning::{DeformedVertex, Deformer, Method, Poser};
@@ -120,6 +121,62 @@ fn morphs_and_every_method_follow_a_pose_on_any_page_of_the_bone_buffer() {
     };
     with_both_tables(check);
     with_device(|options| options.bone_page_bytes = Some(16 << 10), check);
+}
+
+#[test]
+fn mixes_and_poses_stand_side_by_side_on_any_page_of_the_bone_buffer() {
+    let model = Arc::new(rigs::random_rig(3, 24, 300, 6));
+    let pose = sampled(&model, 1, 0.7);
+    with_device(
+        |options| options.bone_page_bytes = Some(256 << 10),
+        |renderer| {
+            for method in [Method::Linear, Method::DualQuaternion] {
+                let mut scene = arranged(Deformer::new(model.clone(), method), [Player::once_at(0, 0.2); 400], 1.0);
+                let actor = &mut scene.actors[0];
+                for index in (0..400).filter(|index| index % 4 != 0) {
+                    let mode = [LayerMode::Override, LayerMode::Additive][index % 2];
+                    actor.set_mix(index, Mix::of_layers([Layer::new(1, mode).weighted(index as f32 / 400.0)]));
+                }
+                actor.set_pose(390, &pose);
+                for index in [1, 390, 391, 392] {
+                    let mut poser = Poser::default();
+                    actor.sample(index, &mut poser);
+                    assert_shows(renderer, actor, index, Some(poser.pose()));
+                }
+            }
+        },
+    );
+}
+
+#[test]
+fn culling_keeps_an_instance_that_its_layers_bring_into_view() {
+    let mut raw = squares(&[Default::default()], 1, &[[255; 4]]);
+    raw.morphs.push(Default::default());
+    raw.meshes[0].targets.push(rigview::model::MorphTarget::from_dense(0, &[Vec3::X * -25.0; 4], &[]));
+    let channels = [
+        Channel::Translation(0, rigs::ramp(Vec3::ZERO, Vec3::X * -25.0).into()),
+        Channel::Weight(0, rigs::ramp(0.0, 1.0).into()),
+    ];
+    raw.clips.extend(channels.map(|channel| RawClip { channels: vec![channel], ..RawClip::default() }));
+    let mut scene = head_on(raw);
+    let actor = &mut scene.actors[0];
+    actor.set_players([Player { time: 1.0, ..Player::REST }; 20]);
+    actor.instances.iter_mut().for_each(|instance| instance.world_from_model.translation.x = 50.0);
+
+    let options = options(|options| (options.background, options.shadows) = (false, false));
+    let layer = |&clip: &usize| {
+        let mut layer = Layer::new(clip, LayerMode::Additive);
+        layer.wrap = Wrap::Once;
+        layer
+    };
+    with_renderer(|renderer| {
+        // Each layer brings it half the way.
+        for (clips, drawn) in [(&[0][..], 0), (&[0, 0], 1), (&[0, 1], 1), (&[1, 1], 1)] {
+            scene.actors[0].set_mix(7, Mix::of_layers(clips.iter().map(layer)));
+            let cover = pixels::cover(&renderer.picture(&scene, &options, SMALL).unwrap());
+            assert_eq!((renderer.stats().instances, cover > 3000.0), (drawn, drawn == 1), "{clips:?}");
+        }
+    });
 }
 
 #[test]

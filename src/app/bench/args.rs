@@ -58,6 +58,9 @@ pub struct BenchArgs {
     /// For `pose`: give each instance a new random time in every round
     #[arg(long)]
     pub random_times: bool,
+    /// For `pose`: each instance blends this many clips, each at its own time
+    #[arg(long, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u8).range(1..))]
+    pub layers: u8,
     /// For `pose` and `skin`: the widest instructions to use
     #[arg(long, default_value = "best")]
     pub simd: SimdName,

@@ -86,6 +86,16 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
+    fn mul_sub(self, factor: Self, subtrahend: Self) -> Self {
+        Self(avx2!(_mm256_fmsub_ps(self.0, factor.0, subtrahend.0)))
+    }
+
+    #[inline(always)]
+    fn neg_mul_add(self, factor: Self, addend: Self) -> Self {
+        Self(avx2!(_mm256_fnmadd_ps(self.0, factor.0, addend.0)))
+    }
+
+    #[inline(always)]
     fn sqrt(self) -> Self {
         Self(avx2!(_mm256_sqrt_ps(self.0)))
     }

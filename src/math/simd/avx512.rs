@@ -94,6 +94,16 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
+    fn mul_sub(self, factor: Self, subtrahend: Self) -> Self {
+        Self(avx512!(_mm512_fmsub_ps(self.0, factor.0, subtrahend.0)))
+    }
+
+    #[inline(always)]
+    fn neg_mul_add(self, factor: Self, addend: Self) -> Self {
+        Self(avx512!(_mm512_fnmadd_ps(self.0, factor.0, addend.0)))
+    }
+
+    #[inline(always)]
     fn sqrt(self) -> Self {
         Self(avx512!(_mm512_sqrt_ps(self.0)))
     }

@@ -36,6 +36,18 @@ pub(crate) trait Lanes:
     /// `self * factor + addend`.
     fn mul_add(self, factor: Self, addend: Self) -> Self;
 
+    /// `self * factor - subtrahend`.
+    #[inline(always)]
+    fn mul_sub(self, factor: Self, subtrahend: Self) -> Self {
+        self * factor - subtrahend
+    }
+
+    /// `addend - self * factor`.
+    #[inline(always)]
+    fn neg_mul_add(self, factor: Self, addend: Self) -> Self {
+        addend - self * factor
+    }
+
     fn sqrt(self) -> Self;
 
     /// Laid end to end, the results hold the first quad of `self`, the first of `other`, and so on in turns.

@@ -133,9 +133,8 @@ fn write_inputs(draw: &ActorDraw, layout: &BoneLayout, clips: &ClipTable, texels
     let inputs = inputs.as_chunks_mut().0;
     let pairs = inputs.par_iter_mut().zip(draw.instances()).with_min_len(INSTANCES_PER_TASK);
     pairs.for_each(|(input, instance)| *input = pose_input(clips, instance, 0));
-    for (&supplied, texels) in draw.plan.supplied.iter().zip(supplied_texels.chunks_mut(layout.stride())) {
-        let (bones, morph_list) = texels.split_at_mut(layout.bone_stride);
-        BoneWriter::write_supplied(layout, draw, supplied, bones, morph_list);
+    BoneWriter::write_supplied(layout, draw, supplied_texels);
+    for supplied in &draw.plan.supplied {
         inputs[supplied.in_plan] = pose_input(clips, &draw.plan.instances[supplied.in_plan], next_supplied);
         next_supplied += layout.stride();
     }

@@ -1,7 +1,6 @@
 //! The instances of one actor that a frame draws, sorted into batches.
 
 use std::ops::{Range, RangeInclusive};
-use std::sync::Arc;
 
 use glam::Affine3A;
 use rayon::prelude::*;
@@ -9,7 +8,7 @@ use rayon::prelude::*;
 use super::culler::{Culler, FEW_INSTANCES, SortKey};
 use super::shadows::ShadowReach;
 use super::survey::Survey;
-use crate::animation::Player;
+use crate::animation::{Mix, Player};
 use crate::render::assets::{ModelAssets, RigAssets};
 use crate::scene::{Actor, SuppliedPose};
 use crate::skinning::{Instance, Palette};
@@ -24,7 +23,7 @@ pub struct Batch {
     pub instances: Range<usize>,
 }
 
-/// A drawn instance that has a supplied pose.
+/// A drawn instance that only the host can pose: it has a supplied pose, or a mix.
 #[derive(Clone, Copy)]
 pub struct SuppliedInstance {
     /// Its index in [`ActorPlan::instances`].
@@ -78,7 +77,7 @@ impl ActorPlan {
         if actor.instances.len() > FEW_INSTANCES {
             // Each clip is measured here, once, rather than by all cores at a time below.
             for (index, instance) in actor.instances.iter().enumerate() {
-                if actor.supplied_pose(index).is_none() {
+                if actor.given_pose(index).is_none() {
                     bounds.of_clip(instance.player.clip);
                 }
             }
@@ -139,18 +138,32 @@ impl ActorPlan {
         &self.supplied[first_from(instances.start)..first_from(instances.end)]
     }
 
-    /// A supplied pose, in model space, and the transform that places it.
-    pub fn supplied_pose(&self, actor: &Actor, instance: SuppliedInstance) -> (Arc<SuppliedPose>, Affine3A) {
-        let pose = actor.supplied_pose(instance.in_actor).expect("the plan was made of this actor");
-        (pose, self.instances[instance.in_plan].world_from_model)
+    /// A supplied pose, in model space, and the transform that places it. None for an instance that has only a mix.
+    pub fn supplied_pose<'a>(
+        &self,
+        actor: &'a Actor,
+        instance: SuppliedInstance,
+    ) -> Option<(&'a SuppliedPose, Affine3A)> {
+        Some((actor.given_pose(instance.in_actor)?, self.instances[instance.in_plan].world_from_model))
+    }
+
+    /// The mix of each instance in this range of `instances`; empty if none has one.
+    pub fn mixes_in<'a>(&self, actor: &'a Actor, instances: &Range<usize>) -> Vec<Option<&'a Mix>> {
+        let mut mixes = Vec::new();
+        for own in self.supplied_in(instances).iter().filter(|own| actor.given_pose(own.in_actor).is_none()) {
+            mixes.resize(instances.len(), None);
+            mixes[own.in_plan - instances.start] = actor.mix(own.in_actor);
+        }
+        mixes
     }
 
     /// The world-space palette of one of `instances`.
     pub fn palette(&self, actor: &Actor, index: usize) -> Palette {
-        let Some(&supplied) = self.supplied_in(&(index..index + 1)).first() else {
-            return actor.baked_rig().palette(&self.instances[index]);
+        let supplied = self.supplied_in(&(index..index + 1)).first();
+        let Some((pose, world_from_model)) = supplied.and_then(|&own| self.supplied_pose(actor, own)) else {
+            let mix = supplied.and_then(|own| actor.mix(own.in_actor));
+            return actor.baked_rig().mixed_palette(&self.instances[index], mix);
         };
-        let (pose, world_from_model) = self.supplied_pose(actor, supplied);
         let mut palette = pose.poser().palette().clone();
         palette.bones.iter_mut().for_each(|bone| *bone = world_from_model * *bone);
         palette
@@ -160,9 +173,11 @@ impl ActorPlan {
     fn push(&mut self, actor: &Actor, index: usize) {
         let mut instance = actor.instances[index];
         self.mirrored |= instance.world_from_model.matrix3.determinant() < 0.0;
-        if let Some(pose) = actor.supplied_pose(index) {
-            self.mirrored |= pose.poser().palette().bones.iter().any(|bone| bone.matrix3.determinant() < 0.0);
+        if actor.given_pose(index).is_some() || actor.mix(index).is_some() {
             self.supplied.push(SuppliedInstance { in_plan: self.instances.len(), in_actor: index });
+        }
+        if let Some(pose) = actor.given_pose(index) {
+            self.mirrored |= pose.poser().palette().bones.iter().any(|bone| bone.matrix3.determinant() < 0.0);
             instance.player = Player::REST;
         }
         self.instances.push(instance);

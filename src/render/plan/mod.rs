@@ -9,7 +9,7 @@ mod survey;
 
 use glam::{UVec2, Vec3};
 
-pub use self::actor::{ActorPlan, Batch, DeviceCulling, SuppliedInstance};
+pub use self::actor::{ActorPlan, Batch, DeviceCulling};
 use self::culler::Culler;
 pub use self::culler::{FEW_INSTANCES, shown_diagonal};
 use self::frustum::Frustum;

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::error_metric::ErrorMetric;
 use super::layout::Layout;
+use super::masks::Masks;
 use super::table::Table;
 use crate::animation::Clip;
 use crate::model::{Model, Slot};
@@ -21,10 +22,13 @@ pub(super) struct TableCache {
     pub model: Arc<Model>,
     pub layout: Layout,
     pub rest: Table,
+    pub masks: Masks,
     /// One for each clip. It holds none if the clip is too large.
     tables: Vec<OnceLock<Option<Table>>>,
     /// For each clip, whether it is long.
     is_long: Vec<bool>,
+    /// For each clip, whether it is one pose.
+    is_still: Vec<OnceLock<bool>>,
     bytes: AtomicUsize,
     /// Made with the first table, since it reads every vertex.
     metric: OnceLock<ErrorMetric>,
@@ -40,10 +44,12 @@ impl TableCache {
         let is_long = model.clips().iter().map(is_long).collect();
         Self {
             model: model.clone(),
+            masks: Masks::new(model, &layout),
             layout,
             rest,
             tables,
             is_long,
+            is_still: vec![OnceLock::new(); model.clips().len()],
             bytes: 0.into(),
             metric: OnceLock::new(),
             make_metric,
@@ -74,6 +80,11 @@ impl TableCache {
     pub fn table_if_worthwhile(&self, clip: Option<usize>, is_crowd: bool) -> Option<&Table> {
         let is_long = clip.is_some_and(|clip| self.is_long.get(clip) == Some(&true));
         if is_long && !is_crowd { None } else { self.table(clip) }
+    }
+
+    /// Whether this clip, which must exist, is one pose.
+    pub fn is_still(&self, clip: usize) -> bool {
+        *self.is_still[clip].get_or_init(|| self.model.clips()[clip].is_still())
     }
 
     /// It must not use rayon: a worker that stole more of the crowd meanwhile would deadlock on this table.

@@ -3,7 +3,6 @@
 use glam::Vec4;
 
 use super::cache::TableCache;
-use super::layout::NONE;
 use crate::animation::{Player, Pose};
 use crate::math::simd::{Lanes, MAX_LANES, wide};
 
@@ -19,6 +18,8 @@ pub(super) struct Cursor<'a, L> {
     /// Each is two rows long.
     rows: [&'a [Vec4]; MAX_LANES],
     width: usize,
+    /// For each column, whether it is one constant in all lanes. Empty unless they all read one table.
+    is_constant: &'a [bool],
     /// Broadcast within each quad, since rows are interpolated before they are transposed.
     fractions: [L; 4],
 }
@@ -34,9 +35,11 @@ impl<'a, L: Lanes> Cursor<'a, L> {
     ) -> Self {
         let (layout, width) = (&tables.layout, tables.layout.width);
         let mut rows = [&tables.rest.rows[..2 * width]; MAX_LANES];
+        let (first_clip, mut is_one_clip) = (player_of_lane(0).clip, true);
         let mut fractions = [0.0; MAX_LANES];
         for (lane, sampled) in unbaked.rows[..L::WIDTH].iter_mut().enumerate() {
             let Player { clip: index, time, wrap, .. } = player_of_lane(lane);
+            is_one_clip &= index == first_clip;
             let Some(clip) = index.and_then(|index| tables.model.clips().get(index)) else { continue };
             let time = wrap.apply(time, clip.duration);
             if let Some(table) = tables.table_if_worthwhile(index, is_crowd) {
@@ -50,13 +53,19 @@ impl<'a, L: Lanes> Cursor<'a, L> {
                 rows[lane] = sampled;
             }
         }
-        Self { rows, width, fractions: L::load(&fractions).broadcast_in_quads() }
+        let table = tables.table_if_worthwhile(first_clip, is_crowd).filter(|_| is_one_clip);
+        let is_constant = table.map_or(&[][..], |table| &table.is_constant);
+        Self { rows, width, is_constant, fractions: L::load(&fractions).broadcast_in_quads() }
     }
+}
 
-    /// The value in a column, for each lane.
+impl<L: Lanes> PoseSource<L> for Cursor<'_, L> {
     #[inline(always)]
-    pub fn column(&self, column: usize) -> [L; 4] {
+    fn column(&self, column: usize) -> [L; 4] {
         assert!(column < self.width);
+        if self.is_constant.get(column) == Some(&true) {
+            return wide::splat(&self.rows[0][column]);
+        }
         let mut values = self.fractions;
         for (offset, value) in values.iter_mut().enumerate() {
             // SAFETY: `new` made every entry of `rows` twice `width` long, and both indices are below that.
@@ -71,56 +80,14 @@ impl<'a, L: Lanes> Cursor<'a, L> {
 
 /// Where a batch's local transforms and morph weights come from.
 pub(super) trait PoseSource<L: Lanes> {
-    fn vector(&self, column: usize) -> [L; 4];
-
-    /// Not of unit length.
-    fn rotation(&self, column: usize) -> [L; 4];
-
-    #[inline(always)]
-    fn vector_or(&self, column: u32, rest: &Vec4) -> [L; 4] {
-        if column == NONE { wide::splat(rest) } else { self.vector(column as usize) }
-    }
-
-    #[inline(always)]
-    fn rotation_or(&self, column: u32, rest: &Vec4) -> [L; 4] {
-        if column == NONE { wide::splat(rest) } else { self.rotation(column as usize) }
-    }
+    /// The value in a column, for each lane. A rotation is not of unit length.
+    fn column(&self, column: usize) -> [L; 4];
 }
 
-impl<L: Lanes> PoseSource<L> for Cursor<'_, L> {
+/// A pose that has been worked out ahead, column by column.
+impl<L: Lanes> PoseSource<L> for [[L; 4]] {
     #[inline(always)]
-    fn vector(&self, column: usize) -> [L; 4] {
-        self.column(column)
-    }
-
-    #[inline(always)]
-    fn rotation(&self, column: usize) -> [L; 4] {
-        self.column(column)
-    }
-}
-
-/// A batch in which some instances are leaving one clip for another.
-pub(super) struct CrossFade<'a, L> {
-    pub new: Cursor<'a, L>,
-    pub old: Cursor<'a, L>,
-    /// How much of the old clip shows.
-    pub weight: L,
-}
-
-impl<L: Lanes> PoseSource<L> for CrossFade<'_, L> {
-    #[inline(always)]
-    fn vector(&self, column: usize) -> [L; 4] {
-        wide::lerp(self.new.column(column), self.old.column(column), self.weight)
-    }
-
-    #[inline(always)]
-    fn rotation(&self, column: usize) -> [L; 4] {
-        let new = self.new.column(column);
-        let mut blended = wide::slerp(new, self.old.column(column), self.weight);
-        // An instance that is not fading gets the very bits that it would in a batch where none is.
-        for index in 0..4 {
-            blended[index] = self.weight.select_less(L::splat(f32::MIN_POSITIVE), new[index], blended[index]);
-        }
-        blended
+    fn column(&self, column: usize) -> [L; 4] {
+        self[column]
     }
 }

@@ -10,6 +10,10 @@ use crate::skinning::{Poser, blend};
 
 /// As a fraction of the model's diagonal. 1e-4 is promised; the margin is for times between probes, and for fades.
 const TOLERANCE: f32 = 4e-5;
+/// The part of that which is for holding columns constant that vary only by rounding.
+pub(super) const ROUNDING_TOLERANCE: f32 = 2e-6;
+/// The part that is for interpolating between rows.
+pub(super) const INTERPOLATION_TOLERANCE: f32 = TOLERANCE - ROUNDING_TOLERANCE;
 /// The most that one rotation's quaternion may be off, whatever it moves. What a scale of zero
 /// hides in one clip can show during a fade.
 const ROTATION_TOLERANCE: f32 = 5e-5;
@@ -66,7 +70,7 @@ impl ErrorMetric {
     }
 
     /// Whether the pose in the row `approximate` is too far from that in `exact`.
-    pub fn exceeds_tolerance(&self, layout: &Layout, exact: &[Vec4], approximate: &[Vec4]) -> bool {
+    pub fn exceeds_tolerance(&self, layout: &Layout, exact: &[Vec4], approximate: &[Vec4], tolerance: f32) -> bool {
         let rotation_differs = |column: usize| {
             let (exact, approximate) = (exact[column], approximate[column].normalize());
             exact.distance(approximate).min(exact.distance(-approximate)) > ROTATION_TOLERANCE
@@ -79,7 +83,7 @@ impl ErrorMetric {
         for (morph, displacement) in self.morph_displacements.iter().enumerate() {
             morph_error += displacement * (weights[0][morph] - weights[1][morph]).abs();
         }
-        if morph_error > TOLERANCE / 2.0 {
+        if morph_error > tolerance / 2.0 {
             return true;
         }
 
@@ -95,7 +99,7 @@ impl ErrorMetric {
             error = error.max(max_distance(bounds.transformed(&(difference * node_from_mesh))));
             farthest = farthest.max(max_distance(bounds.transformed(&(*exact * node_from_mesh))));
         }
-        let allowed = ((TOLERANCE - morph_error) * self.diagonal).max(PRECISION * farthest);
+        let allowed = ((tolerance - morph_error) * self.diagonal).max(PRECISION * farthest);
         error > allowed
     }
 }

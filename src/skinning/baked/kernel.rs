@@ -5,9 +5,11 @@ use std::cell::Cell;
 use glam::Vec4;
 
 use super::cache::TableCache;
-use super::cursor::{CrossFade, Cursor, PoseSource, UnbakedRows};
+use super::cursor::{Cursor, PoseSource, UnbakedRows};
 use super::instance::Instance;
 use super::layout::{Layout, NONE};
+use super::mixer::Mixer;
+use crate::animation::Mix;
 use crate::math::simd::wide::{self, Matrix};
 use crate::math::simd::{AlignedScratch, Kernel, Lanes, MAX_LANES, prefetch};
 use crate::math::{Simd, affine_rows};
@@ -23,6 +25,7 @@ thread_local! {
 struct Scratch {
     world: AlignedScratch,
     staging: AlignedScratch,
+    poses: AlignedScratch,
     unbaked: [UnbakedRows; 2],
 }
 
@@ -32,6 +35,8 @@ pub(super) struct PosingJob<'a> {
     /// Whether there were more than a few instances, before the job was split.
     pub is_crowd: bool,
     pub instances: &'a [Instance],
+    /// One for each instance, or none at all.
+    pub mixes: &'a [Option<&'a Mix>],
     pub bones: &'a mut [[Vec4; 3]],
     pub morph_weights: &'a mut [f32],
 }
@@ -54,6 +59,7 @@ impl<'a> PosingJob<'a> {
             tables,
             is_crowd: self.is_crowd,
             instances: self.instances.split_off(..count).unwrap_or_default(),
+            mixes: self.mixes.split_off(..count).unwrap_or_default(),
             bones: self.bones.split_off_mut(..count * tables.bone_count()).unwrap_or_default(),
             morph_weights: self.morph_weights.split_off_mut(..count * tables.morph_count()).unwrap_or_default(),
         }
@@ -66,23 +72,20 @@ impl<'a> PosingJob<'a> {
     }
 
     #[inline(always)]
-    fn pose_batch<L: Lanes>(self, Scratch { world, staging, unbaked: [new, old] }: &mut Scratch) {
-        let playing = |lane: usize| self.in_lane(lane).player;
-        let new = Cursor::<L>::new(self.tables, self.is_crowd, new, playing);
-        if self.instances.iter().all(|instance| instance.player.fade.is_none()) {
-            return self.pose_from(&new, world, staging);
+    fn pose_batch<L: Lanes>(self, Scratch { world, staging, poses, unbaked }: &mut Scratch) {
+        let Self { tables, is_crowd, instances, mixes, .. } = self;
+        if mixes.iter().all(Option::is_none) && instances.iter().all(|instance| instance.player.fade.is_none()) {
+            let cursor = Cursor::<L>::new(tables, is_crowd, &mut unbaked[0], |lane| self.in_lane(lane).player);
+            return self.pose_from(&cursor, world, staging);
         }
-        let fading_out = |lane: usize| playing(lane).fading_out().unwrap_or(playing(lane));
-        let weights: [f32; MAX_LANES] = std::array::from_fn(|lane| self.in_lane(lane).player.fade_weight());
-        let fade =
-            CrossFade { new, old: Cursor::new(self.tables, self.is_crowd, old, fading_out), weight: L::load(&weights) };
-        self.pose_from(&fade, world, staging);
+        let pose = Mixer { tables, is_crowd, instances, mixes, unbaked }.pose::<L>(poses);
+        self.pose_from(pose, world, staging);
     }
 
     #[inline(always)]
     fn pose_from<L: Lanes>(
         self,
-        source: &impl PoseSource<L>,
+        source: &(impl PoseSource<L> + ?Sized),
         world: &mut AlignedScratch,
         staging: &mut AlignedScratch,
     ) {
@@ -104,7 +107,7 @@ impl<'a> PosingJob<'a> {
         let (columns, morphs) = (layout.width - layout.morph_column, self.tables.morph_count());
         let weights = staging.take::<Vec4>(L::WIDTH * columns);
         for column in 0..columns {
-            wide::scatter(source.vector(layout.morph_column + column), |lane, four| {
+            wide::scatter(source.column(layout.morph_column + column), |lane, four| {
                 weights[lane * columns + column] = four
             });
         }
@@ -128,7 +131,12 @@ impl Kernel for PosingJob<'_> {
 /// Fills `locals` with each node's transform relative to its parent. This leaves the memory bus
 /// idle, so a part of `out` is prefetched with each node.
 #[inline(always)]
-fn sample_locals<L: Lanes>(layout: &Layout, source: &impl PoseSource<L>, locals: &mut [Matrix<L>], out: &[[Vec4; 3]]) {
+fn sample_locals<L: Lanes>(
+    layout: &Layout,
+    source: &(impl PoseSource<L> + ?Sized),
+    locals: &mut [Matrix<L>],
+    out: &[[Vec4; 3]],
+) {
     let mut ahead = out.chunks_exact(L::WIDTH);
     for (node, local) in layout.nodes.iter().zip(locals) {
         if let Some(ahead) = ahead.next() {
@@ -136,16 +144,21 @@ fn sample_locals<L: Lanes>(layout: &Layout, source: &impl PoseSource<L>, locals:
         }
         let ([translation, rotation, scale], rest) = (node.columns, &node.rest);
         *local = wide::from_translation_rotation(
-            source.vector_or(translation, &rest[0]),
-            source.rotation_or(rotation, &rest[1]),
+            column_or(source, translation, &rest[0]),
+            column_or(source, rotation, &rest[1]),
         );
         if scale != NONE || rest[2] != Vec4::new(1.0, 1.0, 1.0, 0.0) {
-            let [x, y, z, _] = source.vector_or(scale, &rest[2]);
+            let [x, y, z, _] = column_or(source, scale, &rest[2]);
             for row in local {
                 *row = [row[0] * x, row[1] * y, row[2] * z, row[3]];
             }
         }
     }
+}
+
+#[inline(always)]
+fn column_or<L: Lanes>(source: &(impl PoseSource<L> + ?Sized), column: u32, rest: &Vec4) -> [L; 4] {
+    if column == NONE { wide::splat(rest) } else { source.column(column as usize) }
 }
 
 /// Turns the local transforms in `world[1..]` into world transforms, given the instances' transforms in `world[0]`.

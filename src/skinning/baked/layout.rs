@@ -36,6 +36,15 @@ pub(crate) struct BakedBone {
     padding: [u32; 3],
 }
 
+/// What a column holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum ColumnKind {
+    Translation,
+    Rotation,
+    Scale,
+    MorphWeights,
+}
+
 /// What all tables of a rig have in common.
 ///
 /// A row is one pose in [`width`](Self::width) vec4s, called columns. First come the translations
@@ -51,8 +60,10 @@ pub(crate) struct Layout {
     pub bones: Vec<BakedBone>,
     pub morph_column: usize,
     pub width: usize,
+    /// One for each column.
+    pub(super) kinds: Vec<ColumnKind>,
     /// The skeleton's id of each of `nodes`.
-    ids: Vec<NodeId>,
+    pub(super) ids: Vec<NodeId>,
 }
 
 impl Layout {
@@ -69,14 +80,14 @@ impl Layout {
         let index_of = |node: usize| ids.partition_point(|id| id.index() < node) as u32;
 
         let animated = animated_channels(model);
-        let mut morph_column = 0;
-        let mut next_column = || {
-            morph_column += 1;
-            morph_column as u32 - 1
+        let mut kinds = Vec::new();
+        let mut next_column = |channel: usize| {
+            kinds.push([ColumnKind::Translation, ColumnKind::Rotation, ColumnKind::Scale][channel]);
+            kinds.len() as u32 - 1
         };
         let node = |&id: &NodeId| BakedNode {
             rest: channels(&skeleton.rest()[id.index()]),
-            columns: animated[id.index()].map(|animated| if animated { next_column() } else { NONE }),
+            columns: [0, 1, 2].map(|channel| if animated[id.index()][channel] { next_column(channel) } else { NONE }),
             parent: skeleton.parent(id).map_or(NONE, |parent| index_of(parent.index())),
         };
         let nodes = ids.iter().map(node).collect();
@@ -89,8 +100,10 @@ impl Layout {
         let mut level_starts = vec![0];
         level_starts.extend(skeleton.levels().map(|level| index_of(level.end)));
         level_starts.dedup();
+        let morph_column = kinds.len();
         let width = morph_column + model.morph_names().len().div_ceil(4);
-        Self { nodes, level_starts, bones, morph_column, width, ids }
+        kinds.resize(width, ColumnKind::MorphWeights);
+        Self { nodes, level_starts, bones, morph_column, width, kinds, ids }
     }
 
     /// The columns that hold quaternions.

@@ -6,6 +6,8 @@ mod error_metric;
 mod instance;
 mod kernel;
 mod layout;
+mod masks;
+mod mixer;
 mod table;
 
 use std::sync::Arc;
@@ -19,6 +21,7 @@ use self::kernel::PosingJob;
 #[cfg(feature = "vulkan")]
 pub(crate) use self::{layout::Layout, table::Table};
 use super::Palette;
+use crate::animation::Mix;
 use crate::math::{Simd, affine_from_rows};
 use crate::model::{Model, Slot};
 
@@ -104,16 +107,36 @@ impl BakedRig {
     /// Unless the outputs hold [`bone_count`](Self::bone_count) and
     /// [`morph_count`](Self::morph_count) items for each instance.
     pub fn pose(&self, instances: &[Instance], bones: &mut [[Vec4; 3]], morph_weights: &mut [f32]) {
+        self.pose_mixed(instances, &[], bones, morph_weights);
+    }
+
+    /// As [`pose`](Self::pose), with the layers and the blend that `mixes` has at each instance's index.
+    ///
+    /// # Panics
+    ///
+    /// As `pose` does, and unless `mixes` is empty or as long as `instances`.
+    pub fn pose_mixed(
+        &self,
+        instances: &[Instance],
+        mixes: &[Option<&Mix>],
+        bones: &mut [[Vec4; 3]],
+        morph_weights: &mut [f32],
+    ) {
+        assert!(mixes.is_empty() || mixes.len() == instances.len(), "each instance needs its mix, or none");
         assert_eq!(bones.len(), instances.len() * self.bone_count(), "each instance needs its bones");
         assert_eq!(morph_weights.len(), instances.len() * self.morph_count(), "each instance needs its weights");
         let is_crowd = instances.len() > MAX_FEW_INSTANCES;
-        PosingJob { tables: &self.tables, is_crowd, instances, bones, morph_weights }.run_in_parallel(self.simd);
+        PosingJob { tables: &self.tables, is_crowd, instances, mixes, bones, morph_weights }.run_in_parallel(self.simd);
     }
 
     /// One instance, posed in the same way.
     pub fn palette(&self, instance: &Instance) -> Palette {
+        self.mixed_palette(instance, None)
+    }
+
+    pub(crate) fn mixed_palette(&self, instance: &Instance, mix: Option<&Mix>) -> Palette {
         let (mut bones, mut morph_weights) = (vec![[Vec4::ZERO; 3]; self.bone_count()], vec![0.0; self.morph_count()]);
-        self.pose(&[*instance], &mut bones, &mut morph_weights);
+        self.pose_mixed(&[*instance], &[mix], &mut bones, &mut morph_weights);
         Palette { bones: bones.iter().map(affine_from_rows).collect(), morph_weights }
     }
 

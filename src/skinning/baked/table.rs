@@ -2,8 +2,8 @@
 
 use glam::Vec4;
 
-use super::error_metric::ErrorMetric;
-use super::layout::Layout;
+use super::error_metric::{ErrorMetric, INTERPOLATION_TOLERANCE, ROUNDING_TOLERANCE};
+use super::layout::{ColumnKind, Layout};
 use crate::animation::{Clip, Pose, Wrap};
 
 /// Where linear interpolation is furthest off: from a cubic in the middle, and from a slerp on either side.
@@ -20,6 +20,8 @@ pub(crate) struct Table {
     pub times: Vec<f32>,
     /// The rows end to end, each of [`Layout::width`] columns.
     pub rows: Vec<Vec4>,
+    /// For each column, whether all rows hold the same in it.
+    pub(super) is_constant: Vec<bool>,
 }
 
 impl Table {
@@ -27,7 +29,7 @@ impl Table {
     pub(super) fn constant(layout: &Layout, pose: &Pose) -> Self {
         let mut row = vec![Vec4::ZERO; layout.width];
         layout.write_row(pose, &mut row);
-        Self { times: vec![0.0, f32::MAX], rows: row.repeat(2) }
+        Self { times: vec![0.0, f32::MAX], rows: row.repeat(2), is_constant: vec![true; layout.width] }
     }
 
     /// Starts from a row at each key, and adds rows between them until `metric` is satisfied.
@@ -54,7 +56,12 @@ impl Table {
         // The times that still need a row, the earliest last.
         let mut pending = Vec::new();
         for &key in keys.iter().rev() {
-            let jumps = metric.exceeds_tolerance(layout, &sampler.row(key), &sampler.row(key.next_down()));
+            let jumps = metric.exceeds_tolerance(
+                layout,
+                &sampler.row(key),
+                &sampler.row(key.next_down()),
+                INTERPOLATION_TOLERANCE,
+            );
             pending.push(key);
             if jumps && key.next_down() > 0.0 {
                 pending.push(key.next_down());
@@ -63,7 +70,7 @@ impl Table {
         pending.dedup();
 
         let mut last = Row { time: 0.0, columns: sampler.row(0.0) };
-        let mut table = Self { times: Vec::new(), rows: Vec::new() };
+        let mut table = Self { times: Vec::new(), rows: Vec::new(), is_constant: Vec::new() };
         table.push(&last);
         while let Some(&time) = pending.last() {
             if table.times.len() + pending.len() >= max_rows {
@@ -84,6 +91,7 @@ impl Table {
         }
         table.push(&Row { time: f32::MAX, ..last });
         table.rows.shrink_to_fit();
+        table.find_constant_columns(layout, metric);
         Some(table)
     }
 
@@ -99,9 +107,47 @@ impl Table {
         size_of_val(&*self.times) + size_of_val(&*self.rows)
     }
 
+    /// Exporters often key every channel, with values that differ only by rounding. Such columns are made constant, if
+    /// that moves nothing by more than rounding does, so that posing need not interpolate them.
+    fn find_constant_columns(&mut self, layout: &Layout, metric: &ErrorMetric) {
+        let rows = || self.rows.chunks(layout.width.max(1));
+        let mut ranges = vec![(Vec4::INFINITY, Vec4::NEG_INFINITY); layout.width];
+        for row in rows() {
+            for ((min, max), &value) in ranges.iter_mut().zip(row) {
+                (*min, *max) = (min.min(value), max.max(value));
+            }
+        }
+        let constant = |(&(min, max), &kind): (&(Vec4, Vec4), &ColumnKind)| {
+            let middle = min + (max - min) / 2.0;
+            ((max - min).max_element() <= rounding(kind) * middle.abs().max_element()).then_some(middle)
+        };
+        let constants: Vec<Option<Vec4>> = ranges.iter().zip(&layout.kinds).map(constant).collect();
+        let with_constants = |row: &[Vec4]| -> Vec<Vec4> {
+            row.iter().zip(&constants).map(|(&value, constant)| constant.unwrap_or(value)).collect()
+        };
+        if rows().any(|row| metric.exceeds_tolerance(layout, row, &with_constants(row), ROUNDING_TOLERANCE)) {
+            self.is_constant = ranges.iter().map(|(min, max)| min == max).collect();
+            return;
+        }
+        for row in self.rows.chunks_mut(layout.width.max(1)) {
+            row.copy_from_slice(&with_constants(row));
+        }
+        self.is_constant = constants.iter().map(Option::is_some).collect();
+    }
+
     fn push(&mut self, row: &Row) {
         self.times.push(row.time);
         self.rows.extend(&row.columns);
+    }
+}
+
+/// How much of its size a value may vary by rounding alone.
+fn rounding(kind: ColumnKind) -> f32 {
+    match kind {
+        // A finger's bone is the difference of two positions that are a hundred times as long.
+        ColumnKind::Translation => 3e-5,
+        ColumnKind::Rotation | ColumnKind::Scale => 1e-6,
+        ColumnKind::MorphWeights => 0.0,
     }
 }
 
@@ -132,7 +178,7 @@ impl Sampler<'_> {
             let fraction = (time - start) / (end - start);
             let interpolated: Vec<Vec4> =
                 from.columns.iter().zip(&to.columns).map(|(from, to)| from.lerp(*to, fraction)).collect();
-            metric.exceeds_tolerance(self.layout, &self.row(time), &interpolated)
+            metric.exceeds_tolerance(self.layout, &self.row(time), &interpolated, INTERPOLATION_TOLERANCE)
         };
         let times = PROBES.map(|fraction| start + (end - start) * fraction);
         let middle = times[0];
