@@ -15,20 +15,27 @@
 
 #[cfg(feature = "assimp")]
 mod assimp;
+mod baking;
 mod bvh;
 mod clip_start;
 mod collada;
 mod diagnosis;
 mod error;
+mod faults;
 mod fbx;
 mod file_finder;
 mod gltf;
+mod hiding;
 mod importer;
+mod in_betweens;
 mod phong;
+mod polygon;
 mod reader;
 mod rig_folder;
 mod source;
 mod text;
+mod visibility;
+mod zip;
 
 use std::path::Path;
 use std::process::ExitCode;

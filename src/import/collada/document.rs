@@ -8,8 +8,9 @@ use percent_encoding::percent_decode_str;
 
 use super::xml::{Element, Tree};
 use crate::import::ReadError;
+use crate::import::faults::Faults;
 use crate::model::memory::MemoryBudget;
-use crate::model::{Code, Finding, Place};
+use crate::model::{Code, Finding};
 
 pub(super) struct Document<'a> {
     pub root: Element<'a>,
@@ -18,14 +19,7 @@ pub(super) struct Document<'a> {
     /// The arrays that have been parsed, by element.
     numbers: RefCell<HashMap<usize, Rc<[f32]>>>,
     budget: &'a MemoryBudget,
-    faults: RefCell<Vec<Fault>>,
-}
-
-/// The first finding of a kind, and how many more there were.
-struct Fault {
-    kind: &'static str,
-    finding: Finding,
-    more: usize,
+    faults: Faults,
 }
 
 impl<'a> Document<'a> {
@@ -40,7 +34,7 @@ impl<'a> Document<'a> {
                 by_id.entry((id, element.tag())).or_insert(element);
             }
         }
-        Ok(Self { root, by_id, numbers: RefCell::default(), budget, faults: RefCell::default() })
+        Ok(Self { root, by_id, numbers: RefCell::default(), budget, faults: Faults::default() })
     }
 
     /// The items of every library with this tag.
@@ -82,24 +76,12 @@ impl<'a> Document<'a> {
         Ok(self.budget.reserve(count, item_bytes)?)
     }
 
-    /// Faults of one `kind` make one finding, which names the first `subject`.
+    /// As [`Faults::warn`].
     pub fn warn(&self, code: Code, kind: &'static str, subject: &str) {
-        let mut faults = self.faults.borrow_mut();
-        if let Some(fault) = faults.iter_mut().find(|fault| fault.kind == kind) {
-            fault.more += 1;
-        } else {
-            let finding = Finding::new(code, Place::default(), format!("{kind}: {subject:?}"));
-            faults.push(Fault { kind, finding, more: 0 });
-        }
+        self.faults.warn(code, kind, subject);
     }
 
     pub fn into_findings(self) -> Vec<Finding> {
-        let finding = |Fault { mut finding, more, .. }| {
-            if more > 0 {
-                finding.message += &format!(" (and {more} more like it)");
-            }
-            finding
-        };
-        self.faults.into_inner().into_iter().map(finding).collect()
+        self.faults.take_findings()
     }
 }

@@ -1,13 +1,11 @@
 //! Reads a `<geometry>` as triangles, with a vertex for each corner of each face.
 
-use earcut::Earcut;
-use earcut::utils3d::project3d_to_2d;
 use glam::{Vec2, Vec3, Vec4};
 
 use super::arrays::{Table, required_input};
 use super::document::Document;
 use super::xml::Element;
-use crate::import::ReadError;
+use crate::import::{ReadError, polygon};
 use crate::model::{Code, Vertices};
 
 /// Roughly what a corner takes, with its share of the triangles.
@@ -155,43 +153,10 @@ fn triangles(tag: &str, rings: &[(usize, bool)], positions: &[Vec3]) -> Vec<[u32
         let mut push = |triangle: [usize; 3]| triangles.push(triangle.map(|corner| (start + corner) as u32));
         match tag {
             "tristrips" => (2..count).for_each(|last| push([last - 2 + last % 2, last - 1 - last % 2, last])),
-            "triangles" | "trifans" => fan(count, 0).for_each(push),
-            _ if count <= 4 => fan(count, reflex_corner(corners).unwrap_or(0)).for_each(push),
-            _ => match clip_ears(face, corners) {
-                Some(ears) => ears.as_chunks().0.iter().copied().for_each(push),
-                None => fan(face[0].0, 0).for_each(push),
-            },
+            "triangles" | "trifans" => polygon::fan(count, 0).for_each(push),
+            _ => polygon::triangulate(face, corners, push),
         }
         start += count;
     }
     triangles
-}
-
-fn fan(count: usize, hub: usize) -> impl Iterator<Item = [usize; 3]> {
-    (2..count).map(move |last| [hub, (hub + last - 1) % count, (hub + last) % count])
-}
-
-/// The corner at which a quadrilateral is concave.
-fn reflex_corner(corners: &[Vec3]) -> Option<usize> {
-    let &[a, b, c, d] = corners else { return None };
-    let normal = (c - a).cross(d - b);
-    let edge = |from: usize| corners[(from + 1) % 4] - corners[from % 4];
-    (0..4).find(|&corner| edge(corner + 3).cross(edge(corner)).dot(normal) < 0.0)
-}
-
-/// None for a polygon without area.
-fn clip_ears(rings: &[(usize, bool)], corners: &[Vec3]) -> Option<Vec<usize>> {
-    let points: Vec<[f64; 3]> = corners.iter().map(|corner| corner.as_dvec3().to_array()).collect();
-    let mut flat = Vec::new();
-    if !corners.iter().all(|corner| corner.is_finite()) || !project3d_to_2d(&points, rings[0].0, &mut flat) {
-        return None;
-    }
-    let (mut hole_starts, mut start) = (Vec::new(), rings[0].0);
-    for &(count, _) in rings[1..].iter().filter(|ring| ring.0 > 0) {
-        hole_starts.push(start);
-        start += count;
-    }
-    let mut ears = Vec::new();
-    Earcut::new().earcut(flat, &hole_starts, &mut ears);
-    Some(ears)
 }

@@ -7,7 +7,6 @@ mod clips;
 mod container;
 mod convert;
 mod findings;
-mod hiding;
 mod load;
 mod materials;
 mod meshes;
@@ -17,7 +16,7 @@ mod texture_transform;
 mod time_range;
 mod visibility;
 
-use super::{ReadError, Reader, Source};
+use super::{ReadError, Reader, Source, hiding};
 use crate::model::memory::MemoryBudget;
 use crate::model::raw::{RawAsset, RawModel};
 use morphs::Morphs;
@@ -47,12 +46,12 @@ impl Reader for Fbx {
         let mut asset = RawAsset::from(RawModel { nodes: nodes::read(&scene)?, ..RawModel::default() });
         let morphs = Morphs::read(&scene, &mut asset.model);
         materials::read(&scene, &mut asset);
-        let mut takes = clips::read(&scene, &morphs, &budget)?;
+        let takes = clips::read(&scene, &morphs, &budget)?;
         let visibility = NodeVisibility::new(&scene, &Vec::from_iter(takes.iter().map(|take| &take.visibility)));
         meshes::read(&scene, &morphs, &visibility, &budget, &mut asset)?;
         let raw = &mut asset.model;
-        hiding::apply(&visibility, &mut takes, raw, &budget)?;
         raw.clips = takes.into_iter().map(|take| take.clip).collect();
+        hiding::apply(|node| visibility.of(node), raw, &budget)?;
         raw.findings = findings::read(&scene, &visibility, &raw.clips);
         Ok(RawAsset { scale_helpers: nodes::scale_helpers(&scene), ..asset })
     }

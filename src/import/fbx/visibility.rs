@@ -3,47 +3,14 @@
 use std::collections::HashMap;
 
 use super::convert::index;
+use crate::import::visibility::{Switches, Visibility, only_changes};
 use crate::model::raw::RawTrack;
 
 /// How soon after a key of zero a rising curve counts as visible. `ufbx` bakes a step as a ramp of this length.
 const RISE_SECONDS: f32 = 0.001;
 
-/// The times at which something is shown or hidden, and which. The first is at time 0, and each changes the last.
-pub(super) type Switches = Vec<(f32, bool)>;
-
 /// The switches of each node whose visibility a take keys.
 pub(super) type KeyedVisibility = HashMap<usize, Switches>;
-
-/// When one node is visible.
-#[derive(Clone, PartialEq)]
-pub(super) struct Visibility {
-    pub at_rest: bool,
-    /// For each take.
-    pub takes: Vec<Switches>,
-}
-
-impl Visibility {
-    pub fn is_always(&self, shown: bool) -> bool {
-        self.at_rest == shown && self.takes.iter().flatten().all(|switch| switch.1 == shown)
-    }
-
-    fn constant(shown: bool, takes: usize) -> Self {
-        Self { at_rest: shown, takes: vec![vec![(0.0, shown)]; takes] }
-    }
-
-    fn and(&self, other: &Self) -> Self {
-        let both = |(a, b): (&Switches, &Switches)| {
-            let mut times: Vec<f32> = a.iter().chain(b).map(|switch| switch.0).collect();
-            times.sort_by(f32::total_cmp);
-            only_changes(times.into_iter().map(|time| (time, is_shown(a, time) && is_shown(b, time))).collect())
-        };
-        Self { at_rest: self.at_rest && other.at_rest, takes: self.takes.iter().zip(&other.takes).map(both).collect() }
-    }
-}
-
-pub(super) fn is_shown(switches: &Switches, time: f32) -> bool {
-    switches[switches.partition_point(|switch| switch.0 <= time).saturating_sub(1)].1
-}
 
 /// Those of a linear track, which shows its node while it is above zero. None if it has no keys.
 pub(super) fn switches(track: &RawTrack<f32>) -> Option<Switches> {
@@ -54,11 +21,6 @@ pub(super) fn switches(track: &RawTrack<f32>) -> Option<Switches> {
         false => (end, false),
     });
     Some(only_changes([(0.0, keys.first()?.1)].into_iter().chain(later).collect()))
-}
-
-fn only_changes(mut switches: Switches) -> Switches {
-    switches.dedup_by_key(|switch| switch.1);
-    switches
 }
 
 /// The visibility of every node. Most share one of a few, so it is kept once for all that do.
@@ -96,7 +58,7 @@ impl NodeVisibility {
             let is_keyed = takes.iter().any(|keyed| keyed.contains_key(&own_index));
             of_node[own_index] = if is_keyed {
                 let in_take = |keyed: &&KeyedVisibility| keyed.get(&own_index).cloned().unwrap_or(vec![(0.0, at_rest)]);
-                let own = Visibility { at_rest, takes: takes.iter().map(in_take).collect() };
+                let own = Visibility { at_rest, clips: takes.iter().map(in_take).collect() };
                 distinct.push(own.and(&distinct[inherited]));
                 distinct.len() - 1
             } else if at_rest {

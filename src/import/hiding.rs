@@ -1,4 +1,4 @@
-//! Plays FBX's animated visibility with plain tracks, which shrink a hidden mesh to a point.
+//! Plays animated visibility with plain tracks, which shrink a hidden mesh to a point.
 //!
 //! The mesh is moved onto helper nodes: one under its own node, and one under each of its joints. Hiding scales
 //! the helpers to zero and brings them together, so the nodes of the file, and their other meshes, stay as they are.
@@ -8,10 +8,9 @@ use std::iter::successors;
 
 use glam::{Affine3A, Vec3};
 
-use super::clips::Take;
-use super::visibility::{NodeVisibility, Switches, Visibility, is_shown};
+use super::ReadError;
+use super::visibility::{Switches, Visibility, is_shown};
 use crate::animation::{Interpolation, Keyable, Node, NodeId, NodeTracks, Track};
-use crate::import::ReadError;
 use crate::math::Transform;
 use crate::model::memory::MemoryBudget;
 use crate::model::raw::{Binding, Channel, RawClip, RawMesh, RawModel, RawTrack};
@@ -20,21 +19,20 @@ use crate::model::raw::{Binding, Channel, RawClip, RawMesh, RawModel, RawTrack};
 const GATHER_RATE: f32 = 120.0;
 
 /// Gives helpers and their tracks to the meshes that are visible only some of the time.
-pub(super) fn apply(
-    visibility: &NodeVisibility,
-    takes: &mut [Take],
+pub(super) fn apply<'a>(
+    visibility_of_node: impl Fn(usize) -> &'a Visibility,
     raw: &mut RawModel,
     budget: &MemoryBudget,
 ) -> Result<(), ReadError> {
     // The meshes of one node differ only in their material.
     for meshes in raw.meshes.chunk_by_mut(|a, b| a.node == b.node) {
-        let visibility = visibility.of(meshes[0].node);
+        let visibility = visibility_of_node(meshes[0].node);
         if visibility.is_always(true) {
             continue;
         }
         let joints = meshes.iter().flat_map(weighted_joints).filter(|&joint| joint < raw.nodes.len());
         let parents: BTreeSet<usize> = joints.chain([meshes[0].node]).collect();
-        let helpers = add_helpers(&parents, visibility, takes, &mut raw.nodes, budget)?;
+        let helpers = add_helpers(&parents, visibility, &mut raw.clips, &mut raw.nodes, budget)?;
         for mesh in meshes {
             rebind(mesh, &helpers);
         }
@@ -63,7 +61,7 @@ fn rebind(mesh: &mut RawMesh, helpers: &HashMap<usize, usize>) {
 fn add_helpers(
     parents: &BTreeSet<usize>,
     visibility: &Visibility,
-    takes: &mut [Take],
+    clips: &mut [RawClip],
     nodes: &mut Vec<Node>,
     budget: &MemoryBudget,
 ) -> Result<HashMap<usize, usize>, ReadError> {
@@ -72,7 +70,7 @@ fn add_helpers(
     let at_rest = Rig::new(parents, nodes, &RawClip::default()).offsets_to_one_point(0.0);
     let hidden = |translation| Transform { translation, scale: Vec3::ZERO, ..Transform::IDENTITY };
 
-    for (Take { clip, .. }, switches) in takes.iter_mut().zip(&visibility.takes) {
+    for (clip, switches) in clips.iter_mut().zip(&visibility.clips) {
         let is_rigid = parents.len() == 1;
         let steps = if is_rigid { 0.0 } else { clip.duration.unwrap_or(0.0) * GATHER_RATE };
         budget
