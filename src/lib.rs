@@ -38,6 +38,7 @@
 //! | Feature | Adds |
 //! | --- | --- |
 //! | `assimp` | Every other format, through a statically linked Assimp |
+//! | `usd` | USD files |
 //! | `vulkan` | `gpu` and `render` |
 //! | `window` | The viewer and the command line; the program needs `assimp` too |
 

@@ -9,7 +9,7 @@ pub(super) fn not_a_model(bytes: &[u8], extension: &str) -> Option<&'static str>
     match bytes.trim_ascii_start() {
         [] => Some("empty"),
         // These formats are archives themselves.
-        _ if ["3mf", "blend", "zae"].contains(&extension) => None,
+        _ if ["3mf", "blend", "usdz", "zae"].contains(&extension) => None,
         [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => Some("a ZIP archive, not a model (unpack it first)"),
         [b'R', b'a', b'r', b'!', ..] => Some("a RAR archive, not a model (unpack it first)"),
         [b'7', b'z', 0xBC, 0xAF, ..] => Some("a 7-Zip archive, not a model (unpack it first)"),

@@ -7,6 +7,7 @@ use super::bvh::Bvh;
 use super::collada::Collada;
 use super::fbx::Fbx;
 use super::gltf::Gltf;
+use super::usd::Usd;
 use super::{Cause, ImportError, Reader, Source, diagnosis, rig_folder, source};
 use crate::model::memory::MemoryBudget;
 use crate::model::raw::{GltfDocument, RawAsset};
@@ -14,7 +15,7 @@ use crate::model::{AssemblyOptions, Model, OutsideFiles};
 use crate::motion::{self, JointMap, RetargetOptions};
 
 /// The readers that come before Assimp.
-const EXACT_READERS: [&dyn Reader; 4] = [&Gltf, &Fbx, &Bvh, &Collada];
+const EXACT_READERS: [&dyn Reader; 5] = [&Gltf, &Fbx, &Bvh, &Collada, &Usd];
 
 /// Loads models, with choices of how.
 ///
@@ -223,6 +224,8 @@ impl Importer {
         let by_extension = |reader: &&dyn Reader| reader.extensions().contains(&extension.as_str());
         let exact = || -> Option<&dyn Reader> {
             match source.bytes() {
+                // Assimp is built without its reader of USD.
+                bytes if Usd::has_signature(bytes) => Some(&Usd),
                 _ if self.assimp_only => None,
                 bytes if Gltf::has_signature(bytes) => Some(&Gltf),
                 bytes if Fbx::has_signature(bytes) => Some(&Fbx),

@@ -1,6 +1,6 @@
 //! Reads model files.
 //!
-//! glTF, FBX, Collada, BVH and rig folders have exact readers of their own, and Assimp reads the other formats.
+//! glTF, FBX, USD, Collada, BVH and rig folders have exact readers of their own, and Assimp reads the other formats.
 //! Whatever the format, the [`Model`] is in metres with Y up, and lists what had to be repaired.
 //!
 //! ```
@@ -34,6 +34,7 @@ mod reader;
 mod rig_folder;
 mod source;
 mod text;
+mod usd;
 mod visibility;
 mod zip;
 

@@ -1,7 +1,5 @@
 //! The Collada reader: scenes, meshes, skins, morphs and materials.
 
-use std::io::Write;
-
 use fastrand::Rng;
 use rigview::glam::{Mat4, Vec2, Vec3, Vec4};
 use rigview::import::Importer;
@@ -192,18 +190,7 @@ fn a_zae_gives_the_document_of_its_manifest_and_its_images() {
         ("model/arm.dae", document.as_bytes()),
         ("model/maps/my skin.png", &png(&[[1, 2, 3, 255]])),
     ];
-    let mut bytes = Vec::new();
-    let mut archive = rawzip::ZipArchiveWriter::new(&mut bytes);
-    for (name, contents) in files {
-        let (mut entry, config) =
-            archive.new_file(name).compression_method(rawzip::CompressionMethod::DEFLATE).start().unwrap();
-        let mut writer = config.wrap(flate2::write::DeflateEncoder::new(&mut entry, flate2::Compression::fast()));
-        writer.write_all(contents).unwrap();
-        let (encoder, descriptor) = writer.finish().unwrap();
-        encoder.finish().unwrap();
-        entry.finish(descriptor).unwrap();
-    }
-    archive.finish().unwrap();
+    let bytes = zipped(&files);
     let model = Importer::default().load_bytes("arm.zae", &bytes).unwrap();
     arm::assert_bends(&model, 0, "zipped");
     assert_eq!(model.images()[0].rgba, [1, 2, 3, 255]);

@@ -100,6 +100,28 @@ fn collada() {
 }
 
 #[test]
+#[cfg(feature = "usd")]
+fn usd() {
+    let load = |name: &str, bytes: &[u8]| {
+        let result = Importer::default().load_bytes(name, bytes);
+        // That error stands for a panic on the reader's thread.
+        assert!(!result.as_ref().is_err_and(|error| error.to_string().contains("the USD library failed")));
+        result
+    };
+    for name in ["formats/arm.usda", "formats/arm.usdc", "usd/traits.usda", "usd/traits.usdc", "usd/traits-0.4.usdc"] {
+        check_corrupted(name, &read(name), 1000, |bytes| load(name, bytes));
+    }
+    let package = zipped(&[("traits.usdc", &read("usd/traits.usdc")), ("paint.png", &png(&[[9; 4]]))]);
+    check_corrupted("traits.usdz", &package, 500, |bytes| load("traits.usdz", bytes));
+}
+
+#[test]
+#[cfg(not(feature = "usd"))]
+fn usd_without_its_feature() {
+    assert_refused(import::load(fixture("formats/arm.usdc")), "lacks the `usd` feature");
+}
+
+#[test]
 fn rig_folders() {
     for name in RIG_FILES {
         let scratch = Scratch::new();

@@ -30,4 +30,6 @@ mod scale_helpers;
 mod support;
 mod tangents;
 mod textures;
+#[cfg(feature = "usd")]
+mod usd;
 mod vrm;

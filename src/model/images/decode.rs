@@ -57,6 +57,12 @@ pub(super) fn pixels(RawImage { name, data }: &RawImage) -> Result<Option<Image>
 }
 
 impl Image {
+    /// The memory that [`decode`](Self::decode) takes, by the file's header.
+    #[cfg(feature = "usd")]
+    pub(crate) fn decoding_bytes(image: &RawImage) -> Option<usize> {
+        header(image).map(|header| header.decoding_bytes)
+    }
+
     /// The pixels of an image file, if it is one.
     pub(crate) fn decode(name: &str, bytes: &[u8]) -> Option<Self> {
         pixels(&RawImage { name: name.into(), data: ImageData::Encoded(bytes.to_vec()) }).ok().flatten()

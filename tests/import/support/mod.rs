@@ -6,7 +6,7 @@ pub mod document;
 pub mod layered;
 
 use std::fs;
-use std::io::Cursor;
+use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
 
 use image::{ImageFormat, RgbaImage};
@@ -75,6 +75,23 @@ pub fn picture(format: ImageFormat, pixels: &[[u8; 4]]) -> Vec<u8> {
 
 pub fn png(pixels: &[[u8; 4]]) -> Vec<u8> {
     picture(ImageFormat::Png, pixels)
+}
+
+/// A ZIP archive of these files.
+pub fn zipped(files: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let mut archive = rawzip::ZipArchiveWriter::new(&mut bytes);
+    for (name, contents) in files {
+        let (mut entry, config) =
+            archive.new_file(*name).compression_method(rawzip::CompressionMethod::DEFLATE).start().unwrap();
+        let mut writer = config.wrap(flate2::write::DeflateEncoder::new(&mut entry, flate2::Compression::fast()));
+        writer.write_all(contents).unwrap();
+        let (encoder, descriptor) = writer.finish().unwrap();
+        encoder.finish().unwrap();
+        entry.finish(descriptor).unwrap();
+    }
+    archive.finish().unwrap();
+    bytes
 }
 
 pub fn codes(model: &Model) -> Vec<Code> {
