@@ -14,7 +14,7 @@ use crate::motion::{apply_expressions, bake_vrm, max_spring_seconds};
 pub fn for_playing(model: &Arc<Model>, earlier: Option<&Arc<Model>>) -> Arc<Model> {
     let authored = model.authored().clone();
     let vrm = authored.vrm();
-    if vrm.expressions.is_empty() && vrm.constraints.is_empty() && vrm.springs.is_empty() {
+    if !vrm.changes_clips() {
         return authored;
     }
     let has_same_rig = |old: &&Arc<Model>| old.rest_pose() == authored.rest_pose() && old.vrm() == vrm;
@@ -38,6 +38,9 @@ pub fn for_playing(model: &Arc<Model>, earlier: Option<&Arc<Model>>) -> Arc<Mode
 /// Bakes the clips for the file at `path`, and returns what falls short. Whatever reads a `.vrm` runs its
 /// constraints and springs itself, but no glTF animation can key an expression.
 pub fn for_saving(model: &mut Model, path: &Path) -> Vec<Finding> {
+    if !model.vrm().changes_clips() {
+        return Vec::new();
+    }
     let is_vrm = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("vrm"));
     let bake = if is_vrm { apply_expressions } else { bake_vrm };
     let source = &*model;

@@ -7,6 +7,9 @@ use crate::animation::{NodeId, Skeleton};
 use crate::model::vrm::{Constraint, ConstraintKind, VrmData};
 use crate::model::{Code, Finding, Place};
 
+/// An avatar has a few hundred at most. Each is simulated for every frame of every clip.
+const MAX_SPRING_JOINTS: usize = 4096;
+
 pub(super) fn assemble(
     mut vrm: VrmData,
     skeleton: &Skeleton,
@@ -22,6 +25,11 @@ pub(super) fn assemble(
     vrm.nodes_mut().for_each(|node| *node = ids[*node].index());
     let place = |node: usize| Place::default().at_joint(skeleton.name(NodeId(node as u32)));
 
+    if vrm.spring_joints().count() > MAX_SPRING_JOINTS {
+        let message = format!("the springs have more than {MAX_SPRING_JOINTS} joints, and are left out");
+        findings.push(Finding::new(Code::UnsupportedFeature, Place::default(), message));
+        vrm.springs.clear();
+    }
     let mut faults = FindingGroups::default();
     let mut sprung = HashSet::new();
     for spring in &mut vrm.springs {

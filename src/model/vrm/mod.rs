@@ -55,6 +55,12 @@ impl VrmData {
         self.springs.iter().flat_map(|spring| &spring.joints)
     }
 
+    /// Whether baking can change a clip.
+    #[cfg(feature = "window")]
+    pub(crate) fn changes_clips(&self) -> bool {
+        !(self.expressions.is_empty() && self.constraints.is_empty() && self.springs.is_empty())
+    }
+
     /// Whether the node of a VRM animation stands for an expression or the gaze, and so is no joint.
     pub(crate) fn is_face_node(&self, node: usize) -> bool {
         self.gaze_node == Some(node) || self.expression_nodes.iter().any(|&(_, own)| own == node)

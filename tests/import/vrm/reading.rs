@@ -91,6 +91,19 @@ fn a_faulty_field_gives_a_finding_and_costs_only_its_part() {
     }
 }
 
+#[test]
+fn springs_and_binds_past_their_limits_are_left_out() {
+    let mut json = old_doll();
+    let nodes = json["nodes"].as_array_mut().unwrap();
+    nodes[0]["children"] = json!([9]);
+    nodes.extend((10..5000).map(|child| json!({ "children": [child] })).chain([json!({})]));
+    let groups = &mut json["extensions"]["VRM"]["blendShapeMaster"]["blendShapeGroups"];
+    groups[0]["binds"] = json!(vec![json!({ "mesh": 0, "index": 0 }); 100_001]);
+    let model = load(&json);
+    assert_eq!(codes(&model), [Code::SkippedData, Code::UnsupportedFeature]);
+    assert_eq!((model.expressions()[1].binds.len(), model.spring_joints().count()), (100_000, 0));
+}
+
 /// The JSON pointer of every value in `value`, which is at `path`.
 fn pointers(value: &Value, path: String, all: &mut Vec<String>) {
     let fields = value.as_object().into_iter().flatten().map(|(key, field)| (key.clone(), field));

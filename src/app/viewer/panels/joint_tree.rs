@@ -117,7 +117,8 @@ fn rows(model: &Model, is_collapsed: impl Fn(NodeId) -> bool) -> Vec<Row> {
         if !is_bound[node.index()] && children[node.index()].is_empty() {
             continue;
         }
-        match skeleton.parent(node) {
+        // The root that turns a VRM 0.x is not the file's, and keys on it could not be saved.
+        match skeleton.parent(node).filter(|&parent| !model.is_facing_root(parent)) {
             Some(parent) => children[parent.index()].push(node),
             None => stack.push((node, 0)),
         }

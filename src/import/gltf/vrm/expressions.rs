@@ -36,6 +36,9 @@ const PRESETS: [(&str, Option<&str>); 18] = [
 
 const MATERIAL_BINDS: [&str; 3] = ["materialColorBinds", "textureTransformBinds", "materialValues"];
 
+/// For all expressions of version 0.x, where one entry binds a morph on every node that has its mesh.
+const MAX_BINDS: usize = 100_000;
+
 /// An expression's name, its object in the file, and its binds.
 type Entry<'a> = (&'a str, &'a Value, Vec<(usize, f32)>);
 
@@ -65,6 +68,7 @@ pub(super) fn read_version_0(
         node.mesh.and_then(|mesh| nodes_of_mesh.get_mut(mesh.value())).into_iter().for_each(|nodes| nodes.push(index));
     }
     let mut all = Vec::new();
+    let mut bind_count = 0;
     fields.enter("blendShapeMaster".into());
     for (index, object) in fields.list(master, "blendShapeGroups").iter().enumerate() {
         let preset = object["presetName"].as_str().unwrap_or_default();
@@ -78,6 +82,11 @@ pub(super) fn read_version_0(
         let mut binds = Vec::new();
         for bind in fields.list(object, "binds") {
             let Some(mesh) = fields.index(&bind["mesh"], root.meshes.len(), "mesh") else { continue };
+            bind_count += nodes_of_mesh[mesh].len();
+            if bind_count > MAX_BINDS {
+                fields.fault(format_args!("binds past the first {MAX_BINDS} of the file are left out"));
+                break;
+            }
             let weight = fields.number(bind, "weight", 100.0) / 100.0;
             let bound = nodes_of_mesh[mesh].iter().filter_map(|&node| bound_morph(bind, &morphs[node], fields));
             binds.extend(bound.map(|morph| (morph, weight)));
