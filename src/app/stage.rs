@@ -118,6 +118,11 @@ impl Stage {
                 actor.instances.push(Instance { player, ..Instance::default() });
             }
         }
+        self.lay_out();
+    }
+
+    /// Places the instances, the ground and the point lights anew.
+    pub fn lay_out(&mut self) {
         self.rescaled = self.scene.arrange(self.description.spacing);
         self.set_light_count(self.lights.len());
     }

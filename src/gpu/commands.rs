@@ -54,6 +54,7 @@ pub struct Commands {
     /// The number of the submission that has not been waited for.
     pending: Cell<Option<u64>>,
     draws: Cell<usize>,
+    skips_draws: Cell<bool>,
 }
 
 impl Commands {
@@ -73,6 +74,7 @@ impl Commands {
                 fence,
                 pending: Cell::default(),
                 draws: Cell::default(),
+                skips_draws: Cell::default(),
             })
         }
     }
@@ -81,6 +83,7 @@ impl Commands {
     pub fn begin(&self) -> Result<()> {
         self.wait()?;
         self.draws.set(0);
+        self.skips_draws.set(false);
         let once = vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
         // SAFETY: the wait has left the pool unused.
         unsafe {
@@ -242,7 +245,19 @@ impl Commands {
         }
     }
 
+    /// While this is on, draws and dispatches are left out: for after a pipeline that could not be bound.
+    pub fn skip_draws(&self, skips: bool) {
+        self.skips_draws.set(skips);
+    }
+
+    pub fn skips_draws(&self) -> bool {
+        self.skips_draws.get()
+    }
+
     pub fn draw(&self, vertices: Range<u32>, instances: Range<u32>) {
+        if self.skips_draws.get() {
+            return;
+        }
         self.draws.update(|draws| draws + 1);
         // SAFETY: a pass is under way, with a pipeline that reads no vertex buffer.
         unsafe {
@@ -258,6 +273,9 @@ impl Commands {
 
     pub fn draw_indexed(&self, indices: Range<u32>, instances: Range<u32>) {
         let (count, instance_count) = (indices.len() as u32, instances.len() as u32);
+        if self.skips_draws.get() {
+            return;
+        }
         self.draws.update(|draws| draws + 1);
         // SAFETY: a pass is under way, and a model's indices were checked when it was assembled.
         unsafe { self.device.raw.cmd_draw_indexed(self.raw, count, instance_count, indices.start, 0, instances.start) }
@@ -265,6 +283,9 @@ impl Commands {
 
     /// Takes its indices and instances from `offset` bytes into `buffer`.
     pub fn draw_indexed_indirect(&self, buffer: &Buffer, offset: u64) {
+        if self.skips_draws.get() {
+            return;
+        }
         self.draws.update(|draws| draws + 1);
         // SAFETY: a pass is under way, and an earlier one has written the command.
         unsafe { self.device.raw.cmd_draw_indexed_indirect(self.raw, *buffer.raw, offset, 1, 0) }
@@ -272,6 +293,9 @@ impl Commands {
 
     /// Every device runs 65,535 groups.
     pub fn dispatch(&self, groups: u16) {
+        if self.skips_draws.get() {
+            return;
+        }
         // SAFETY: recording is under way outside a pass, with a compute pipeline.
         unsafe { self.device.raw.cmd_dispatch(self.raw, groups.into(), 1, 1) }
     }

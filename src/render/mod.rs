@@ -29,11 +29,14 @@ mod options;
 mod passes;
 mod pipelines;
 mod plan;
+mod preloader;
 mod readback;
 mod renderer;
 mod scene_renderer;
 mod shader_interface;
 mod targets;
+#[cfg(feature = "window")]
+mod window_picture;
 mod workers;
 
 pub use options::{Antialiasing, Backend, Posing, RenderOptions, Selection, ToneMap, View, Weights};

@@ -1,13 +1,14 @@
 //! The embedded shaders, and pipelines made of them on first use.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use ash::vk;
 
 use super::shader_interface::slots;
+use super::workers::{Task, Workers};
 use crate::gpu::{
     Blend, Commands, Constants, Depth, Device, GraphicsDesc, Layout, Pipeline, Result, TableAccess, VertexLayout,
 };
@@ -36,6 +37,7 @@ shaders! {
     BehindGlass = "behind_glass.frag",
     Composite = "composite.frag",
     Cull = "cull.comp",
+    Copy = "copy.frag",
     Deform = "deform.comp",
     EdgeFilter = "edge_filter.frag",
     Fullscreen = "fullscreen.vert",
@@ -82,21 +84,67 @@ impl PipelineDesc {
     }
 }
 
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Key {
     Graphics(PipelineDesc),
     Compute(Shader, Constants),
 }
 
+impl Key {
+    fn compile(self, device: &Arc<Device>, layout: &Layout) -> Result<Pipeline> {
+        let code = |shader: Shader| shader.code(device.tables);
+        match self {
+            Self::Graphics(desc) => Pipeline::graphics(device, layout, &desc, code),
+            Self::Compute(shader, constants) => Pipeline::compute(device, layout, code(shader), constants),
+        }
+    }
+}
+
 pub struct Pipelines {
     cache: RefCell<HashMap<Key, Pipeline>>,
-    pub layout: Layout,
+    /// What the current frame has found missing. None while a missing pipeline is compiled on the spot.
+    missing: RefCell<Option<HashSet<Key>>>,
+    compiling: HashMap<Key, Option<Task<Result<Pipeline>>>>,
+    pub layout: Arc<Layout>,
     device: Arc<Device>,
 }
 
 impl Pipelines {
     pub fn new(device: &Arc<Device>) -> Result<Self> {
-        Ok(Self { cache: RefCell::default(), layout: Layout::new(device, &slots())?, device: device.clone() })
+        Ok(Self {
+            cache: RefCell::default(),
+            missing: RefCell::default(),
+            compiling: HashMap::new(),
+            layout: Arc::new(Layout::new(device, &slots())?),
+            device: device.clone(),
+        })
+    }
+
+    /// Takes in those that have been compiled. If the frame does not wait, its commands draw nothing from the first
+    /// missing pipeline until [`end_scene`](Self::end_scene).
+    pub fn begin_scene(&mut self, workers: &Workers) -> Result<()> {
+        *self.missing.get_mut() = (!workers.waits()).then(HashSet::new);
+        let finished: Vec<_> =
+            self.compiling.iter_mut().filter_map(|(key, task)| Some((*key, workers.take(task)?))).collect();
+        self.compiling.retain(|_, task| task.is_some());
+        for (key, pipeline) in finished {
+            self.cache.get_mut().insert(key, pipeline?);
+        }
+        Ok(())
+    }
+
+    /// Starts to compile those that were missing. True if there were none, so that the scene was drawn whole.
+    pub fn end_scene(&mut self, workers: &Workers, commands: &Commands) -> bool {
+        commands.skip_draws(false);
+        let missing = self.missing.take().unwrap_or_default();
+        for &key in &missing {
+            if let Entry::Vacant(entry) = self.compiling.entry(key) {
+                let (device, layout) = (self.device.clone(), self.layout.clone());
+                entry.insert(Some(workers.start_urgent(move || key.compile(&device, &layout))));
+                workers.mark_pending();
+            }
+        }
+        missing.is_empty()
     }
 
     pub fn graphics(&self, commands: &Commands, desc: PipelineDesc) -> Result<()> {
@@ -108,19 +156,23 @@ impl Pipelines {
     }
 
     fn bind(&self, commands: &Commands, key: Key) -> Result<()> {
-        let code = |shader: Shader| shader.code(self.device.tables);
-        match self.cache.borrow_mut().entry(key) {
-            Entry::Occupied(known) => commands.bind_pipeline(known.get()),
-            Entry::Vacant(entry) => {
-                let pipeline = match entry.key() {
-                    Key::Graphics(desc) => Pipeline::graphics(&self.device, &self.layout, desc, code)?,
-                    Key::Compute(shader, constants) => {
-                        Pipeline::compute(&self.device, &self.layout, code(*shader), *constants)?
-                    }
-                };
-                commands.bind_pipeline(entry.insert(pipeline));
+        match (self.cache.borrow_mut().entry(key), self.missing.borrow_mut().as_mut()) {
+            (Entry::Occupied(known), _) => commands.bind_pipeline(known.get()),
+            (Entry::Vacant(entry), None) => {
+                commands.bind_pipeline(entry.insert(key.compile(&self.device, &self.layout)?))
+            }
+            (Entry::Vacant(_), Some(missing)) => {
+                missing.insert(key);
+                commands.skip_draws(true);
             }
         }
         Ok(())
+    }
+}
+
+impl Drop for Pipelines {
+    /// The device must not outlive its owner in a task.
+    fn drop(&mut self) {
+        self.compiling.drain().filter_map(|(_, task)| task).for_each(Task::discard);
     }
 }

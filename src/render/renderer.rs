@@ -13,6 +13,8 @@ use super::plan::ActorPlan;
 use super::readback::read_vertices;
 use super::scene_renderer::SceneRenderer;
 use super::targets::{Output, PICTURE_FORMAT};
+#[cfg(feature = "window")]
+use super::window_picture::WindowPicture;
 use crate::gpu::{Area, Buffer, Device, Frames, Gpu, GpuError, Image, Memory};
 use crate::model;
 use crate::scene::{Actor, Scene};
@@ -46,6 +48,8 @@ pub struct Renderer {
     waits: bool,
     #[cfg(feature = "window")]
     ui: UiPass,
+    #[cfg(feature = "window")]
+    window_picture: WindowPicture,
     device: Arc<Device>,
 }
 
@@ -61,12 +65,15 @@ impl Renderer {
             waits: true,
             #[cfg(feature = "window")]
             ui: UiPass::default(),
+            #[cfg(feature = "window")]
+            window_picture: WindowPicture::default(),
             device: device.clone(),
         })
     }
 
     /// Whether [`draw`](Self::draw) waits for slow work, such as building a level of detail, as it does at first.
-    /// If not, that work goes on in the background and a frame draws the nearest thing that is ready.
+    /// If not, that work goes on in the background and a frame draws the nearest thing that is ready, or
+    /// nothing while it lacks a model, a baked clip or a pipeline.
     /// Pictures and deformed vertices always wait.
     pub fn set_waiting(&mut self, waits: bool) {
         self.waits = waits;
@@ -103,7 +110,7 @@ impl Renderer {
         instance: &Instance,
         options: &RenderOptions,
     ) -> Result<Vec<DeformedVertex>, GpuError> {
-        self.scene_renderer.workers.begin_frame(true);
+        self.scene_renderer.begin_frame(true)?;
         let plan = ActorPlan::of_instances(std::slice::from_ref(instance));
         read_vertices(&mut self.scene_renderer, self.frames.begin()?, actor, plan, 0, options)
     }
@@ -121,7 +128,7 @@ impl Renderer {
         options: &RenderOptions,
     ) -> Result<Vec<DeformedVertex>, GpuError> {
         assert!(instance < actor.instances.len(), "the actor has no instance {instance}");
-        self.scene_renderer.workers.begin_frame(true);
+        self.scene_renderer.begin_frame(true)?;
         read_vertices(
             &mut self.scene_renderer,
             self.frames.begin()?,
@@ -176,15 +183,25 @@ impl Renderer {
         let frame = self.frames.begin()?;
         self.scene_renderer.frame_has_run(frame.index);
         let start = Instant::now();
-        self.scene_renderer.workers.begin_frame(self.waits);
-        self.scene_renderer.prepare(frame, scene, options, ui.scene_area.size, Output::Window)?;
+        self.scene_renderer.begin_frame(self.waits)?;
+        let is_ready = self.scene_renderer.preload(scene)?;
+        if is_ready {
+            self.scene_renderer.prepare(frame, scene, options, ui.scene_area.size, Output::Window)?;
+            self.window_picture.reserve(&self.device, ui.scene_area.size)?;
+        }
         let preparing = start.elapsed();
         swapchain.present(frame, size, |image| {
             let start = Instant::now();
             // During a resize, the image can be of another size than the interface was laid out for.
             let corner = ui.scene_area.corner.min(image.size - 1);
             let area = Area { corner, size: ui.scene_area.size.clamp(UVec2::ONE, image.size - corner) };
-            self.scene_renderer.record(frame, scene, options, image, area)?;
+            if let Some(picture) = self.window_picture.next().filter(|_| is_ready) {
+                self.scene_renderer.record(frame, scene, options, picture, Area::whole(picture.size))?;
+            }
+            if self.scene_renderer.end_scene(frame) && is_ready {
+                self.window_picture.swap();
+            }
+            self.window_picture.show(&self.scene_renderer, &frame.commands, image, area)?;
             self.ui.record(&self.scene_renderer, frame, &ui, image)?;
             frame.mark("interface");
             self.recording = (frame.commands.draw_count(), preparing + start.elapsed());
@@ -207,9 +224,12 @@ impl Renderer {
         let frame = self.frames.begin()?;
         let (index, start) = (frame.index, Instant::now());
         self.scene_renderer.frame_has_run(index);
-        self.scene_renderer.workers.begin_frame(self.waits || pixels.is_some());
-        self.scene_renderer.prepare(frame, scene, options, size, Output::Picture)?;
-        self.scene_renderer.record(frame, scene, options, image, Area::whole(size))?;
+        self.scene_renderer.begin_frame(self.waits || pixels.is_some())?;
+        if self.scene_renderer.preload(scene)? {
+            self.scene_renderer.prepare(frame, scene, options, size, Output::Picture)?;
+            self.scene_renderer.record(frame, scene, options, image, Area::whole(size))?;
+        }
+        self.scene_renderer.end_scene(frame);
         if let Some(pixels) = pixels {
             frame.commands.download(image, pixels);
         }

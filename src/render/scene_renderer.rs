@@ -15,6 +15,7 @@ use super::passes::transparent::TransparentDraws;
 use super::passes::{self, Context};
 use super::pipelines::Pipelines;
 use super::plan::{FEW_INSTANCES, FramePlan, Survey};
+use super::preloader::Preloader;
 use super::shader_interface::{EXTENDED, TRANSMISSION};
 use super::targets::{Output, StaticResources, Targets, TargetsDesc};
 use super::workers::Workers;
@@ -42,6 +43,7 @@ pub struct SceneRenderer {
     pub pipelines: Pipelines,
     pub uploader: Uploader,
     pub workers: Workers,
+    preloader: Preloader,
 }
 
 impl SceneRenderer {
@@ -59,11 +61,37 @@ impl SceneRenderer {
             pipelines: Pipelines::new(device)?,
             uploader: Uploader::new(device)?,
             workers: Workers::default(),
+            preloader: Preloader::default(),
         })
     }
 
+    /// Comes first in each frame.
+    pub fn begin_frame(&mut self, waits: bool) -> Result<()> {
+        self.workers.begin_frame(waits);
+        self.pipelines.begin_scene(&self.workers)
+    }
+
+    /// Whether the scene can be prepared at once. If not, what it lacks is under way, and the frame goes without it.
+    pub fn preload(&mut self, scene: &Scene) -> Result<bool> {
+        let Self { preloader, workers, uploader, assets, environment, .. } = self;
+        let mut is_ready = preloader.load_assets(workers, uploader.device(), scene, assets, environment);
+        if is_ready {
+            self.update_assets(&scene.actors)?;
+            is_ready = self.preloader.prepare_clips(&self.workers, &scene.actors, &self.assets);
+        }
+        if !is_ready {
+            self.plan.actors.clear();
+        }
+        Ok(is_ready)
+    }
+
+    /// Comes after the scene's last pass. False if a pipeline was missing, so that the picture is incomplete.
+    pub fn end_scene(&mut self, frame: &Frame) -> bool {
+        self.pipelines.end_scene(&self.workers, &frame.commands)
+    }
+
     /// Plans a frame of this size, and brings all that it reads to the device. A scene that is too
-    /// large fails here, before anything is drawn.
+    /// large fails here, before anything is drawn. It must have been preloaded.
     pub fn prepare(
         &mut self,
         frame: &Frame,
@@ -72,7 +100,6 @@ impl SceneRenderer {
         size: UVec2,
         output: Output,
     ) -> Result<()> {
-        self.update_assets(&scene.actors)?;
         self.assets.load_textures(&self.uploader).inspect_err(|_| self.plan.actors.clear())?;
         let surveys = self.survey_crowds(&scene.actors, options).inspect_err(|_| self.plan.actors.clear())?;
         self.plan.update(scene, &self.assets, surveys, options, size);

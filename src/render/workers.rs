@@ -3,11 +3,18 @@
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Condvar, LazyLock, Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 /// Apart from the global pool, so that posing a frame never queues behind a task.
-static POOL: LazyLock<ThreadPool> = LazyLock::new(|| ThreadPoolBuilder::new().build().expect("cannot start threads"));
+static POOL: LazyLock<ThreadPool> = LazyLock::new(new_pool);
+/// For what a scene cannot be drawn without, which must not queue behind a level of detail.
+static URGENT_POOL: LazyLock<ThreadPool> = LazyLock::new(new_pool);
+
+fn new_pool() -> ThreadPool {
+    ThreadPoolBuilder::new().build().expect("cannot start threads")
+}
 
 /// One renderer's view of its tasks.
 #[derive(Default)]
@@ -42,10 +49,19 @@ impl Workers {
     }
 
     pub fn start<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Task<T> {
+        self.start_on(&POOL, work)
+    }
+
+    /// As [`start`](Self::start), for work that the scene cannot be drawn without.
+    pub fn start_urgent<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Task<T> {
+        self.start_on(&URGENT_POOL, work)
+    }
+
+    fn start_on<T: Send + 'static>(&self, pool: &ThreadPool, work: impl FnOnce() -> T + Send + 'static) -> Task<T> {
         let shared = Arc::new((Mutex::new(None), Condvar::new()));
         let (task, has_new_results) =
             (Task { started_in: self.frame, shared: shared.clone() }, self.has_new_results.clone());
-        POOL.spawn(move || {
+        pool.spawn(move || {
             let (slot, ended) = &*shared;
             let result = catch_unwind(AssertUnwindSafe(work));
             *slot.lock().unwrap_or_else(PoisonError::into_inner) = Some(result);
@@ -58,15 +74,28 @@ impl Workers {
     /// Takes the task out of `slot` and gives its result. If that is not ready and the frame does not wait, the task
     /// stays, and the frame counts as pending. A task's panic goes on here.
     pub fn take<T>(&self, slot: &mut Option<Task<T>>) -> Option<T> {
-        let task = slot.as_ref()?;
         // A frame that does not wait never races a task that it started, so what it draws is predictable.
-        let result = if self.waits() || task.started_in < self.frame { task.result(self.waits()) } else { None };
-        let Some(result) = result else {
-            self.is_pending.store(true, Ordering::SeqCst);
+        if !self.waits() && slot.as_ref()?.started_in == self.frame {
+            self.mark_pending();
+            return None;
+        }
+        self.take_by(slot, Instant::now())
+    }
+
+    /// As [`take`](Self::take), but even a frame that does not wait gives the task until `deadline`.
+    pub fn take_by<T>(&self, slot: &mut Option<Task<T>>, deadline: Instant) -> Option<T> {
+        let timeout = (!self.waits()).then(|| deadline.saturating_duration_since(Instant::now()));
+        let Some(result) = slot.as_ref()?.result(timeout) else {
+            self.mark_pending();
             return None;
         };
         *slot = None;
         Some(result.unwrap_or_else(|panic| resume_unwind(panic)))
+    }
+
+    /// For a frame that goes without the result of a task that it has started.
+    pub fn mark_pending(&self) {
+        self.is_pending.store(true, Ordering::SeqCst);
     }
 
     /// Whether the current frame went without some result.
@@ -81,10 +110,22 @@ impl Workers {
 }
 
 impl<T> Task<T> {
-    fn result(&self, waits: bool) -> Option<std::thread::Result<T>> {
+    /// Waits for the end of the work, and drops its result on this thread.
+    pub fn discard(self) {
+        self.result(None);
+    }
+
+    fn result(&self, timeout: Option<Duration>) -> Option<std::thread::Result<T>> {
         let (result, ended) = &*self.shared;
         let result = result.lock().unwrap_or_else(PoisonError::into_inner);
-        ended.wait_while(result, |result| waits && result.is_none()).unwrap_or_else(PoisonError::into_inner).take()
+        let is_running = |result: &mut Option<_>| result.is_none();
+        let mut result = match timeout {
+            Some(timeout) => {
+                ended.wait_timeout_while(result, timeout, is_running).unwrap_or_else(PoisonError::into_inner).0
+            }
+            None => ended.wait_while(result, is_running).unwrap_or_else(PoisonError::into_inner),
+        };
+        result.take()
     }
 }
 

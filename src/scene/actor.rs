@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use glam::{Affine3A, Vec3, Vec4};
 use rayon::prelude::*;
 
+use super::clip_extents::ClipExtents;
 use super::extent::Extent;
 use super::joint_spheres::{JointSphere, joint_spheres};
 use super::mix_bounds::{ClipRanges, MixBounds};
@@ -40,7 +41,9 @@ pub struct Actor {
     baked_rig: Arc<BakedRig>,
     /// The model that levels of detail are built from. It outlasts an edit of keys.
     lod_source: Arc<Model>,
-    extents: PerClip<Extent>,
+    extents: Arc<ClipExtents>,
+    /// With one, an extent that has not been measured is only requested.
+    extent_placeholder: Option<Extent>,
     clip_ranges: PerClip<ClipRanges>,
     slot_bounds: OnceLock<SlotBounds>,
     joint_spheres: OnceLock<Vec<JointSphere>>,
@@ -57,7 +60,8 @@ impl Actor {
             hides_joints: false,
             baked_rig: Arc::new(BakedRig::new(deformer.posed_model().clone())),
             lod_source: deformer.model().clone(),
-            extents: PerClip::new(deformer.posed_model().clips().len()),
+            extents: Arc::new(ClipExtents::new(deformer.clone())),
+            extent_placeholder: None,
             clip_ranges: PerClip::new(deformer.posed_model().clips().len()),
             slot_bounds: OnceLock::new(),
             joint_spheres: OnceLock::new(),
@@ -106,6 +110,7 @@ impl Actor {
         self.instances = old.instances;
         self.tint = old.tint;
         self.hides_joints = old.hides_joints;
+        self.extent_placeholder = old.extent_placeholder;
 
         let (old_model, model) = (old.deformer.model(), self.deformer.model());
         let is_known = |clip: &Clip| old.lod_source.clips().iter().any(|old| old.name == clip.name);
@@ -267,8 +272,8 @@ impl Actor {
 
     /// The overlay's sphere for each joint of the model that drives the actor.
     pub fn joint_spheres(&self) -> &[JointSphere] {
-        let diagonal = self.extent(None).pose_size.length();
-        self.joint_spheres.get_or_init(|| joint_spheres(self.baked_rig.model(), diagonal))
+        self.joint_spheres
+            .get_or_init(|| joint_spheres(self.baked_rig.model(), self.extents.measure(None).pose_size.length()))
     }
 
     /// What poses the instances that follow their players.
@@ -332,7 +337,34 @@ impl Actor {
     }
 
     pub(crate) fn extent(&self, clip: Option<usize>) -> &Extent {
-        self.extents.get_or_init(clip, |clip| Extent::new(&self.deformer, clip))
+        match &self.extent_placeholder {
+            Some(placeholder) => self.extents.get_or_request(clip, placeholder),
+            None => self.extents.measure(clip),
+        }
+    }
+
+    #[cfg(feature = "window")]
+    pub(crate) fn extents(&self) -> &Arc<ClipExtents> {
+        &self.extents
+    }
+
+    /// From now on, the present extent of its first instance stands for any that has not been measured.
+    #[cfg(feature = "window")]
+    pub(crate) fn defer_measuring(&mut self) {
+        let clip = self.instances.first().and_then(|first| first.player.clip);
+        self.extent_placeholder = Some(self.extent(clip).clone());
+    }
+
+    /// An actor of the same deformer with no instances, which shares the baked clips and the extents.
+    #[cfg(feature = "vulkan")]
+    pub(crate) fn empty_copy(&self) -> Self {
+        Self {
+            baked_rig: self.baked_rig.clone(),
+            lod_source: self.lod_source.clone(),
+            extents: self.extents.clone(),
+            extent_placeholder: self.extent_placeholder.clone(),
+            ..Self::new(self.deformer.clone())
+        }
     }
 
     /// Of each clip that the instance at this index plays.

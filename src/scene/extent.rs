@@ -11,6 +11,7 @@ const BUDGET: usize = 500_000;
 /// Towards the faces, edges and corners of a cube.
 const DIRECTIONS: usize = 27;
 
+#[derive(Clone)]
 pub(crate) struct Extent {
     /// All that the clip passes through.
     pub whole: Bounds,

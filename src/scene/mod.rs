@@ -21,6 +21,7 @@
 mod actor;
 mod arrange;
 mod camera;
+mod clip_extents;
 pub(crate) mod description;
 pub(crate) mod environment;
 mod extent;

@@ -251,7 +251,9 @@ fn a_renderer_that_does_not_wait_draws_the_level_it_has_until_the_right_one_is_b
 
     with_renderer(|renderer| {
         renderer.set_waiting(false);
-        renderer.draw(&scene, &options, SMALL).unwrap();
+        while renderer.stats().triangles == 0 {
+            renderer.draw(&scene, &options, SMALL).unwrap();
+        }
         assert!(renderer.is_pending() && renderer.stats().triangles > simplified);
         while renderer.is_pending() {
             while !renderer.needs_redraw() {

@@ -6,6 +6,7 @@ mod pixels;
 #[path = "../common/rigs.rs"]
 mod rigs;
 
+mod background_work;
 mod ball;
 mod crowds;
 mod deformation;

@@ -4,6 +4,7 @@ use egui::{PointerButton, Response};
 use glam::{UVec2, Vec2, Vec3};
 
 use super::axis_view::{Axis, AxisView};
+use super::measuring::has_placeholders;
 use super::selection::{Selected, Selection};
 use crate::animation::NodeId;
 use crate::app::stage::Stage;
@@ -24,6 +25,9 @@ pub struct CameraControl {
     auto_frame: bool,
     /// The scene's bounds when it was last framed.
     framed_bounds: Bounds,
+    /// Whether those came from placeholders, and whether placeholders were since held against them.
+    framed_placeholders: bool,
+    may_be_outgrown: bool,
     /// Of what is painted over the scene, and is to be framed with it.
     overlay_bounds: Option<Bounds>,
     /// While the camera follows the selected instance: where that last was.
@@ -39,6 +43,8 @@ impl CameraControl {
             viewport_size,
             auto_frame,
             framed_bounds: stage.scene.bounds(),
+            framed_placeholders: false,
+            may_be_outgrown: false,
             overlay_bounds: None,
             followed_position: None,
             axis_view: None,
@@ -73,6 +79,7 @@ impl CameraControl {
         }
         self.auto_frame = true;
         self.framed_bounds = stage.scene.bounds();
+        self.framed_placeholders = has_placeholders(&stage.scene);
         self.followed_position = None;
     }
 
@@ -141,6 +148,17 @@ impl CameraControl {
         let allowed = self.framed_bounds.grown(self.framed_bounds.diagonal() * 0.04);
         if self.auto_frame && allowed.union(stage.scene.bounds()) != allowed {
             self.frame(stage);
+        }
+        self.may_be_outgrown = has_placeholders(&stage.scene);
+    }
+
+    /// Repeats the framing that went by placeholders, now that the clips are measured.
+    pub fn frame_measured_clips(&mut self, stage: &mut Stage) {
+        if std::mem::take(&mut self.framed_placeholders) {
+            self.frame_unless_moved(stage);
+        }
+        if self.may_be_outgrown {
+            self.frame_if_outgrown(stage);
         }
     }
 

@@ -25,7 +25,10 @@ const MAX_TIME_STEP: Duration = Duration::from_millis(500);
 
 /// Opens a window on these models, and returns when it is closed.
 pub fn run(paths: Vec<PathBuf>, args: &SceneArgs) -> Result<()> {
-    let viewer = Viewer::open(paths, args, RecoveryFolder::of_user())?;
+    let mut viewer = Viewer::open(paths, args, RecoveryFolder::of_user())?;
+    // The frames that were asked for must each be complete.
+    let waits = args.stage.frames.is_some();
+    viewer.measuring.in_background = !waits;
     let event_loop = EventLoop::new().map_err(
         |_| "there is no display to open a window on; `rigview render MODEL --output picture.png` draws without one",
     )?;
@@ -33,6 +36,7 @@ pub fn run(paths: Vec<PathBuf>, args: &SceneArgs) -> Result<()> {
         size: args.picture.size(),
         size_is_in_pixels: args.picture.resolution.is_some(),
         gpu: args.device.gpu_options(),
+        waits,
     };
     let frames_left = args.stage.frames.clone();
     let mut app = App { viewer, options, window: None, frames_left, last_frame: None, result: Ok(()) };
@@ -105,12 +109,12 @@ impl ApplicationHandler for App {
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        let files_changed = self.viewer.poll_files();
+        let has_changed = self.viewer.poll_files() | self.viewer.poll_measuring();
         // A save that is under way is allowed to finish.
         let should_exit = self.result.is_err() || (self.viewer.wants_quit && !self.viewer.files.is_saving());
         let Some(window) = self.window.as_ref().filter(|_| !should_exit) else { return event_loop.exit() };
         let is_animating = !self.viewer.playback.is_paused() || self.frames_left.is_some();
-        window.redraw_if(files_changed || is_animating || self.viewer.files.is_busy() || self.viewer.review.is_busy());
+        window.redraw_if(has_changed || is_animating || self.viewer.files.is_busy() || self.viewer.review.is_busy());
         if !is_animating || window.is_hidden() {
             self.last_frame = None;
         }

@@ -11,12 +11,13 @@ use super::watch::{Stamp, stamp};
 use crate::animation::NodeId;
 use crate::app::error::Result;
 use crate::app::loading::{self, LoadOptions, LoadedModel, ProgressFn};
+use crate::app::stage::Stage;
 use crate::app::vrm_baking;
 use crate::export::{Glb, GlbOptions};
 use crate::message::quoted_list;
 use crate::model::{Model, Prop};
 use crate::scene::Environment;
-use crate::skinning::{Deformer, Method};
+use crate::skinning::{Deformer, Method, Technique};
 
 pub enum JobOutput {
     Opened(Vec<PathBuf>, Vec<LoadedModel>),
@@ -29,6 +30,8 @@ pub enum JobOutput {
         prop: LoadedProp,
     },
     Reloaded(Vec<LoadedModel>),
+    /// A new scene of these models.
+    LaidOut(Box<Stage>, Vec<LoadedModel>),
     ClipsAdded {
         actor: usize,
         imported: Box<ImportedClips>,
@@ -128,6 +131,10 @@ pub fn save(model: &Model, save: PendingSave) -> Result<JobOutput> {
 pub fn change_method(deformers: &[Deformer], method: Method, progress: ProgressFn) -> Result<JobOutput> {
     let mut rebuilt = Vec::new();
     for deformer in deformers {
+        if method == Method::CentresOfRotation && matches!(deformer.technique(), Technique::Centres(_)) {
+            rebuilt.push(deformer.clone());
+            continue;
+        }
         let cage = deformer.cage().map(|_| deformer.posed_model().clone());
         rebuilt.push(loading::build_deformer(deformer.model().clone(), cage, method, progress)?);
     }

@@ -15,14 +15,16 @@ use super::retargeting::{Correction, JointPairs};
 use super::selection::{Selected, Selection};
 use super::watch::{FileWatcher, stamp};
 use crate::app::error::Result as JobResult;
-use crate::app::loading::{self, LoadOptions, ProgressFn};
+use crate::app::loading::{self, LoadOptions, LoadedModel, ProgressFn};
+use crate::app::stage::Stage;
 use crate::app::{output_path, prop_args};
 use crate::export::Glb;
 use crate::import::Importer;
 use crate::model::Model;
-use crate::scene::{Environment, Scene};
-use crate::skinning::Method;
+use crate::scene::{Actor, Environment, Scene};
+use crate::skinning::{Method, Technique};
 
+pub const LAYING_OUT: &str = "laying out the scene";
 const SAVING: &str = "saving";
 
 /// Those that save apply to the selected model.
@@ -240,6 +242,23 @@ impl Files {
         self.start("changing the skinning method", move |progress| {
             file_jobs::change_method(&deformers, method, progress)
         })
+    }
+
+    /// Finds the centres of rotation again for a model that lost them when its meshes changed, once no job is running.
+    pub fn restore_centres_of_rotation(&mut self, scene: &Scene) {
+        let has_none = |actor: &Actor| matches!(actor.deformer().technique(), Technique::DualQuaternion);
+        if self.method() == Method::CentresOfRotation && scene.actors.iter().any(has_none) {
+            self.start_method_change(scene, Method::CentresOfRotation).ok();
+        }
+    }
+
+    /// Has `build` lay out a new scene for these models, which measures their clips.
+    pub fn start_layout(
+        &mut self,
+        models: Vec<LoadedModel>,
+        build: impl FnOnce(&[LoadedModel]) -> Stage + Send + 'static,
+    ) -> Result<(), Refusal> {
+        self.start(LAYING_OUT, move |_| Ok(JobOutput::LaidOut(Box::new(build(&models)), models)))
     }
 
     pub fn start_correction(&mut self, actor: usize, correction: Correction) -> Result<(), Refusal> {

@@ -26,6 +26,7 @@ mod job;
 mod keyframes;
 mod limb_handle;
 mod live_mix;
+mod measuring;
 mod notices;
 mod overlays;
 mod panels;

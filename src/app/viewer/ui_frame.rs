@@ -1,11 +1,14 @@
 //! One frame of the interface: gives the input to the shortcuts, panels and viewport, and applies their actions.
 
+use std::time::Duration;
+
 use egui::{Context, FullOutput, Pos2, RawInput, Rect, Ui};
 use glam::{UVec2, Vec2};
 
 use super::action::Action;
 use super::file_jobs::OpenAs;
 use super::files::FileCommand;
+use super::job::Progress;
 use super::limb_handle::LimbHandle;
 use super::panels::{self, PanelInputs};
 use super::retargeting::source_skeleton;
@@ -14,6 +17,9 @@ use super::state::Viewer;
 use super::viewport::Viewport;
 use crate::gpu::Area;
 use crate::render::FrameStats;
+
+/// Work that ends sooner than this is not worth a message.
+const MESSAGE_DELAY: Duration = Duration::from_millis(300);
 
 /// Lets `seconds` pass and handles `input`. Returns egui's output, and the viewport in pixels.
 pub fn run(
@@ -27,6 +33,7 @@ pub fn run(
         viewer.apply(Action::File(FileCommand::Open(vec![file.path().into()], OpenAs::Ask)));
     }
     viewer.poll_files();
+    viewer.poll_measuring();
     // An open list takes the keys too, so that Esc closes the list and not the window.
     if !context.text_edit_focused() && !egui::Popup::is_any_open(context) && viewer.files.dialog.is_none() {
         for action in shortcuts::take_actions(&mut input.events) {
@@ -132,11 +139,20 @@ fn show_overlays(viewer: &mut Viewer, context: &Context, viewport: Rect) {
         apply_from_widgets(viewer, context, actions);
     }
     // Without the panels, only errors and progress cover the picture.
-    panels::messages::show(context, viewport, &mut viewer.notices, viewer.files.progress(), viewer.panels.visible);
+    let progress = viewer.files.progress().or_else(|| picture_progress(viewer, context));
+    panels::messages::show(context, viewport, &mut viewer.notices, progress, viewer.panels.visible);
     panels::help::show(context, &mut viewer.panels.help_open);
     let (dialog, actor) = (&mut viewer.files.dialog, viewer.selection.actor);
     let answer = viewer.panels.dialogs.show(context, dialog, &viewer.documents, actor);
     apply_from_widgets(viewer, context, Vec::from_iter(answer));
+}
+
+fn picture_progress(viewer: &Viewer, context: &Context) -> Option<Progress> {
+    if let Some(delay) = MESSAGE_DELAY.checked_sub(viewer.behind_since?.elapsed()) {
+        context.request_repaint_after(delay);
+        return None;
+    }
+    Some(Progress { task: "preparing the picture".into(), fraction: None })
 }
 
 fn apply_from_widgets(viewer: &mut Viewer, context: &Context, mut actions: Vec<Action>) {

@@ -12,6 +12,7 @@ use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
 use super::action::Action;
+use super::measuring::has_placeholders;
 use super::state::Viewer;
 use super::{theme, ui_frame};
 use crate::app::error::Result;
@@ -26,6 +27,8 @@ pub struct WindowOptions {
     /// Otherwise the size is in points, and grows with the display's scale.
     pub size_is_in_pixels: bool,
     pub gpu: GpuOptions,
+    /// Whether each frame waits until it can be drawn in full.
+    pub waits: bool,
 }
 
 /// Fields drop in this order, each before what it was made from.
@@ -54,7 +57,7 @@ impl ViewerWindow {
         let window = Arc::new(window.map_err(|error| format!("cannot open a window: {error}"))?);
         let (gpu, swapchain) = Swapchain::open(window.clone(), &options.gpu)?;
         let mut renderer = Renderer::new(&gpu)?;
-        renderer.set_waiting(false);
+        renderer.set_waiting(options.waits);
         Ok(Self {
             renderer,
             swapchain,
@@ -135,13 +138,19 @@ impl ViewerWindow {
             other => other?,
         }
 
+        let is_behind = self.renderer.is_pending() || viewer.measuring.is_busy();
+        let was_behind = viewer.behind_since.is_some();
+        viewer.behind_since = is_behind.then(|| viewer.behind_since.unwrap_or(started));
+        // One more frame shows the message, or takes it away.
+        self.redraw_if(is_behind != was_behind);
+
         viewer.notices.allow_for_frame(started.elapsed());
         let notes = self.renderer.take_notes();
         if !notes.is_empty() {
             viewer.notices.error(notes.join("; "));
             self.redraw_if(true);
         }
-        if std::mem::take(&mut viewer.wants_screenshot) {
+        if !has_placeholders(&viewer.stage.scene) && std::mem::take(&mut viewer.wants_screenshot) {
             match self.screenshot(viewer) {
                 Ok(path) => viewer.notices.info(format_args!("saved {}", path.display())),
                 Err(error) => viewer.notices.error(error),

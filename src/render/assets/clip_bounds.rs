@@ -26,6 +26,10 @@ impl RigBounds {
         Self { clips: PerClip::new(deformer.posed_model().clips().len()), deformer }
     }
 
+    pub fn is_measured(&self, clip: Option<usize>) -> bool {
+        self.clips.get(clip).is_some()
+    }
+
     pub fn of_clip(&self, clip: Option<usize>) -> &ClipBounds {
         self.clips.get_or_init(clip, |clip| ClipBounds::new(&self.deformer, clip))
     }

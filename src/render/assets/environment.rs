@@ -21,14 +21,18 @@ pub struct EnvironmentMaps {
 impl EnvironmentMaps {
     /// Makes sure that `slot` holds the maps of this environment.
     pub fn fit(slot: &mut Option<Self>, uploader: &Uploader, environment: Option<&Environment>) -> Result<()> {
-        if slot.as_ref().is_none_or(|old| old.source.as_ref() != environment) {
+        if slot.as_ref().is_none_or(|old| !old.is_of(environment)) {
             *slot = None;
             *slot = Some(Self::new(uploader, environment)?);
         }
         Ok(())
     }
 
-    fn new(uploader: &Uploader, environment: Option<&Environment>) -> Result<Self> {
+    pub fn is_of(&self, environment: Option<&Environment>) -> bool {
+        self.source.as_ref() == environment
+    }
+
+    pub fn new(uploader: &Uploader, environment: Option<&Environment>) -> Result<Self> {
         let atlas_size = UVec2::new(2, TILE_COUNT) * TILE_HEIGHT;
         let (mut atlas, mut levels, mut size) = (Vec::new(), vec![vec![[f16::ZERO; 4]]], UVec2::ONE);
         if let Some(prefiltered) = environment.map(Environment::prefiltered) {

@@ -30,7 +30,7 @@ impl Levels {
         wanted: &BTreeSet<usize>,
     ) -> Result<()> {
         if !wanted.is_empty() && !workers.waits() && self.meshes.is_empty() {
-            self.meshes.insert(0, GpuMesh::new(uploader, &PackedMesh::new(builder, 0))?);
+            self.load_first(uploader, builder)?;
         }
         loop {
             let is_missing = |level: &usize| !self.meshes.contains_key(level) || self.placeholders.contains(level);
@@ -46,6 +46,12 @@ impl Levels {
                 self.placeholders.remove(&level);
             }
         }
+    }
+
+    /// Loads the mesh that is quickest to make, to be drawn until others are built.
+    pub fn load_first(&mut self, uploader: &Uploader, builder: &LodBuilder) -> Result<()> {
+        self.meshes.insert(0, GpuMesh::new(uploader, &PackedMesh::new(builder, 0))?);
+        Ok(())
     }
 
     /// Of two that are as near, the finer.

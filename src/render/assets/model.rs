@@ -6,6 +6,7 @@ use super::levels::Levels;
 use super::materials::Materials;
 use super::mesh::GpuMesh;
 use super::morphs::{self, MorphRange};
+use super::textures;
 use crate::gpu::{Result, Table, Uploader};
 use crate::lod::LodBuilder;
 use crate::model::Model;
@@ -32,6 +33,15 @@ impl ModelAssets {
             morphs,
             table: uploader.table(&texels, "the morph targets")?,
         })
+    }
+
+    /// As [`new`](Self::new), with its textures and a first mesh on the device already.
+    pub fn preloaded(uploader: &Uploader, actor: &Actor) -> Result<Self> {
+        let (mut assets, model) = (Self::new(uploader, actor)?, actor.lod_source());
+        let sizes: Vec<_> = assets.materials.textures.sizes(model).collect();
+        assets.materials.textures.load(uploader, model, textures::max_side(uploader.device(), &sizes))?;
+        assets.levels.load_first(uploader, &assets.lod_builder)?;
+        Ok(assets)
     }
 
     pub fn is_compatible_with(&self, actor: &Actor) -> bool {

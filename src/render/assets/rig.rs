@@ -14,7 +14,7 @@ use crate::skinning::{Deformer, Technique};
 
 pub struct RigAssets {
     deformer: Deformer,
-    pub bounds: RigBounds,
+    pub bounds: Arc<RigBounds>,
     /// Whether the rest pose or a clip can turn triangles inside out.
     pub may_mirror: bool,
     /// The centres of rotation or the cage's coordinates, if the technique has any.
@@ -37,7 +37,7 @@ impl RigAssets {
             Technique::Linear | Technique::DualQuaternion | Technique::Mixed => None,
         };
         Ok(Self {
-            bounds: RigBounds::new(deformer.clone()),
+            bounds: Arc::new(RigBounds::new(deformer.clone())),
             may_mirror: may_mirror(&deformer),
             precomputed,
             clip_table: None,

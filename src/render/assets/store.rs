@@ -34,9 +34,7 @@ struct Entry {
 impl Assets {
     /// Makes what `actors` lack, and frees what none of them uses.
     pub fn update(&mut self, uploader: &Uploader, actors: &[Actor]) -> Result<()> {
-        let is_current = |(entry, actor): (&Entry, &Actor)| Arc::ptr_eq(&entry.baked_rig, actor.baked_rig());
-        let is_unchanged = self.entries.len() == actors.len() && self.entries.iter().zip(actors).all(is_current);
-        if is_unchanged {
+        if self.is_of(actors) {
             return Ok(());
         }
         self.entries.clear();
@@ -62,6 +60,23 @@ impl Assets {
             }
         }
         Ok(())
+    }
+
+    /// The actors for which an update would have to make a model's assets.
+    pub fn lacking_models<'a>(&self, actors: &'a [Actor]) -> impl Iterator<Item = &'a Actor> {
+        let changed = if self.is_of(actors) { &[] } else { actors };
+        changed.iter().filter(|actor| !self.models.iter().any(|model| model.is_compatible_with(actor)))
+    }
+
+    /// Keeps for the next update those of `models` that `actors` lack.
+    pub fn adopt(&mut self, mut models: Vec<ModelAssets>, actors: &[Actor]) {
+        models.retain(|model| self.lacking_models(actors).any(|actor| model.is_compatible_with(actor)));
+        self.models.append(&mut models);
+    }
+
+    fn is_of(&self, actors: &[Actor]) -> bool {
+        let is_current = |(entry, actor): (&Entry, &Actor)| Arc::ptr_eq(&entry.baked_rig, actor.baked_rig());
+        self.entries.len() == actors.len() && self.entries.iter().zip(actors).all(is_current)
     }
 
     /// Uploads the textures of the models that lack them. If they do not all fit, the largest are reduced.

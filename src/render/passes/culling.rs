@@ -116,6 +116,10 @@ impl IndirectDraws {
             }
         }
         commands.barrier(Access::ComputeWrite, Access::HostRead);
+        // Without its pipelines, nothing has written the counts.
+        if commands.skips_draws() {
+            self.chunks = 0;
+        }
         Ok(())
     }
 

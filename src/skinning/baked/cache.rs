@@ -87,6 +87,13 @@ impl TableCache {
         *self.is_still[clip].get_or_init(|| self.model.clips()[clip].is_still())
     }
 
+    /// Whether [`table_if_worthwhile`](Self::table_if_worthwhile) would bake.
+    #[cfg(feature = "vulkan")]
+    pub fn needs_baking(&self, clip: Option<usize>, is_crowd: bool) -> bool {
+        let clip = clip.filter(|&clip| clip < self.tables.len());
+        clip.is_some_and(|clip| self.tables[clip].get().is_none() && (is_crowd || !self.is_long[clip]))
+    }
+
     /// It must not use rayon: a worker that stole more of the crowd meanwhile would deadlock on this table.
     fn bake(&self, clip: usize) -> Option<Table> {
         let metric = self.metric.get_or_init(|| (self.make_metric)(&self.model));

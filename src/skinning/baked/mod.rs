@@ -140,6 +140,12 @@ impl BakedRig {
         Palette { bones: bones.iter().map(affine_from_rows).collect(), morph_weights }
     }
 
+    /// Whether posing a crowd, or a few instances, would first have to bake this clip.
+    #[cfg(feature = "vulkan")]
+    pub(crate) fn needs_baking(&self, clip: Option<usize>, is_crowd: bool) -> bool {
+        self.tables.needs_baking(clip, is_crowd)
+    }
+
     /// How to read the tables.
     #[cfg(feature = "vulkan")]
     pub(crate) fn layout(&self) -> &Layout {

@@ -25,7 +25,7 @@ use crate::app::stage::Stage;
 use crate::app::vrm_baking;
 use crate::motion::edit::move_limb_in_pose;
 use crate::motion::{ClipEdit, KeyEdit};
-use crate::skinning::Deformer;
+use crate::skinning::{Deformer, Method, Technique};
 
 const NEW_CLIP_SECONDS: f32 = 2.0;
 
@@ -205,10 +205,17 @@ impl Editor<'_> {
         self.selection.resolve(&self.stage.scene)
     }
 
-    /// The actor's skinning method, for the document's model.
+    /// The actor's skinning method, for the document's model. Dual quaternions stand in for centres of rotation that
+    /// must be found again.
     fn edited_deformer(&self) -> Deformer {
         let deformer = self.selected().actor.deformer();
-        deformer.with_model(vrm_baking::for_playing(self.document.model(), Some(deformer.model())))
+        let model = vrm_baking::for_playing(self.document.model(), Some(deformer.model()));
+        match deformer.technique() {
+            Technique::Centres(_) if !model.shares_meshes_with(deformer.model()) => {
+                Deformer::new(model, Method::DualQuaternion)
+            }
+            _ => deformer.with_model(model),
+        }
     }
 
     fn set_key(&mut self) -> EditResult {

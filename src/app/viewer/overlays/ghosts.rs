@@ -63,7 +63,7 @@ impl Ghosts {
 
 fn tinted_copy(actor: &Actor, steps: f64, opacity: f32) -> Actor {
     let color = egui::Rgba::from(if steps < 0.0 { BEFORE_COLOR } else { AFTER_COLOR });
-    let mut copy = Actor::new(actor.deformer().clone());
+    let mut copy = actor.empty_copy();
     copy.set_tint(Some(Vec4::from(color.to_array()).with_w(opacity)));
     copy.set_hides_joints(true);
     copy

@@ -3,6 +3,7 @@
 use super::{Viewer, new_stage};
 use crate::animation::Mix;
 use crate::app::loading::{LoadedModel, warn_of_findings};
+use crate::app::stage::Stage;
 use crate::app::terminal;
 use crate::app::viewer::dialog::{CloseReason, Dialog};
 use crate::app::viewer::documents::Documents;
@@ -37,9 +38,8 @@ impl Viewer {
             }
             CloseReason::Reload => self.files.start_reload()?,
             CloseReason::Replace(paths, models) => {
+                self.start_new_scene(models)?;
                 self.files.set_paths(paths);
-                self.replace_scene(models);
-                self.offer_recovery();
             }
         }
         Ok(())
@@ -53,12 +53,20 @@ impl Viewer {
         }
     }
 
-    /// Starts afresh with other models, drawn in the same way as the old ones.
-    pub(super) fn replace_scene(&mut self, models: Vec<LoadedModel>) {
+    /// Has other models laid out in the background, to be drawn in the same way as the old ones.
+    pub(super) fn start_new_scene(&mut self, models: Vec<LoadedModel>) -> Result<(), Refusal> {
         let old = &self.stage.description;
         let clip = if old.clip == ClipChoice::Rest { ClipChoice::Rest } else { ClipChoice::InTurn };
         let description = SceneDescription { clip, time: 0.0, spacing: None, eye: None, target: None, ..old.clone() };
-        self.stage = new_stage(&models, description, self.stage.options.clone(), self.camera.viewport_size());
+        let (options, size) = (self.stage.options.clone(), self.camera.viewport_size());
+        self.files.start_layout(models, move |models| new_stage(models, description, options, size))
+    }
+
+    /// Starts afresh with a scene that has been laid out.
+    pub(super) fn replace_scene(&mut self, mut stage: Stage, models: Vec<LoadedModel>) {
+        stage.options = self.stage.options.clone();
+        self.stage = stage;
+        self.measuring.needs_layout = false;
         self.camera.frame(&mut self.stage);
         self.selection = Selection::default();
         self.review = Review::default();
@@ -67,6 +75,7 @@ impl Viewer {
         self.files.dialog = None;
         self.notices.dismiss();
         self.set_documents(models);
+        self.offer_recovery();
     }
 
     /// The camera, the selected joint, and each instance's position, clip and time stay as they are.

@@ -8,6 +8,7 @@ use crate::app::viewer::dialog::{CloseReason, Dialog};
 use crate::app::viewer::display_modes;
 use crate::app::viewer::document::file_name;
 use crate::app::viewer::file_jobs::{JobOutput, LoadedProp};
+use crate::app::viewer::notices::Refusal;
 use crate::app::viewer::restore::Restored;
 use crate::app::viewer::retargeting::{Corrected, Outcome};
 use crate::app::viewer::selection::Selection;
@@ -18,7 +19,12 @@ impl Viewer {
         match output {
             JobOutput::Opened(paths, models) => self.apply(Action::Close(CloseReason::Replace(paths, models))),
             JobOutput::Reloaded(models) if models.len() == self.documents.len() => self.reload_models(models),
-            JobOutput::Reloaded(models) => self.replace_scene(models),
+            JobOutput::Reloaded(models) => {
+                if let Err(Refusal(reason)) = self.start_new_scene(models) {
+                    self.notices.info(reason);
+                }
+            }
+            JobOutput::LaidOut(stage, models) => self.replace_scene(*stage, models),
             JobOutput::ModelOrClips(paths, models) => self.files.dialog = Some(Dialog::ModelOrClips(paths, models)),
             JobOutput::ModelOrProp(paths, models) => self.files.dialog = Some(Dialog::ModelOrProp(paths, models)),
             JobOutput::PropLoaded { actor, prop } => self.finish_attaching(actor, prop),

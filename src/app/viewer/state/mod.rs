@@ -4,6 +4,7 @@ mod closing;
 mod job_results;
 
 use std::path::PathBuf;
+use std::time::Instant;
 
 use glam::UVec2;
 
@@ -18,6 +19,7 @@ use super::files::{FileEvent, Files};
 use super::gizmo::Gizmo;
 use super::limb_handle::LimbHandle;
 use super::live_mix;
+use super::measuring::{Measuring, has_placeholders};
 use super::notices::{Notices, Refusal};
 use super::overlays::Overlays;
 use super::panels::Panels;
@@ -48,6 +50,7 @@ pub struct Viewer {
     pub files: Files,
     pub retargeting: Retargeting,
     pub review: Review,
+    pub measuring: Measuring,
     pub camera: CameraControl,
     pub notices: Notices,
     pub gizmo: Gizmo,
@@ -55,6 +58,8 @@ pub struct Viewer {
     pub limb_handle: LimbHandle,
     pub edit_tools: EditTools,
     pub panels: Panels,
+    /// Since when the picture has lacked work that is under way in the background.
+    pub behind_since: Option<Instant>,
     pub wants_screenshot: bool,
     pub wants_quit: bool,
     /// The layers that the user has been told would be lost, for each document.
@@ -80,12 +85,14 @@ impl Viewer {
             files: Files::new(paths, args.motion.load_options(), watcher, recovery_folder),
             retargeting: Retargeting::default(),
             review: Review::default(),
+            measuring: Measuring::default(),
             notices: Notices::default(),
             gizmo: Gizmo::default(),
             overlays: Overlays::default(),
             limb_handle: LimbHandle::default(),
             edit_tools: EditTools::default(),
             panels: Panels::new(!args.picture.no_ui),
+            behind_since: None,
             wants_screenshot: false,
             wants_quit: false,
             warned_of_layers: Vec::new(),
@@ -140,6 +147,7 @@ impl Viewer {
         if self.selected().actor.pose(self.selection.instance).is_some() {
             return false;
         }
+        self.files.restore_centres_of_rotation(&self.stage.scene);
         let selected = self.selection.resolve(&self.stage.scene);
         match self.files.poll(selected, &self.documents) {
             None if !self.panels.visible && !self.retargeting.shows_source_skeleton => return false,
@@ -153,6 +161,20 @@ impl Viewer {
         }
         self.selection.clamp_to(&self.stage.scene);
         self.show_layers();
+        true
+    }
+
+    /// Lays out and frames again once the clips that placeholders stood for are measured. True if they now are.
+    pub fn poll_measuring(&mut self) -> bool {
+        match self.measuring.poll(&mut self.stage.scene) {
+            Ok(false) => return false,
+            Ok(true) => {}
+            Err(error) => self.notices.error(error),
+        }
+        if std::mem::take(&mut self.measuring.needs_layout) {
+            self.stage.lay_out();
+        }
+        self.camera.frame_measured_clips(&mut self.stage);
         true
     }
 
@@ -300,6 +322,7 @@ impl Viewer {
         self.playback.unfreeze(&mut self.stage.scene);
         let player = self.selected().player();
         self.stage.set_instance_count(count.clamp(1, MAX_INSTANCES as usize), player.speed, player.wrap);
+        self.measuring.needs_layout = has_placeholders(&self.stage.scene);
         self.camera.frame(&mut self.stage);
     }
 

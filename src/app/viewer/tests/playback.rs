@@ -4,6 +4,9 @@ use egui::{Key, Modifiers, vec2};
 
 use super::user::User;
 use crate::animation::{NodeTracks, Track};
+use crate::app::viewer::action::Action;
+use crate::app::viewer::measuring::has_placeholders;
+use crate::app::viewer::playback::PlaybackCommand;
 use crate::model::Model;
 use crate::render::View;
 use crate::skinning::{Deformer, Method};
@@ -131,4 +134,25 @@ fn the_camera_follows_a_clip_that_travels() {
     user.wait(1.0);
     assert!(user.joint_position(0, "Hips").distance(before.0) < 1.0);
     assert!((user.viewer.stage.scene.camera.eye - before.1).abs_diff_eq(glam::Vec3::X * 10.0, 1e-3));
+}
+
+#[test]
+fn clips_measured_in_the_background_give_the_same_layout_and_framing() {
+    let [mut waiting, mut deferring] = [(); 2].map(|()| User::new("--instances 1"));
+    deferring.viewer.measuring.in_background = true;
+    let view = |user: &User| {
+        let scene = &user.viewer.stage.scene;
+        let places: Vec<_> = scene.actors[0].instances.iter().map(|instance| instance.world_from_model).collect();
+        (places, scene.ground, scene.bounds(), scene.camera)
+    };
+    deferring.send([]);
+    for action in [Action::Playback(PlaybackCommand::PlayClip(Some(2))), Action::MoreInstances] {
+        waiting.viewer.apply(action.clone());
+        deferring.viewer.apply(action);
+        assert!(has_placeholders(&deferring.viewer.stage.scene), "the action measured its clip itself");
+        deferring.until(|user| !has_placeholders(&user.viewer.stage.scene) && !user.viewer.measuring.is_busy());
+        let ((places, ground, bounds, camera), expected) = (view(&deferring), view(&waiting));
+        assert_eq!((places, ground, bounds), (expected.0, expected.1, expected.2));
+        assert!(camera.eye.abs_diff_eq(expected.3.eye, 1e-3), "{camera:?} is not {:?}", expected.3);
+    }
 }

@@ -8,12 +8,14 @@ use glam::Vec3;
 use super::user::User;
 use crate::app::viewer::action::Action;
 use crate::app::viewer::dialog::{CloseReason, Dialog};
+use crate::app::viewer::editor::Edit;
 use crate::app::viewer::files::FileCommand;
 use crate::app::viewer::selection::Selection;
 use crate::math::Transform;
 use crate::model::raw::{RawMesh, RawModel};
 use crate::model::{Model, Vertices};
 use crate::motion::{find_joint, find_mesh};
+use crate::skinning::{Method, Technique};
 
 const HAND: &str = "RightHand";
 
@@ -246,4 +248,19 @@ fn saving_over_the_source_asks_about_hidden_meshes_and_a_reload_does_not_repeat_
     user.press(Key::F5);
     user.until(|user| user.sees("reloaded"));
     assert!((user.clips()[0].duration - (length - 0.25)).abs() < 1e-4);
+}
+
+#[test]
+fn centres_of_rotation_are_found_again_in_the_background() {
+    let mut user = user();
+    let has_centres =
+        |user: &User| matches!(user.viewer.selected().actor.deformer().technique(), Technique::Centres(_));
+    user.viewer.apply(Action::SetMethod(Method::CentresOfRotation));
+    user.until(has_centres);
+    attach(&mut user, "sword.glb");
+    user.until(has_centres);
+
+    user.viewer.apply(Action::Edit(Edit::Undo));
+    assert!(!has_centres(&user));
+    user.until(has_centres);
 }

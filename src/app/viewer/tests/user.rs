@@ -10,6 +10,7 @@ use egui::{Context, Event, Id, Key, Modifiers, PointerButton, Pos2, RawInput, Re
 
 use crate::animation::Node;
 use crate::app::cli::Cli;
+use crate::app::viewer::files::LAYING_OUT;
 use crate::app::viewer::gizmo::Handles;
 use crate::app::viewer::projection::Projection;
 use crate::app::viewer::recovery::RecoveryFolder;
@@ -189,6 +190,9 @@ impl User {
     #[track_caller]
     pub fn click(&mut self, label: &str) {
         self.drag(&[self.find(label)]);
+        if self.viewer.files.progress().is_some_and(|progress| progress.task == LAYING_OUT) {
+            self.until(|_| true);
+        }
     }
 
     /// Opens the drop-down list at `point`, scrolls to `item` and clicks it.
