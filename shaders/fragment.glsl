@@ -6,6 +6,7 @@
 #include "surface.glsl"
 #include "toon_material.glsl"
 #include "view.glsl"
+#include "voxel.glsl"
 
 layout(location = 0) in vec4 normal_and_handedness;
 layout(location = 2) in vec4 uvs;
@@ -15,9 +16,6 @@ const vec4 color = vec4(1), tangent_and_scale = vec4(0);
 layout(location = 1) in vec4 color;
 layout(location = 3) in vec4 tangent_and_scale;
 #endif
-
-// The size of a proxy mesh's grid, and then its voxels. Its `uvs` are its position in the grid.
-TABLE(SLOT_INPUT, voxels);
 
 vec3 fragment_from_eye() {
     return from_eye_at(gl_FragCoord.xy / globals.gbuffer_size * 2.0 - 1.0, linear_depth(gl_FragCoord.z));
@@ -58,11 +56,10 @@ vec3 reflecting_outwards(vec3 normal, vec3 unmapped) {
 }
 
 void read_voxel(inout Surface s) {
-    uvec3 size = FETCH(voxels, 0).xyz, cell = min(uvec3(max(uvs.xyz, 0.0)), size - 1);
-    uvec2 voxel = FETCH(voxels, 1 + (cell.z * size.y + cell.y) * size.x + cell.x).xy;
+    uvec2 voxel = voxel_at(uvs).xy;
     vec3 root = unpackUnorm4x8(voxel.x).rgb;
     // Both faces of a thin part have one normal.
-    if (dot(s.normal, globals.forward) > 0.15) s.normal = -s.normal;
+    if (dot(is_front() ? s.normal : -s.normal, globals.forward) > 0.15) s.normal = -s.normal;
     s.albedo = root * root;
     s.metallic = unpackUnorm2x16(voxel.y).x;
     s.roughness = unpackUnorm2x16(voxel.y).y;
@@ -104,6 +101,7 @@ void prepare_reflections(inout Surface s, vec3 unmapped) {
 float fragment_alpha() {
     // The weight view puts a weight where the vertex's alpha was.
     float alpha = base_color(HAS(SHOW_WEIGHTS) ? vec4(1) : color, uvs).a;
+    if (HAS(VOXEL_SURFACE) && HAS(CUTOUT)) alpha = unpackUnorm4x8(voxel_at(uvs).x).a;
     return HAS(ONE_SIDED_MIRROR) && !is_front() ? -1.0 : alpha;
 }
 
@@ -132,6 +130,8 @@ Surface fragment_surface() {
 // How much of a pixel the transparent passes give to this fragment: nothing, where the G-buffer pass took it.
 float transparent_coverage() {
     float alpha = fragment_alpha();
+    // The G-buffer pass takes nothing of a proxy mesh's blended faces.
+    if (HAS(VOXEL_SURFACE) && !HAS(TINT)) return alpha;
     if (!HAS(TRANSMISSION | TINT)) return alpha < material.cutoff ? alpha : 0.0;
     // A mask is whole from its one cut-off on. A blend has two that differ.
     bool is_blend = material.cutoff != material.shadow_cutoff;

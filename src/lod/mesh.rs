@@ -4,6 +4,9 @@ use std::ops::Range;
 
 use glam::{UVec3, Vec2, Vec3};
 
+use super::vertex_pool::compact;
+use crate::model::AlphaMode;
+
 /// All of a model's meshes at one level of detail, with a submesh for each material.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -38,6 +41,8 @@ pub struct LodVertex {
 pub struct Submesh {
     /// An index into the model's materials; none for the proxy mesh.
     pub material: Option<usize>,
+    /// What a part of the proxy mesh does with the alpha of its voxels.
+    pub voxel_alpha: AlphaMode,
     /// Whether back faces are drawn.
     pub double_sided: bool,
     /// Its range of [`LodMesh::indices`].
@@ -66,17 +71,27 @@ pub struct Voxel {
     pub metallic: f32,
     /// From 0 to 1.
     pub roughness: f32,
+    /// From 0 to 1.
+    pub alpha: f32,
+    /// Whether it stops the sun.
+    pub casts_shadow: bool,
 }
 
 impl LodMesh {
-    /// Adds a submesh, whose triangles index `vertices`.
-    pub(super) fn add(&mut self, submesh: Submesh, vertices: impl Iterator<Item = LodVertex>, indices: &[u32]) {
+    /// Adds a submesh with the vertices that its triangles use, and then those of `also`. `vertex` makes each one.
+    pub(super) fn add(
+        &mut self,
+        submesh: Submesh,
+        mut indices: Vec<u32>,
+        also: impl Iterator<Item = usize> + Clone,
+        vertex: impl Fn(usize) -> LodVertex,
+    ) {
         if indices.is_empty() {
             return;
         }
         let first_vertex = self.vertices.len() as u32;
         let first_index = self.indices.len() as u32;
-        self.vertices.extend(vertices);
+        self.vertices.extend(compact(&mut indices, also).into_iter().map(vertex));
         self.indices.extend(indices.iter().map(|index| first_vertex + index));
         self.submeshes.push(Submesh { indices: first_index..self.indices.len() as u32, ..submesh });
     }

@@ -2,7 +2,7 @@
 //!
 //! Near levels keep every material, seam and normal, and only drop vertices. From the size of a
 //! thumbnail down, that stops paying: seams and separate pieces hold the count up. There, all plain
-//! surfaces are welded into one proxy mesh.
+//! surfaces are welded into a proxy mesh, whose vertices are then moved to fit the model's silhouettes.
 //!
 //! The simplifier's own error is a mean, in which a thin wing or a finger hardly counts. So each level
 //! is compared with reference views of the full model, and made finer until it matches them.
@@ -17,20 +17,29 @@
 //! ```
 
 mod builder;
-mod inflation;
+mod draft;
+mod fit;
 mod levels;
 mod mesh;
+mod opacity;
+mod parts;
 mod proxy;
 mod rasteriser;
+mod reduction;
 mod reference_view;
+mod search;
+mod silhouette;
 mod simplifier;
 mod surface_sample;
 mod vertex_pool;
 mod viewpoint;
 mod visible_faces;
+mod voxel_baker;
 
 pub use builder::LodBuilder;
 #[cfg(feature = "vulkan")]
 pub(crate) use levels::LEVEL_ERRORS;
 pub use levels::{coarsest_level, levels_pay};
 pub use mesh::{LodMesh, LodVertex, Submesh, Voxel, VoxelGrid};
+#[cfg(feature = "vulkan")]
+pub(crate) use opacity::{OPAQUE_ALPHA, SHADOW_ALPHA, is_see_through};

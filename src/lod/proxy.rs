@@ -1,117 +1,186 @@
-//! Bakes the plain surfaces of a model onto the one welded mesh that replaces them at a distance.
+//! Bakes the plain surfaces of a model onto the welded mesh that replaces them at a distance.
 //!
 //! With its seams gone it has no texture coordinates, and its vertices are too few to hold a pattern.
-//! So its colours go in a grid of voxels about a pixel wide, which a fragment finds by its position at rest.
+//! So its colours go in a grid of voxels at most a pixel wide, which a fragment finds by its position at rest.
+//! Its see-through part has voxels of its own, after the others along Z, which also say how much it hides.
 
-use std::collections::{HashMap, VecDeque};
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use rayon::prelude::*;
 
-use glam::{UVec3, Vec3, Vec3Swizzles};
-
-use super::inflation::Inflation;
-use super::mesh::{LodVertex, Voxel, VoxelGrid};
-use super::reference_view::ReferenceView;
-use super::simplifier::Simplifier;
+use super::mesh::{LodMesh, LodVertex, Submesh, VoxelGrid};
+use super::opacity::OPAQUE_ALPHA;
+use super::parts::{PartKind, Parts, interpolate};
+use super::rasteriser::Fragment;
+use super::reference_view::{ReferenceFragment, ReferenceView};
 use super::surface_sample::SurfaceSample;
 use super::vertex_pool::VertexPool;
+use super::voxel_baker::VoxelBaker;
 use crate::math::Bounds;
+use crate::model::AlphaMode;
 
 /// The cosine past which two normals count as those of opposite faces.
 const OPPOSITE: f32 = -0.7;
+/// A see-through face whose mean alpha is below this is dropped.
+const INVISIBLE_ALPHA: f32 = 0.004;
 
-pub(super) struct ProxyMesh {
-    pub voxels: VoxelGrid,
-    grid: Grid,
-    /// What the model's normals are where each vertex shows, in its mesh's space.
-    normals: HashMap<usize, Vec3>,
+pub(super) struct ProxyMesh<'a> {
+    pub pool: &'a VertexPool,
+    /// The opaque proxy mesh is one-sided.
+    pub parts: &'a Parts,
+    /// For each vertex, where it is in its mesh's space, and where in the simplifier's.
+    pub positions: &'a [Vec3],
+    pub rest_positions: Vec<Vec3>,
+    pub voxel_size: f32,
+    /// How its see-through part is drawn.
+    pub alpha: AlphaMode,
 }
 
-struct Grid {
-    corner: Vec3,
-    voxel_size: f32,
-    size: UVec3,
+/// What one point of the proxy mesh should show.
+struct Target {
+    pixel: usize,
+    /// Whether the layers in front of it hide it, so that the view says nothing of its surface.
+    is_hidden: bool,
+    triangle: usize,
+    barycentrics: Vec3,
+    /// Its normal is in the mesh's space, before morphing.
+    surface: SurfaceSample,
 }
 
-impl ProxyMesh {
-    /// Its triangles, `indices`, come first among those of `inflation`.
-    pub fn new(
-        pool: &VertexPool,
-        simplifier: &Simplifier,
-        views: &[ReferenceView],
-        indices: &[u32],
-        inflation: &Inflation,
-        error: f32,
-    ) -> Self {
-        let grid = Grid::new(indices.iter().map(|&vertex| simplifier.positions[vertex as usize]).collect(), error);
-        let mut sums = vec![SurfaceSample::default(); grid.size.element_product() as usize];
-        let mut normals: HashMap<usize, Vec3> = HashMap::new();
-        for (view, image) in views.iter().zip(&inflation.images) {
-            for (fragment, sample) in image.iter().zip(&view.pixels) {
-                let (Some(fragment), Some(sample)) = (fragment, sample) else { continue };
-                if fragment.triangle as usize >= indices.len() / 3 {
-                    continue;
-                }
-                let position = fragment.interpolate(indices, |vertex| simplifier.positions[vertex]);
-                sums[grid.index(position)].add(sample);
+impl ProxyMesh<'_> {
+    /// Adds its submeshes and voxels to `lod`. `shown` are the fragments of each view.
+    pub fn add_to(&self, lod: &mut LodMesh, views: &[ReferenceView], shown: &[Vec<ReferenceFragment>]) {
+        let (parts, of_proxy) = (self.parts, || self.parts.triangles_where(|kind| kind.material.is_none()));
+        let bounds: Bounds = of_proxy().flat_map(|triangle| parts.corners(triangle, &self.rest_positions)).collect();
+        let has_see_through = parts.kinds.contains(&PartKind::SEE_THROUGH_PROXY);
+        let mut bakers: Vec<_> =
+            (0..=usize::from(has_see_through)).map(|_| VoxelBaker::new(bounds, self.voxel_size)).collect();
+        // For each triangle, its samples' alphas and their number.
+        let mut alphas = vec![Vec2::ZERO; parts.triangles.len()];
 
-                let vertices = fragment.vertices(indices);
-                let screen_from_mesh = view.viewpoint.screen_from_mesh(pool, vertices[0]).matrix3;
-                let normal = (screen_from_mesh.transpose() * sample.normal).normalize_or_zero();
-                for (vertex, weight) in vertices.into_iter().zip(fragment.barycentrics.to_array()) {
-                    let sum = normals.entry(vertex).or_default();
-                    // The two faces of a wing share their vertices, and must not cancel out. The shader flips the far one.
-                    let is_opposite = sum.normalize_or_zero().dot(normal) < OPPOSITE;
-                    *sum += if is_opposite { -normal } else { normal } * weight * weight;
-                }
+        let targets: Vec<_> = views.par_iter().zip(shown).map(|(view, shown)| self.targets(view, shown)).collect();
+        let position =
+            |target: &Target| interpolate(parts.corners(target.triangle, &self.rest_positions), target.barycentrics);
+        for target in targets.iter().flatten().filter(|target| !target.is_hidden) {
+            bakers[usize::from(parts.kinds[target.triangle].see_through)].add(position(target), &target.surface);
+            alphas[target.triangle] += Vec2::new(target.surface.alpha, 1.0);
+        }
+        if let Some(baker) = bakers.get_mut(1) {
+            for at_pixel in targets.iter().flat_map(|targets| targets.chunk_by(|a, b| a.pixel == b.pixel)) {
+                let layers = at_pixel.iter().filter(|target| parts.kinds[target.triangle].see_through);
+                let transmittance: f32 = layers.clone().map(|target| 1.0 - target.surface.alpha).product();
+                baker.add_pixel(layers.map(position), 1.0 - transmittance);
             }
         }
-        grid.dilate(&mut sums);
-        Self { voxels: VoxelGrid { size: grid.size, voxels: sums.iter().map(mean).collect() }, grid, normals }
-    }
+        let normals = self.normals(&targets);
 
-    /// The vertex with its baked normal, and its position in the grid as its texture coordinates.
-    pub fn vertex(&self, simplifier: &Simplifier, vertex: LodVertex) -> LodVertex {
-        let source = vertex.source as usize;
-        let in_grid = self.grid.coordinates(simplifier.positions[source]);
-        let normal = self.normals.get(&source).map_or(vertex.normal, |normal| normal.normalize_or(vertex.normal));
-        LodVertex { normal, uvs: [in_grid.xy(), in_grid.zz()], ..vertex }
-    }
-}
-
-impl Grid {
-    fn new(bounds: Bounds, voxel_size: f32) -> Self {
-        let size = (bounds.size() / voxel_size).as_uvec3() + 1;
-        Self { corner: bounds.centre() - bounds.size() / 2.0, voxel_size, size }
-    }
-
-    fn coordinates(&self, point: Vec3) -> Vec3 {
-        (point - self.corner) / self.voxel_size
-    }
-
-    fn index(&self, point: Vec3) -> usize {
-        let cell = self.coordinates(point).as_uvec3().min(self.size - 1);
-        ((cell.z * self.size.y + cell.y) * self.size.x + cell.x) as usize
-    }
-
-    /// A voxel that no view showed takes the surface of the nearest that one did.
-    fn dilate(&self, voxels: &mut [SurfaceSample]) {
-        let [width, height, depth] = self.size.to_array().map(|side| side as usize);
-        let mut filled: VecDeque<usize> = (0..voxels.len()).filter(|&index| voxels[index].weight > 0.0).collect();
-        while let Some(index) = filled.pop_front() {
-            for (stride, side) in [(1, width), (width, height), (width * height, depth)] {
-                let along = index / stride % side;
-                let before = (along > 0).then(|| index - stride);
-                let after = (along + 1 < side).then_some(index + stride);
-                for neighbour in before.into_iter().chain(after) {
-                    if voxels[neighbour].weight == 0.0 {
-                        voxels[neighbour] = voxels[index];
-                        filled.push_back(neighbour);
-                    }
-                }
+        // The second half of the numbers is for the see-through part's copies of the vertices.
+        let (count, size) = (parts.vertices.len(), bakers[0].size);
+        let vertex = |number: usize| {
+            let (index, original) = (number % count, self.pool.vertex(parts.vertices[number % count]));
+            let in_grid = bakers[0].coordinates(self.rest_positions[index]).max(Vec3::splat(1e-3))
+                + Vec3::Z * (number / count * size.z as usize) as f32;
+            let (position, normal) = (self.positions[index], normals[index].normalize_or(original.normal));
+            LodVertex { position, normal, uvs: [in_grid.xy(), in_grid.zz()], ..original }
+        };
+        // By whether they are seen through, and then by whether they are two-sided.
+        let mut submeshes: [[Vec<u32>; 2]; 2] = Default::default();
+        let of_all: Vec2 =
+            parts.triangles_where(|kind| kind == PartKind::SEE_THROUGH_PROXY).map(|own| alphas[own]).sum();
+        for triangle in of_proxy() {
+            if !parts.kinds[triangle].see_through {
+                submeshes[0][0].extend(parts.triangles[triangle]);
+                continue;
+            }
+            let sum = if alphas[triangle].y > 0.0 { alphas[triangle] } else { of_all };
+            if sum.x >= INVISIBLE_ALPHA * sum.y {
+                let (see_through, double_sided) =
+                    (sum.x < OPAQUE_ALPHA * sum.y, parts.is_double_sided(self.pool, triangle));
+                let copies = parts.triangles[triangle].map(|corner| corner + count as u32);
+                submeshes[usize::from(see_through)][usize::from(double_sided)].extend(copies);
             }
         }
+        for (by_sides, voxel_alpha) in submeshes.into_iter().zip([AlphaMode::Opaque, self.alpha]) {
+            for (mut indices, double_sided) in by_sides.into_iter().zip([false, true]) {
+                meshopt::optimize_vertex_cache_in_place(&mut indices, 2 * count);
+                lod.add(Submesh { voxel_alpha, double_sided, ..Submesh::default() }, indices, 0..0, vertex);
+            }
+        }
+        let size = size.with_z(size.z * bakers.len() as u32);
+        let voxels =
+            bakers.iter().zip([AlphaMode::Opaque, self.alpha]).flat_map(|(baker, mode)| baker.voxels(mode)).collect();
+        lod.voxels = Some(VoxelGrid { size, voxels });
     }
-}
 
-fn mean(sum: &SurfaceSample) -> Voxel {
-    Voxel { color: sum.color / sum.weight, metallic: sum.metallic / sum.weight, roughness: sum.roughness / sum.weight }
+    /// For each vertex, a sum of the model's normals where it shows.
+    fn normals(&self, targets: &[Vec<Target>]) -> Vec<Vec3> {
+        let mut normals = vec![Vec3::ZERO; self.parts.vertices.len()];
+        for Target { triangle, barycentrics, surface, .. } in targets.iter().flatten() {
+            for (vertex, weight) in self.parts.triangles[*triangle].into_iter().zip(barycentrics.to_array()) {
+                let sum = &mut normals[vertex as usize];
+                // The two faces of a wing share their vertices, and must not cancel out. The shader flips the far one.
+                let is_opposite = sum.dot(surface.normal) < OPPOSITE * sum.length();
+                *sum += if is_opposite { -surface.normal } else { surface.normal } * weight * weight * surface.alpha;
+            }
+        }
+        normals
+    }
+
+    /// What each fragment of the proxy mesh should show in one view, where the model covers its pixel too.
+    fn targets(&self, ReferenceView { viewpoint, .. }: &ReferenceView, shown: &[ReferenceFragment]) -> Vec<Target> {
+        let (pool, parts) = (self.pool, self.parts);
+        let projection = viewpoint.project(pool, &parts.vertices, self.positions);
+        let to_mesh = |&vertex: &usize| {
+            (viewpoint.screen_from_mesh(pool, vertex).matrix3.transpose(), viewpoint.morph_deltas(pool, vertex).1)
+        };
+        let to_mesh: Vec<_> = parts.vertices.iter().map(to_mesh).collect();
+        let target = |fragment: &Fragment, surface: SurfaceSample, is_hidden: bool| {
+            let (triangle, corners) = (fragment.triangle, parts.triangles[fragment.triangle]);
+            let (barycentrics, to_mesh) =
+                (fragment.barycentrics(projection.corners(corners)), parts.corners(triangle, &to_mesh));
+            // The shader adds the morphs' normals again, and turns the normal of a back face round.
+            let morphed = interpolate(to_mesh.map(|(_, delta)| delta), barycentrics);
+            let of_front = if projection.is_back(corners) { -surface.normal } else { surface.normal };
+            let normal = ((to_mesh[0].0 * of_front).normalize_or_zero() - morphed).normalize_or_zero();
+            Target {
+                pixel: fragment.pixel,
+                is_hidden,
+                triangle,
+                barycentrics,
+                surface: SurfaceSample { normal, ..surface },
+            }
+        };
+
+        let mut shown = shown.chunk_by(|a, b| a.pixel == b.pixel).peekable();
+        let (mut targets, mut surfaces) = (Vec::new(), Vec::new());
+        for own in parts.fragments(pool, &projection, true).chunk_by(|a, b| a.pixel == b.pixel) {
+            let pixel = own[0].pixel as u16;
+            while shown.next_if(|layers| layers[0].pixel < pixel).is_some() {}
+            let Some(layers) = shown.next_if(|layers| layers[0].pixel == pixel) else { continue };
+            self.share_out(layers, own, &mut surfaces);
+            let mut transmittance = 1.0;
+            for (fragment, surface) in own.iter().zip(&surfaces) {
+                if parts.kinds[fragment.triangle].material.is_none() {
+                    targets.push(target(fragment, *surface, transmittance <= 1.0 - OPAQUE_ALPHA));
+                }
+                transmittance *= 1.0 - surface.alpha;
+            }
+        }
+        targets
+    }
+
+    /// Gives each of the model's layers at one pixel to the nearest of the proxy mesh's `own` there that is of its
+    /// kind, or else of any. So hair that has sunk into a head is painted on it.
+    fn share_out(&self, layers: &[ReferenceFragment], own: &[Fragment], surfaces: &mut Vec<SurfaceSample>) {
+        surfaces.clear();
+        surfaces.resize(own.len(), SurfaceSample::default());
+        for layer in layers {
+            let cost = |&index: &usize| {
+                let is_other_kind = self.parts.kinds[own[index].triangle].see_through != layer.see_through;
+                // The bits of a distance sort as it does.
+                (is_other_kind, (own[index].depth - layer.depth).abs().to_bits())
+            };
+            let nearest = (0..own.len()).min_by_key(cost).unwrap_or(0);
+            surfaces[nearest] = surfaces[nearest].over(&layer.surface.unpack());
+        }
+    }
 }

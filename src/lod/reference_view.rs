@@ -1,57 +1,91 @@
-//! Images of the full model from all sides and in many poses, which simpler meshes are compared with.
+//! Images of the full model from all sides and in many poses, which simpler meshes are fitted to and compared with.
 
-use super::rasteriser::{Fragment, SIDE, rasterise};
-use super::surface_sample::SurfaceSample;
+use glam::{Vec2, Vec3};
+use rayon::prelude::*;
+
+use super::opacity::OPAQUE_ALPHA;
+use super::parts::{Parts, interpolate};
+use super::rasteriser::Fragment;
+use super::silhouette::Silhouette;
+use super::surface_sample::{PackedSample, SurfaceSample};
 use super::vertex_pool::VertexPool;
-use super::viewpoint::Viewpoint;
+use super::viewpoint::{Projection, Viewpoint};
 use crate::math::transform_normal;
 
-const VIEW_COUNT: usize = 24;
 /// Crowds are seen from above more than from below.
 const MIN_HEIGHT: f32 = -0.5;
 
 pub(super) struct ReferenceView {
     pub viewpoint: Viewpoint,
-    /// With normals in screen space, towards the viewer.
-    pub pixels: Vec<Option<SurfaceSample>>,
+    /// That of all surfaces; and before it, if the model has others too, that of the opaque ones.
+    pub silhouettes: Vec<Silhouette>,
+}
+
+/// A surface that shows at one pixel. Its normal is in screen space, towards the viewer.
+pub(super) struct ReferenceFragment {
+    pub pixel: u16,
+    pub depth: f32,
+    /// Whether it belongs to the see-through part of a proxy mesh. If not, it is opaque.
+    pub see_through: bool,
+    pub surface: PackedSample,
 }
 
 impl ReferenceView {
-    pub fn all(pool: &VertexPool) -> Vec<Self> {
-        let indices: Vec<u32> = (0..pool.meshes.len()).flat_map(|mesh| pool.indices(mesh)).collect();
-        let vertices: Vec<usize> = (0..pool.vertex_count()).collect();
+    pub fn all(pool: &VertexPool, parts: &Parts, count: usize) -> Vec<Self> {
+        let positions = pool.positions(&parts.vertices);
+        let has_both = [false, true].iter().all(|&wanted| parts.kinds.iter().any(|kind| kind.see_through == wanted));
         let view = |number| {
-            let (viewpoint, points) = Viewpoint::new(pool, number, VIEW_COUNT, MIN_HEIGHT, &vertices);
-            let shade = |fragment: Fragment| sample(pool, &viewpoint, &indices, &fragment);
-            let pixels = rasterise(&points, &indices).into_iter().map(|pixel| pixel.map(shade)).collect();
-            Self { viewpoint, pixels }
+            let (viewpoint, projection) = Viewpoint::new(pool, number, count, MIN_HEIGHT, &parts.vertices, &positions);
+            let points: Vec<Vec2> = projection.points.into_iter().map(Vec3::truncate).collect();
+            Self { viewpoint, silhouettes: parts.silhouettes(&points)[usize::from(!has_both)..].into() }
         };
-        (0..VIEW_COUNT).map(view).collect()
+        (0..count).into_par_iter().map(view).collect()
     }
 
-    /// The number of pixels that the model covers.
-    pub fn coverage(&self) -> usize {
-        self.pixels.iter().flatten().count()
+    /// Pixel by pixel, and at each from the front to the first that hides the rest. `parts` must be the view's own.
+    pub fn fragments(&self, pool: &VertexPool, parts: &Parts) -> Vec<ReferenceFragment> {
+        let projection = self.viewpoint.project(pool, &parts.vertices, &pool.positions(&parts.vertices));
+        let fragments = parts.fragments(pool, &projection, false);
+        let mut shown = Vec::new();
+        for layers in fragments.chunk_by(|a, b| a.pixel == b.pixel) {
+            let mut transmittance = 1.0;
+            for fragment in layers {
+                let surface = self.sample(pool, parts, &projection, fragment);
+                shown.push(ReferenceFragment {
+                    pixel: fragment.pixel as u16,
+                    depth: fragment.depth,
+                    see_through: parts.kinds[fragment.triangle].see_through,
+                    surface: surface.pack(),
+                });
+                transmittance *= 1.0 - surface.alpha;
+                if transmittance <= 1.0 - OPAQUE_ALPHA {
+                    break;
+                }
+            }
+        }
+        shown.shrink_to_fit();
+        shown
     }
 
-    /// The length of the silhouette's edge, in pixels.
-    pub fn perimeter(&self) -> f32 {
-        let edges = |step: usize| {
-            self.pixels.iter().zip(&self.pixels[step..]).filter(|(a, b)| a.is_some() != b.is_some()).count()
+    fn sample(&self, pool: &VertexPool, parts: &Parts, projection: &Projection, fragment: &Fragment) -> SurfaceSample {
+        let triangle = parts.triangles[fragment.triangle];
+        let (vertices, weights) =
+            (parts.corners(fragment.triangle, &parts.vertices), fragment.barycentrics(projection.corners(triangle)));
+        let (mesh, first_in_mesh) = pool.find(vertices[0]);
+        let in_mesh = vertices.map(|vertex| vertex + first_in_mesh - vertices[0]);
+        let morphed = |corner: usize| {
+            mesh.vertices.normals[in_mesh[corner]] + self.viewpoint.morph_deltas(pool, vertices[corner]).1
         };
-        // Stair steps overstate a line at a random slant by 4 / pi.
-        (edges(1) + edges(SIDE)) as f32 * std::f32::consts::FRAC_PI_4
+        let normal = interpolate([0, 1, 2].map(morphed), weights);
+        let (normal, _) = transform_normal(&self.viewpoint.screen_from_mesh(pool, vertices[0]).matrix3, normal.into());
+        let normal = if projection.is_back(triangle) { -normal } else { normal };
+        SurfaceSample::new(
+            &pool.model,
+            mesh,
+            in_mesh,
+            weights,
+            normal.into(),
+            parts.kinds[fragment.triangle].see_through,
+        )
     }
-}
-
-fn sample(pool: &VertexPool, viewpoint: &Viewpoint, indices: &[u32], fragment: &Fragment) -> SurfaceSample {
-    let corner = fragment.vertices(indices)[0];
-    let (mesh, index_in_mesh) = pool.find(corner);
-    let first_of_mesh = corner - index_in_mesh;
-    let sample = SurfaceSample::new(&pool.model, mesh, |attribute| {
-        fragment.interpolate(indices, |vertex| attribute(vertex - first_of_mesh))
-    });
-    let (normal, mirrored) = transform_normal(&viewpoint.screen_from_mesh(pool, corner).matrix3, sample.normal.into());
-    let is_back_face = fragment.clockwise != mirrored;
-    SurfaceSample { normal: if is_back_face { -normal } else { normal }.into(), ..sample }
 }

@@ -1,11 +1,14 @@
 //! A material's values at a point of a surface, sampled on the CPU.
 
+use std::ops::{Add, Mul};
+use std::sync::LazyLock;
+
 use glam::{Vec2, Vec3, Vec4, Vec4Swizzles};
 
-use crate::math::linear_from_srgb;
-use crate::model::{Mesh, Model, Texture, TextureWrap};
+use super::opacity::SHADOW_ALPHA;
+use crate::model::{AlphaMode, Mesh, Model, Texture, TextureWrap};
 
-/// One sample, or the sum of `weight` of them.
+/// One sample, or a sum of them. Its colour, metalness and roughness are multiplied by its alpha.
 #[derive(Clone, Copy, Default)]
 pub(super) struct SurfaceSample {
     /// The square root of the base colour, so that a mean is what the eye would make of the parts.
@@ -13,41 +16,105 @@ pub(super) struct SurfaceSample {
     pub normal: Vec3,
     pub metallic: f32,
     pub roughness: f32,
-    pub weight: f32,
+    pub alpha: f32,
+    /// 1 where the surface casts a shadow.
+    pub shadow: f32,
+}
+
+/// One sample, with a byte for each number.
+#[derive(Clone, Copy)]
+pub(super) struct PackedSample {
+    unsigned: [u8; 7],
+    normal: [i8; 3],
 }
 
 impl SurfaceSample {
-    /// `interpolate` gives the value of a vertex attribute at the point in question.
-    pub fn new(model: &Model, mesh: &Mesh, interpolate: impl Fn(&dyn Fn(usize) -> Vec4) -> Vec4) -> Self {
+    /// At the point with these barycentric coordinates among these vertices of the mesh.
+    pub fn new(
+        model: &Model,
+        mesh: &Mesh,
+        corners: [usize; 3],
+        weights: Vec3,
+        normal: Vec3,
+        see_through: bool,
+    ) -> Self {
         let (material, vertices) = (&model.materials()[mesh.material], &mesh.vertices);
-        let uv = |set: usize| {
-            let attribute =
-                |vertex| vertices.uvs[set].get(vertex).map_or(Vec4::ZERO, |uv: &Vec2| uv.extend(0.0).extend(0.0));
-            interpolate(&attribute).xy()
+        let sample = |map: Texture| {
+            texel(model, &map, interpolate(&vertices.uvs[map.uv_set], corners, weights).unwrap_or_default())
         };
-        let sample = |map: Option<Texture>| map.map_or(Vec4::ONE, |map| texel(model, &map, uv(map.uv_set)));
-        let vertex_color = interpolate(&|vertex| vertices.colors.get(vertex).copied().unwrap_or(Vec4::ONE));
-        let color = material.base_color * vertex_color * sample(material.base_color_map).map(linear_from_srgb);
-        let metallic_roughness = sample(material.metallic_roughness_map);
+        let vertex_color = interpolate(&vertices.colors, corners, weights).unwrap_or(Vec4::ONE);
+        let color =
+            material.base_color * vertex_color * material.base_color_map.map(sample).map_or(Vec4::ONE, decode_color);
+        let [_, roughness, metallic, _] = material.metallic_roughness_map.map_or([255; 4], sample);
+        let alpha = match material.alpha {
+            AlphaMode::Mask(cutoff) if see_through => f32::from(color.w * 1.0001 >= cutoff),
+            AlphaMode::Blend if see_through => color.w.clamp(0.0, 1.0),
+            _ => 1.0,
+        };
         Self {
-            color: color.xyz().max(Vec3::ZERO).map(f32::sqrt),
-            normal: interpolate(&|vertex| vertices.normals[vertex].extend(0.0)).xyz(),
-            metallic: material.metallic * metallic_roughness.z,
-            roughness: material.roughness * metallic_roughness.y,
-            weight: 1.0,
+            color: color.xyz().clamp(Vec3::ZERO, Vec3::ONE).map(f32::sqrt) * alpha,
+            normal,
+            metallic: material.metallic * f32::from(metallic) / 255.0 * alpha,
+            roughness: material.roughness * f32::from(roughness) / 255.0 * alpha,
+            alpha,
+            shadow: f32::from(alpha * 1.0001 >= SHADOW_ALPHA),
         }
     }
 
-    pub fn add(&mut self, other: &Self) {
-        self.color += other.color;
-        self.normal += other.normal;
-        self.metallic += other.metallic;
-        self.roughness += other.roughness;
-        self.weight += other.weight;
+    /// Adds all of `other` but its normal, times `weight`.
+    pub fn add(&mut self, other: &Self, weight: f32) {
+        self.color += other.color * weight;
+        self.metallic += other.metallic * weight;
+        self.roughness += other.roughness * weight;
+        self.alpha += other.alpha * weight;
+        self.shadow += other.shadow * weight;
+    }
+
+    /// What shows where this lies in front of `behind`.
+    pub fn over(mut self, behind: &Self) -> Self {
+        let shadow = self.shadow.max(behind.shadow);
+        // A mean of two normals would catch more light than either does, so the one that shows more is kept.
+        let normal = if self.alpha >= behind.alpha * (1.0 - self.alpha) { self.normal } else { behind.normal };
+        self.add(behind, 1.0 - self.alpha);
+        Self { shadow, normal, ..self }
+    }
+
+    pub fn pack(&self) -> PackedSample {
+        let Self { color, normal, metallic, roughness, alpha, shadow } = *self;
+        let unsigned = [color.x, color.y, color.z, metallic, roughness, alpha, shadow];
+        PackedSample {
+            unsigned: unsigned.map(|value| (value * 255.0 + 0.5) as u8),
+            normal: normal.to_array().map(|value| (value * 127.0) as i8),
+        }
     }
 }
 
-fn texel(model: &Model, map: &Texture, uv: Vec2) -> Vec4 {
+impl PackedSample {
+    pub fn unpack(&self) -> SurfaceSample {
+        let [red, green, blue, metallic, roughness, alpha, shadow] = self.unsigned.map(|byte| f32::from(byte) / 255.0);
+        let normal = Vec3::from(self.normal.map(f32::from)) / 127.0;
+        SurfaceSample { color: Vec3::new(red, green, blue), normal, metallic, roughness, alpha, shadow }
+    }
+}
+
+/// None if the mesh lacks this attribute.
+fn interpolate<T>(attribute: &[T], [a, b, c]: [usize; 3], weights: Vec3) -> Option<T>
+where
+    T: Copy + Add<Output = T> + Mul<f32, Output = T>,
+{
+    (!attribute.is_empty()).then(|| attribute[a] * weights.x + attribute[b] * weights.y + attribute[c] * weights.z)
+}
+
+/// Alpha is linear already.
+fn decode_color([red, green, blue, alpha]: [u8; 4]) -> Vec4 {
+    static LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| {
+        let linear = |srgb: f32| if srgb < 0.04045 { srgb / 12.92 } else { ((srgb + 0.055) / 1.055).powf(2.4) };
+        std::array::from_fn(|byte| linear(byte as f32 / 255.0))
+    });
+    Vec3::from([red, green, blue].map(|byte| LINEAR[usize::from(byte)])).extend(f32::from(alpha) / 255.0)
+}
+
+fn texel(model: &Model, map: &Texture, uv: Vec2) -> [u8; 4] {
     let (image, uv) = (&model.images()[map.image], map.transform.transform_point2(uv));
     let [x, y] = [(0, image.width), (1, image.height)].map(|(axis, side)| {
         let wrapped = match map.wrap[axis] {
@@ -57,5 +124,5 @@ fn texel(model: &Model, map: &Texture, uv: Vec2) -> Vec4 {
         };
         ((wrapped * side as f32) as usize).min(side as usize - 1)
     });
-    Vec4::from(image.rgba.as_chunks::<4>().0[y * image.width as usize + x].map(f32::from)) / 255.0
+    image.rgba.as_chunks::<4>().0[y * image.width as usize + x]
 }

@@ -1,16 +1,15 @@
 //! Numbers the vertices of all a model's meshes in one run.
 
-use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::Affine3A;
+use glam::{Affine3A, Vec3};
 
 use super::mesh::LodVertex;
 use crate::animation::Player;
 use crate::math::Bounds;
 use crate::model::{Influence, Mesh, Model};
-use crate::skinning::{Deformer, Method, Poser};
+use crate::skinning::{DeformedVertex, Deformer, Method, Poser, morph};
 
 pub(super) struct VertexPool {
     pub model: Arc<Model>,
@@ -26,9 +25,7 @@ pub(super) struct PooledMesh {
 
 impl VertexPool {
     pub fn new(model: Arc<Model>) -> Self {
-        let mut poser = Poser::default();
-        let palette = poser.play(&model, &Player::REST, Affine3A::IDENTITY);
-        let rest = Deformer::new(model.clone(), Method::Linear).deformed(palette);
+        let rest = at_rest(&model);
         let mut meshes = Vec::new();
         let mut start = 0;
         for mesh in model.meshes() {
@@ -41,10 +38,6 @@ impl VertexPool {
         Self { model, meshes, diagonal }
     }
 
-    pub fn vertex_count(&self) -> usize {
-        self.meshes.last().map_or(0, |mesh| mesh.vertices.end)
-    }
-
     /// A vertex's mesh, and its index there.
     pub fn find(&self, vertex: usize) -> (&Mesh, usize) {
         let mesh = self.meshes.partition_point(|mesh| mesh.vertices.end <= vertex);
@@ -54,6 +47,22 @@ impl VertexPool {
     pub fn influences(&self, vertex: usize) -> &[Influence] {
         let (mesh, index) = self.find(vertex);
         mesh.vertices.influences.of(index)
+    }
+
+    /// Where these vertices are in their meshes.
+    pub fn positions(&self, vertices: &[usize]) -> Vec<Vec3> {
+        vertices.iter().map(|&vertex| self.find(vertex)).map(|(mesh, index)| mesh.vertices.positions[index]).collect()
+    }
+
+    /// What morphs of these weights add to a vertex's position and to its normal.
+    #[inline]
+    pub fn morph_deltas(&self, vertex: usize, weights: &[f32]) -> (Vec3, Vec3) {
+        if weights.is_empty() {
+            return Default::default();
+        }
+        let (mesh, index) = self.find(vertex);
+        let add = |sum: (Vec3, Vec3), (_, position, normal)| (sum.0 + position, sum.1 + normal);
+        morph::deltas(mesh, weights, index..index + 1).fold(Default::default(), add)
     }
 
     pub fn vertex(&self, vertex: usize) -> LodVertex {
@@ -73,16 +82,27 @@ impl VertexPool {
     }
 }
 
+/// All the model's vertices, in the pool's order.
+pub(super) fn at_rest(model: &Arc<Model>) -> Vec<DeformedVertex> {
+    let mut poser = Poser::default();
+    Deformer::new(model.clone(), Method::Linear).deformed(poser.play(model, &Player::REST, Affine3A::IDENTITY))
+}
+
 /// Renumbers `indices` from 0 in order of first use, and says which vertex each number stands for.
 /// Vertices of `also` that no triangle uses come last.
-pub(super) fn compact(indices: &mut [u32], also: impl IntoIterator<Item = usize>) -> Vec<usize> {
-    let mut numbers = HashMap::new();
+pub(super) fn compact(indices: &mut [u32], also: impl Iterator<Item = usize> + Clone) -> Vec<usize> {
+    let all = || indices.iter().map(|&index| index as usize).chain(also.clone());
+    let (Some(first), Some(last)) = (all().min(), all().max()) else { return Vec::new() };
+    // One more than each vertex's number, so that 0 stands for none.
+    let mut numbers = vec![0; last - first + 1];
     let mut used = Vec::new();
     let mut number = |vertex: usize| {
-        *numbers.entry(vertex).or_insert_with(|| {
+        let number = &mut numbers[vertex - first];
+        if *number == 0 {
             used.push(vertex);
-            used.len() as u32 - 1
-        })
+            *number = used.len() as u32;
+        }
+        *number - 1
     };
     for index in indices {
         *index = number(*index as usize);

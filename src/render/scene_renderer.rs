@@ -103,6 +103,9 @@ impl SceneRenderer {
         self.assets.load_textures(&self.uploader).inspect_err(|_| self.plan.actors.clear())?;
         let surveys = self.survey_crowds(&scene.actors, options).inspect_err(|_| self.plan.actors.clear())?;
         self.plan.update(scene, &self.assets, surveys, options, size);
+        for (index, plan) in self.plan.actors.iter().enumerate() {
+            self.assets.of_mut(index).0.request_levels(&self.workers, plan.batches.iter().map(|batch| batch.level));
+        }
         let loaded = self.plan.actors.iter().enumerate().try_for_each(|(index, plan)| {
             let (model, _) = self.assets.of_mut(index);
             model.load_levels(&self.uploader, &self.workers, plan.batches.iter().map(|batch| batch.level))

@@ -7,13 +7,16 @@ use std::time::{Duration, Instant};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+/// A thread that waits within one task takes up another, so hundreds of them can nest.
+const STACK_BYTES: usize = 32 << 20;
+
 /// Apart from the global pool, so that posing a frame never queues behind a task.
 static POOL: LazyLock<ThreadPool> = LazyLock::new(new_pool);
 /// For what a scene cannot be drawn without, which must not queue behind a level of detail.
 static URGENT_POOL: LazyLock<ThreadPool> = LazyLock::new(new_pool);
 
 fn new_pool() -> ThreadPool {
-    ThreadPoolBuilder::new().build().expect("cannot start threads")
+    ThreadPoolBuilder::new().stack_size(STACK_BYTES).build().expect("cannot start threads")
 }
 
 /// One renderer's view of its tasks.

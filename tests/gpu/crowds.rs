@@ -1,20 +1,16 @@
-//! Culling, levels of detail, posing on the device, and crowds that outgrow one binding.
+//! Culling, posing on the device, and crowds that outgrow one binding.
 
-use std::f32::consts::{PI, TAU};
 use std::sync::Arc;
 
 use rigview::animation::{Interpolation, MorphTrack, Player, Track};
-use rigview::glam::{Affine3A, Quat, UVec2, Vec2, Vec3};
-use rigview::model::raw::{Binding, RawMesh, RawModel};
-use rigview::model::{Image, Material, Model, Texture, Vertices};
-use rigview::render::{Backend, Posing, RenderOptions, Renderer};
+use rigview::glam::{Affine3A, Quat, UVec2, Vec3};
+use rigview::model::Model;
+use rigview::render::{Backend, Posing, RenderOptions};
 use rigview::scene::Scene;
 use rigview::skinning::{Deformer, Method};
 
 use crate::stage::{SMALL, arranged, options, squares, with_device, with_renderer};
 use crate::{pixels, rigs};
-
-const HD: UVec2 = UVec2::new(1280, 720);
 
 /// Each instance on its own clip, at its own time.
 pub fn crowd(model: impl Into<Arc<Model>>, method: Method, count: usize) -> Scene {
@@ -25,108 +21,6 @@ pub fn crowd(model: impl Into<Arc<Model>>, method: Method, count: usize) -> Scen
         (0..count).map(|index| Player { time: index as f64 * 0.618, ..Player::new(index % clips) }),
         16.0 / 9.0,
     )
-}
-
-fn blurred(picture: &Image) -> Image {
-    let pixels = image::RgbaImage::from_raw(picture.width, picture.height, picture.rgba.clone()).unwrap();
-    // A Gaussian that reaches two pixels.
-    Image { rgba: image::imageops::blur(&pixels, 1.0).into_raw(), ..*picture }
-}
-
-fn assert_looks_the_same_for_less(renderer: &mut Renderer, scene: &Scene, saving: usize) {
-    let [simple, full] = [true, false].map(|simplify| {
-        let mut options = options(|options| (options.level_of_detail, options.culling) = (simplify, simplify));
-        let picture = blurred(&renderer.picture(scene, &options, HD).unwrap());
-        (options.background, options.shadows) = (false, false);
-        (picture, pixels::cover(&renderer.picture(scene, &options, HD).unwrap()), renderer.stats().triangles)
-    });
-    assert!(full.1 > 20_000.0 && (simple.1 / full.1 - 1.0).abs() < 0.05, "covers {} for {}", simple.1, full.1);
-    let differing = pixels::differing(&simple.0, &full.0, 25);
-    assert!(differing < HD.element_product() as usize / 100, "{differing} pixels differ");
-    assert!(simple.2 * saving < full.2, "{} triangles for {}", simple.2, full.2);
-}
-
-#[test]
-fn a_crowd_with_levels_of_detail_and_culling_looks_like_one_without() {
-    let mut scene = crowd(rigview::import::load("assets/humanoid.glb").unwrap(), Method::Auto, 300);
-    with_renderer(|renderer| {
-        scene.camera.zoom(2.0);
-        assert_looks_the_same_for_less(renderer, &scene, 20);
-        scene.camera.zoom(0.25);
-        assert_looks_the_same_for_less(renderer, &scene, 5);
-    });
-}
-
-#[test]
-fn a_flat_shaded_model_in_many_pieces_simplifies_too() {
-    let bee = rigview::import::load("assets/insect.glb").unwrap();
-    let skeleton = bee.skeleton();
-    let node = |id| rigview::animation::Node {
-        name: String::new(),
-        parent: skeleton.parent(id).map(|parent| parent.index()),
-        transform: skeleton.rest()[id.index()],
-    };
-    let bindings: Vec<_> = bee
-        .slots()
-        .iter()
-        .map(|slot| Binding { node: slot.node.index(), node_from_mesh: slot.node_from_mesh })
-        .collect();
-    let mut raw = RawModel {
-        nodes: skeleton.nodes().map(node).collect(),
-        materials: bee.materials().to_vec(),
-        ..RawModel::default()
-    };
-    for mesh in bee.meshes() {
-        let mut vertices = mesh.vertices.clone();
-        vertices.normals.clear();
-        let (triangles, material) = (mesh.triangles.clone(), Some(mesh.material));
-        raw.meshes.push(RawMesh {
-            vertices,
-            triangles,
-            material,
-            bindings: bindings.clone(),
-            flat_shaded: true,
-            ..RawMesh::default()
-        });
-    }
-    let mut faceted = Model::assemble(raw).unwrap();
-    *faceted.clips_mut() = bee.clips().to_vec();
-    assert!(faceted.vertex_count() > 2 * faceted.triangle_count());
-    let mut scene = crowd(faceted, Method::Auto, 300);
-    scene.camera.zoom(1.5);
-    with_renderer(|renderer| assert_looks_the_same_for_less(renderer, &scene, 10));
-}
-
-/// A ball of green patches. They alternate between two islands of a texture, and red lies between the islands.
-fn patchwork_ball() -> Model {
-    const SIDE: u32 = 48;
-    let [green, red] = [[0, 255, 0, 255], [255, 0, 0, 255]];
-    let atlas: Vec<_> = (0..256).map(|x| if (126..130).contains(&x) { red } else { green }).collect();
-    let mut raw = squares(&[Material { base_color_map: Some(Texture::default()), ..Material::default() }], 256, &atlas);
-    let mut vertices = Vertices::default();
-    for (column, row) in (0..SIDE * SIDE).map(|cell| (cell % SIDE, cell / SIDE)) {
-        for (x, y) in [(0, 0), (0, 1), (1, 1), (0, 0), (1, 1), (1, 0)] {
-            let [around, down] = [(column + x) % SIDE, row + y].map(|step| step as f32 / SIDE as f32);
-            vertices.positions.push(Quat::from_rotation_y(around * TAU) * Quat::from_rotation_x(down * PI) * Vec3::Y);
-            vertices.uvs[0].push(Vec2::new(if (column / 8 + row / 8) % 2 == 0 { 0.47 } else { 0.53 }, 0.5));
-        }
-    }
-    let triangles = (0..SIDE * SIDE * 2).map(|index| [0, 1, 2].map(|corner| index * 3 + corner)).collect();
-    raw.meshes[0] = RawMesh { vertices, triangles, material: Some(0), flat_shaded: true, ..RawMesh::default() };
-    Model::assemble(raw).unwrap()
-}
-
-#[test]
-fn simplifying_never_stretches_a_triangle_between_two_islands_of_a_texture() {
-    let ball = patchwork_ball();
-    let triangles = ball.triangle_count() * 36;
-    let scene = arranged(Deformer::new(ball, Method::Linear), [Player::REST; 36], 16.0 / 9.0);
-    with_renderer(|renderer| {
-        let options = options(|options| (options.background, options.antialias) = (false, false));
-        let picture = renderer.picture(&scene, &options, HD).unwrap();
-        assert!(pixels::cover(&picture) > 50_000.0 && renderer.stats().triangles * 2 < triangles);
-        assert_eq!(pixels::count(&picture, |[red, green, _, alpha]| alpha == 255 && red > green), 0);
-    });
 }
 
 #[test]
@@ -236,37 +130,6 @@ fn more_instances_than_one_dispatch_holds_are_posed_on_the_device() {
         let (covered, differing) = (pixels::cover(&cpu), pixels::differing(&cpu, &gpu, 40));
         assert_eq!(renderer.stats().instances, 70_000);
         assert!(pixels::at(&gpu, 0.5, 0.3)[3] == 255 && differing < 10, "{differing} of {covered} differ");
-    });
-}
-
-#[test]
-fn a_renderer_that_does_not_wait_draws_the_level_it_has_until_the_right_one_is_built() {
-    let ball = patchwork_ball();
-    let in_full = ball.triangle_count() * 36;
-    let scene = arranged(Deformer::new(ball, Method::Linear), [Player::REST; 36], 16.0 / 9.0);
-    let options = options(|options| options.shadows = false);
-    let (picture, simplified) =
-        with_renderer(|renderer| (renderer.picture(&scene, &options, SMALL).unwrap(), renderer.stats().triangles));
-    assert!(simplified * 2 < in_full);
-
-    with_renderer(|renderer| {
-        renderer.set_waiting(false);
-        while renderer.stats().triangles == 0 {
-            renderer.draw(&scene, &options, SMALL).unwrap();
-        }
-        assert!(renderer.is_pending() && renderer.stats().triangles > simplified);
-        while renderer.is_pending() {
-            while !renderer.needs_redraw() {
-                std::thread::sleep(std::time::Duration::from_millis(5));
-            }
-            renderer.draw(&scene, &options, SMALL).unwrap();
-        }
-        assert_eq!(renderer.stats().triangles, simplified);
-    });
-    with_renderer(|renderer| {
-        renderer.set_waiting(false);
-        renderer.draw(&scene, &options, SMALL).unwrap();
-        assert!(renderer.picture(&scene, &options, SMALL).unwrap() == picture && !renderer.is_pending());
     });
 }
 

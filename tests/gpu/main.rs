@@ -12,6 +12,7 @@ mod crowds;
 mod deformation;
 mod device_culling;
 mod environment;
+mod levels;
 mod lighting;
 mod material_terms;
 mod materials;

@@ -21,6 +21,18 @@ pub struct Levels {
 }
 
 impl Levels {
+    /// Starts to build those of these levels that are missing, unless it is building others. Says whether any is.
+    pub fn request(&mut self, workers: &Workers, builder: &Arc<LodBuilder>, wanted: &BTreeSet<usize>) -> bool {
+        let is_missing = |level: &usize| !self.meshes.contains_key(level) || self.placeholders.contains(level);
+        let missing: Vec<usize> = wanted.iter().copied().filter(is_missing).collect();
+        if missing.is_empty() {
+            return false;
+        }
+        let builder = builder.clone();
+        self.task.get_or_insert_with(|| workers.start(move || build(&builder, missing)));
+        true
+    }
+
     /// Afterwards there is a mesh to draw, unless nothing is wanted.
     pub fn load(
         &mut self,
@@ -29,23 +41,32 @@ impl Levels {
         builder: &Arc<LodBuilder>,
         wanted: &BTreeSet<usize>,
     ) -> Result<()> {
-        if !wanted.is_empty() && !workers.waits() && self.meshes.is_empty() {
-            self.load_first(uploader, builder)?;
+        if !workers.waits() {
+            self.load_placeholders(uploader, builder, wanted)?;
         }
-        loop {
-            let is_missing = |level: &usize| !self.meshes.contains_key(level) || self.placeholders.contains(level);
-            let missing: Vec<usize> = wanted.iter().copied().filter(is_missing).collect();
-            if missing.is_empty() {
-                return Ok(());
-            }
-            let builder = builder.clone();
-            self.task.get_or_insert_with(|| workers.start(move || build(&builder, missing)));
-            let Some(built) = workers.take(&mut self.task) else { return Ok(()) };
+        while self.request(workers, builder, wanted) {
+            let Some(built) = workers.take(&mut self.task) else { break };
             for (level, mesh) in built {
                 self.meshes.insert(level, GpuMesh::new(uploader, &mesh)?);
                 self.placeholders.remove(&level);
             }
         }
+        Ok(())
+    }
+
+    /// Before any level is built, one frame of a crowd in full could take longer than building them all.
+    fn load_placeholders(&mut self, uploader: &Uploader, builder: &LodBuilder, wanted: &BTreeSet<usize>) -> Result<()> {
+        if self.meshes.is_empty() && wanted.contains(&0) {
+            self.load_first(uploader, builder)?;
+        }
+        let simplified: Vec<usize> = wanted.range(1..).copied().collect();
+        if self.meshes.range(1..).next().is_none() && !simplified.is_empty() {
+            for (&level, draft) in simplified.iter().zip(builder.drafts(&simplified)) {
+                self.meshes.insert(level, GpuMesh::new(uploader, &PackedMesh::of(builder, draft))?);
+                self.placeholders.insert(level);
+            }
+        }
+        Ok(())
     }
 
     /// Loads the mesh that is quickest to make, to be drawn until others are built.

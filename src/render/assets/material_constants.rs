@@ -2,12 +2,10 @@
 
 use glam::{Vec3, Vec4};
 
+use crate::lod::{OPAQUE_ALPHA, SHADOW_ALPHA};
 use crate::model::{AlphaMode, Material, MaterialExtensions, OutlineWidthMode, Texture};
 use crate::render::shader_interface::{MAP_KINDS, MaterialConstants};
 
-/// From this alpha on, a blended surface counts as opaque and goes to the G-buffer. Exporters mark whole
-/// characters as blended for the sake of an eyelash, and those must still hide their own far side.
-pub const OPAQUE_ALPHA: f32 = 0.99;
 /// An alpha of 1 can come out of interpolation a little lower, and must still pass a cut-off of 1.
 const CUTOFF_SLACK: f32 = 0.9999;
 
@@ -18,7 +16,7 @@ pub fn constants(material: &Material, extensions: &MaterialExtensions, maps: &Ma
     let (cutoff, shadow_cutoff) = match material.alpha {
         AlphaMode::Opaque => (0.0, 0.0),
         AlphaMode::Mask(cutoff) => (cutoff * CUTOFF_SLACK, cutoff * CUTOFF_SLACK),
-        AlphaMode::Blend => (OPAQUE_ALPHA, 0.5),
+        AlphaMode::Blend => (OPAQUE_ALPHA, SHADOW_ALPHA),
     };
     let ior = extensions.ior;
     let toon = extensions.toon.clone().unwrap_or_default();

@@ -6,10 +6,11 @@ use std::collections::hash_map::Entry;
 use ash::vk;
 use glam::Vec3;
 
-use super::material_constants::{Maps, OPAQUE_ALPHA, constants};
+use super::material_constants::{Maps, constants};
 use super::packed_mesh::needs_face_normals;
 use super::textures::{ImageKey, Textures};
 use crate::gpu::{Buffer, Commands, Layout, Resource, Result, Sampler, SamplerDesc, Uploader};
+use crate::lod::{OPAQUE_ALPHA, Submesh, is_see_through};
 use crate::model::{AlphaMode, Material, MaterialExtensions, MinFilter, Model, OutlineWidthMode, Texture, TextureWrap};
 use crate::render::shader_interface::{
     BASE_COLOR_MAP, CLEARCOAT, CLEARCOAT_NORMAL_MAP, CUTOUT, EMISSIVE_MAP, FACE_NORMALS, MATCAP_MAP, MAX_MAPS,
@@ -38,8 +39,9 @@ pub struct MaterialState {
 }
 
 pub struct Materials {
-    /// The model's own, and last the proxy mesh's.
+    /// The model's own, and then the proxy mesh's: opaque, cut out and, if the model blends at all, blended.
     states: Vec<MaterialState>,
+    first_of_proxy: usize,
     constants: Buffer,
     /// Must be loaded before [`bind`](Self::bind).
     pub textures: Textures,
@@ -50,9 +52,20 @@ pub struct Materials {
 
 impl Materials {
     pub fn new(uploader: &Uploader, model: &Model) -> Result<Self> {
-        let proxy = (&Material::default(), &MaterialExtensions::default());
+        let mut materials = model.materials().to_vec();
+        for (index, material) in materials.iter_mut().enumerate() {
+            if !is_see_through(model, index) {
+                material.alpha = AlphaMode::Opaque;
+            }
+        }
+        let (first_of_proxy, plain) = (materials.len(), MaterialExtensions::default());
+        let blend = materials.iter().map(|material| material.alpha).find(|&alpha| alpha == AlphaMode::Blend);
+        let of_proxy = [AlphaMode::Opaque, AlphaMode::Mask(0.5)].into_iter().chain(blend);
+        materials.extend(of_proxy.map(|alpha| Material { alpha, ..Material::default() }));
+        let extensions = model.material_extensions().iter().chain(std::iter::repeat(&plain));
+
         let (mut states, mut bytes, mut notes) = (Vec::new(), Vec::new(), Vec::new());
-        for (material, extensions) in model.materials().iter().zip(model.material_extensions()).chain([proxy]) {
+        for (material, extensions) in materials.iter().zip(extensions) {
             let mut maps = Maps::default();
             for (kind, own) in (0..).zip(extensions.all_maps(material)) {
                 let is_of_toon = kind >= SHADE_MAP || [BASE_COLOR_MAP, NORMAL_MAP, EMISSIVE_MAP].contains(&kind);
@@ -71,7 +84,9 @@ impl Materials {
         for (rank, material) in in_render_queue_order(model).into_iter().enumerate() {
             states[material].rank = rank;
         }
-        states[model.materials().len()].features |= VOXEL_SURFACE;
+        states[first_of_proxy..].iter_mut().for_each(|state| state.features |= VOXEL_SURFACE);
+        // The opaque faces of a proxy mesh are a submesh of their own.
+        states[first_of_proxy..].iter_mut().for_each(|state| state.opaque = !state.transparent);
         for mesh in model.meshes().iter().filter(|mesh| needs_face_normals(mesh)) {
             states[mesh.material].features |= FACE_NORMALS;
         }
@@ -84,12 +99,16 @@ impl Materials {
         }
         let textures = Textures::new(states.iter().flat_map(|state| state.slots).map(|(image, _)| image).collect());
         let constants = uploader.buffer(&bytes, vk::BufferUsageFlags::UNIFORM_BUFFER)?;
-        Ok(Self { states, constants, textures, samplers, notes })
+        Ok(Self { states, first_of_proxy, constants, textures, samplers, notes })
     }
 
-    /// None gives the proxy mesh's.
-    pub fn state(&self, material: Option<usize>) -> &MaterialState {
-        &self.states[material.unwrap_or(self.states.len() - 1)]
+    pub fn state(&self, submesh: &Submesh) -> &MaterialState {
+        let among_proxy = match submesh.voxel_alpha {
+            AlphaMode::Opaque => 0,
+            AlphaMode::Mask(_) => 1,
+            AlphaMode::Blend => 2,
+        };
+        &self.states[submesh.material.unwrap_or(self.first_of_proxy + among_proxy)]
     }
 
     pub fn states(&self) -> impl Iterator<Item = &MaterialState> {

@@ -56,6 +56,13 @@ impl ModelAssets {
         }
     }
 
+    /// Starts on the levels that [`load_levels`](Self::load_levels) will wait for, so that models are built together.
+    pub fn request_levels(&mut self, workers: &Workers, levels: impl Iterator<Item = usize>) {
+        if workers.waits() {
+            self.levels.request(workers, &self.lod_builder, &levels.collect());
+        }
+    }
+
     /// Brings these levels to the device. If the frame does not wait, those not yet built follow in a later call.
     pub fn load_levels(
         &mut self,

@@ -3,7 +3,7 @@
 use glam::Vec4;
 
 use crate::gpu::Texel;
-use crate::lod::{LodBuilder, LodVertex, Submesh, Voxel, VoxelGrid};
+use crate::lod::{LodBuilder, LodMesh, LodVertex, Submesh, Voxel, VoxelGrid};
 use crate::model::{Influence, Mesh};
 use crate::render::shader_interface::{
     PackedVertex, TANGENT_FACE_NORMAL, TANGENT_MIRRORED, feature_if, pack_direction,
@@ -15,13 +15,17 @@ pub struct PackedMesh {
     pub influences: Vec<Texel>,
     pub indices: Vec<u32>,
     pub submeshes: Vec<Submesh>,
-    /// The size of the proxy mesh's grid, and then each voxel as the G-buffer packs it. Empty without one.
+    /// The size of the proxy mesh's grid, and then each voxel as `shaders/voxel.glsl` reads it. Empty without one.
     pub voxels: Vec<Texel>,
 }
 
 impl PackedMesh {
     pub fn new(builder: &LodBuilder, level: usize) -> Self {
-        let lod = builder.build(level);
+        Self::of(builder, builder.build(level))
+    }
+
+    /// `lod` must come from this builder.
+    pub fn of(builder: &LodBuilder, lod: LodMesh) -> Self {
         let count = lod.vertices.len();
         let mut vertices = Vec::with_capacity(count);
         let mut influences = vec![[0; 4]; count];
@@ -64,9 +68,9 @@ fn pack_vertex(vertex: &LodVertex, mesh: &Mesh, index: usize, more_influences: u
 
 fn pack_voxels(grid: &VoxelGrid) -> Vec<Texel> {
     let pack = |voxel: &Voxel| {
-        let color = voxel.color.extend(1.0).to_array().map(|channel| (channel * 255.0).round() as u8);
+        let color = voxel.color.extend(voxel.alpha).to_array().map(|channel| (channel * 255.0).round() as u8);
         let [metallic, roughness] = [voxel.metallic, voxel.roughness].map(|value| u32::from((value * 65535.0) as u16));
-        [u32::from_le_bytes(color), roughness << 16 | metallic, 0, 0]
+        [u32::from_le_bytes(color), roughness << 16 | metallic, voxel.casts_shadow.into(), 0]
     };
     std::iter::once(grid.size.extend(0).to_array()).chain(grid.voxels.iter().map(pack)).collect()
 }

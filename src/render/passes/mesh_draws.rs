@@ -43,7 +43,7 @@ pub fn mesh_draws<'a>(context: &'a Context) -> impl Iterator<Item = MeshDraw<'a>
             depth_pull: 0.0,
             is_outline: false,
             batch,
-            material: draw.model.materials.state(submesh.material),
+            material: draw.model.materials.state(submesh),
         })
     })
 }

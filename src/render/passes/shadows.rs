@@ -6,7 +6,7 @@ use super::context::Context;
 use super::mesh_draws::mesh_draws;
 use crate::gpu::{Area, Attachment, Depth, Result};
 use crate::render::pipelines::{PipelineDesc, Shader};
-use crate::render::shader_interface::{CUTOUT, SHADOW_SIDE, TOON, TRANSMISSION};
+use crate::render::shader_interface::{CUTOUT, SHADOW_SIDE, TOON, TRANSMISSION, VOXEL_SURFACE};
 
 pub fn record(context: &Context) -> Result<()> {
     let shadow_map = &context.statics.shadow_map;
@@ -23,8 +23,8 @@ pub fn record(context: &Context) -> Result<()> {
             for draw in
                 mesh_draws(context).filter(|draw| draw.batch.cascades & 1 << cascade != 0 && draw.tint().is_none())
             {
-                match draw.material.features & (CUTOUT | TRANSMISSION | TOON) {
-                    0 | TOON => draw.record(opaque, 0, 0, Some(cascade))?,
+                match draw.material.features & (CUTOUT | TRANSMISSION | TOON | VOXEL_SURFACE) {
+                    0 | TOON | VOXEL_SURFACE => draw.record(opaque, 0, 0, Some(cascade))?,
                     features => draw.record(cutout, features, draw.material.maps, Some(cascade))?,
                 }
             }

@@ -10,7 +10,7 @@ use crate::gpu::{Access, Attachment, Blend, Depth, Resource, Result};
 use crate::lod::LEVEL_ERRORS;
 use crate::render::pipelines::{PipelineDesc, Shader};
 use crate::render::shader_interface::{
-    CUTOUT, ONE_SIDED_MIRROR, SECOND_LAYER, SHOW_WEIGHTS, SLOT_IMAGES, TINT, TOON, TRANSMISSION, UNLIT,
+    CUTOUT, ONE_SIDED_MIRROR, SECOND_LAYER, SHOW_WEIGHTS, SLOT_IMAGES, TINT, TOON, TRANSMISSION, UNLIT, VOXEL_SURFACE,
 };
 use crate::render::targets::TransparencyTargets;
 
@@ -70,7 +70,7 @@ fn peel(context: &Context, images: &TransparencyTargets, draws: &[MeshDraw]) -> 
     for (nearer, peeled, layer) in [(&images.opaque_scene, first, 0), (first, second, SECOND_LAYER)] {
         context.read_images([nearer]);
         context.commands.pass(&[], Some(Attachment::Clear(peeled)), || {
-            let coverage = CUTOUT | ONE_SIDED_MIRROR | SHOW_WEIGHTS | TRANSMISSION | TINT | TOON;
+            let coverage = CUTOUT | ONE_SIDED_MIRROR | SHOW_WEIGHTS | TRANSMISSION | TINT | TOON | VOXEL_SURFACE;
             draws.iter().try_for_each(|draw| draw.record_for_camera(desc, layer, coverage))
         })?;
     }
