@@ -57,6 +57,7 @@ pub(crate) use lookup::first_joint;
 pub use lookup::{NameError, find_joint, find_mesh, joint_label, mesh_label};
 pub(crate) use pairing::match_nodes;
 pub use retargeter::{Pairing, RetargetOptions, Retargeter};
+pub(crate) use rig::percentile;
 #[cfg(feature = "window")]
 pub(crate) use tools::is_loop;
 pub use tools::{

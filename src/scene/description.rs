@@ -1,39 +1,22 @@
 //! A scene as plain settings: what plays, how many instances there are, and where the camera is.
 
+use std::sync::LazyLock;
+
 use glam::Vec3;
 
+use super::Scene;
 use super::actor::Actor;
 use super::camera::Camera;
+use super::light::PointLight;
 use super::look::Look;
+use super::model_description::{ClipChoice, ModelDescription};
+use super::projection::Projection;
 use crate::animation::{Player, Wrap};
 use crate::model::Model;
 use crate::skinning::Deformer;
 
 /// Unless a number is given, a model gets an instance for each clip, up to this many.
 const MAX_DEFAULT_INSTANCES: usize = 3;
-
-/// Which clip each instance plays.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum ClipChoice {
-    /// The instances take the model's clips in turn.
-    #[default]
-    InTurn,
-    /// The clip with this name or index. A model that lacks it plays its clips in turn.
-    Named(String),
-    /// No clip: the rest pose.
-    Rest,
-}
-
-impl ClipChoice {
-    /// The index of the named clip, if one is named and `model` has it.
-    pub fn find_in(&self, model: &Model) -> Option<usize> {
-        match self {
-            Self::Named(name) => model.find_clip(name),
-            Self::InTurn | Self::Rest => None,
-        }
-    }
-}
 
 /// The settings that a scene is built from. Start from the default, and set what differs.
 ///
@@ -80,8 +63,18 @@ pub struct SceneDescription {
     pub turntable: bool,
     /// The seconds that a film, and one turn of the turntable, take; none to go by the clips.
     pub duration: Option<f64>,
-    /// The lens, the light and the background, for [`Scene::set_look`](super::Scene::set_look).
+    /// The lens, the light and the background, for [`Scene::set_look`].
     pub look: Look,
+    /// Whether the camera sees in perspective.
+    pub projection: Projection,
+    /// Point lights that hold still, besides the moving ones.
+    pub point_lights: Vec<PointLight>,
+    /// Whether the models mingle and walk about, as [`Scene::wander`] has them do.
+    pub wander: bool,
+    /// Each gives a wandering crowd another layout.
+    pub seed: u64,
+    /// What differs from model to model, in the order of the actors. `clip` and `instances` overrule it.
+    pub models: Vec<ModelDescription>,
 }
 
 impl Default for SceneDescription {
@@ -99,30 +92,74 @@ impl Default for SceneDescription {
             turntable: false,
             duration: None,
             look: Look::default(),
+            projection: Projection::Perspective,
+            point_lights: Vec::new(),
+            wander: false,
+            seed: 0,
+            models: Vec::new(),
         }
     }
 }
 
 impl SceneDescription {
-    /// An actor with the described instances, all at the origin.
+    /// An actor with the described instances, all at the origin. It takes nothing from [`models`](Self::models).
     pub fn actor(&self, deformer: Deformer) -> Actor {
-        let model = deformer.posed_model().clone();
-        let shows_one_clip = self.clip == ClipChoice::Rest || self.clip.find_in(&model).is_some();
-        let clips_shown = if shows_one_clip { 1 } else { model.clips().len() };
-        let count = self.instances.unwrap_or(clips_shown.clamp(1, MAX_DEFAULT_INSTANCES));
-        let mut actor = Actor::new(deformer);
-        actor.set_players((0..count).map(|index| self.player(&model, index)));
-        actor
+        self.actor_of(&ModelDescription::default(), deformer)
     }
 
-    /// The player of the instance of `model` that has this index.
+    /// An actor for each deformer, as its entry of [`models`](Self::models) describes it, if it has one.
+    pub fn actors(&self, deformers: impl IntoIterator<Item = Deformer>) -> Vec<Actor> {
+        deformers.into_iter().enumerate().map(|(index, deformer)| self.actor_of(self.model(index), deformer)).collect()
+    }
+
+    /// Places the instances of `scene`, as [`Scene::arrange`] or [`Scene::wander`] does, and returns what that returns.
+    pub fn lay_out(&self, scene: &mut Scene) -> bool {
+        let placements: Vec<_> = (0..scene.actors.len()).map(|index| self.model(index).placement()).collect();
+        match self.wander {
+            true => scene.wander_around(&placements, self.spacing, self.seed),
+            false => scene.arrange_around(&placements, self.spacing),
+        }
+    }
+
+    /// The player of the instance of `model` that has this index. It takes nothing from [`models`](Self::models).
     pub fn player(&self, model: &Model, index: usize) -> Player {
-        let clip = match self.clip {
-            ClipChoice::Rest => None,
-            _ => self.clip.find_in(model).or(index.checked_rem(model.clips().len())),
-        };
-        let offset = clip.map_or(0.0, |clip| golden_ratio_sequence(index) * model.clips()[clip].duration);
-        Player { clip, time: self.time + f64::from(offset), speed: self.speed, wrap: self.wrap, fade: None }
+        self.player_of(&ModelDescription::default(), model, index)
+    }
+
+    /// The description of the model at this index, or else the default.
+    pub(crate) fn model(&self, index: usize) -> &ModelDescription {
+        static DEFAULT: LazyLock<ModelDescription> = LazyLock::new(ModelDescription::default);
+        self.models.get(index).unwrap_or(&DEFAULT)
+    }
+
+    pub(crate) fn count_of(&self, own: &ModelDescription, model: &Model) -> usize {
+        let listed = own.instances.last_key_value().map(|(last, _)| last + 1);
+        let clips = if own.clips.is_empty() { model.clips().len() } else { own.clips.len() };
+        let clips_shown = if self.clip.resolve(model).is_some() { 1 } else { clips };
+        self.instances.or(own.count).or(listed).unwrap_or(clips_shown.clamp(1, MAX_DEFAULT_INSTANCES))
+    }
+
+    pub(crate) fn player_of(&self, own: &ModelDescription, model: &Model, index: usize) -> Player {
+        let instance = own.instances.get(&index);
+        let clip = (self.clip.resolve(model))
+            .or_else(|| instance?.clip.resolve(model))
+            .or_else(|| own.clips[own.choice_of(index)?].0.resolve(model))
+            .unwrap_or(index.checked_rem(model.clips().len()));
+        let phase = clip.map_or(0.0, |clip| golden_ratio_sequence(index) * model.clips()[clip].duration);
+        let offset = instance.and_then(|instance| instance.offset).unwrap_or(own.offset + f64::from(phase));
+        Player { clip, time: self.time + offset, speed: self.speed, wrap: self.wrap, fade: None }
+    }
+
+    fn actor_of(&self, own: &ModelDescription, deformer: Deformer) -> Actor {
+        let model = deformer.posed_model().clone();
+        let count = self.count_of(own, &model);
+        let mut actor = Actor::new(deformer);
+        actor.set_players((0..count).map(|index| self.player_of(own, &model, index)));
+        if !own.layers.is_empty() {
+            let mix_of = own.mixes(&model);
+            (0..count).for_each(|index| actor.set_mix(index, mix_of(index)));
+        }
+        actor
     }
 
     /// Moves `camera` to the described eye and target. Given only a target, it keeps its direction and distance.

@@ -55,7 +55,7 @@ impl Extent {
 }
 
 /// The support points: for each direction, the one that lies furthest along it.
-fn extreme_points(points: &[Vec3]) -> Vec<Vec3> {
+pub(super) fn extreme_points(points: &[Vec3]) -> Vec<Vec3> {
     let Some(&first) = points.first() else { return Vec::new() };
     let furthest_along = |direction: Vec3| {
         let (mut furthest, mut distance) = (first, first.dot(direction));

@@ -54,6 +54,9 @@ pub struct Look {
     pub sun: Sun,
     /// What shows where no model does.
     pub background: Background,
+    /// The azimuth of the view that the studio and its key light are set up for, in degrees from +Z towards +X; none
+    /// for the first view's.
+    pub studio_azimuth: Option<f32>,
 }
 
 impl Look {
@@ -64,7 +67,9 @@ impl Look {
             lighting =
                 Lighting { environment: self.environment.clone(), ambient: 1.0, environment_rotation: 0.0, ..lighting };
         }
-        lighting.follow(camera);
+        let towards = |degrees: f32| Vec3::new(degrees.to_radians().sin(), 0.0, degrees.to_radians().cos());
+        let from_azimuth = |degrees: f32| Camera { eye: towards(degrees), target: Vec3::ZERO, ..*camera };
+        lighting.follow(&self.studio_azimuth.map_or(*camera, from_azimuth));
         match self.sun {
             Sun::KeyLight => {}
             Sun::At(angles) => lighting.set_sun_angles(angles),

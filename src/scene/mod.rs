@@ -25,14 +25,17 @@ mod clip_extents;
 pub(crate) mod description;
 pub(crate) mod environment;
 mod extent;
+mod footing;
 mod joint_spheres;
 mod light;
 mod look;
 mod mix_bounds;
 mod mixed_instance;
+mod model_description;
 mod projection;
 mod supplied_pose;
 mod trails;
+mod wander;
 
 use glam::{Mat4, Vec2, Vec3};
 use rayon::prelude::*;
@@ -41,11 +44,12 @@ use crate::math::Bounds;
 pub use actor::Actor;
 pub(crate) use actor::INSTANCES_PER_TASK;
 pub use camera::Camera;
-pub use description::{ClipChoice, SceneDescription};
+pub use description::SceneDescription;
 pub use environment::{Environment, EnvironmentError};
 pub use joint_spheres::JointSphere;
 pub use light::{Lighting, PointLight};
 pub use look::{Background, Look, Sun};
+pub use model_description::{ClipChoice, InstanceDescription, LayerDescription, ModelDescription};
 pub(crate) use projection::CameraView;
 pub use projection::Projection;
 #[cfg(feature = "vulkan")]
@@ -78,20 +82,27 @@ pub struct Scene {
     pub lighting: Lighting,
     /// The floor, if any.
     pub ground: Option<Ground>,
+    /// The paths of the instances, while they wander.
+    pub(crate) crowd: Option<wander::Crowd>,
 }
 
 impl Scene {
-    /// Lets `seconds` pass for every instance.
+    /// Lets `seconds` pass for every instance, and moves those that wander.
     pub fn advance(&mut self, seconds: f64) {
         for actor in &mut self.actors {
             let instances = actor.instances.par_iter_mut().with_min_len(INSTANCES_PER_TASK);
             instances.for_each(|instance| instance.player.advance(seconds));
         }
+        self.place_walkers();
     }
 
-    /// The space that the instances fill in the course of their clips, or in the poses that they were given.
+    /// The space that the instances fill in the course of their clips, or in the poses that they were given. Of a
+    /// wandering crowd, it is all that its paths pass through.
     pub fn bounds(&self) -> Bounds {
-        self.actors.iter().map(Actor::bounds).collect()
+        match &self.crowd {
+            Some(crowd) => crowd.bounds(&self.actors),
+            None => self.actors.iter().map(Actor::bounds).collect(),
+        }
     }
 
     /// Sets the field of view, the background, the sun and the environment, for a first view from where the camera
@@ -123,9 +134,13 @@ impl Scene {
         }
     }
 
-    /// Moves the camera, without turning it, until all instances fill a picture of this shape.
+    /// Moves the camera, without turning it, until all instances fill a picture of this shape. A large wandering crowd
+    /// runs over its edges.
     pub fn frame(&mut self, aspect: f32) {
-        let points: Vec<Vec3> = self.actors.iter().flat_map(Actor::framing_points).collect();
+        let points: Vec<Vec3> = match &self.crowd {
+            Some(crowd) => crowd.framing_points().to_vec(),
+            None => self.actors.iter().flat_map(Actor::framing_points).collect(),
+        };
         self.frame_points(&points, aspect);
     }
 

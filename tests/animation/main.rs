@@ -22,6 +22,7 @@ mod range_edits;
 mod retargeting;
 mod retargeting_odd_sources;
 mod tracks;
+mod wander;
 
 use rigview::animation::Player;
 use rigview::glam::{Affine3A, Vec3};

@@ -9,9 +9,9 @@ mod similarity;
 mod skin;
 mod tree;
 
+pub(crate) use geometry::percentile;
 pub(super) use geometry::{
-    AXES, best_fit_rotation, faded, frame, nearest_axis, nearest_axis_rotation, percentile, rotation_arc, smoothstep,
-    twist_angle,
+    AXES, best_fit_rotation, faded, frame, nearest_axis, nearest_axis_rotation, rotation_arc, smoothstep, twist_angle,
 };
 pub(super) use mean_pose::mean_pose;
 pub(super) use measurements::Rig;

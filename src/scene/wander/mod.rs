@@ -1,0 +1,72 @@
+//! Crowds that mingle and walk about, with no two bodies ever in one place.
+//!
+//! `gait` measures each clip, `planner` finds the paths, and `crowd` gives them to the instances.
+
+mod crowd;
+mod field;
+mod gait;
+mod groups;
+mod kinds;
+mod path;
+mod planner;
+mod planted_feet;
+mod random;
+mod reservations;
+mod search;
+mod skin_probe;
+mod walker;
+
+pub(crate) use crowd::Crowd;
+
+use super::Scene;
+use super::footing::{Footings, Placement};
+
+impl Scene {
+    /// As [`arrange`](Self::arrange), but the models mingle, and from now on [`advance`](Self::advance) moves each
+    /// instance whose clip loops and walks or runs. It follows a closed path at the speed of its planted feet, and
+    /// never meets another. The rest stand among them. `arrange` ends this.
+    ///
+    /// `spacing` is the side of the floor that each instance gets, unless the crowd needs more. Each `seed` gives
+    /// another layout. Call it again after changing models, clips, layers, speeds or the number of instances.
+    ///
+    /// ```
+    /// # use rigview::{animation::Player, scene::{Actor, Scene}, skinning::{Deformer, Method}};
+    /// let model = rigview::import::load("assets/humanoid.glb")?;
+    /// let walk = model.find_clip("Walk").unwrap();
+    /// let mut scene = Scene::default();
+    /// scene.actors.push(Actor::new(Deformer::new(model, Method::Auto)));
+    /// scene.actors[0].set_players([Player::new(walk); 10]);
+    /// scene.wander(None, 0);
+    ///
+    /// let before = scene.actors[0].instances[0].world_from_model.translation;
+    /// scene.advance(1.0);
+    /// assert!(scene.actors[0].instances[0].world_from_model.translation.distance(before) > 0.8);
+    /// # Ok::<(), rigview::import::ImportError>(())
+    /// ```
+    pub fn wander(&mut self, spacing: Option<f32>, seed: u64) -> bool {
+        self.wander_around(&vec![Placement::default(); self.actors.len()], spacing, seed)
+    }
+
+    /// With a placement for each actor.
+    pub(super) fn wander_around(&mut self, placements: &[Placement], spacing: Option<f32>, seed: u64) -> bool {
+        let footings = Footings::new(&self.actors, placements);
+        self.fix_places(placements);
+        self.crowd = Some(Crowd::new(&self.actors, (placements, &footings.each), footings.anchor.y, spacing, seed));
+        self.place_walkers();
+        self.lay_ground(&footings);
+        footings.resized
+    }
+
+    /// Puts each instance of a [wandering](Self::wander) scene where its player's time says, for after setting times
+    /// by hand. They keep clear of each other as long as all have moved on by as many seconds.
+    pub fn place_walkers(&mut self) {
+        if let Some(crowd) = &self.crowd {
+            crowd.place(&mut self.actors);
+        }
+    }
+
+    /// Whether it wanders on paths that were planned for other models, clips, times or instances than it has now.
+    pub fn has_outdated_paths(&self) -> bool {
+        self.crowd.as_ref().is_some_and(|crowd| !crowd.is_as_planned(&self.actors))
+    }
+}
