@@ -6,41 +6,18 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum, value_parser};
 use glam::{UVec2, Vec3};
 
-use super::clip_args::{ClipArgs, ClipChanges};
+use super::choices::{BackendName, MethodName, PosingName, ViewName, WrapName};
+use super::clip_args::ClipArgs;
 use super::error::Result;
 use super::loading::{self, LoadOptions, LoadedModel};
 use super::look_args::LookArgs;
 use super::prop_args::PropArgs;
+use super::settings::Settings;
 use super::value_parsers::{self, MAX_INSTANCES, MAX_LIGHTS};
-use crate::animation::Wrap;
 use crate::gpu::GpuOptions;
 use crate::import::Importer;
-use crate::motion::RetargetOptions;
-use crate::render::{Antialiasing, Backend, Posing, RenderOptions, View, Weights};
+use crate::render::{Antialiasing, Backend, RenderOptions};
 use crate::scene::{ClipChoice, SceneDescription};
-use crate::skinning::Method;
-
-/// Gives a library enum the names that the command line knows its values by.
-macro_rules! choices {
-    ($($name:ident for $target:ident { $($choice:ident => $variant:ident),* })*) => {$(
-        #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
-        pub enum $name { $($choice),* }
-
-        impl From<$name> for $target {
-            fn from(choice: $name) -> Self {
-                match choice { $($name::$choice => Self::$variant),* }
-            }
-        }
-    )*};
-}
-
-choices! {
-    MethodName for Method { Auto => Auto, Lbs => Linear, Dqs => DualQuaternion, Cor => CentresOfRotation }
-    BackendName for Backend { Gpu => Gpu, Cpu => Cpu }
-    PosingName for Posing { Auto => Auto, Cpu => Cpu, Gpu => Gpu }
-    WrapName for Wrap { Loop => Loop, Once => Once, PingPong => PingPong }
-    ViewName for View { Shaded => Shaded, Albedo => Albedo, Normal => Normal, Depth => Depth }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 pub enum ImporterName {
@@ -68,9 +45,15 @@ pub struct ImportArgs {
 
 impl ImportArgs {
     pub fn importer(&self) -> Importer {
-        let options = RetargetOptions { foot_lock: !self.no_foot_lock, ..RetargetOptions::default() };
-        let importer = self.importer.importer().with_retarget_options(options).without_springs(self.no_springs);
-        self.joint_map.iter().fold(importer, Importer::with_joint_map_file)
+        let mut settings = Settings::default();
+        self.overrule(&mut settings);
+        settings.importer(self.importer.importer())
+    }
+
+    fn overrule(&self, settings: &mut Settings) {
+        settings.springs &= !self.no_springs;
+        settings.foot_lock &= !self.no_foot_lock;
+        settings.joint_map = self.joint_map.clone().or(settings.joint_map.take());
     }
 }
 
@@ -101,17 +84,17 @@ pub struct MotionArgs {
     /// The clip for every model that has it [default: instances take the clips in turn]
     #[arg(long, value_name = "NAME|INDEX")]
     pub clip: Option<String>,
-    /// The first instance's time from the clip's start; the others are at fixed offsets from it
-    #[arg(long, value_name = "SECONDS", default_value = "0", value_parser = value_parsers::number, allow_negative_numbers = true)]
-    pub time: f64,
+    /// The first instance's time from the clip's start; the others are at fixed offsets from it [default: 0]
+    #[arg(long, value_name = "SECONDS", value_parser = value_parsers::number, allow_negative_numbers = true)]
+    pub time: Option<f64>,
     /// Play no clip: use the file's own node transforms and morph weights
     #[arg(long, conflicts_with = "clip")]
     pub rest: bool,
     #[command(flatten)]
     pub import: ImportArgs,
-    /// Linear blending, dual quaternions or centres of rotation; `auto` is what the file asks for, else `lbs`
-    #[arg(long, value_enum, default_value = "auto")]
-    pub skinning: MethodName,
+    /// Linear blending, dual quaternions or centres of rotation; `auto` is what the file asks for, else `lbs` [default: auto]
+    #[arg(long, value_enum)]
+    pub skinning: Option<MethodName>,
     /// Where vertices are deformed [default: gpu]
     #[arg(long, value_enum)]
     pub backend: Option<BackendName>,
@@ -126,13 +109,28 @@ pub struct MotionArgs {
 
 impl MotionArgs {
     pub fn load_options(&self) -> LoadOptions {
-        LoadOptions {
-            importer: self.import.importer(),
-            clip_files: self.import.anim.clone(),
-            props: self.props.clone(),
-            cage: self.cage.clone(),
-            method: self.skinning.into(),
-            clip_changes: ClipChanges { args: self.clip_tools.clone(), clips: Vec::from_iter(self.clip.clone()) },
+        let mut settings = Settings::default();
+        self.overrule(&mut settings);
+        self.load_options_with(&settings)
+    }
+
+    /// Of `settings` that these options have overruled, with the files that only the options name.
+    pub fn load_options_with(&self, settings: &Settings) -> LoadOptions {
+        let options = settings.load_options(self.import.importer.importer());
+        LoadOptions { clip_files: self.import.anim.clone(), props: self.props.clone(), ..options }
+    }
+
+    fn overrule(&self, settings: &mut Settings) {
+        self.import.overrule(settings);
+        settings.description.clip = self.clip_choice();
+        settings.description.time = self.time.unwrap_or(settings.description.time);
+        settings.method = self.skinning.map_or(settings.method, Into::into);
+        settings.cage = self.cage.clone().or(settings.cage.take());
+        settings.render.backend = self.backend.map_or(Backend::Gpu, Into::into);
+        // The tools of a scene file keep to their own clips, unless tools are given here.
+        if self.clip_tools != ClipArgs::default() || settings.clip_changes.args == ClipArgs::default() {
+            settings.clip_changes.args = self.clip_tools.clone();
+            settings.clip_changes.clips = Vec::from_iter(self.clip.clone());
         }
     }
 
@@ -193,12 +191,21 @@ pub struct StageArgs {
     /// The distance between neighbours [default: by the model's size]
     #[arg(long, value_name = "METRES", value_parser = value_parsers::distance)]
     pub spacing: Option<f32>,
-    /// How fast clips play; a negative speed plays backwards
-    #[arg(long, value_name = "X", default_value = "1", value_parser = value_parsers::number, allow_negative_numbers = true)]
-    pub speed: f64,
-    /// What happens at a clip's end
-    #[arg(long, value_enum, default_value = "loop")]
-    pub wrap: WrapName,
+    /// How fast clips play; a negative speed plays backwards [default: 1]
+    #[arg(long, value_name = "X", value_parser = value_parsers::number, allow_negative_numbers = true)]
+    pub speed: Option<f64>,
+    /// What happens at a clip's end [default: loop]
+    #[arg(long, value_enum)]
+    pub wrap: Option<WrapName>,
+    /// The models mingle, and those whose clips walk or run go about, each on a path of its own
+    #[arg(long)]
+    pub wander: bool,
+    /// Stand in rows, though the scene file wanders
+    #[arg(long, conflicts_with = "wander")]
+    pub no_wander: bool,
+    /// Each gives a wandering crowd another layout [default: 0]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u32>,
     /// How many moving point lights [default: none; some in the demo]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(0..=i64::from(MAX_LIGHTS)))]
     pub lights: Option<u32>,
@@ -234,9 +241,9 @@ pub struct PictureArgs {
     /// Colour the skin by all joints, or show one joint's weight as a heat map
     #[arg(long, value_name = "all|JOINT")]
     pub weights: Option<String>,
-    /// The shaded picture, or one channel of the G-buffer
-    #[arg(long, value_enum, default_value = "shaded")]
-    pub view: ViewName,
+    /// The shaded picture, or one channel of the G-buffer [default: shaded]
+    #[arg(long, value_enum)]
+    pub view: Option<ViewName>,
     /// The size in pixels [default: 1280x720]
     #[arg(long, value_name = "WxH", value_parser = value_parsers::resolution)]
     pub resolution: Option<UVec2>,
@@ -264,55 +271,57 @@ impl PictureArgs {
     pub fn size(&self) -> UVec2 {
         self.resolution.unwrap_or(UVec2::new(1280, 720))
     }
+
+    fn overrule(&self, options: &mut RenderOptions) {
+        options.view = self.view.map_or(options.view, Into::into);
+        options.joints |= self.joints;
+        if let Some(name) = &self.weights {
+            options.weights = value_parsers::weights(name);
+        }
+        options.shadows &= !self.no_shadows;
+        options.antialias &= !self.no_antialias;
+        options.level_of_detail &= !self.no_lod;
+        options.background &= !self.no_background;
+    }
 }
 
 impl SceneArgs {
-    /// Reads the environment, if one is named.
-    pub fn description(&self) -> Result<SceneDescription> {
-        let Self { motion, stage, .. } = self;
-        Ok(SceneDescription {
-            clip: motion.clip_choice(),
-            time: motion.time,
-            speed: stage.speed as f32,
-            wrap: stage.wrap.into(),
-            instances: stage.instances.map(|count| count as usize),
-            spacing: stage.spacing,
-            lights: stage.lights.map(|count| count as usize),
-            eye: stage.camera,
-            target: stage.target,
-            turntable: stage.turntable,
-            duration: stage.duration,
-            look: self.look.load()?,
-        })
+    /// Sets what was given on the command line, and leaves the rest as it is.
+    pub fn overrule(&self, settings: &mut Settings) {
+        self.motion.overrule(settings);
+        self.look.overrule(settings);
+        self.stage.overrule(&mut settings.description);
+        self.picture.overrule(&mut settings.render);
+        settings.render.posing = self.device.posing.into();
     }
 
-    /// As [`render_options`](Self::render_options), for a picture that is drawn again in every frame.
-    pub fn window_options(&self) -> RenderOptions {
+    /// Of these options alone. It reads the environment, if one is named.
+    pub fn description(&self) -> Result<SceneDescription> {
+        let mut settings = Settings::default();
+        self.overrule(&mut settings);
+        settings.load_description()
+    }
+
+    /// `options`, for a picture that is drawn again in every frame.
+    pub fn window_options(&self, options: RenderOptions) -> RenderOptions {
         let antialiasing =
             if self.picture.supersample { Antialiasing::Supersampling } else { Antialiasing::EdgeFilter };
-        RenderOptions { antialiasing, ..self.render_options() }
+        RenderOptions { antialiasing, ..options }
     }
+}
 
-    pub fn render_options(&self) -> RenderOptions {
-        let picture = &self.picture;
-        RenderOptions {
-            view: picture.view.into(),
-            joints: picture.joints,
-            weights: match picture.weights.as_deref() {
-                None => Weights::Hidden,
-                Some("all") => Weights::All,
-                Some(joint) => Weights::Joint(joint.into()),
-            },
-            shadows: !picture.no_shadows,
-            occlusion: !self.look.no_occlusion,
-            tone_map: self.look.tone_map(),
-            exposure: self.look.exposure,
-            antialias: !picture.no_antialias,
-            level_of_detail: !picture.no_lod,
-            background: !picture.no_background,
-            backend: self.motion.backend.map_or(Backend::Gpu, Into::into),
-            posing: self.device.posing.into(),
-            ..RenderOptions::default()
-        }
+impl StageArgs {
+    fn overrule(&self, description: &mut SceneDescription) {
+        description.speed = self.speed.map_or(description.speed, |speed| speed as f32);
+        description.wrap = self.wrap.map_or(description.wrap, Into::into);
+        description.instances = self.instances.map(|count| count as usize);
+        description.spacing = self.spacing.or(description.spacing);
+        description.wander = (description.wander || self.wander) && !self.no_wander;
+        description.seed = self.seed.map_or(description.seed, Into::into);
+        description.lights = self.lights.map(|count| count as usize).or(description.lights);
+        description.eye = self.camera.or(description.eye);
+        description.target = self.target.or(description.target);
+        description.turntable |= self.turntable;
+        description.duration = self.duration.or(description.duration);
     }
 }

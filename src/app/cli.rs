@@ -15,6 +15,8 @@ const EXAMPLES: &str = "\
 Examples:
   rigview                                    the built-in demo; F1 lists the keys
   rigview hero.glb --instances 100 --joints  a crowd, with its skeletons showing
+  rigview hero.glb --instances 500 --wander  a crowd that walks about
+  rigview plaza.toml                         a scene file
   rigview hero.fbx walk.fbx run.fbx          a character with clips from other files
   rigview render hero.glb --clip Walk --output walk.gif
   rigview check models/ --strict             find broken rigs, as in CI
@@ -27,7 +29,7 @@ Exit status: 0 on success, 1 on a failure, 2 on a usage error.";
 pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
-    /// Model files or rig folders; a file with only clips adds them to the model before it [default: the demo]
+    /// Model files or rig folders, or one scene file; a file with only clips adds them to the model before it [default: the demo]
     #[arg(value_name = "MODEL")]
     pub models: Vec<PathBuf>,
     #[command(flatten)]

@@ -14,27 +14,27 @@ use crate::motion::{MotionExtractor, Symmetry, bake_mix, close_loop, find_joint,
 /// In seconds. A time that was read off the timeline may be this far past a clip's end.
 const ROUNDED: f32 = 0.01;
 
-#[derive(Args, Clone, Debug, Default)]
+#[derive(Args, Clone, Debug, Default, PartialEq)]
 #[command(next_help_heading = "Clip tools (in this order, on the clips of --clip or else on all)")]
 pub struct ClipArgs {
     /// Keep only these seconds; either end may be left out
     #[arg(long, value_name = "START..END", value_parser = value_parsers::seconds, allow_hyphen_values = true)]
-    trim: Option<Range<f32>>,
+    pub trim: Option<Range<f32>>,
     /// Swap left and right, across the character's own middle
     #[arg(long)]
-    mirror: bool,
+    pub mirror: bool,
     /// Take the travel out, and keep the sway and the bounce
     #[arg(long)]
-    in_place: bool,
+    pub in_place: bool,
     /// Spread the difference between the last pose and the first over the clip
     #[arg(long)]
-    close_loop: bool,
+    pub close_loop: bool,
     /// Play CLIP over the clip, from JOINT down; may be repeated
     #[arg(long, value_name = "CLIP[:JOINT]")]
-    layer: Vec<String>,
+    pub layer: Vec<String>,
     /// Add CLIP's motion to the clip, from JOINT down; may be repeated
     #[arg(long, value_name = "CLIP[:JOINT]")]
-    additive: Vec<String>,
+    pub additive: Vec<String>,
 }
 
 /// The options, with the clips that they are for.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::clip_args::{ChangeReport, ClipChanges};
 use super::error::{Result, no_such_clip};
+use super::model_source::{BUILT_IN, SceneSources, import_built_in, with_clips};
 use super::prop_args::PropArgs;
 use super::terminal::{self, ProgressBar};
 use super::vrm_baking;
@@ -21,14 +22,11 @@ pub type ProgressFn<'a> = &'a (dyn Fn(&str, usize, usize) + Sync);
 /// nodes, for its bounds and its table before the first frame.
 const MAX_NODES_IN_CLIPS: usize = 2_000_000;
 
-const DEMO: [(&str, &[u8]); 2] = [
-    ("humanoid.glb", include_bytes!("../../assets/humanoid.glb")),
-    ("insect.glb", include_bytes!("../../assets/insect.glb")),
-];
-
 #[derive(Clone)]
 pub struct LoadOptions {
     pub importer: Importer,
+    /// The models of a scene file, which are loaded in place of any paths.
+    pub scene: Option<Arc<SceneSources>>,
     /// Files whose clips are added to the models.
     pub clip_files: Vec<PathBuf>,
     pub props: PropArgs,
@@ -54,26 +52,45 @@ pub struct LoadedModel {
 /// Loads the demo if there are no paths.
 pub fn load(paths: &[PathBuf], options: &LoadOptions, progress: ProgressFn) -> Result<Vec<LoadedModel>> {
     progress("loading", 0, 0);
-    let is_demo = paths.is_empty();
-    let mut imported =
-        if is_demo { import_demo(options)? } else { options.importer.load_all(paths, &options.clip_files)? };
+    let LoadOptions { importer, scene, clip_files, .. } = options;
+    let mut imported = match scene {
+        Some(scene) => with_clips(scene.import(importer)?, clip_files, importer)?,
+        None if paths.is_empty() => {
+            let models = BUILT_IN.iter().map(|&(name, _)| import_built_in(name, &[], importer));
+            with_clips(models.collect::<Result<_>>()?, clip_files, importer)?
+        }
+        None => importer.load_all(paths, clip_files)?,
+    };
     let mut cage = options.importer.load_all(options.cage.as_slice(), &[])?;
     let animated = if cage.is_empty() { &mut imported } else { &mut cage };
     let mut animated: Vec<_> = animated.iter_mut().map(|own| (own.path.as_path(), &mut own.model)).collect();
-    let mut reports = options.clip_changes.apply(&mut animated)?.into_iter();
+    let mut reports = options.clip_changes.apply(&mut animated);
+    if let Some(scene) = scene {
+        scene.require_shared_names(animated.iter().map(|(_, model)| &**model))?;
+        reports = reports.map_err(|error| scene.clip_tools_error(&options.clip_changes.args, error));
+    }
+    let mut reports = reports?.into_iter();
     // After the clip tools, which know joints by the numbers that they have in the file.
+    if let Some(scene) = scene {
+        scene.apply_props(&mut imported, importer)?;
+    }
     options.props.apply(&mut imported, &options.importer)?;
     let (cage, cage_files) = match cage.pop() {
         Some(cage) => (Some(Arc::new(cage.model)), cage.files),
         None => (None, Vec::new()),
     };
     let mut models = Vec::new();
-    for Loaded { path, model, files: mut source_files, clip_files, .. } in imported {
+    for (index, Loaded { path, model, files: mut source_files, clip_files, .. }) in imported.into_iter().enumerate() {
+        let is_demo = scene.as_ref().map_or(paths.is_empty(), |scene| scene.models[index].is_built_in);
+        source_files.extend(scene.iter().flat_map(|scene| scene.files.clone()));
         source_files.extend_from_slice(&cage_files);
         let deformer = build_deformer(model.into(), cage.clone(), options.method, progress).map_err(|error| {
             let cage_path = options.cage.clone().unwrap_or_default();
             format!("cannot deform {} by {}: {error}", path.display(), cage_path.display())
         })?;
+        if let Some(scene) = scene {
+            scene.require_names(index, deformer.posed_model())?;
+        }
         let clip_changes = reports.next().unwrap_or_default();
         models.push(LoadedModel { path, source_files, clip_files, deformer, is_demo, clip_changes });
     }
@@ -134,9 +151,10 @@ pub fn warn_of_findings(path: &Path, model: &Model) {
 
 /// Fails if the scene would play so many different clips that its first frame would take minutes.
 pub fn require_few_enough_clips(models: &[LoadedModel], description: &SceneDescription) -> Result<()> {
-    for LoadedModel { path, deformer, .. } in models {
-        let model = deformer.posed_model();
-        let players = (0..description.instances.unwrap_or(1)).map(|index| description.player(model, index));
+    for (index, LoadedModel { path, deformer, .. }) in models.iter().enumerate() {
+        let (own, model) = (description.model(index), deformer.posed_model());
+        let count = description.instances.or(own.count).unwrap_or(1);
+        let players = (0..count).map(|index| description.player_of(own, model, index));
         let clips = players.map(|player| player.clip).collect::<HashSet<_>>().len();
         let nodes = model.skeleton().len();
         let limit = MAX_NODES_IN_CLIPS / nodes;
@@ -159,27 +177,4 @@ fn require_clip(models: &[LoadedModel], choice: &ClipChoice) -> Result<()> {
         return Ok(());
     }
     Err(no_such_clip(wanted, animated().map(|model| &**model)))
-}
-
-fn import_demo(LoadOptions { importer, clip_files, .. }: &LoadOptions) -> Result<Vec<Loaded>> {
-    let mut models = Vec::new();
-    for (name, bytes) in DEMO {
-        let model = importer.load_bytes(name, bytes)?;
-        models.push(Loaded { path: name.into(), model, files: clip_files.clone(), clip_files: Vec::new() });
-    }
-    for path in clip_files {
-        let mut results = Vec::new();
-        for loaded in &mut models {
-            results.push(importer.add_clips(&loaded.model, path).map(|model| {
-                let clips = loaded.model.clips().len()..model.clips().len();
-                loaded.clip_files.push(ClipFile { path: path.clone(), clips });
-                loaded.model = model;
-            }));
-        }
-        // It is enough that one of the models takes the clips.
-        if results.iter().all(|result| result.is_err()) {
-            results.pop().transpose()?;
-        }
-    }
-    Ok(models)
 }

@@ -2,19 +2,13 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 use glam::Vec2;
 
-use super::error::Result;
-use super::{terminal, value_parsers};
-use crate::render::ToneMap;
-use crate::scene::{Background, Environment, Look, Sun};
-
-#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
-enum ToneMapName {
-    Neutral,
-    Aces,
-}
+use super::choices::ToneMapName;
+use super::settings::Settings;
+use super::value_parsers;
+use crate::scene::{Background, Sun};
 
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Look")]
@@ -22,12 +16,12 @@ pub struct LookArgs {
     /// Light the scene by this equirectangular .hdr or .exr [default: a studio]
     #[arg(long, value_name = "FILE")]
     environment: Option<PathBuf>,
-    /// Each stop doubles the light
-    #[arg(long, value_name = "STOPS", default_value = "0", value_parser = value_parsers::stops, allow_negative_numbers = true)]
-    pub exposure: f32,
-    /// Khronos PBR Neutral, or ACES
-    #[arg(long, value_enum, default_value = "neutral")]
-    tone_map: ToneMapName,
+    /// Each stop doubles the light [default: 0]
+    #[arg(long, value_name = "STOPS", value_parser = value_parsers::stops, allow_negative_numbers = true)]
+    exposure: Option<f32>,
+    /// Khronos PBR Neutral, or ACES [default: neutral]
+    #[arg(long, value_enum)]
+    tone_map: Option<ToneMapName>,
     /// The vertical field of view [default: 26]
     #[arg(long, value_name = "DEGREES", value_parser = value_parsers::field_of_view)]
     fov: Option<f32>,
@@ -46,26 +40,15 @@ pub struct LookArgs {
 }
 
 impl LookArgs {
-    /// Reads the environment, with its notes on the terminal.
-    pub fn load(&self) -> Result<Look> {
-        let mut environment = None;
-        if let Some(path) = &self.environment {
-            for note in environment.insert(Environment::open(path)?).notes() {
-                terminal::note(format_args!("{}: {note}", path.display()));
-            }
-        }
-        Ok(Look {
-            fov_y: self.fov.map(f32::to_radians),
-            environment,
-            sun: if self.no_sun { Sun::Off } else { self.sun.map_or(Sun::KeyLight, Sun::At) },
-            background: self.background.unwrap_or_default(),
-        })
-    }
-
-    pub fn tone_map(&self) -> ToneMap {
-        match self.tone_map {
-            ToneMapName::Neutral => ToneMap::Neutral,
-            ToneMapName::Aces => ToneMap::Aces,
-        }
+    pub fn overrule(&self, Settings { description, render, environment, .. }: &mut Settings) {
+        let look = &mut description.look;
+        *environment = self.environment.clone().or(environment.take());
+        look.fov_y = self.fov.map(f32::to_radians).or(look.fov_y);
+        look.sun = if self.no_sun { Sun::Off } else { self.sun.map_or(look.sun, Sun::At) };
+        look.background = self.background.unwrap_or(look.background);
+        render.background |= self.background.is_some();
+        render.exposure = self.exposure.unwrap_or(render.exposure);
+        render.tone_map = self.tone_map.map_or(render.tone_map, Into::into);
+        render.occlusion &= !self.no_occlusion;
     }
 }

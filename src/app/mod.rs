@@ -2,6 +2,7 @@
 
 mod args;
 mod bench;
+mod choices;
 mod cli;
 mod clip_args;
 mod commands;
@@ -9,8 +10,12 @@ mod demo_lights;
 mod error;
 mod loading;
 mod look_args;
+mod model_source;
 mod output_path;
 mod prop_args;
+mod scene_file;
+mod settings;
+mod setup;
 mod stage;
 mod terminal;
 mod value_parsers;

@@ -21,6 +21,10 @@ const LIGHTS_IN_DEMO: usize = 7;
 const DAYLIGHT_WITH_POINT_LIGHTS: f32 = 0.9;
 /// The period, in seconds, of a scene in which no clip plays.
 const DEFAULT_PERIOD: f64 = 4.0;
+/// That of a wandering crowd, in which one cycle of a clip would show too little.
+const WANDER_PERIOD: f64 = 12.0;
+/// In degrees: how far the camera looks down on a wandering crowd, from one instance up to a thousand.
+const CROWD_ELEVATIONS: [f32; 2] = [18.0, 31.0];
 /// A turntable frames a prism with this many sides round the scene.
 const TURNTABLE_SIDES: u8 = 24;
 
@@ -45,13 +49,15 @@ impl Stage {
     pub fn new(models: &[LoadedModel], description: SceneDescription, options: RenderOptions, size: UVec2) -> Self {
         let mut scene = Scene::default();
         scene.set_look(&description.look);
-        scene.actors.extend(models.iter().map(|model| description.actor(model.deformer.clone())));
+        scene.projection = description.projection;
+        scene.actors = description.actors(models.iter().map(|model| model.deformer.clone()));
         let is_demo = models.iter().all(|model| model.is_demo);
         let light_count = description.lights.unwrap_or(if is_demo { LIGHTS_IN_DEMO } else { 0 });
         let one_turn = Track::from_keys(Interpolation::Linear, [(0.0, 0.0), (1.0, TAU)]);
+        let usual_period = if description.wander { Some(WANDER_PERIOD) } else { longest_cycle(&scene) };
         let mut stage = Self {
-            period: description.duration.or_else(|| longest_cycle(&scene)).unwrap_or(DEFAULT_PERIOD),
-            rescaled: scene.arrange(description.spacing),
+            period: description.duration.or(usual_period).unwrap_or(DEFAULT_PERIOD),
+            rescaled: description.lay_out(&mut scene),
             scene,
             description,
             options,
@@ -60,6 +66,7 @@ impl Stage {
             lights: DemoLights::new(0, Default::default()),
             turntable_angle: Controller::new(one_turn, Wrap::Loop),
         };
+        stage.raise_camera_over_crowd();
         stage.frame(size);
         stage.description.place_camera(&mut stage.scene.camera);
         stage.first_view = stage.scene.camera;
@@ -108,23 +115,58 @@ impl Stage {
 
     /// Gives each model `count` instances, and lays them out again. Those that stay keep their players.
     pub fn set_instance_count(&mut self, count: usize, speed: f32, wrap: Wrap) {
-        for actor in &mut self.scene.actors {
-            let model = actor.deformer().posed_model().clone();
+        for (own, actor) in self.scene.actors.iter_mut().enumerate() {
+            let (own, model) = (self.description.model(own), actor.deformer().posed_model().clone());
+            let mix_of = own.mixes(&model);
+            // The new ones join the others at their time.
+            let described = |index| self.description.player_of(own, &model, index);
+            let elapsed = actor.instances.first().map_or(0.0, |first| first.player.time - described(0).time);
             for index in (count..actor.instances.len()).rev() {
                 actor.remove_instance(index);
             }
             for index in actor.instances.len()..count {
-                let player = Player { speed, wrap, ..self.description.player(&model, index) };
+                let player = described(index);
+                let player = Player { speed, wrap, time: player.time + elapsed, ..player };
                 actor.instances.push(Instance { player, ..Instance::default() });
+                if !own.layers.is_empty() {
+                    actor.set_mix(index, mix_of(index));
+                }
             }
         }
         self.lay_out();
     }
 
-    /// Places the instances, the ground and the point lights anew.
+    /// Places the instances and the moving lights anew, for the clips that play now.
     pub fn lay_out(&mut self) {
-        self.rescaled = self.scene.arrange(self.description.spacing);
+        self.rescaled = self.description.lay_out(&mut self.scene);
         self.set_light_count(self.lights.len());
+    }
+
+    /// From the side, a wandering crowd would be a strip across the picture.
+    pub fn raise_camera_over_crowd(&mut self) {
+        if self.description.wander {
+            let count: usize = self.scene.actors.iter().map(|actor| actor.instances.len()).sum();
+            let [low, high] = CROWD_ELEVATIONS.map(f32::to_radians);
+            let elevation = low + (high - low) * ((count as f32).log10() / 3.0).clamp(0.0, 1.0);
+            let camera = &mut self.scene.camera;
+            camera.orbit(Vec2::new(0.0, (elevation - camera.axes().z_axis.y.asin()).max(0.0)));
+        }
+    }
+
+    /// The description with the camera and the light as they are now, for a stage that starts at `time`.
+    pub fn current_description(&self, time: f64) -> SceneDescription {
+        let mut description = self.description.clone();
+        let Camera { mut eye, target, fov_y } = self.scene.camera;
+        if description.turntable {
+            eye = target + Quat::from_rotation_y(-self.turntable_angle_at(time)) * (eye - target);
+        }
+        (description.eye, description.target, description.look.fov_y) = (Some(eye), Some(target), Some(fov_y));
+        let first_view = self.first_view.axes().z_axis;
+        description.look.studio_azimuth.get_or_insert(first_view.x.atan2(first_view.z).to_degrees());
+        if description.turntable || self.light_count() > 0 {
+            description.duration = Some(self.period);
+        }
+        SceneDescription { time, lights: Some(self.light_count()), projection: self.scene.projection, ..description }
     }
 
     /// Gives an actor another version of its model. Instances keep their clips by name, as far as it has them.
@@ -204,13 +246,18 @@ impl Stage {
     /// Puts the lights where they are at `time`, and turns the turntable on from where it was at `previous_time`.
     pub fn animate_lights_and_camera(&mut self, previous_time: f64, time: f64) {
         self.lights.sample(time / self.period, &mut self.scene.lighting.points);
+        self.scene.lighting.points.extend_from_slice(&self.description.point_lights);
         if self.description.turntable {
-            let [mut previous_angle, mut angle] = [0.0; 2];
-            self.turntable_angle.drive(previous_time / self.period, &mut previous_angle);
-            self.turntable_angle.drive(time / self.period, &mut angle);
+            let [previous_angle, angle] = [previous_time, time].map(|time| self.turntable_angle_at(time));
             let Camera { eye, target, .. } = &mut self.scene.camera;
             *eye = *target + Quat::from_rotation_y(angle - previous_angle) * (*eye - *target);
         }
+    }
+
+    fn turntable_angle_at(&self, time: f64) -> f32 {
+        let mut angle = 0.0;
+        self.turntable_angle.drive(time / self.period, &mut angle);
+        angle
     }
 }
 

@@ -6,6 +6,7 @@ use clap::builder::RangedU64ValueParser;
 use egui::{Color32, Rgba};
 use glam::{UVec2, Vec2, Vec3};
 
+use crate::render::Weights;
 use crate::scene::Background;
 
 pub const MAX_INSTANCES: u32 = 1_000_000;
@@ -20,7 +21,9 @@ const MAX_PIXELS: u64 = 8192 * 8192;
 /// Seconds, metres and speeds past this are mistakes, and would leave no precision.
 const MAX_MAGNITUDE: f64 = 1e12;
 
-type Parsed<T> = Result<T, String>;
+const COLORS: &str = "white, grey, black, red, green, blue, or a colour as in '#204060'";
+
+pub type Parsed<T> = Result<T, String>;
 
 pub fn number(text: &str) -> Parsed<f64> {
     text.trim()
@@ -42,7 +45,7 @@ pub fn distance(text: &str) -> Parsed<f32> {
         .ok_or_else(|| "expected a distance, from 0 to 1e12".into())
 }
 
-fn within(text: &str, range: RangeInclusive<f64>, what: &str) -> Parsed<f64> {
+pub fn within(text: &str, range: RangeInclusive<f64>, what: &str) -> Parsed<f64> {
     let expected = || format!("expected {what} from {} to {}", range.start(), range.end());
     number(text).ok().filter(|number| range.contains(number)).ok_or_else(expected)
 }
@@ -70,9 +73,16 @@ pub fn sun_angles(text: &str) -> Parsed<Vec2> {
 
 /// A shell takes `#` for a comment, so it may be left out.
 pub fn background(text: &str) -> Parsed<Background> {
+    if text.trim().eq_ignore_ascii_case("environment") {
+        return Ok(Background::Environment);
+    }
+    color(text).map(Background::Color).map_err(|_| format!("expected environment, {COLORS}"))
+}
+
+/// In linear RGB.
+pub fn color(text: &str) -> Parsed<Vec3> {
     let text = text.trim().to_ascii_lowercase();
     let digits = match text.as_str() {
-        "environment" => return Ok(Background::Environment),
         "white" => "fff",
         "grey" | "gray" => "808080",
         "black" => "000",
@@ -82,9 +92,12 @@ pub fn background(text: &str) -> Parsed<Background> {
         digits => digits.trim_start_matches('#'),
     };
     let color = Color32::from_hex(&format!("#{digits}")).ok().filter(Color32::is_opaque).map(Rgba::from);
-    let color =
-        color.ok_or("expected environment, white, grey, black, red, green, blue, or a colour as in '#204060'")?;
-    Ok(Background::Color(Vec3::new(color.r(), color.g(), color.b())))
+    let color = color.ok_or_else(|| format!("expected {COLORS}"))?;
+    Ok(Vec3::new(color.r(), color.g(), color.b()))
+}
+
+pub fn weights(name: &str) -> Weights {
+    if name == "all" { Weights::All } else { Weights::Joint(name.into()) }
 }
 
 pub fn point(text: &str) -> Parsed<Vec3> {

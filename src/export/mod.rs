@@ -17,6 +17,6 @@ pub use film::Film;
 pub use glb::{Glb, GlbOptions, GlbReport, glb};
 pub use obj::obj;
 #[cfg(feature = "window")]
-pub(crate) use output::is_stdout;
+pub(crate) use output::{is_stdout, write_text};
 pub use png::png;
 pub use unfinished::discard_unfinished;

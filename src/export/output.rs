@@ -22,6 +22,11 @@ pub(super) fn write(path: &Path, contents: impl FnOnce(&mut Output) -> Result<()
     attempt().map_err(|cause| cause.at(path))
 }
 
+#[cfg(feature = "window")]
+pub(crate) fn write_text(path: &Path, text: &str) -> Result<(), ExportError> {
+    write(path, |output| Ok(output.write_all(text.as_bytes())?))
+}
+
 /// A file being written. Dropped before [`commit`](Self::commit), it leaves no trace.
 pub(super) struct Output {
     file: BufWriter<File>,

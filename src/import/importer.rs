@@ -116,6 +116,11 @@ impl Importer {
         Ok(RetargetOptions { joint_map, ..self.retarget_options.clone() })
     }
 
+    #[cfg(feature = "window")]
+    pub(crate) fn is_confined(&self) -> bool {
+        self.confined
+    }
+
     /// Adds a reader, which comes before those built in and those added earlier.
     pub fn with_reader(mut self, reader: impl Reader + 'static) -> Self {
         self.readers.insert(0, Arc::new(reader));

@@ -22,6 +22,7 @@ mod props;
 mod retargeting;
 mod review;
 mod sandbox;
+mod scenes;
 mod vrm;
 #[cfg(target_os = "linux")]
 mod window;

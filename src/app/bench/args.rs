@@ -38,7 +38,7 @@ impl From<SimdName> for Simd {
 pub struct BenchArgs {
     /// What to time
     pub work: Workload,
-    /// A model file or rig folder [default: the demo's humanoid; for `skin`, 20,000 vertices with four influences]
+    /// A model file or rig folder, or for `frame` a scene file [default: the demo's humanoid; for `skin`, 20,000 vertices with four influences]
     pub model: Option<PathBuf>,
     /// How many threads pose and skin [default: all cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]

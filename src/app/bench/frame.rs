@@ -3,14 +3,17 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, UVec2, Vec3};
 use serde_json::{Map, Value, json};
 
 use super::args::BenchArgs;
 use super::timing::{median_seconds, rounded, time_rounds};
 use crate::app::demo_lights::distinct_color;
 use crate::app::error::Result;
+use crate::app::loading::{LoadedModel, require_few_enough_clips};
 use crate::app::output_path::{require_extension, require_not_source};
+use crate::app::setup::Setup;
+use crate::app::stage::Stage;
 use crate::app::terminal;
 use crate::export;
 use crate::gpu::Gpu;
@@ -22,16 +25,20 @@ const DEFAULT_INSTANCES: usize = 1000;
 
 pub fn run(bench: &BenchArgs) -> Result<Value> {
     let args = &bench.scene;
-    let loaded = args.motion.load(bench.model.as_slice())?.swap_remove(0);
+    let setup = Setup::new(bench.model.as_slice(), args)?;
+    let (mut models, description) = (setup.load_models()?, setup.description()?);
     if let Some(path) = &bench.output {
         require_extension(path, "png")?;
-        require_not_source(path, &loaded.source_files)?;
+        models.iter().try_for_each(|model| require_not_source(path, &model.source_files))?;
     }
-    let mut scene = crowd_scene(loaded.deformer, args.description()?);
+    let mut scene = match description.wander || setup.settings.sources.is_some() {
+        true => staged_scene(&models, description, args.picture.size())?,
+        false => crowd_scene(models.swap_remove(0).deformer, description),
+    };
     let options = RenderOptions {
         antialias: bench.antialias || args.picture.supersample,
         occlusion: bench.occlusion,
-        ..args.window_options()
+        ..args.window_options(setup.settings.render)
     };
     let size = args.picture.size();
     let gpu = Gpu::new(&args.device.gpu_options())?;
@@ -58,7 +65,7 @@ pub fn run(bench: &BenchArgs) -> Result<Value> {
     let results = json!({
         "device": gpu.name(),
         "driver": gpu.driver(),
-        "instances": scene.actors[0].instances.len(),
+        "instances": scene.actors.iter().map(|actor| actor.instances.len()).sum::<usize>(),
         "instances_posed": renderer.stats().instances,
         "triangles_drawn": renderer.stats().triangles,
         "lights": scene.lighting.points.len(),
@@ -71,6 +78,19 @@ pub fn run(bench: &BenchArgs) -> Result<Value> {
     drop(renderer);
     gpu.close()?;
     Ok(results)
+}
+
+/// A scene file or a wandering crowd, as `render` shows it.
+fn staged_scene(models: &[LoadedModel], mut description: SceneDescription, size: UVec2) -> Result<Scene> {
+    let models = if description.models.is_empty() { &models[..1] } else { models };
+    if description.models.is_empty() {
+        description.instances.get_or_insert(DEFAULT_INSTANCES);
+        description.lights.get_or_insert(0);
+    }
+    require_few_enough_clips(models, &description)?;
+    let mut stage = Stage::new(models, description, RenderOptions::default(), size);
+    stage.animate_lights_and_camera(0.0, stage.description.time);
+    Ok(stage.scene)
 }
 
 fn crowd_scene(deformer: Deformer, mut description: SceneDescription) -> Scene {

@@ -19,7 +19,7 @@ pub fn run(bench: &BenchArgs) -> Result<Value> {
     let args = &bench.scene;
     let deformer = match bench.model {
         Some(_) => args.motion.load(bench.model.as_slice())?.swap_remove(0).deformer,
-        None => Deformer::new(helix()?, args.motion.skinning.into()),
+        None => Deformer::new(helix()?, args.motion.load_options().method),
     };
     let deformer = deformer.with_simd(bench.simd.into());
     let instance = Instance { player: args.description()?.player(deformer.posed_model(), 0), ..Instance::default() };

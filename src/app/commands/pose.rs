@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use crate::animation::Player;
-use crate::app::args::{BackendName, DeviceArgs, MotionArgs, PosingName};
+use crate::app::args::{DeviceArgs, MotionArgs};
+use crate::app::choices::{BackendName, PosingName};
 use crate::app::error::Result;
 use crate::app::{loading, output_path, terminal};
 use crate::export;
@@ -40,7 +41,7 @@ pub fn run(args: &PoseArgs) -> Result<()> {
         terminal::warn(format_args!("the mesh uses data from {}, which is outside the model's folder", path.display()));
     }
     let clip = args.motion.clip_choice().find_in(loaded.deformer.posed_model()).unwrap_or(0);
-    let player = if args.motion.rest { Player::REST } else { Player::once_at(clip, args.motion.time) };
+    let player = if args.motion.rest { Player::REST } else { Player::once_at(clip, args.motion.time.unwrap_or(0.0)) };
     let actor = Actor::new(loaded.deformer);
     let instance = Instance { player, ..Instance::default() };
 

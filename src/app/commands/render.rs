@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use crate::app::args::SceneArgs;
 use crate::app::error::{Result, exit_with_usage_error};
+use crate::app::setup::Setup;
 use crate::app::stage::{InitialState, Stage};
 use crate::app::{loading, output_path, terminal};
 use crate::export::Film;
@@ -16,7 +17,7 @@ const MAX_GIF_RATE: f64 = 50.0;
 
 #[derive(clap::Args, Debug)]
 pub struct RenderArgs {
-    /// Model files or rig folders [default: the demo]
+    /// Model files or rig folders, or one scene file [default: the demo]
     #[arg(value_name = "MODEL")]
     models: Vec<PathBuf>,
     /// A .png, or - for stdout, for one picture; name_%04d.png, .gif or .mp4 for a film as long as the longest clip shown
@@ -31,13 +32,14 @@ pub fn run(RenderArgs { models: paths, output, scene: args }: &RenderArgs) -> Re
     if !is_sequence && args.stage.frames.as_ref().is_some_and(|frames| frames.end - frames.start > 1) {
         exit_with_usage_error("several frames need an output such as name_%04d.png, name.gif or name.mp4");
     }
-    let description = args.description()?;
-    let models = args.motion.load(paths)?;
+    let setup = Setup::new(paths, args)?;
+    let (models, description) = (setup.load_models()?, setup.description()?);
     loading::require_few_enough_clips(&models, &description)?;
-    let mut stage = Stage::new(&models, description, args.render_options(), args.picture.size());
+    let loops_clip = args.motion.clip.is_some() && description.duration.is_none() && !description.wander;
+    let mut stage = Stage::new(&models, description, setup.settings.render, args.picture.size());
     stage.require_weights_joint()?;
     stage.note_if_rescaled();
-    if is_sequence && args.motion.clip.is_some() && args.stage.duration.is_none() && stage.fit_clips_to_period() {
+    if is_sequence && loops_clip && stage.fit_clips_to_period() {
         terminal::note("the clips differ in length, so the shorter ones change speed to loop with the longest");
     }
     let length = if is_sequence { (stage.period * rate).round().max(1.0) } else { 1.0 };

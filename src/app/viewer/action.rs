@@ -1,6 +1,7 @@
 //! Everything that the user can ask of the viewer, as values that shortcuts, panels and the viewport return.
 
 use std::ops::Range;
+use std::path::PathBuf;
 
 use super::axis_view::Axis;
 use super::dialog::CloseReason;
@@ -42,6 +43,12 @@ pub enum Action {
     MoreInstances,
     FewerInstances,
     SetLightCount(usize),
+    ToggleWander,
+    /// Asks before it replaces a file, unless `overwrite`.
+    SaveScene {
+        path: PathBuf,
+        overwrite: bool,
+    },
     SetMethod(Method),
     NextMethod,
 

@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use super::recovery::Abandoned;
 use crate::app::loading::LoadedModel;
+use crate::app::setup::Setup;
+use crate::scene::SceneDescription;
 
 /// Why the open documents are to be closed, which would lose their unsaved edits.
 #[derive(Clone)]
@@ -12,6 +14,17 @@ pub enum CloseReason {
     Reload,
     /// Other models have been loaded from these paths.
     Replace(Vec<PathBuf>, Vec<LoadedModel>),
+    OpenScene(Box<OpenedScene>),
+}
+
+/// A scene file that has been read, with all that it names.
+#[derive(Clone)]
+pub struct OpenedScene {
+    pub setup: Setup,
+    pub description: SceneDescription,
+    pub models: Vec<LoadedModel>,
+    /// Whether it is a new version of the scene file that is open.
+    pub is_reload: bool,
 }
 
 /// Why the user is asked before a file is replaced.
@@ -60,6 +73,10 @@ pub enum Dialog {
         path: String,
     },
     ConfirmMapOverwrite(PathBuf),
+    SaveScene {
+        path: String,
+    },
+    ConfirmSceneOverwrite(PathBuf),
     Recover {
         actor: usize,
         edits: Abandoned,

@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::clip_import::ImportedClips;
-use super::dialog::{CloseReason, PendingSave};
+use super::dialog::{CloseReason, OpenedScene, PendingSave};
 use super::restore::Restored;
 use super::retargeting::Corrected;
 use super::watch::{Stamp, stamp};
 use crate::animation::NodeId;
 use crate::app::error::Result;
 use crate::app::loading::{self, LoadOptions, LoadedModel, ProgressFn};
+use crate::app::setup::Setup;
 use crate::app::stage::Stage;
 use crate::app::vrm_baking;
 use crate::export::{Glb, GlbOptions};
@@ -32,6 +33,12 @@ pub enum JobOutput {
     Reloaded(Vec<LoadedModel>),
     /// A new scene of these models.
     LaidOut(Box<Stage>, Vec<LoadedModel>),
+    SceneOpened(Box<OpenedScene>),
+    SceneLaidOut {
+        stage: Box<Stage>,
+        models: Vec<LoadedModel>,
+        keeps_camera: bool,
+    },
     ClipsAdded {
         actor: usize,
         imported: Box<ImportedClips>,
@@ -99,6 +106,12 @@ pub fn open(
     }
     let imported = Box::new(ImportedClips::new(target.model().authored(), paths, &options.importer, None)?);
     Ok(JobOutput::ClipsAdded { actor, imported })
+}
+
+pub fn open_scene(setup: Setup, is_reload: bool, progress: ProgressFn) -> Result<JobOutput> {
+    let (description, models) = (setup.description()?, loading::load(&setup.paths, &setup.load_options, progress)?);
+    loading::require_few_enough_clips(&models, &description)?;
+    Ok(JobOutput::SceneOpened(Box::new(OpenedScene { setup, description, models, is_reload })))
 }
 
 /// Turns the opening of one file that has no joints into the question whether it is a prop.

@@ -14,10 +14,13 @@ use super::restore;
 use super::retargeting::{Correction, JointPairs};
 use super::selection::{Selected, Selection};
 use super::watch::{FileWatcher, stamp};
+use crate::app::args::SceneArgs;
 use crate::app::error::Result as JobResult;
 use crate::app::loading::{self, LoadOptions, LoadedModel, ProgressFn};
+use crate::app::settings::Settings;
+use crate::app::setup::Setup;
 use crate::app::stage::Stage;
-use crate::app::{output_path, prop_args};
+use crate::app::{output_path, prop_args, scene_file};
 use crate::export::Glb;
 use crate::import::Importer;
 use crate::model::Model;
@@ -32,6 +35,7 @@ const SAVING: &str = "saving";
 pub enum FileCommand {
     ShowOpenDialog,
     ShowSaveDialog,
+    ShowSaveSceneDialog,
     ShowAttachDialog,
     /// To the selected joint.
     Attach(PathBuf),
@@ -72,6 +76,10 @@ pub struct Files {
     /// What a reload loads; empty for the demo.
     paths: Vec<PathBuf>,
     options: LoadOptions,
+    /// What the models were opened with. The stage and `options` have what has been changed since.
+    pub settings: Settings,
+    /// The command line, for as long as its files are open. It overrules each version of a scene file.
+    args: Option<Box<SceneArgs>>,
     /// Files to open once no job is running.
     queue: Vec<PathBuf>,
     open_as: OpenAs,
@@ -86,8 +94,8 @@ pub struct Files {
 
 impl Files {
     pub fn new(
-        paths: Vec<PathBuf>,
-        options: LoadOptions,
+        Setup { paths, settings, load_options: options }: Setup,
+        args: &SceneArgs,
         watcher: Option<FileWatcher>,
         recovery_folder: RecoveryFolder,
     ) -> Self {
@@ -97,6 +105,8 @@ impl Files {
             offers: Vec::new(),
             paths,
             options,
+            settings,
+            args: Some(Box::new(args.clone())),
             queue: Vec::new(),
             open_as: OpenAs::Ask,
             may_be_prop: false,
@@ -139,6 +149,10 @@ impl Files {
         match command {
             FileCommand::ShowOpenDialog => self.dialog = Some(Dialog::Open { path: String::new() }),
             FileCommand::ShowSaveDialog => self.dialog = Some(save_dialog(document, None)),
+            FileCommand::ShowSaveSceneDialog => {
+                let path = self.scene_path().map_or_else(|| document.path.with_file_name("scene.toml"), Into::into);
+                self.dialog = Some(Dialog::SaveScene { path: path.to_string_lossy().into() });
+            }
             FileCommand::ShowAttachDialog => self.dialog = Some(Dialog::Attach { path: String::new() }),
             FileCommand::Attach(path) => {
                 let joint = selection.joint.ok_or(Refusal("select a joint to attach a prop to"))?;
@@ -233,8 +247,19 @@ impl Files {
     }
 
     pub fn start_reload(&mut self) -> Result<(), Refusal> {
-        let (paths, options) = (self.paths.clone(), self.options.clone());
-        self.start("loading", move |progress| Ok(JobOutput::Reloaded(loading::load(&paths, &options, progress)?)))
+        let (paths, options, args) = (self.paths.clone(), self.options.clone(), self.args.clone());
+        self.start("loading", move |progress| {
+            if let Some(old) = &options.scene {
+                let setup = match &args {
+                    Some(args) => Setup::new(&paths, args)?,
+                    None => Setup::of_paths(&paths, options.importer.clone())?,
+                };
+                if setup.settings.sources.as_ref().is_some_and(|new| new.text != old.text) {
+                    return file_jobs::open_scene(setup, true, progress);
+                }
+            }
+            Ok(JobOutput::Reloaded(loading::load(&paths, &options, progress)?))
+        })
     }
 
     pub fn start_method_change(&mut self, scene: &Scene, method: Method) -> Result<(), Refusal> {
@@ -259,6 +284,18 @@ impl Files {
         build: impl FnOnce(&[LoadedModel]) -> Stage + Send + 'static,
     ) -> Result<(), Refusal> {
         self.start(LAYING_OUT, move |_| Ok(JobOutput::LaidOut(Box::new(build(&models)), models)))
+    }
+
+    /// As [`start_layout`](Self::start_layout), for a scene file.
+    pub fn start_scene_layout(
+        &mut self,
+        models: Vec<LoadedModel>,
+        keeps_camera: bool,
+        build: impl FnOnce(&[LoadedModel]) -> Stage + Send + 'static,
+    ) -> Result<(), Refusal> {
+        self.start(LAYING_OUT, move |_| {
+            Ok(JobOutput::SceneLaidOut { stage: Box::new(build(&models)), models, keeps_camera })
+        })
     }
 
     pub fn start_correction(&mut self, actor: usize, correction: Correction) -> Result<(), Refusal> {
@@ -291,6 +328,28 @@ impl Files {
     pub fn set_paths(&mut self, paths: Vec<PathBuf>) {
         self.paths = paths;
         self.options = self.options_for_new_files();
+        self.args = None;
+    }
+
+    /// From now on a reload loads this scene file; with `keeps_args`, under the command line's options.
+    pub fn set_scene(&mut self, Setup { paths, settings, load_options }: Setup, keeps_args: bool) {
+        (self.paths, self.settings, self.options) = (paths, settings, load_options);
+        self.args.take_if(|_| !keeps_args);
+    }
+
+    pub fn scene_path(&self) -> Option<&Path> {
+        self.options.scene.as_ref().map(|scene| scene.path.as_path())
+    }
+
+    pub fn load_options(&self) -> &LoadOptions {
+        &self.options
+    }
+
+    /// For after the open scene file has been saved over. That does not count as a change to reload for.
+    pub fn finish_saving_scene(&mut self, documents: &Documents) -> JobResult<()> {
+        self.forget_changes_on_disk(documents);
+        self.set_scene(Setup::of_paths(&self.paths, self.options.importer.clone())?, false);
+        Ok(())
     }
 
     /// Watches the files of `documents`, if `--watch` was given.
@@ -308,6 +367,10 @@ impl Files {
         if output_path::is_source(&saved.path, &self.paths) {
             (self.options.props, self.options.clip_changes) = Default::default();
         }
+        self.forget_changes_on_disk(documents);
+    }
+
+    fn forget_changes_on_disk(&mut self, documents: &Documents) {
         if let Some(watcher) = &mut self.watcher {
             *watcher = FileWatcher::new(documents.source_files());
         }
@@ -322,6 +385,7 @@ impl Files {
                 let added = restored.clip_files.iter().filter(|file| !output_path::is_source(file, &known));
                 self.options.clip_files.extend(added.cloned());
             }
+            JobOutput::Environment(path, _) => self.settings.environment = Some(path.clone()),
             JobOutput::MethodChanged(method, _) => self.options.method = *method,
             _ => {}
         }
@@ -329,7 +393,7 @@ impl Files {
 
     fn options_for_new_files(&self) -> LoadOptions {
         let (props, clip_changes) = Default::default();
-        LoadOptions { clip_files: Vec::new(), props, cage: None, clip_changes, ..self.options.clone() }
+        LoadOptions { scene: None, clip_files: Vec::new(), props, cage: None, clip_changes, ..self.options.clone() }
     }
 
     fn start_open(&mut self, selected: Selected) {
@@ -341,6 +405,13 @@ impl Files {
             return;
         }
         let paths = std::mem::take(&mut self.queue);
+        if paths.iter().any(|path| scene_file::has_extension(path)) {
+            let importer = self.options.importer.clone();
+            let open =
+                move |progress: ProgressFn| file_jobs::open_scene(Setup::of_paths(&paths, importer)?, false, progress);
+            self.job = Some(Job::start("loading", open));
+            return;
+        }
         let (options, open_as) = (self.options_for_new_files(), self.open_as);
         let (actor, target) = (selected.selection.actor, selected.actor.deformer().clone());
         let has_joint = selected.selection.joint.is_some() && selected.prop().is_none() && target.cage().is_none();

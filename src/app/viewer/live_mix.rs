@@ -3,9 +3,9 @@
 use super::change::Change;
 use super::selection::Selection;
 use crate::animation::{Mix, Player, Skeleton};
+use crate::app::stage::Stage;
 use crate::model::Model;
 use crate::motion::{ClipEdit, blend_in_phase};
-use crate::scene::Scene;
 
 /// The part of a document's mix that applies to `player`: a blend belongs to the clip that it starts from.
 pub fn shown(mix: &Mix, player: Player) -> Mix {
@@ -13,13 +13,26 @@ pub fn shown(mix: &Mix, player: Player) -> Mix {
     Mix { blend, layers: mix.layers.clone() }
 }
 
-/// Gives `mix` to the selected instance, and takes any from the others.
-pub fn show(scene: &mut Scene, selection: Selection, mix: &Mix) {
-    let mix = shown(mix, selection.resolve(scene).player());
-    if scene.actors[selection.actor].mix(selection.instance) != Some(&mix) {
-        scene.actors.iter_mut().for_each(|actor| actor.clear_mixes());
-        if !mix.is_empty() {
-            scene.actors[selection.actor].set_mix(selection.instance, mix);
+/// Gives every instance the layers that the scene describes for it, and the selected one `mix` over those. With no
+/// `mix`, no instance has any.
+pub fn show(Stage { scene, description, .. }: &mut Stage, selection: Selection, mix: Option<&Mix>) {
+    let live = mix.map(|mix| shown(mix, selection.resolve(scene).player())).unwrap_or_default();
+    for (index, actor) in scene.actors.iter_mut().enumerate() {
+        let (own, selected) = (description.model(index), (index == selection.actor).then_some(selection.instance));
+        let described = (mix.is_some() && !own.layers.is_empty()).then(|| own.mixes(actor.deformer().posed_model()));
+        if described.is_none() && selected.is_none_or(|instance| actor.mix(instance) != Some(&live)) {
+            actor.clear_mixes();
+        }
+        let others = 0..if described.is_some() { actor.instances.len() } else { 0 };
+        for instance in others.chain(selected) {
+            let mut wanted = described.as_ref().map(|mix_of| mix_of(instance)).unwrap_or_default();
+            if Some(instance) == selected {
+                wanted.blend.clone_from(&live.blend);
+                wanted.layers.extend_from_slice(&live.layers);
+            }
+            if actor.mix(instance) != Some(&wanted).filter(|wanted| !wanted.is_empty()) {
+                actor.set_mix(instance, wanted);
+            }
         }
     }
 }

@@ -38,6 +38,7 @@ mod recovery;
 mod restore;
 mod retargeting;
 mod review;
+mod scene_capture;
 mod selection;
 mod shortcuts;
 mod state;

@@ -76,8 +76,16 @@ impl Playback {
         if self.freeze.is_none() && seconds != 0.0 {
             move_players(&mut stage.scene, |player| player.advance(seconds));
         }
+        self.place_walkers(stage);
         stage.animate_lights_and_camera(self.clock, self.clock + seconds);
         self.clock += seconds;
+    }
+
+    /// Moves a wandering crowd to its players' times, on new paths if its clips have changed. A freeze holds it still.
+    pub fn place_walkers(&self, stage: &mut Stage) {
+        if self.freeze.is_none() {
+            if stage.scene.has_outdated_paths() { stage.lay_out() } else { stage.scene.place_walkers() }
+        }
     }
 
     pub fn apply(&mut self, command: PlaybackCommand, scene: &mut Scene, selection: Selection, notices: &mut Notices) {
@@ -112,7 +120,12 @@ impl Playback {
         let duration = f64::from(selected.duration());
         // A loop shows its first frame at its very end, so stop just short of it.
         let end = if selected.player().wrap == Wrap::Loop { duration * (1.0 - 1e-12) } else { duration };
-        let time = f64::from(time).clamp(0.0, end);
+        let mut time = f64::from(time).clamp(0.0, end);
+        // A wandering crowd goes to the nearest pass through the clip, and not back to where it began.
+        if scene.crowd.is_some() && selected.player().wrap == Wrap::Loop && duration > 0.0 {
+            time = time.min(duration - 1e-9);
+            time += ((selected.player().time - time) / duration).round() * duration + 1e-10;
+        }
         let shift = time - selected.player().time;
         move_players(scene, |player| *player = Player { time: player.time + shift, fade: None, ..*player });
         selection.player_mut(scene).time = time;
@@ -252,6 +265,7 @@ impl Playback {
         // No time passes in a pause, so a fade would never end.
         let fade_seconds = if self.paused { 0.0 } else { FADE_SECONDS };
         let model = actor.deformer().posed_model().clone();
+        let count = actor.instances.len();
         for (index, Instance { player, .. }) in actor.instances.iter_mut().enumerate() {
             let is_selected = index == selection.instance;
             if selection.is_picked && !is_selected {
@@ -261,7 +275,7 @@ impl Playback {
             // The others start at offsets, so that a crowd is not in step.
             if !is_selected && player.wrap != Wrap::Once {
                 let duration = player.clip.map_or(0.0, |clip| model.clips()[clip].duration);
-                player.time = f64::from(golden_ratio_sequence(index + 1) * duration);
+                player.time = f64::from(golden_ratio_sequence((index + count - selection.instance) % count) * duration);
             }
         }
     }

@@ -80,6 +80,7 @@ pub fn all() -> Vec<Shortcut> {
             .on(SHIFT, Key::Plus, Action::MoreInstances)
             .on(PLAIN, Key::Equals, Action::MoreInstances)
             .on(SHIFT, Key::Equals, Action::MoreInstances),
+        Shortcut::new("V", "Wander").on(PLAIN, Key::V, Action::ToggleWander),
         Shortcut::new("F", "Frame the selected joint").on(PLAIN, Key::F, Action::FrameSelection),
         Shortcut::new("Shift+F", "Frame the scene").on(SHIFT, Key::F, Action::FrameScene),
         Shortcut::new("1, 3, 7", "Front, side or top view")

@@ -16,10 +16,13 @@ mod search;
 mod skin_probe;
 mod walker;
 
+use std::collections::BTreeSet;
+
 pub(crate) use crowd::Crowd;
 
-use super::Scene;
 use super::footing::{Footings, Placement};
+use super::{Actor, Scene};
+use crate::animation::Mix;
 
 impl Scene {
     /// As [`arrange`](Self::arrange), but the models mingle, and from now on [`advance`](Self::advance) moves each
@@ -49,6 +52,7 @@ impl Scene {
 
     /// With a placement for each actor.
     pub(super) fn wander_around(&mut self, placements: &[Placement], spacing: Option<f32>, seed: u64) -> bool {
+        self.actors.iter().for_each(measure_extents);
         let footings = Footings::new(&self.actors, placements);
         self.fix_places(placements);
         self.crowd = Some(Crowd::new(&self.actors, (placements, &footings.each), footings.anchor.y, spacing, seed));
@@ -69,4 +73,12 @@ impl Scene {
     pub fn has_outdated_paths(&self) -> bool {
         self.crowd.as_ref().is_some_and(|crowd| !crowd.is_as_planned(&self.actors))
     }
+}
+
+/// Paths cannot be planned by the placeholders of an actor that defers its measuring.
+fn measure_extents(actor: &Actor) {
+    let layered = (0..actor.instances.len()).filter_map(|instance| actor.mix(instance)).flat_map(Mix::clips).map(Some);
+    let clips: BTreeSet<_> =
+        actor.instances.iter().map(|instance| instance.player.clip).chain(layered).chain([None]).collect();
+    clips.into_iter().for_each(|clip| _ = actor.extents().measure(clip));
 }

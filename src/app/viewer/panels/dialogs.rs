@@ -34,15 +34,17 @@ enum Purpose {
     Open,
     Save,
     SaveMap,
+    SaveScene,
     Attach,
 }
 
 impl Purpose {
     fn title(self) -> &'static str {
         match self {
-            Self::Open => "Open a model, or a file of clips",
+            Self::Open => "Open a model, a scene, or a file of clips",
             Self::Save => "Save as GLB",
             Self::Attach => "Attach a model to the selected joint",
+            Self::SaveScene => "Save the scene, with its camera and its look",
             Self::SaveMap => "Save the joint map, for --joint-map",
         }
     }
@@ -83,7 +85,10 @@ impl Dialogs {
                 Dialog::ConfirmWarnings(save) => ask_to_accept_warnings(ui, save),
                 Dialog::Recover { edits, is_file_changed, .. } => ask_to_recover(ui, edits, *is_file_changed),
                 Dialog::SaveMap { path } => self.ask_for_path(ui, Purpose::SaveMap, path, model_path),
-                Dialog::ConfirmMapOverwrite(path) => ask_to_overwrite(ui, path, Conflict::Exists),
+                Dialog::SaveScene { path } => self.ask_for_path(ui, Purpose::SaveScene, path, model_path),
+                Dialog::ConfirmMapOverwrite(path) | Dialog::ConfirmSceneOverwrite(path) => {
+                    ask_to_overwrite(ui, path, Conflict::Exists)
+                }
                 Dialog::ModelOrClips(_, models) => ask_model_or_clips(ui, models, &documents[actor].name()),
                 Dialog::ModelOrProp(paths, _) => ask_model_or_prop(ui, &paths[0]),
                 Dialog::Attach { path } => self.ask_for_path(ui, Purpose::Attach, path, model_path),
@@ -142,6 +147,8 @@ fn action_for(dialog: Dialog, answer: Answer) -> Option<Action> {
         }
         Dialog::SaveMap { path } => return Some(save_map(parse_path(&path), false)),
         Dialog::ConfirmMapOverwrite(path) => return Some(save_map(path, true)),
+        Dialog::SaveScene { path } => return Some(Action::SaveScene { path: parse_path(&path), overwrite: false }),
+        Dialog::ConfirmSceneOverwrite(path) => return Some(Action::SaveScene { path, overwrite: true }),
         Dialog::Recover { edits, .. } if answer == Answer::Discard => FileCommand::DeleteRecoveryFile(edits),
         Dialog::Recover { actor, edits, .. } => FileCommand::Restore { actor, edits },
         Dialog::SaveAs { path, then_close, .. } => FileCommand::SaveAs { path: parse_path(&path), then_close },
@@ -206,6 +213,7 @@ fn ask_to_save(ui: &mut Ui, documents: &Documents, reason: &CloseReason) -> Opti
         CloseReason::Quit => "quitting",
         CloseReason::Reload => "reloading",
         CloseReason::Replace(..) => "opening another model",
+        CloseReason::OpenScene(_) => "opening the scene",
     };
     ui.label(format!("Save them before {closing}?"));
     buttons(ui, &[("Save edits", Answer::Accept), ("Discard", Answer::Discard)])

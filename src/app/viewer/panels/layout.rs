@@ -207,7 +207,7 @@ fn properties(ui: &mut Ui, inputs: &PanelInputs, morphs: &mut MorphSliders, acti
         section(ui, "Morphs", !has_expressions, |ui| morphs.show(ui, selected, can_edit, actions));
     }
     section(ui, "Scene", true, |ui| {
-        settings::scene(ui, selected.actor.instances.len(), stage.light_count(), inputs.method, &mut options, actions);
+        settings::scene(ui, selected.actor.instances.len(), stage, inputs.method, &mut options, actions);
     });
     section(ui, "View", true, |ui| {
         settings::view(ui, &mut options, stage.description.turntable, inputs.is_following, actions);

@@ -4,23 +4,25 @@ use std::ops::RangeInclusive;
 
 use egui::{Checkbox, ComboBox, DragValue, Grid, Ui};
 
+use crate::app::stage::Stage;
 use crate::app::value_parsers::{MAX_INSTANCES, MAX_LIGHTS};
 use crate::app::viewer::action::Action;
 use crate::app::viewer::display_modes::{METHODS, VIEWS, method_name, toggle_weights};
+use crate::app::viewer::files::FileCommand;
 use crate::render::{Antialiasing, Backend, Posing, RenderOptions, Weights};
 use crate::skinning::Method;
 
 pub fn scene(
     ui: &mut Ui,
     instances: usize,
-    lights: usize,
+    stage: &Stage,
     method: Method,
     options: &mut RenderOptions,
     actions: &mut Vec<Action>,
 ) {
     Grid::new("scene").show(ui, |ui| {
         actions.extend(count_row(ui, "Instances", instances, 1..=MAX_INSTANCES).map(Action::SetInstanceCount));
-        actions.extend(count_row(ui, "Lights", lights, 0..=MAX_LIGHTS).map(Action::SetLightCount));
+        actions.extend(count_row(ui, "Lights", stage.light_count(), 0..=MAX_LIGHTS).map(Action::SetLightCount));
         let mut chosen = method;
         ui.label("Skinning");
         ComboBox::from_id_salt("method").selected_text(method_name(method)).width(150.0).show_ui(ui, |ui| {
@@ -37,6 +39,14 @@ pub fn scene(
         ui.end_row();
         ui.label("Posing");
         radio_row(ui, &mut options.posing, &[(Posing::Auto, "Auto"), (Posing::Gpu, "GPU"), (Posing::Cpu, "CPU")]);
+        ui.end_row();
+        let mut wanders = stage.description.wander;
+        if ui.checkbox(&mut wanders, "Wander").on_hover_text("Mingle, and walk about (V)").changed() {
+            actions.push(Action::ToggleWander);
+        }
+        if ui.button("Save scene...").on_hover_text("As a scene file, which names the models' files").clicked() {
+            actions.push(Action::File(FileCommand::ShowSaveSceneDialog));
+        }
         ui.end_row();
     });
 }

@@ -12,7 +12,7 @@ use crate::app::viewer::selection::Selection;
 pub fn show(ui: &mut Ui, document: &Document, help_open: &mut bool, actions: &mut Vec<Action>) {
     ui.add_space(6.0);
     ui.horizontal_wrapped(|ui| {
-        if ui.button("Open").on_hover_text("Open a model, or add a file's clips (Ctrl+O)").clicked() {
+        if ui.button("Open").on_hover_text("Open a model or a scene, or add a file's clips (Ctrl+O)").clicked() {
             actions.push(Action::File(FileCommand::ShowOpenDialog));
         }
         if ui.button("Save").on_hover_text("Save as GLB (Ctrl+Shift+S)").clicked() {

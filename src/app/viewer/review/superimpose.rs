@@ -43,6 +43,5 @@ pub(super) fn superimpose(stage: &mut Stage) -> bool {
 /// Puts the models side by side again, in their own colours.
 pub(super) fn separate(stage: &mut Stage) {
     stage.scene.actors.iter_mut().for_each(|actor| actor.set_tint(None));
-    stage.scene.arrange(stage.description.spacing);
-    stage.set_light_count(stage.light_count());
+    stage.lay_out();
 }

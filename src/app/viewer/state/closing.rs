@@ -12,7 +12,7 @@ use crate::app::viewer::panels::Panels;
 use crate::app::viewer::playback::Playback;
 use crate::app::viewer::review::Review;
 use crate::app::viewer::selection::Selection;
-use crate::scene::{ClipChoice, SceneDescription};
+use crate::scene::{ClipChoice, Projection, SceneDescription};
 
 impl Viewer {
     pub(super) fn request_close(&mut self, reason: CloseReason) -> Result<(), Refusal> {
@@ -41,6 +41,7 @@ impl Viewer {
                 self.start_new_scene(models)?;
                 self.files.set_paths(paths);
             }
+            CloseReason::OpenScene(scene) => self.open_scene(*scene)?,
         }
         Ok(())
     }
@@ -58,19 +59,25 @@ impl Viewer {
         let old = &self.stage.description;
         let clip = if old.clip == ClipChoice::Rest { ClipChoice::Rest } else { ClipChoice::InTurn };
         let description = SceneDescription { clip, time: 0.0, spacing: None, eye: None, target: None, ..old.clone() };
+        let description = SceneDescription { models: Vec::new(), point_lights: Vec::new(), ..description };
+        let description = SceneDescription { projection: Projection::Perspective, ..description };
         let (options, size) = (self.stage.options.clone(), self.camera.viewport_size());
         self.files.start_layout(models, move |models| new_stage(models, description, options, size))
     }
 
-    /// Starts afresh with a scene that has been laid out.
+    /// Starts afresh with other models that have been laid out, and frames them.
     pub(super) fn replace_scene(&mut self, mut stage: Stage, models: Vec<LoadedModel>) {
         stage.options = self.stage.options.clone();
+        self.start_afresh(stage, models);
+        self.camera.frame(&mut self.stage);
+    }
+
+    pub(super) fn start_afresh(&mut self, stage: Stage, models: Vec<LoadedModel>) {
         self.stage = stage;
         self.measuring.needs_layout = false;
-        self.camera.frame(&mut self.stage);
         self.selection = Selection::default();
         self.review = Review::default();
-        self.playback = Playback::new(0.0, self.playback.frame_rate);
+        self.playback = Playback::new(self.stage.description.time, self.playback.frame_rate);
         self.panels = Panels::new(self.panels.visible);
         self.files.dialog = None;
         self.notices.dismiss();

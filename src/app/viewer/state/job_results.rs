@@ -25,6 +25,12 @@ impl Viewer {
                 }
             }
             JobOutput::LaidOut(stage, models) => self.replace_scene(*stage, models),
+            // A reload has asked about unsaved edits already.
+            JobOutput::SceneOpened(scene) if scene.is_reload => {
+                self.apply(Action::CloseWithoutSaving(CloseReason::OpenScene(scene)))
+            }
+            JobOutput::SceneOpened(scene) => self.apply(Action::Close(CloseReason::OpenScene(scene))),
+            JobOutput::SceneLaidOut { stage, models, keeps_camera } => self.show_scene(*stage, models, keeps_camera),
             JobOutput::ModelOrClips(paths, models) => self.files.dialog = Some(Dialog::ModelOrClips(paths, models)),
             JobOutput::ModelOrProp(paths, models) => self.files.dialog = Some(Dialog::ModelOrProp(paths, models)),
             JobOutput::PropLoaded { actor, prop } => self.finish_attaching(actor, prop),

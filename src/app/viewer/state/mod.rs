@@ -2,6 +2,7 @@
 
 mod closing;
 mod job_results;
+mod scenes;
 
 use std::path::PathBuf;
 use std::time::Instant;
@@ -33,6 +34,7 @@ use crate::animation::Mix;
 use crate::app::args::SceneArgs;
 use crate::app::error::Result as AppResult;
 use crate::app::loading::{self, LoadedModel};
+use crate::app::setup::Setup;
 use crate::app::stage::Stage;
 use crate::app::value_parsers::MAX_INSTANCES;
 use crate::render::RenderOptions;
@@ -69,10 +71,11 @@ pub struct Viewer {
 impl Viewer {
     /// Loads `paths`, or the demo if there are none.
     pub fn open(paths: Vec<PathBuf>, args: &SceneArgs, recovery_folder: RecoveryFolder) -> AppResult<Self> {
-        let description = args.description()?;
-        let models = args.motion.load(&paths)?;
+        let setup = Setup::new(&paths, args)?;
+        let (description, models) = (setup.description()?, setup.load_models()?);
         loading::require_few_enough_clips(&models, &description)?;
-        let stage = new_stage(&models, description, args.window_options(), args.picture.size());
+        let options = args.window_options(setup.settings.render.clone());
+        let stage = new_stage(&models, description, options, args.picture.size());
         stage.require_weights_joint()?;
         let documents = Documents::new(models, &recovery_folder);
         let watcher = args.stage.watch.then(|| FileWatcher::new(documents.source_files()));
@@ -82,7 +85,7 @@ impl Viewer {
             stage,
             documents,
             selection: Selection::default(),
-            files: Files::new(paths, args.motion.load_options(), watcher, recovery_folder),
+            files: Files::new(setup, args, watcher, recovery_folder),
             retargeting: Retargeting::default(),
             review: Review::default(),
             measuring: Measuring::default(),
@@ -135,6 +138,7 @@ impl Viewer {
         edited_joint.iter().for_each(|name| self.selection.follow_joint(&self.stage.scene, name));
         self.selection.clamp_to(&self.stage.scene);
         self.show_layers();
+        self.playback.place_walkers(&mut self.stage);
         self.edit_tools.follow(self.selection.resolve(&self.stage.scene));
         if starts_clips {
             self.camera.frame_if_outgrown(&mut self.stage);
@@ -199,7 +203,7 @@ impl Viewer {
         // Overlaid models are compared by their clips alone.
         let shows = self.playback.freeze().is_none() && self.review.comparison.is_none();
         let mix = shows.then(|| self.documents[self.selection.actor].mix().clone());
-        live_mix::show(&mut self.stage.scene, self.selection, &mix.unwrap_or_default());
+        live_mix::show(&mut self.stage, self.selection, mix.as_ref());
     }
 
     fn editor(&mut self) -> Editor<'_> {
@@ -242,6 +246,8 @@ impl Viewer {
             Action::MoreInstances => self.step_instance_count(instances + (instances / 3).max(1)),
             Action::FewerInstances => self.step_instance_count(instances - (instances / 4).max(1)),
             Action::SetLightCount(count) => self.stage.set_light_count(count),
+            Action::ToggleWander => self.toggle_wander(),
+            Action::SaveScene { path, overwrite } => self.save_scene(path, overwrite),
             Action::SetMethod(method) => self.files.start_method_change(scene, method)?,
             Action::NextMethod => {
                 let method = display_modes::next_method(self.files.method(), scene);

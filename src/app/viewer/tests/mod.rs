@@ -12,6 +12,7 @@ mod range_edits;
 mod recovery;
 mod retargeting;
 mod review;
+mod scenes;
 mod timeline;
 mod user;
 mod views;
