@@ -343,7 +343,6 @@ impl Actor {
         }
     }
 
-    #[cfg(feature = "window")]
     pub(crate) fn extents(&self) -> &Arc<ClipExtents> {
         &self.extents
     }
