@@ -86,8 +86,15 @@ fn read_text(path: &Path) -> std::io::Result<String> {
 
 fn syntax_error(text: &str, error: &toml::de::Error) -> String {
     let before = text.get(..error.span().unwrap_or_default().start).unwrap_or_default();
-    let is_escape = before.lines().last().is_some_and(|line| line.contains('\\'));
-    format!("{}{}", error.message(), if is_escape { " (put a path with backslashes in single quotes)" } else { "" })
+    let line = text[before.rfind('\n').map_or(0, |end| end + 1)..].lines().next().unwrap_or_default();
+    let advice = match line {
+        _ if line.contains('\\') => " (put a path with backslashes in single quotes)",
+        _ if line.contains(['\u{a0}', '“', '”', '‘', '’']) => {
+            " (the line has a no-break space or a curly quote)"
+        }
+        _ => "",
+    };
+    format!("{}{advice}", error.message())
 }
 
 fn motion_and_lights(top: &Table, description: &mut SceneDescription) -> Result<()> {
