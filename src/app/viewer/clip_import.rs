@@ -1,6 +1,7 @@
 //! Adds the clips of other files to a copy of an open model.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::clip_origins::retarget_options;
 use crate::app::error::Result;
@@ -10,6 +11,8 @@ use crate::motion::JointMap;
 
 pub struct ImportedClips {
     pub model: Model,
+    /// The same with its springs simulated, if the job has done that.
+    pub played: Option<Arc<Model>>,
     /// Those that added their clips.
     pub files: Vec<ClipFile>,
     /// The user's own, if that was used.
@@ -32,7 +35,7 @@ impl ImportedClips {
                 Err(error) => failures.push(error),
             }
         }
-        Ok(Self { model: latest.unwrap_or_else(|| model.clone()), files, joint_map, failures })
+        Ok(Self { model: latest.unwrap_or_else(|| model.clone()), played: None, files, joint_map, failures })
     }
 
     /// The files that a reload can add again by itself.

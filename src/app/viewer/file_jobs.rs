@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::clip_import::ImportedClips;
 use super::dialog::{CloseReason, OpenedScene, PendingSave};
@@ -104,7 +105,8 @@ pub fn open(
     } else if target.cage().is_some() {
         return Err("a model under a cage cannot take clips".into());
     }
-    let imported = Box::new(ImportedClips::new(target.model().authored(), paths, &options.importer, None)?);
+    let mut imported = Box::new(ImportedClips::new(target.model().authored(), paths, &options.importer, None)?);
+    imported.played = Some(vrm_baking::for_playing(&Arc::new(imported.model.clone()), Some(target.model())));
     Ok(JobOutput::ClipsAdded { actor, imported })
 }
 

@@ -7,6 +7,8 @@ mod layers;
 mod props;
 mod ranges;
 
+use std::sync::Arc;
+
 use glam::{Quat, Vec3};
 
 pub use self::clip_tools::ClipTool;
@@ -23,6 +25,7 @@ use super::selection::{Selected, Selection};
 use crate::animation::{Clip, NodeId, Player};
 use crate::app::stage::Stage;
 use crate::app::vrm_baking;
+use crate::model::Model;
 use crate::motion::edit::move_limb_in_pose;
 use crate::motion::{ClipEdit, KeyEdit};
 use crate::skinning::{Deformer, Method, Technique};
@@ -188,8 +191,9 @@ impl Editor<'_> {
         summary.extend(model.findings().iter().skip(old_findings).map(ToString::to_string));
         self.notices.info(summary.join("; "));
 
+        let played = imported.played.clone();
         self.document.import(imported, self.selected().player());
-        self.stage.replace_model(self.selection.actor, self.edited_deformer());
+        self.stage.replace_model(self.selection.actor, self.deformer_reusing(played.as_ref()));
         self.playback.play_clip(&mut self.stage.scene, self.selection, (added > 0).then_some(old_clips));
     }
 
@@ -208,8 +212,13 @@ impl Editor<'_> {
     /// The actor's skinning method, for the document's model. Dual quaternions stand in for centres of rotation that
     /// must be found again.
     fn edited_deformer(&self) -> Deformer {
+        self.deformer_reusing(None)
+    }
+
+    /// The same, with the simulated clips of `played` in place of the actor's.
+    fn deformer_reusing(&self, played: Option<&Arc<Model>>) -> Deformer {
         let deformer = self.selected().actor.deformer();
-        let model = vrm_baking::for_playing(self.document.model(), Some(deformer.model()));
+        let model = vrm_baking::for_playing(self.document.model(), played.or(Some(deformer.model())));
         match deformer.technique() {
             Technique::Centres(_) if !model.shares_meshes_with(deformer.model()) => {
                 Deformer::new(model, Method::DualQuaternion)
