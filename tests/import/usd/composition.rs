@@ -110,15 +110,15 @@ fn layers_that_include_each_other_are_a_finding() {
 
 #[test]
 fn references_that_multiply_are_refused() {
-    let levels = |level: fn(usize) -> String| layer("", &(0..40).map(level).collect::<String>());
-    let children = levels(|n| {
+    let levels = |count, level: fn(usize) -> String| layer("", &(0..count).map(level).collect::<String>());
+    let children = levels(13, |n| {
         format!(
             "def \"p{n}\" {{ def \"a\" (references = </p{0}>) {{}} def \"b\" (references = </p{0}>) {{}} }}\n",
             n + 1
         )
     });
     assert_refused(try_load(&children), "limit");
-    let arcs = levels(|n| format!("def \"p{n}\" (references = [</p{}>, </p{}>]) {{}}\n", n + 1, n + 2));
+    let arcs = levels(40, |n| format!("def \"p{n}\" (references = [</p{}>, </p{}>]) {{}}\n", n + 1, n + 2));
     assert_refused(try_load(&arcs), "references and inherits on one prim");
     let instancer = "def PointInstancer \"self\" { rel prototypes = </self>; int[] protoIndices = [0, 0] }";
     assert_refused(try_load(&layer("", instancer)), "levels of prims");

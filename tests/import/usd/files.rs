@@ -58,7 +58,7 @@ fn damage_is_named() {
         (&zipped(&[("notes.txt", b"")]), "no USD layer"),
         (deep.as_bytes(), "nested more than"),
         (&text.replace("(0.5, 1, 0)", "(0.5, 1)").into_bytes(), "line 37 has 2 numbers where 3 belong"),
-        (&text.replace("[3]", "[three]").into_bytes(), "line 35"),
+        (&text.replace("[3]", "[três]").into_bytes(), "line 35 is not valid USD, at \"três]\""),
     ];
     for (bytes, cause) in cases {
         assert_refused(Importer::default().load_bytes("arm.usdz", bytes), cause);

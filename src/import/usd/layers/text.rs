@@ -35,7 +35,8 @@ pub(super) fn parse(bytes: &[u8], budget: &MemoryBudget) -> Result<(String, sdf:
     let mut parser = Parser::new(&scanner.output);
     let specs = parser.parse().map_err(|error| {
         let Some(place) = parser.last_error_highlight() else { return error.root_cause().to_string() };
-        let excerpt: String = place.line_text.chars().skip(place.column - 1).take(24).collect();
+        let line = decoded.lines().nth(place.line - 1).unwrap_or_default();
+        let excerpt: String = line.chars().skip(place.column - 1).take(24).collect();
         format!("line {} is not valid USD, at {excerpt:?}", place.line)
     })?;
     let data = sdf::Data::from_specs(specs);
