@@ -16,7 +16,7 @@ pub(crate) fn affine_from_rows(&[x, y, z]: &[Vec4; 3]) -> Affine3A {
 
 /// The inverse transpose times the determinant. Unlike the inverse, it exists for every matrix.
 #[inline]
-fn cofactors(m: &Mat3A) -> Mat3A {
+pub(crate) fn cofactors(m: &Mat3A) -> Mat3A {
     Mat3A::from_cols(m.y_axis.cross(m.z_axis), m.z_axis.cross(m.x_axis), m.x_axis.cross(m.y_axis))
 }
 

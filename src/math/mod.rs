@@ -10,6 +10,6 @@ mod transform;
 pub use bounds::Bounds;
 pub(crate) use color::linear_from_srgb;
 pub use dual_quat::DualQuat;
-pub(crate) use matrix::{affine_from_rows, affine_rows, largest_scale, polar_decompose, transform_normal};
+pub(crate) use matrix::{affine_from_rows, affine_rows, cofactors, largest_scale, polar_decompose, transform_normal};
 pub use simd::Simd;
 pub use transform::Transform;

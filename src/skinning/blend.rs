@@ -1,6 +1,6 @@
-//! The three ways to blend bones into one vertex's transform. `shaders/deform.glsl` mirrors them.
+//! The three ways to blend bones into one vertex's transform. `shaders/deform.glsl` and the SIMD kernel mirror them.
 
-use glam::{Affine3A, Mat3A, Vec3A};
+use glam::{Affine3A, Mat3A};
 
 use crate::math::{DualQuat, polar_decompose};
 use crate::model::Influence;
@@ -28,6 +28,7 @@ pub(crate) fn linear(bones: &[Affine3A], influences: &[Influence]) -> Affine3A {
 }
 
 /// Dual-quaternion skinning (Kavan et al. 2007), after the blended stretch.
+#[cfg(any(test, feature = "vulkan"))]
 #[inline]
 pub(super) fn dual_quaternion(bones: &[DecomposedBone], influences: &[Influence]) -> Affine3A {
     let heaviest = bones[influences[0].joint as usize].rigid.real;
@@ -44,6 +45,7 @@ pub(super) fn dual_quaternion(bones: &[DecomposedBone], influences: &[Influence]
 }
 
 /// A linear interpolation between the two methods.
+#[cfg(any(test, feature = "vulkan"))]
 #[inline]
 pub(super) fn mixed(linear: &Affine3A, dual_quaternion: &Affine3A, dual_quaternion_weight: f32) -> Affine3A {
     let linear_part = add_weighted(&Affine3A::ZERO, linear, 1.0 - dual_quaternion_weight);
@@ -52,8 +54,9 @@ pub(super) fn mixed(linear: &Affine3A, dual_quaternion: &Affine3A, dual_quaterni
 
 /// Centre-of-rotation skinning (Le and Hodgins 2016): the vertex rotates as under dual quaternions,
 /// about a centre that moves as under linear blending.
+#[cfg(any(test, feature = "vulkan"))]
 #[inline]
-pub(super) fn about_centre(linear: &Affine3A, dual_quaternion: &Affine3A, centre: Vec3A) -> Affine3A {
+pub(super) fn about_centre(linear: &Affine3A, dual_quaternion: &Affine3A, centre: glam::Vec3A) -> Affine3A {
     let matrix3 = dual_quaternion.matrix3;
     Affine3A { matrix3, translation: linear.transform_point3a(centre) - matrix3 * centre }
 }

@@ -7,8 +7,9 @@ use glam::{Affine3A, Vec3, Vec3A};
 use rayon::prelude::*;
 
 use super::cage::CageBinding;
-use super::linear::{PackedChunk, SkinningJob};
-use super::{CageError, DecomposedBone, DeformedVertex, Palette, Poser, Progress, blend, centres, morph};
+use super::packed::blending::{Blending, Combination, Combined, DualQuaternion, Linear};
+use super::packed::{PackedChunk, SkinningJob};
+use super::{CageError, DecomposedBone, DeformedVertex, Palette, Poser, Progress, centres};
 use crate::animation::Player;
 use crate::math::Simd;
 use crate::model::{Mesh, Model};
@@ -52,8 +53,8 @@ pub(crate) enum Technique {
 pub struct Deformer {
     model: Arc<Model>,
     technique: Technique,
-    /// Each mesh's chunks, made by the first linear skinning on the CPU.
-    packed: Arc<OnceLock<Vec<Vec<PackedChunk>>>>,
+    /// Each mesh's chunks, made for `simd` by the first skinning on the CPU.
+    packed: Arc<OnceLock<Vec<Vec<OnceLock<PackedChunk>>>>>,
     simd: Simd,
 }
 
@@ -86,9 +87,9 @@ impl Deformer {
         Ok(Self { model, technique: Technique::Cage(Arc::new(cage)), packed: Arc::default(), simd: Simd::Best })
     }
 
-    /// The same deformer, blending linearly with these instructions.
+    /// The same deformer, skinning with these instructions.
     pub fn with_simd(self, simd: Simd) -> Self {
-        Self { simd, ..self }
+        Self { simd, packed: Arc::default(), ..self }
     }
 
     /// The same method for a clone of the model whose clips have been edited, reusing what was precomputed.
@@ -153,7 +154,7 @@ impl Deformer {
         assert_eq!(out.len(), self.model.vertex_count(), "the output must hold every vertex");
         match &self.technique {
             Technique::Cage(cage) => cage.binding.deform(&self.model, &cage.corners(palette), out),
-            Technique::Linear => self.skin_linear(palette, out),
+            Technique::Linear => self.skin(palette, out, |_| Linear),
             _ => self.skin_dual_quaternion(palette, out),
         }
     }
@@ -162,45 +163,51 @@ impl Deformer {
         self.deformed(Poser::default().play(self.posed_model(), &Player::REST, Affine3A::IDENTITY))
     }
 
-    fn skin_linear(&self, palette: &Palette, out: &mut [DeformedVertex]) {
-        let meshes = self.model.meshes();
-        let pack = |Mesh { vertices, .. }: &Mesh| {
-            let chunk = |first: usize| PackedChunk::new(vertices, first..vertices.len().min(first + CHUNK_VERTICES));
-            (0..vertices.len()).step_by(CHUNK_VERTICES).map(chunk).collect()
-        };
-        let packed = self.packed.get_or_init(|| meshes.iter().map(pack).collect());
-        self.for_each_chunk(out, |Chunk { mesh, first, out, .. }| {
-            self.simd.run(SkinningJob {
-                mesh: &meshes[mesh],
-                packed: &packed[mesh][first / CHUNK_VERTICES],
-                palette,
-                first,
-                out,
-            });
-        });
-    }
-
     /// The methods that start from dual quaternions.
     fn skin_dual_quaternion(&self, palette: &Palette, out: &mut [DeformedVertex]) {
         let mut split = SPLIT_BONES.take();
         split.clear();
         split.extend(palette.bones.iter().map(DecomposedBone::new));
-        self.for_each_chunk(out, |Chunk { mesh, base, first, out }| {
-            let mesh = &self.model.meshes()[mesh];
-            morph::apply(mesh, &palette.morph_weights, first, out);
-            for (index, vertex) in (first..).zip(out) {
-                let matrix = self.vertex_transform(palette, &split, mesh, base, index);
-                *vertex = DeformedVertex::from_jacobian(
-                    matrix.transform_point3(vertex.position),
-                    vertex.normal,
-                    &matrix.matrix3,
-                );
-            }
-        });
+        let dual_quaternion = DualQuaternion(&split);
+        if matches!(self.technique, Technique::DualQuaternion) {
+            self.skin(palette, out, |_| dual_quaternion);
+        } else {
+            self.skin(palette, out, |Chunk { mesh, base, first }| {
+                let combination = match &self.technique {
+                    Technique::Centres(centres) => Combination::AboutCentres(&centres[base + first..]),
+                    _ => Combination::Mixed(mesh.vertices.dual_quaternion_weights.get(first..).unwrap_or_default()),
+                };
+                Combined { dual_quaternion, combination }
+            });
+        }
         SPLIT_BONES.set(split);
     }
 
-    /// Without a cage. `base` is the number of vertices in earlier meshes.
+    fn skin<'a, B: Blending>(
+        &'a self,
+        palette: &Palette,
+        mut out: &mut [DeformedVertex],
+        blending_of: impl Fn(Chunk<'a>) -> B + Sync,
+    ) {
+        let meshes = self.model.meshes();
+        let unpacked =
+            |mesh: &Mesh| (0..mesh.vertices.len().div_ceil(CHUNK_VERTICES)).map(|_| OnceLock::new()).collect();
+        let mut base = 0;
+        for (mesh, chunks) in meshes.iter().zip(self.packed.get_or_init(|| meshes.iter().map(unpacked).collect())) {
+            let (own, rest) = out.split_at_mut(mesh.vertices.len());
+            own.par_chunks_mut(CHUNK_VERTICES).zip(chunks).enumerate().for_each(|(index, (out, packed))| {
+                let first = index * CHUNK_VERTICES;
+                let packed = packed.get_or_init(|| PackedChunk::new(mesh, first..first + out.len(), self.simd.width()));
+                let blending = blending_of(Chunk { mesh, base, first });
+                self.simd.run(SkinningJob { blending, mesh, packed, palette, first, out });
+            });
+            base += mesh.vertices.len();
+            out = rest;
+        }
+    }
+
+    /// One vertex's transform, without a cage. `base` is the number of vertices in earlier meshes.
+    #[cfg(any(test, feature = "vulkan"))]
     #[inline]
     pub(super) fn vertex_transform(
         &self,
@@ -210,6 +217,8 @@ impl Deformer {
         base: usize,
         index: usize,
     ) -> Affine3A {
+        use super::blend;
+
         let influences = mesh.vertices.influences.of(index);
         let linear = || blend::linear(&palette.bones, influences);
         let dual = || blend::dual_quaternion(split, influences);
@@ -223,27 +232,15 @@ impl Deformer {
             Technique::Linear | Technique::Cage(_) => linear(),
         }
     }
-
-    fn for_each_chunk(&self, mut out: &mut [DeformedVertex], work: impl Fn(Chunk) + Sync) {
-        let mut base = 0;
-        for (mesh, count) in self.model.meshes().iter().map(|mesh| mesh.vertices.len()).enumerate() {
-            let (own, rest) = out.split_at_mut(count);
-            let chunks = own.par_chunks_mut(CHUNK_VERTICES).enumerate();
-            chunks.for_each(|(index, out)| work(Chunk { mesh, base, first: index * CHUNK_VERTICES, out }));
-            base += count;
-            out = rest;
-        }
-    }
 }
 
 /// The part of a mesh that one core takes at a time.
 struct Chunk<'a> {
-    mesh: usize,
+    mesh: &'a Mesh,
     /// The number of vertices in earlier meshes.
     base: usize,
-    /// The index in the mesh of the first of `out`.
+    /// The index in the mesh of its first vertex.
     first: usize,
-    out: &'a mut [DeformedVertex],
 }
 
 /// A cage bound to a model by mean value coordinates (Ju et al. 2005). See [`Deformer::caged`].

@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use glam::Vec3;
 
-use super::DeformedVertex;
 use crate::model::Mesh;
 
 /// What the targets add to these vertices: the vertex, counted from the range's start, and the change
@@ -20,16 +19,4 @@ pub(crate) fn deltas(mesh: &Mesh, weights: &[f32], range: Range<usize>) -> impl 
             (vertex, target.positions[entry] * weight, target.normals[entry] * weight)
         })
     })
-}
-
-/// Fills `out` with the mesh's morphed vertices from `first` on.
-pub(super) fn apply(mesh: &Mesh, weights: &[f32], first: usize, out: &mut [DeformedVertex]) {
-    let sources = mesh.vertices.positions[first..].iter().zip(&mesh.vertices.normals[first..]);
-    for (vertex, (&position, &normal)) in out.iter_mut().zip(sources) {
-        *vertex = DeformedVertex::new(position, normal, false);
-    }
-    deltas(mesh, weights, first..first + out.len()).for_each(|(vertex, position, normal)| {
-        out[vertex].position += position;
-        out[vertex].normal += normal;
-    });
 }

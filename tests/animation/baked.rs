@@ -157,6 +157,16 @@ fn a_motion_as_small_as_rounding_is_kept_where_it_shows() {
 }
 
 #[test]
+fn a_branch_that_holds_a_pose_keeps_the_bound() {
+    // The second half of the chain is keyed, but changes only by rounding.
+    let curl = |joint: usize| {
+        let angle = if joint < 6 { 0.5 } else { 0.3f32.next_up() };
+        ramp(Quat::from_rotation_z(0.3), Quat::from_rotation_z(angle))
+    };
+    assert!(assert_within_bound(chain(12, curl)) > 0);
+}
+
+#[test]
 fn a_clip_too_large_for_a_table_is_posed_from_its_keys() {
     // No two joints share a key's time, so a table would have 60,000 rows of 100 columns.
     let curl = |joint: usize| {
@@ -187,6 +197,18 @@ fn a_crowd_of_any_size_poses_each_member_as_if_alone() {
             assert!(alone.bones.iter().zip(together.bones).all(|(alone, bone)| alone.abs_diff_eq(bone, 1e-5)));
             assert_eq!(alone.morph_weights, together.morph_weights);
         }
+    }
+}
+
+#[test]
+fn a_crowd_too_large_for_the_cache_gets_the_bones_that_its_parts_do() {
+    let model = Arc::new(random_rig(9, 100, 100, 3));
+    let crowd = crowd(&model, 3501);
+    for simd in [Simd::Best, Simd::Avx2, Simd::Portable] {
+        let rig = BakedRig::new(model.clone()).with_simd(simd);
+        assert!(crowd.len() * rig.bone_count() * size_of::<[Vec4; 3]>() > 16 << 20);
+        let parts: Vec<_> = crowd.chunks(1024).flat_map(|part| pose(&rig, part)).collect();
+        assert!(pose(&rig, &crowd) == parts, "{simd:?}");
     }
 }
 

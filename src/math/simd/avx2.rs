@@ -115,6 +115,11 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
+    fn all_less(self, limit: Self) -> bool {
+        avx2!(_mm256_movemask_ps(_mm256_cmp_ps::<_CMP_LT_OQ>(self.0, limit.0))) == 0xFF
+    }
+
+    #[inline(always)]
     fn select_less(self, limit: Self, less: Self, otherwise: Self) -> Self {
         Self(avx2!(_mm256_blendv_ps(otherwise.0, less.0, _mm256_cmp_ps::<_CMP_LT_OQ>(self.0, limit.0))))
     }

@@ -124,6 +124,11 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
+    fn all_less(self, limit: Self) -> bool {
+        avx512!(_mm512_cmplt_ps_mask(self.0, limit.0)) == u16::MAX
+    }
+
+    #[inline(always)]
     fn select_less(self, limit: Self, less: Self, otherwise: Self) -> Self {
         Self(avx512!(_mm512_mask_blend_ps(_mm512_cmplt_ps_mask(self.0, limit.0), otherwise.0, less.0)))
     }

@@ -62,6 +62,14 @@ pub(crate) trait Lanes:
     /// In each lane, `if self < limit { less } else { otherwise }`.
     fn select_less(self, limit: Self, less: Self, otherwise: Self) -> Self;
 
+    #[inline(always)]
+    fn min(self, other: Self) -> Self {
+        self.select_less(other, self, other)
+    }
+
+    /// Whether `self < limit` in every lane.
+    fn all_less(self, limit: Self) -> bool;
+
     /// The quad whose first lane has this index.
     #[inline(always)]
     fn quad(self, first_lane: usize) -> Vec4 {

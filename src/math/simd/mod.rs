@@ -12,7 +12,7 @@ pub(crate) mod wide;
 use glam::Vec4;
 
 pub(crate) use self::lanes::{Kernel, Lanes, MAX_LANES};
-pub(crate) use self::memory::{AlignedScratch, prefetch};
+pub(crate) use self::memory::{AlignedFloats, finish_streaming, prefetch, stream};
 
 /// Which instructions posing and skinning use.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -27,6 +27,20 @@ pub enum Simd {
 }
 
 impl Simd {
+    /// The number of lanes that [`run`](Self::run) gives a kernel.
+    pub(crate) fn width(self) -> usize {
+        struct Measure<'a>(&'a mut usize);
+
+        impl Kernel for Measure<'_> {
+            fn run<L: Lanes>(self) {
+                *self.0 = L::WIDTH;
+            }
+        }
+        let mut width = 0;
+        self.run(Measure(&mut width));
+        width
+    }
+
     pub(crate) fn run(self, kernel: impl Kernel) {
         #[cfg(target_arch = "x86_64")]
         if self == Self::Best && is_x86_feature_detected!("avx512f") {

@@ -43,6 +43,11 @@ impl Lanes for Vec4 {
     }
 
     #[inline(always)]
+    fn all_less(self, limit: Self) -> bool {
+        self.cmplt(limit).all()
+    }
+
+    #[inline(always)]
     fn select_less(self, limit: Self, less: Self, otherwise: Self) -> Self {
         Vec4::select(self.cmplt(limit), less, otherwise)
     }

@@ -46,9 +46,27 @@ pub(crate) fn cross<L: Lanes>([ax, ay, az]: [L; 3], [bx, by, bz]: [L; 3]) -> [L;
     [ay.mul_sub(bz, az * by), az.mul_sub(bx, ax * bz), ax.mul_sub(by, ay * bx)]
 }
 
+/// The cross product of the first two, plus the third.
+#[inline(always)]
+pub(crate) fn cross_add<L: Lanes>([ax, ay, az]: [L; 3], [bx, by, bz]: [L; 3], [x, y, z]: [L; 3]) -> [L; 3] {
+    [
+        ay.mul_add(bz, az.neg_mul_add(by, x)),
+        az.mul_add(bx, ax.neg_mul_add(bz, y)),
+        ax.mul_add(by, ay.neg_mul_add(bx, z)),
+    ]
+}
+
 #[inline(always)]
 pub(crate) fn scaled<L: Lanes>([x, y, z, w]: [L; 4], factor: L) -> [L; 4] {
     [x * factor, y * factor, z * factor, w * factor]
+}
+
+#[inline(always)]
+pub(crate) fn lerp<L: Lanes>(mut from: [L; 4], to: [L; 4], t: L) -> [L; 4] {
+    for index in 0..4 {
+        from[index] = (to[index] - from[index]).mul_add(t, from[index]);
+    }
+    from
 }
 
 #[inline(always)]

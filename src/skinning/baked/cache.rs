@@ -7,6 +7,7 @@ use super::error_metric::ErrorMetric;
 use super::layout::Layout;
 use super::masks::Masks;
 use super::table::Table;
+use super::traversal::Traversal;
 use crate::animation::Clip;
 use crate::model::{Model, Slot};
 
@@ -21,6 +22,8 @@ const LONG_CLIP_KEYS: usize = 4096;
 pub(super) struct TableCache {
     pub model: Arc<Model>,
     pub layout: Layout,
+    /// For any pose.
+    pub traversal: Traversal,
     pub rest: Table,
     pub masks: Masks,
     /// One for each clip. It holds none if the clip is too large.
@@ -44,6 +47,7 @@ impl TableCache {
         let is_long = model.clips().iter().map(is_long).collect();
         Self {
             model: model.clone(),
+            traversal: Traversal::new(&layout, &[], |_| false),
             masks: Masks::new(model, &layout),
             layout,
             rest,

@@ -3,6 +3,7 @@
 use glam::Vec4;
 
 use super::cache::TableCache;
+use super::traversal::Traversal;
 use crate::animation::{Player, Pose};
 use crate::math::simd::{Lanes, MAX_LANES, wide};
 
@@ -20,6 +21,8 @@ pub(super) struct Cursor<'a, L> {
     width: usize,
     /// For each column, whether it is one constant in all lanes. Empty unless they all read one table.
     is_constant: &'a [bool],
+    /// One that suits the poses of all lanes.
+    pub traversal: &'a Traversal,
     /// Broadcast within each quad, since rows are interpolated before they are transposed.
     fractions: [L; 4],
 }
@@ -55,7 +58,8 @@ impl<'a, L: Lanes> Cursor<'a, L> {
         }
         let table = tables.table_if_worthwhile(first_clip, is_crowd).filter(|_| is_one_clip);
         let is_constant = table.map_or(&[][..], |table| &table.is_constant);
-        Self { rows, width, is_constant, fractions: L::load(&fractions).broadcast_in_quads() }
+        let traversal = table.map_or(&tables.traversal, |table| &table.traversal);
+        Self { rows, width, is_constant, traversal, fractions: L::load(&fractions).broadcast_in_quads() }
     }
 }
 

@@ -8,7 +8,7 @@ use super::instance::Instance;
 use super::layout::{ColumnKind, Layout};
 use crate::animation::{LayerMode, Mix, Player};
 use crate::math::simd::wide::{self, Slerp};
-use crate::math::simd::{AlignedScratch, Lanes, MAX_LANES};
+use crate::math::simd::{AlignedFloats, Lanes, MAX_LANES};
 
 /// A batch of instances. Lanes past its end repeat its last instance.
 pub(super) struct Mixer<'a> {
@@ -34,7 +34,7 @@ type Steps<'a> = [Option<Step<'a>>; MAX_LANES];
 impl<'a> Mixer<'a> {
     /// The batch's pose, column by column.
     #[inline(always)]
-    pub fn pose<L: Lanes>(mut self, memory: &mut AlignedScratch) -> &[[L; 4]] {
+    pub fn pose<L: Lanes>(mut self, memory: &mut AlignedFloats) -> &[[L; 4]] {
         let layout = &self.tables.layout;
         let (pose, fading_out) = memory.take(2 * layout.width).split_at_mut(layout.width);
         let instances = self.instances;

@@ -9,6 +9,7 @@ mod layout;
 mod masks;
 mod mixer;
 mod table;
+mod traversal;
 
 use std::sync::Arc;
 
@@ -27,6 +28,9 @@ use crate::model::{Model, Slot};
 
 /// For no more instances than this, a long clip is not worth baking.
 const MAX_FEW_INSTANCES: usize = 8;
+
+/// More bones than this would not stay in the cache until they are read, so they are written past it.
+const MAX_CACHED_BYTES: usize = 16 << 20;
 
 /// Poses many instances of one model, several to a SIMD register and on all cores.
 ///
@@ -126,7 +130,9 @@ impl BakedRig {
         assert_eq!(bones.len(), instances.len() * self.bone_count(), "each instance needs its bones");
         assert_eq!(morph_weights.len(), instances.len() * self.morph_count(), "each instance needs its weights");
         let is_crowd = instances.len() > MAX_FEW_INSTANCES;
-        PosingJob { tables: &self.tables, is_crowd, instances, mixes, bones, morph_weights }.run_in_parallel(self.simd);
+        let streams = size_of_val(bones) > MAX_CACHED_BYTES;
+        PosingJob { tables: &self.tables, is_crowd, streams, instances, mixes, bones, morph_weights }
+            .run_in_parallel(self.simd);
     }
 
     /// One instance, posed in the same way.

@@ -4,6 +4,7 @@ use glam::Vec4;
 
 use super::error_metric::{ErrorMetric, INTERPOLATION_TOLERANCE, ROUNDING_TOLERANCE};
 use super::layout::{ColumnKind, Layout};
+use super::traversal::Traversal;
 use crate::animation::{Clip, Pose, Wrap};
 
 /// Where linear interpolation is furthest off: from a cubic in the middle, and from a slerp on either side.
@@ -20,16 +21,32 @@ pub(crate) struct Table {
     pub times: Vec<f32>,
     /// The rows end to end, each of [`Layout::width`] columns.
     pub rows: Vec<Vec4>,
+    /// On average.
+    rows_per_second: f32,
     /// For each column, whether all rows hold the same in it.
     pub(super) is_constant: Vec<bool>,
+    /// For a batch that reads only this table.
+    pub(super) traversal: Traversal,
 }
 
 impl Table {
+    fn new(layout: &Layout, times: Vec<f32>, rows: Vec<Vec4>) -> Self {
+        let mut is_constant = vec![true; layout.width];
+        for row in rows.chunks(layout.width.max(1)) {
+            for (column, is_constant) in is_constant.iter_mut().enumerate() {
+                *is_constant &= row[column] == rows[column];
+            }
+        }
+        let traversal = Traversal::new(layout, &rows[..layout.width], |column| is_constant[column]);
+        let rows_per_second = (times.len() - 2) as f32 / times[times.len() - 2];
+        Self { times, rows, rows_per_second, is_constant, traversal }
+    }
+
     /// Holds one pose at all times.
     pub(super) fn constant(layout: &Layout, pose: &Pose) -> Self {
         let mut row = vec![Vec4::ZERO; layout.width];
         layout.write_row(pose, &mut row);
-        Self { times: vec![0.0, f32::MAX], rows: row.repeat(2), is_constant: vec![true; layout.width] }
+        Self::new(layout, vec![0.0, f32::MAX], row.repeat(2))
     }
 
     /// Starts from a row at each key, and adds rows between them until `metric` is satisfied.
@@ -70,10 +87,9 @@ impl Table {
         pending.dedup();
 
         let mut last = Row { time: 0.0, columns: sampler.row(0.0) };
-        let mut table = Self { times: Vec::new(), rows: Vec::new(), is_constant: Vec::new() };
-        table.push(&last);
+        let (mut times, mut rows) = (vec![last.time], last.columns.clone());
         while let Some(&time) = pending.last() {
-            if table.times.len() + pending.len() >= max_rows {
+            if times.len() + pending.len() >= max_rows {
                 return None;
             }
             let mut next = Row { time, columns: sampler.row(time) };
@@ -85,59 +101,58 @@ impl Table {
                 pending.push(time);
             } else {
                 pending.pop();
-                table.push(&next);
+                times.push(next.time);
+                rows.extend(&next.columns);
                 last = next;
             }
         }
-        table.push(&Row { time: f32::MAX, ..last });
-        table.rows.shrink_to_fit();
-        table.find_constant_columns(layout, metric);
-        Some(table)
+        times.push(f32::MAX);
+        rows.extend(last.columns);
+        rows.shrink_to_fit();
+        remove_rounding(layout, metric, &mut rows);
+        Some(Self::new(layout, times, rows))
     }
 
     /// The last row that is not after `time`, and how far `time` is on the way to the next.
     #[inline]
     pub fn locate(&self, time: f32) -> (usize, f32) {
-        let row = self.times[1..self.times.len() - 1].partition_point(|&start| start <= time);
+        // Most clips have evenly spaced keys, and need no rows between them.
+        let guess = ((time * self.rows_per_second) as usize).min(self.times.len() - 2);
+        let row = if (self.times[guess]..self.times[guess + 1]).contains(&time) {
+            guess
+        } else {
+            self.times[1..self.times.len() - 1].partition_point(|&start| start <= time)
+        };
         // `max` also turns a NaN time into the clip's start.
         (row, ((time - self.times[row]) / (self.times[row + 1] - self.times[row])).max(0.0))
     }
 
     pub(super) fn bytes(&self) -> usize {
-        size_of_val(&*self.times) + size_of_val(&*self.rows)
+        size_of_val(&*self.times) + size_of_val(&*self.rows) + self.is_constant.len() + self.traversal.bytes()
     }
+}
 
-    /// Exporters often key every channel, with values that differ only by rounding. Such columns are made constant, if
-    /// that moves nothing by more than rounding does, so that posing need not interpolate them.
-    fn find_constant_columns(&mut self, layout: &Layout, metric: &ErrorMetric) {
-        let rows = || self.rows.chunks(layout.width.max(1));
-        let mut ranges = vec![(Vec4::INFINITY, Vec4::NEG_INFINITY); layout.width];
-        for row in rows() {
-            for ((min, max), &value) in ranges.iter_mut().zip(row) {
-                (*min, *max) = (min.min(value), max.max(value));
-            }
+/// Exporters often key every channel, with values that differ only by rounding. Such columns are made constant, if that
+/// moves nothing by more than rounding does, so that posing need not interpolate them.
+fn remove_rounding(layout: &Layout, metric: &ErrorMetric, rows: &mut [Vec4]) {
+    let width = layout.width.max(1);
+    let mut ranges = vec![(Vec4::INFINITY, Vec4::NEG_INFINITY); layout.width];
+    for row in rows.chunks(width) {
+        for ((min, max), &value) in ranges.iter_mut().zip(row) {
+            (*min, *max) = (min.min(value), max.max(value));
         }
-        let constant = |(&(min, max), &kind): (&(Vec4, Vec4), &ColumnKind)| {
-            let middle = min + (max - min) / 2.0;
-            ((max - min).max_element() <= rounding(kind) * middle.abs().max_element()).then_some(middle)
-        };
-        let constants: Vec<Option<Vec4>> = ranges.iter().zip(&layout.kinds).map(constant).collect();
-        let with_constants = |row: &[Vec4]| -> Vec<Vec4> {
-            row.iter().zip(&constants).map(|(&value, constant)| constant.unwrap_or(value)).collect()
-        };
-        if rows().any(|row| metric.exceeds_tolerance(layout, row, &with_constants(row), ROUNDING_TOLERANCE)) {
-            self.is_constant = ranges.iter().map(|(min, max)| min == max).collect();
-            return;
-        }
-        for row in self.rows.chunks_mut(layout.width.max(1)) {
-            row.copy_from_slice(&with_constants(row));
-        }
-        self.is_constant = constants.iter().map(Option::is_some).collect();
     }
-
-    fn push(&mut self, row: &Row) {
-        self.times.push(row.time);
-        self.rows.extend(&row.columns);
+    let constant = |(&(min, max), &kind): (&(Vec4, Vec4), &ColumnKind)| {
+        let middle = min + (max - min) / 2.0;
+        (min != max && (max - min).max_element() <= rounding(kind) * middle.abs().max_element()).then_some(middle)
+    };
+    let constants: Vec<Option<Vec4>> = ranges.iter().zip(&layout.kinds).map(constant).collect();
+    let with_constants = |row: &[Vec4]| -> Vec<Vec4> {
+        row.iter().zip(&constants).map(|(&value, constant)| constant.unwrap_or(value)).collect()
+    };
+    let shows = |row: &[Vec4]| metric.exceeds_tolerance(layout, row, &with_constants(row), ROUNDING_TOLERANCE);
+    if constants.iter().any(Option::is_some) && !rows.chunks(width).any(shows) {
+        rows.chunks_mut(width).for_each(|row| row.copy_from_slice(&with_constants(row)));
     }
 }
 
