@@ -16,7 +16,7 @@ use super::vertex_pool::{VertexPool, compact};
 /// The mean distance between the silhouettes that is allowed, as a share of the error. The furthest is several times that.
 const MEAN_ERROR: f32 = 0.21;
 /// The same for a proxy mesh, whose shading is rougher.
-const MEAN_PROXY_ERROR: f32 = 0.18;
+const MEAN_PROXY_ERROR: f32 = 0.16;
 /// The share of the model's coverage that may be misplaced, however small it is on screen.
 const MAX_MISPLACED: f32 = 0.28;
 /// How far the coverage may be off over all views, and in each of them on average.
