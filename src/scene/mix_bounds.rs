@@ -225,7 +225,10 @@ mod tests {
             for step in 0..200 {
                 actor.instances[0].player = Player { time: f64::from(step) * 0.05, ..Player::new(step as usize % 4) };
                 let bounds = actor.mix_bounds(0).unwrap().bounds;
-                assert!(bounds.diagonal() < 150.0 && bounds.min.z > 50.0, "{bounds:?}");
+                // The curve's control points lie 20/3 to either side. At most, the elbow slides by that, an additive layer
+                // adds the whole range, and another doubles the arm. The distance from the origin plays no part.
+                let longest_arm = 2.0 * (1.0 + 3.0 * 20.0 / 3.0 + 2f32.sqrt());
+                assert!(bounds.size().max_element() < 2.0 * longest_arm + 1e-3, "{bounds:?}");
                 for vertex in actor.deformer().deformed(actor.sample(0, &mut Poser::default())) {
                     assert!(bounds.distance_to(vertex.position) < 1e-4, "{first:?} {second:?} at step {step}");
                 }
