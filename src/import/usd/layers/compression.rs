@@ -36,38 +36,9 @@ impl<'a> Bytes<'a> {
     pub fn lz4(&mut self, max_size: usize, budget: &MemoryBudget) -> Result<Vec<u8>, ReadError> {
         budget.require(max_size, 2)?;
         let size = self.count()?;
-        let mut block = Bytes(self.take(size, 1)?);
-        block.unpack(max_size).ok_or_else(corrupt)
-    }
-
-    fn unpack(&mut self, max_size: usize) -> Option<Vec<u8>> {
-        // Only data of more than 2 GiB has chunks.
-        self.unsigned(1).ok().filter(|&chunks| chunks == 0)?;
-        let mut output = Vec::new();
-        loop {
-            let token = self.unsigned(1).ok()?;
-            let literals = self.extended_length(token >> 4)?;
-            output.extend_from_slice(self.take(literals, 1).ok()?);
-            if self.0.is_empty() {
-                return Some(output).filter(|output| output.len() <= max_size);
-            }
-            let distance = self.unsigned(2).ok().filter(|&distance| distance > 0)?;
-            let start = output.len().checked_sub(distance)?;
-            let end = Some(output.len() + self.extended_length(token & 15)? + 4).filter(|&end| end <= max_size)?;
-            while output.len() < end {
-                output.extend_from_within(start..output.len().min(start + end - output.len()));
-            }
-        }
-    }
-
-    fn extended_length(&mut self, mut length: usize) -> Option<usize> {
-        let mut continues = length == 15;
-        while continues {
-            let byte = self.unsigned(1).ok()?;
-            length += byte;
-            continues = byte == 255;
-        }
-        Some(length)
+        // The first byte counts chunks, which only data of more than 2 GiB has.
+        let [0, block @ ..] = self.take(size, 1)? else { return Err(corrupt()) };
+        lz4_flex::block::decompress(block, max_size).map_err(|_| corrupt())
     }
 
     /// Compressed integers of `size` bytes: the commonest difference between neighbours, two bits for each integer
