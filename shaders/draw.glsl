@@ -2,6 +2,7 @@
 
 layout(push_constant) uniform DrawConstants {
     vec4 tint;
+    uvec3 grid_size; // of a proxy mesh's voxels
     // An instance's data starts at base + instance * stride in the bone buffer.
     uint bone_base;
     uint bone_stride;

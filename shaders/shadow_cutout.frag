@@ -2,6 +2,7 @@
 // Lets the sun through a surface's holes, and through glass.
 
 #include "common.glsl"
+#include "draw.glsl"
 #include "material.glsl"
 #include "voxel.glsl"
 

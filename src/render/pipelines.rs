@@ -60,6 +60,7 @@ shaders! {
     SortDraws = "sort_draws.comp",
     Transparent = "transparent.frag",
     TransparentDistant = "transparent_distant.frag",
+    TransparentProxy = "transparent_proxy.frag",
     UiVertex = "ui.vert",
     UiFragment = "ui.frag",
     Wireframe = "wireframe.frag",

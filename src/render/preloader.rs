@@ -5,10 +5,11 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use glam::UVec2;
 use rayon::prelude::*;
 
 use super::assets::{Assets, EnvironmentMaps, ModelAssets, RigBounds};
-use super::plan::FEW_INSTANCES;
+use super::plan::{ActorPlan, FEW_INSTANCES};
 use super::workers::{Task, Workers};
 use crate::gpu::{Device, Result, Uploader};
 use crate::scene::{Actor, Environment, Scene};
@@ -20,6 +21,7 @@ const MAX_WAIT: Duration = Duration::from_millis(15);
 pub struct Preloader {
     uploads: Option<Task<Result<Uploads>>>,
     clips: Option<Task<()>>,
+    bounds: Option<Task<()>>,
 }
 
 struct Uploads {
@@ -54,7 +56,8 @@ impl Preloader {
                 return true;
             }
             let (device, environment) = (device.clone(), lacks_maps.then(|| environment.clone()));
-            self.uploads = Some(workers.start_urgent(move || upload(&device, &actors, environment)));
+            let kept = assets.texture_sizes_for(&scene.actors);
+            self.uploads = Some(workers.start_urgent(move || upload(&device, &actors, kept, environment)));
         }
     }
 
@@ -74,6 +77,19 @@ impl Preloader {
         }
         true
     }
+
+    /// Starts on the bounds that the plans went without. They change no pixel, so no frame waits for them.
+    pub fn measure_clips(&mut self, workers: &Workers, plans: &[ActorPlan], assets: &Assets) {
+        self.bounds.take_if(|task| task.is_over());
+        let mut work = Vec::new();
+        for (index, plan) in plans.iter().enumerate() {
+            work.extend(plan.unmeasured.iter().map(|&clip| (assets.of(index).1.bounds.clone(), clip)));
+        }
+        if self.bounds.is_none() && !work.is_empty() {
+            self.bounds =
+                Some(workers.start(|| work.into_par_iter().for_each(|(bounds, clip)| _ = bounds.of_clip(clip))));
+        }
+    }
 }
 
 impl Drop for Preloader {
@@ -83,15 +99,23 @@ impl Drop for Preloader {
     }
 }
 
-/// `environment` is there if maps are wanted, which they are for no environment too.
-fn upload(device: &Arc<Device>, actors: &[Actor], environment: Option<Option<Environment>>) -> Result<Uploads> {
+/// `environment` is there if maps are wanted, which they are for no environment too. `sizes` are those of the
+/// textures that stay on the device, with which the new ones share its memory.
+fn upload(
+    device: &Arc<Device>,
+    actors: &[Actor],
+    mut sizes: Vec<UVec2>,
+    environment: Option<Option<Environment>>,
+) -> Result<Uploads> {
     let uploader = Uploader::new(device)?;
     let mut models: Vec<ModelAssets> = Vec::new();
     for actor in actors {
         if !models.iter().any(|model| model.is_compatible_with(actor)) {
-            models.push(ModelAssets::preloaded(&uploader, actor)?);
+            models.push(ModelAssets::new(&uploader, actor)?);
         }
     }
+    sizes.extend(models.iter().flat_map(ModelAssets::texture_sizes));
+    models.iter_mut().try_for_each(|model| model.preload(&uploader, &sizes))?;
     let environment = environment.map(|source| EnvironmentMaps::new(&uploader, source.as_ref())).transpose()?;
     Ok(Uploads { models, environment })
 }

@@ -23,8 +23,8 @@ use crate::gpu::{Area, Device, FRAMES_IN_FLIGHT, Frame, Image, Result, Texel, Up
 use crate::scene::{Actor, Scene};
 
 /// A crowd that the device culls has room for the bones of all its instances, seen or not. Past this much for all
-/// crowds, the host culls.
-const MAX_UNCULLED_BYTES: usize = 2 << 30;
+/// crowds, or an eighth of the device's memory, the host culls.
+const MAX_UNCULLED_BYTES: u64 = 2 << 30;
 /// As many as one dispatch of the culling pass takes on any device.
 const MAX_DEVICE_INSTANCES: usize = 2_000_000;
 
@@ -102,7 +102,8 @@ impl SceneRenderer {
     ) -> Result<()> {
         self.assets.load_textures(&self.uploader).inspect_err(|_| self.plan.actors.clear())?;
         let surveys = self.survey_crowds(&scene.actors, options).inspect_err(|_| self.plan.actors.clear())?;
-        self.plan.update(scene, &self.assets, surveys, options, size);
+        self.plan.update(scene, &self.assets, surveys, options, size, self.workers.waits());
+        self.preloader.measure_clips(&self.workers, &self.plan.actors, &self.assets);
         for (index, plan) in self.plan.actors.iter().enumerate() {
             self.assets.of_mut(index).0.request_levels(&self.workers, plan.batches.iter().map(|batch| batch.level));
         }
@@ -150,14 +151,16 @@ impl SceneRenderer {
     fn survey_crowds(&mut self, actors: &[Actor], options: &RenderOptions) -> Result<Vec<Option<Survey>>> {
         let device = self.uploader.device();
         let (mut surveys, mut bytes) = (Vec::new(), 0);
+        let max_bytes = MAX_UNCULLED_BYTES.min(device.adapter.memory_bytes / 8) as usize;
         for (index, actor) in actors.iter().enumerate() {
             let (model, rig) = self.assets.of_mut(index);
-            let (count, layout) = (actor.instances.len(), BoneLayout::new(actor, model, options.backend));
+            let (count, mut layout) = (actor.instances.len(), BoneLayout::new(actor, model, options.backend));
+            layout.culled_on_device = true;
             let own_bytes = count * layout.stride() * size_of::<Texel>();
             // The host poses the joint overlay and supplied poses, and should do so only for what shows.
             let is_wanted = device.adapter.has_indirect_instances
                 && (FEW_INSTANCES + 1..=MAX_DEVICE_INSTANCES).contains(&count)
-                && bytes + own_bytes <= MAX_UNCULLED_BYTES
+                && bytes + own_bytes <= max_bytes
                 && posing::is_wanted(device, actor, [count, 0], &layout, options)
                 && !actor.shows_joints(options.joints)
                 && actor.follows_players();

@@ -147,6 +147,7 @@ blocks! {
     }
     DrawConstants {
         tint: Vec4,
+        grid_size: UVec3,
         bone_base: u32,
         bone_stride: u32,
         morph_base: u32,
@@ -158,7 +159,7 @@ blocks! {
         first_vertex: u32,
         vertex_count: u32,
         list_base: u32,
-        padding: u32,
+        padding: Vec2,
     }
     PoseConstants {
         first_input: u32,

@@ -113,6 +113,10 @@ impl Workers {
 }
 
 impl<T> Task<T> {
+    pub fn is_over(&self) -> bool {
+        self.shared.0.lock().unwrap_or_else(PoisonError::into_inner).is_some()
+    }
+
     /// Waits for the end of the work, and drops its result on this thread.
     pub fn discard(self) {
         self.result(None);

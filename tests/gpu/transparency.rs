@@ -164,3 +164,20 @@ fn distant_cards_blend_as_near_ones_do() {
         assert!(differing < 50, "{differing} pixels differ");
     });
 }
+
+#[test]
+fn a_distant_card_shows_in_front_of_a_large_one() {
+    let card = |color: Vec3, scale: f32, z: f32, count: usize| {
+        let material = Material { base_color: color.extend(0.95), alpha: AlphaMode::Blend, ..Material::default() };
+        let mut actor = head_on(squares(&[material], 1, &[[255; 4]])).actors.remove(0);
+        actor.set_players(vec![Player::REST; count]);
+        let place = Affine3A::from_translation(Vec3::Z * z) * Affine3A::from_scale(Vec3::splat(scale));
+        actor.instances.iter_mut().for_each(|instance| instance.world_from_model = place);
+        actor
+    };
+    let mut scene = crate::stage::facing(card(Vec3::Z, 1.0, 0.0, 1));
+    scene.actors.push(card(Vec3::X, 0.1, 1.0, 9));
+    let picture = with_renderer(|renderer| renderer.picture(&scene, &options(|_| {}), SMALL).unwrap());
+    let ([red, _, blue, _], beside) = (at(&picture, 0.5, 0.5), at(&picture, 0.2, 0.5));
+    assert!(red > blue && beside[2] > beside[0], "{red}, {blue}, {beside:?}");
+}

@@ -1,6 +1,7 @@
 //! One level of detail on the device.
 
 use ash::vk::BufferUsageFlags;
+use glam::UVec3;
 
 use super::packed_mesh::PackedMesh;
 use crate::gpu::{Buffer, GpuError, Result, Table, Uploader};
@@ -11,6 +12,7 @@ pub struct GpuMesh {
     pub indices: Buffer,
     pub influences: Table,
     pub voxels: Table,
+    pub grid_size: UVec3,
     pub submeshes: Vec<Submesh>,
     /// Whether some vertex has more than four influences.
     pub has_many_influences: bool,
@@ -27,6 +29,7 @@ impl GpuMesh {
             indices: uploader.buffer(&mesh.indices, BufferUsageFlags::INDEX_BUFFER)?,
             influences: uploader.table(&mesh.influences, "the skin weights")?,
             voxels: uploader.table(&mesh.voxels, "the colours of a level of detail")?,
+            grid_size: mesh.grid_size,
             submeshes: mesh.submeshes.clone(),
             has_many_influences: mesh.influences.len() > mesh.vertices.len(),
         })

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use glam::UVec2;
+
 use super::levels::Levels;
 use super::materials::Materials;
 use super::mesh::GpuMesh;
@@ -35,13 +37,15 @@ impl ModelAssets {
         })
     }
 
-    /// As [`new`](Self::new), with its textures and a first mesh on the device already.
-    pub fn preloaded(uploader: &Uploader, actor: &Actor) -> Result<Self> {
-        let (mut assets, model) = (Self::new(uploader, actor)?, actor.lod_source());
-        let sizes: Vec<_> = assets.materials.textures.sizes(model).collect();
-        assets.materials.textures.load(uploader, model, textures::max_side(uploader.device(), &sizes))?;
-        assets.levels.load_first(uploader, &assets.lod_builder)?;
-        Ok(assets)
+    pub fn texture_sizes(&self) -> impl Iterator<Item = UVec2> {
+        self.materials.textures.sizes(self.lod_builder.model())
+    }
+
+    /// Loads a first mesh, and its textures as large as they may be when all of `sizes` must fit.
+    pub fn preload(&mut self, uploader: &Uploader, sizes: &[UVec2]) -> Result<()> {
+        let max_side = textures::max_side(uploader.device(), sizes);
+        self.materials.textures.load(uploader, self.lod_builder.model(), max_side)?;
+        self.levels.load_first(uploader, &self.lod_builder)
     }
 
     pub fn is_compatible_with(&self, actor: &Actor) -> bool {

@@ -1,6 +1,6 @@
 //! Packs a level of detail into the vertices and texels that shaders read.
 
-use glam::Vec4;
+use glam::{UVec3, Vec4};
 
 use crate::gpu::Texel;
 use crate::lod::{LodBuilder, LodMesh, LodVertex, Submesh, Voxel, VoxelGrid};
@@ -15,8 +15,9 @@ pub struct PackedMesh {
     pub influences: Vec<Texel>,
     pub indices: Vec<u32>,
     pub submeshes: Vec<Submesh>,
-    /// The size of the proxy mesh's grid, and then each voxel as `shaders/voxel.glsl` reads it. Empty without one.
+    /// Each voxel of the proxy mesh's grid, as `shaders/voxel.glsl` reads it. Empty without one.
     pub voxels: Vec<Texel>,
+    pub grid_size: UVec3,
 }
 
 impl PackedMesh {
@@ -40,7 +41,8 @@ impl PackedMesh {
             influences.extend(&texels[1..]);
         }
         let voxels = lod.voxels.as_ref().map(pack_voxels).unwrap_or_default();
-        Self { vertices, influences, indices: lod.indices, submeshes: lod.submeshes, voxels }
+        let grid_size = lod.voxels.as_ref().map_or(UVec3::ZERO, |grid| grid.size);
+        Self { vertices, influences, indices: lod.indices, submeshes: lod.submeshes, voxels, grid_size }
     }
 }
 
@@ -72,7 +74,7 @@ fn pack_voxels(grid: &VoxelGrid) -> Vec<Texel> {
         let [metallic, roughness] = [voxel.metallic, voxel.roughness].map(|value| u32::from((value * 65535.0) as u16));
         [u32::from_le_bytes(color), roughness << 16 | metallic, voxel.casts_shadow.into(), 0]
     };
-    std::iter::once(grid.size.extend(0).to_array()).chain(grid.voxels.iter().map(pack)).collect()
+    grid.voxels.iter().map(pack).collect()
 }
 
 /// Each influence as a slot in the high half of a word and a weight in the low. Rounding the running

@@ -4,6 +4,8 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use glam::UVec2;
+
 use super::model::ModelAssets;
 use super::rig::RigAssets;
 use super::textures;
@@ -74,6 +76,12 @@ impl Assets {
         self.models.append(&mut models);
     }
 
+    /// Of the models that it has and `actors` use.
+    pub fn texture_sizes_for(&self, actors: &[Actor]) -> Vec<UVec2> {
+        let used = self.models.iter().filter(|model| actors.iter().any(|actor| model.is_compatible_with(actor)));
+        used.flat_map(ModelAssets::texture_sizes).collect()
+    }
+
     fn is_of(&self, actors: &[Actor]) -> bool {
         let is_current = |(entry, actor): (&Entry, &Actor)| Arc::ptr_eq(&entry.baked_rig, actor.baked_rig());
         self.entries.len() == actors.len() && self.entries.iter().zip(actors).all(is_current)
@@ -84,8 +92,7 @@ impl Assets {
         if self.has_textures {
             return Ok(());
         }
-        let sizes: Vec<_> =
-            self.models.iter().flat_map(|model| model.materials.textures.sizes(model.lod_builder.model())).collect();
+        let sizes: Vec<_> = self.models.iter().flat_map(ModelAssets::texture_sizes).collect();
         let mut max_side = textures::max_side(uploader.device(), &sizes);
         loop {
             let load =

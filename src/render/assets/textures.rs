@@ -30,7 +30,7 @@ impl Textures {
         self.used.iter().flatten().map(|&(index, _)| size_of_image(&model.images()[index]))
     }
 
-    /// Uploads what is missing or of another size. The device must be idle. A model that is only deformed never needs it.
+    /// Uploads what is missing or of another size. A model that is only deformed never needs it.
     pub fn load(&mut self, uploader: &Uploader, model: &Model, max_side: u32) -> Result<()> {
         let white = model::Image { width: 1, height: 1, rgba: vec![255; 4] };
         let source = |key: ImageKey| key.map_or(&white, |(index, _)| &model.images()[index]);

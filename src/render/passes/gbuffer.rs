@@ -5,9 +5,7 @@ use super::mesh_draws::{MeshDraw, mesh_draws};
 use crate::gpu::{Attachment, Depth, Result};
 use crate::render::options::View;
 use crate::render::pipelines::{PipelineDesc, Shader};
-use crate::render::shader_interface::{
-    ENVIRONMENT, EXTENDED, SHOW_WEIGHTS, TOON, TRANSMISSION, VOXEL_SURFACE, feature_if,
-};
+use crate::render::shader_interface::{ENVIRONMENT, EXTENDED, TOON, TRANSMISSION, feature_if};
 
 pub fn record(context: &Context) -> Result<()> {
     let (commands, targets) = (context.commands, context.targets);
@@ -27,8 +25,11 @@ pub fn record(context: &Context) -> Result<()> {
     let color = if context.has_overlay() { Attachment::Clear(gbuffer) } else { Attachment::Overwrite(gbuffer) };
     commands.pass(&[color], Some(Attachment::Clear(depth)), || {
         plain.iter().try_for_each(|draw| {
-            let is_proxy = draw.appearance().0 & (VOXEL_SURFACE | SHOW_WEIGHTS) == VOXEL_SURFACE;
-            draw.record_for_camera(if is_proxy { proxy } else { desc }, reflects, !(EXTENDED | TRANSMISSION) | TOON)
+            draw.record_for_camera(
+                if draw.is_proxy() { proxy } else { desc },
+                reflects,
+                !(EXTENDED | TRANSMISSION) | TOON,
+            )
         })
     })?;
 

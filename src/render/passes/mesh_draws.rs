@@ -13,7 +13,7 @@ use crate::render::pipelines::PipelineDesc;
 use crate::render::plan::Batch;
 use crate::render::shader_interface::{
     DrawConstants, EXTENDED, INDIRECT, MANY_INFLUENCES, MESH_VERTICES, MORPHS, NO_NODE, ONE_SIDED_MIRROR, OUTLINE,
-    SHOW_WEIGHTS, SLOT_BONES, SLOT_INPUT, TINT, TRANSMISSION, feature_if,
+    SHOW_WEIGHTS, SLOT_BONES, SLOT_INPUT, TINT, TRANSMISSION, VOXEL_SURFACE, feature_if,
 };
 
 /// One submesh of one batch, which a pass may draw or pass over.
@@ -70,6 +70,11 @@ impl MeshDraw<'_> {
         std::iter::once(self).chain(outline)
     }
 
+    /// Whether the outputs of `shaders/proxy.vert` are enough to draw it.
+    pub fn is_proxy(&self) -> bool {
+        self.appearance().0 & (VOXEL_SURFACE | SHOW_WEIGHTS) == VOXEL_SURFACE
+    }
+
     pub fn tint(&self) -> Option<Vec4> {
         self.context.draws[self.actor].actor.tint()
     }
@@ -122,6 +127,7 @@ impl MeshDraw<'_> {
             self.context.bind([(SLOT_BONES, Resource::Table(bones.table(chunk)))]);
             let constants = DrawConstants {
                 tint,
+                grid_size: mesh.grid_size,
                 selected_node,
                 cascade: cascade.unwrap_or(0),
                 depth_pull: self.depth_pull,

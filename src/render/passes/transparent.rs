@@ -2,7 +2,7 @@
 //!
 //! Two passes of depth peeling find each pixel's two nearest surfaces, and a third shades every fragment once. So
 //! three surfaces blend exactly, those behind the second are averaged, and the order of the draws plays no part.
-//! A distant instance is drawn only once, straight into that average.
+//! A distant instance is not peeled: it joins the layer that its depth falls in, or the last if there are no others.
 
 use super::context::Context;
 use super::mesh_draws::{MeshDraw, mesh_draws};
@@ -44,18 +44,17 @@ impl<'a> TransparentDraws<'a> {
     pub fn record(&self, context: &Context, images: &TransparencyTargets) -> Result<()> {
         if self.fills_all_layers() {
             peel(context, images, &self.sorted)?;
-            shade_layers(context, images, &self.sorted)?;
-        }
-        if self.distant.is_empty() {
-            return Ok(());
+            return shade_layers(context, images, self.sorted.iter().chain(&self.distant));
         }
         let [_, _, last_layer, _] = &images.layers;
         let lights = context.prepare_shading();
         let desc = additive(Shader::TransparentDistant, last_layer.format, 1);
-        let color = if self.fills_all_layers() { Attachment::Keep(last_layer) } else { Attachment::Clear(last_layer) };
-        context.commands.pass(&[color], Some(Attachment::ReadOnly(&context.targets.depth)), || {
-            self.distant.iter().try_for_each(|draw| draw.record_for_camera(desc, lights, !0))
-        })
+        let proxy = PipelineDesc { vertex: Shader::ProxyVertex, fragment: Some(Shader::TransparentProxy), ..desc };
+        let record = |draw: &MeshDraw| draw.record_for_camera(if draw.is_proxy() { proxy } else { desc }, lights, !0);
+        let depth = Attachment::ReadOnly(&context.targets.depth);
+        context
+            .commands
+            .pass(&[Attachment::Clear(last_layer)], Some(depth), || self.distant.iter().try_for_each(record))
     }
 }
 
@@ -77,7 +76,11 @@ fn peel(context: &Context, images: &TransparencyTargets, draws: &[MeshDraw]) -> 
     Ok(())
 }
 
-fn shade_layers(context: &Context, images: &TransparencyTargets, draws: &[MeshDraw]) -> Result<()> {
+fn shade_layers<'a>(
+    context: &Context,
+    images: &TransparencyTargets,
+    mut draws: impl Iterator<Item = &'a MeshDraw<'a>>,
+) -> Result<()> {
     let (commands, TransparencyTargets { opaque_scene, behind_glass, peeled_depths, layers }) =
         (context.commands, images);
     if let Some(behind_glass) = behind_glass {
@@ -92,7 +95,7 @@ fn shade_layers(context: &Context, images: &TransparencyTargets, draws: &[MeshDr
     let lights = context.prepare_shading();
     let desc = additive(Shader::Transparent, layers[0].format, layers.len());
     commands.pass(&layers.each_ref().map(Attachment::Clear), Some(Attachment::ReadOnly(&context.targets.depth)), || {
-        draws.iter().try_for_each(|draw| draw.record_for_camera(desc, lights, !0))
+        draws.try_for_each(|draw| draw.record_for_camera(desc, lights, !0))
     })
 }
 

@@ -50,6 +50,8 @@ pub struct ActorPlan {
     pub instances: Vec<Instance>,
     /// In the order of `instances`.
     pub supplied: Vec<SuppliedInstance>,
+    /// The clips whose bounds the frame went without.
+    pub unmeasured: Vec<Option<usize>>,
     /// Finest first.
     pub batches: Vec<Batch>,
     /// Whether some instance's transform or supplied pose turns triangles inside out.
@@ -74,6 +76,11 @@ impl ActorPlan {
     pub(super) fn update(&mut self, actor: &Actor, model: &ModelAssets, rig: &RigAssets, culler: &Culler) {
         let (model, bounds) = (&model.lod_builder, &rig.bounds);
         self.on_device = None;
+        self.unmeasured.clear();
+        if actor.instances.len() <= FEW_INSTANCES {
+            let indices = 0..actor.instances.len();
+            self.unmeasured.extend(indices.filter_map(|index| culler.unmeasured_clip(actor, bounds, index)));
+        }
         if actor.instances.len() > FEW_INSTANCES {
             // Each clip is measured here, once, rather than by all cores at a time below.
             for (index, instance) in actor.instances.iter().enumerate() {

@@ -30,6 +30,8 @@ pub(super) struct SortKey {
 
 pub(super) struct Culler<'a> {
     pub cull: bool,
+    /// Otherwise one of few instances counts as in view until its clip has been measured.
+    pub waits: bool,
     pub simplify: bool,
     pub view: &'a CameraView,
     pub frustum: Frustum,
@@ -54,7 +56,7 @@ impl Culler<'_> {
         let world_from_model = &actor.instances[index].world_from_model;
         let estimate = (actor.instances.len() <= FEW_INSTANCES).then(|| actor.instance_bounds(index));
         let (bounds, is_conservative, pose_diagonal) = match estimate {
-            Some(bounds) if self.frustum.intersects(bounds) => {
+            Some(bounds) if self.frustum.intersects(bounds) || self.unmeasured_clip(actor, rig, index).is_some() => {
                 (bounds, false, actor.extent(actor.instances[index].player.clip).pose_size.length())
             }
             _ => {
@@ -84,6 +86,16 @@ impl Culler<'_> {
             cascades,
             distance: distance.to_bits(),
         }
+    }
+
+    /// A clip that the instance could be culled by, if this frame does not wait for it to be measured.
+    pub fn unmeasured_clip(&self, actor: &Actor, rig: &RigBounds, index: usize) -> Option<Option<usize>> {
+        let player = &actor.instances[index].player;
+        let mut clips = std::iter::once(player.clip).chain(player.fade.map(|fade| fade.clip));
+        let is_missed = |&clip: &Option<usize>| {
+            !self.waits && !rig.is_measured(clip) && !self.frustum.intersects(actor.instance_bounds(index))
+        };
+        clips.find(is_missed)
     }
 
     /// The levels that any of the surveyed instances may need.

@@ -37,6 +37,7 @@ pub struct FramePlan {
 
 impl FramePlan {
     /// `size` is the picture's, in pixels. Each actor that has a survey is left to the device to cull.
+    /// A frame that does not `wait` measures no clip.
     pub fn update(
         &mut self,
         scene: &Scene,
@@ -44,6 +45,7 @@ impl FramePlan {
         surveys: Vec<Option<Survey>>,
         options: &RenderOptions,
         size: UVec2,
+        waits: bool,
     ) {
         let aspect = size.x as f32 / size.y as f32;
         self.bounds = scene.bounds();
@@ -60,6 +62,7 @@ impl FramePlan {
         let solid_actors = scene.actors.iter().filter(|actor| actor.tint().is_none());
         let culler = Culler {
             cull: options.culling,
+            waits,
             simplify: options.level_of_detail
                 && lod::levels_pay(solid_actors.map(|actor| (&**actor.lod_source(), actor.instances.len()))),
             view: &self.view,
