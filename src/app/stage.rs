@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use glam::{Quat, UVec2, Vec2, Vec3, Vec3Swizzles};
+use glam::{Affine3A, Quat, UVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::demo_lights::DemoLights;
 use super::error::Result;
@@ -28,6 +28,9 @@ const CROWD_ELEVATIONS: [f32; 2] = [18.0, 31.0];
 /// A turntable frames a prism with this many sides round the scene.
 const TURNTABLE_SIDES: u8 = 24;
 
+/// That of a new instance, until it has a place.
+const UNSEEN_SCALE: Vec3 = Vec3::splat(1e-6);
+
 pub struct Stage {
     pub scene: Scene,
     pub description: SceneDescription,
@@ -36,6 +39,8 @@ pub struct Stage {
     pub period: f64,
     /// Whether the device cannot hold even one instance of each model, so that a window draws only its interface.
     pub exceeds_device: bool,
+    /// Whether a viewer plans the paths of a wandering crowd on another thread.
+    pub plans_in_background: bool,
     /// Whether some models are not at their true size.
     rescaled: bool,
     /// What the key light and the studio are set up for.
@@ -62,6 +67,7 @@ impl Stage {
             description,
             options,
             exceeds_device: false,
+            plans_in_background: false,
             first_view: Camera::default(),
             lights: DemoLights::new(0, Default::default()),
             turntable_angle: Controller::new(one_turn, Wrap::Loop),
@@ -127,13 +133,35 @@ impl Stage {
             for index in actor.instances.len()..count {
                 let player = described(index);
                 let player = Player { speed, wrap, time: player.time + elapsed, ..player };
-                actor.instances.push(Instance { player, ..Instance::default() });
+                actor.instances.push(Instance { player, world_from_model: Affine3A::from_scale(UNSEEN_SCALE) });
                 if !own.layers.is_empty() {
                     actor.set_mix(index, mix_of(index));
                 }
             }
         }
-        self.lay_out();
+        self.request_layout();
+    }
+
+    /// As [`lay_out`](Self::lay_out), unless that is left to the viewer's background.
+    pub fn request_layout(&mut self) {
+        if !(self.plans_in_background && self.description.wander) {
+            self.lay_out();
+        }
+    }
+
+    /// Whether it is to wander, and has no paths for the instances and clips that it has now.
+    pub fn lacks_paths(&self) -> bool {
+        self.description.wander && (self.scene.crowd.is_none() || self.scene.has_outdated_paths())
+    }
+
+    /// Takes over a layout that was made of a copy of the scene. False if it is no longer wanted.
+    pub fn adopt_paths(&mut self, planned: Scene, rescaled: bool) -> bool {
+        let is_adopted = self.lacks_paths() && self.scene.adopt_paths(planned);
+        if is_adopted {
+            self.rescaled = rescaled;
+            self.set_light_count(self.lights.len());
+        }
+        is_adopted
     }
 
     /// Places the instances and the moving lights anew, for the clips that play now.

@@ -109,7 +109,7 @@ impl ApplicationHandler for App {
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        let has_changed = self.viewer.poll_files() | self.viewer.poll_measuring();
+        let has_changed = self.viewer.poll_files() | self.viewer.poll_measuring() | self.viewer.poll_paths();
         // A save that is under way is allowed to finish.
         let should_exit = self.result.is_err() || (self.viewer.wants_quit && !self.viewer.files.is_saving());
         let Some(window) = self.window.as_ref().filter(|_| !should_exit) else { return event_loop.exit() };

@@ -30,6 +30,7 @@ mod measuring;
 mod notices;
 mod overlays;
 mod panels;
+mod path_planning;
 mod picking;
 mod playback;
 mod projection;

@@ -84,7 +84,10 @@ impl Playback {
     /// Moves a wandering crowd to its players' times, on new paths if its clips have changed. A freeze holds it still.
     pub fn place_walkers(&self, stage: &mut Stage) {
         if self.freeze.is_none() {
-            if stage.scene.has_outdated_paths() { stage.lay_out() } else { stage.scene.place_walkers() }
+            if !stage.plans_in_background && stage.scene.has_outdated_paths() {
+                stage.lay_out();
+            }
+            stage.scene.place_walkers();
         }
     }
 

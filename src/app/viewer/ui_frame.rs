@@ -34,6 +34,7 @@ pub fn run(
     }
     viewer.poll_files();
     viewer.poll_measuring();
+    viewer.poll_paths();
     // An open list takes the keys too, so that Esc closes the list and not the window.
     if !context.text_edit_focused() && !egui::Popup::is_any_open(context) && viewer.files.dialog.is_none() {
         for action in shortcuts::take_actions(&mut input.events) {

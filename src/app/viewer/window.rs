@@ -138,7 +138,7 @@ impl ViewerWindow {
             other => other?,
         }
 
-        let is_behind = self.renderer.is_pending() || viewer.measuring.is_busy();
+        let is_behind = self.renderer.is_pending() || viewer.measuring.is_busy() || viewer.path_planning.is_busy();
         let was_behind = viewer.behind_since.is_some();
         viewer.behind_since = is_behind.then(|| viewer.behind_since.unwrap_or(started));
         // One more frame shows the message, or takes it away.

@@ -73,6 +73,36 @@ impl Scene {
     pub fn has_outdated_paths(&self) -> bool {
         self.crowd.as_ref().is_some_and(|crowd| !crowd.is_as_planned(&self.actors))
     }
+
+    /// Its actors with their instances and mixes, to be laid out on another thread.
+    #[cfg(feature = "window")]
+    pub(crate) fn copy_for_layout(&self) -> Self {
+        let copy = |actor: &Actor| {
+            let mut copy = actor.empty_copy();
+            copy.instances.clone_from(&actor.instances);
+            for instance in 0..actor.instances.len() {
+                actor.mix(instance).into_iter().for_each(|mix| copy.set_mix(instance, mix.clone()));
+            }
+            copy
+        };
+        Self { actors: self.actors.iter().map(copy).collect(), ..Self::default() }
+    }
+
+    /// Takes the paths, the places and the ground of such a copy. False if they no longer suit the actors.
+    #[cfg(feature = "window")]
+    pub(crate) fn adopt_paths(&mut self, planned: Self) -> bool {
+        let suits = |crowd: &Crowd| planned.actors.len() == self.actors.len() && crowd.is_as_planned(&self.actors);
+        if !planned.crowd.as_ref().is_some_and(suits) {
+            return false;
+        }
+        for (actor, copy) in self.actors.iter_mut().zip(&planned.actors) {
+            let pairs = actor.instances.iter_mut().zip(&copy.instances);
+            pairs.for_each(|(own, placed)| own.world_from_model = placed.world_from_model);
+        }
+        (self.crowd, self.ground) = (planned.crowd, planned.ground);
+        self.place_walkers();
+        true
+    }
 }
 
 /// Paths cannot be planned by the placeholders of an actor that defers its measuring.

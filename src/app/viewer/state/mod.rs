@@ -24,6 +24,7 @@ use super::measuring::{Measuring, has_placeholders};
 use super::notices::{Notices, Refusal};
 use super::overlays::Overlays;
 use super::panels::Panels;
+use super::path_planning::PathPlanning;
 use super::playback::Playback;
 use super::recovery::RecoveryFolder;
 use super::retargeting::{RetargetCommand, Retargeting, Subject};
@@ -53,6 +54,7 @@ pub struct Viewer {
     pub retargeting: Retargeting,
     pub review: Review,
     pub measuring: Measuring,
+    pub path_planning: PathPlanning,
     pub camera: CameraControl,
     pub notices: Notices,
     pub gizmo: Gizmo,
@@ -89,6 +91,7 @@ impl Viewer {
             retargeting: Retargeting::default(),
             review: Review::default(),
             measuring: Measuring::default(),
+            path_planning: PathPlanning::default(),
             notices: Notices::default(),
             gizmo: Gizmo::default(),
             overlays: Overlays::default(),
@@ -176,7 +179,7 @@ impl Viewer {
             Err(error) => self.notices.error(error),
         }
         if std::mem::take(&mut self.measuring.needs_layout) {
-            self.stage.lay_out();
+            self.stage.request_layout();
         }
         self.camera.frame_measured_clips(&mut self.stage);
         true
@@ -329,7 +332,7 @@ impl Viewer {
         let player = self.selected().player();
         self.stage.set_instance_count(count.clamp(1, MAX_INSTANCES as usize), player.speed, player.wrap);
         self.measuring.needs_layout = has_placeholders(&self.stage.scene);
-        self.camera.frame(&mut self.stage);
+        self.frame_layout();
     }
 
     fn step_instance_count(&mut self, count: usize) {

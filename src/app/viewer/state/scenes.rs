@@ -19,11 +19,34 @@ impl Viewer {
     pub(super) fn toggle_wander(&mut self) {
         self.playback.unfreeze(&mut self.stage.scene);
         self.stage.description.wander ^= true;
-        self.stage.lay_out();
+        self.stage.request_layout();
         if self.camera.axis_view().is_none() {
             self.stage.raise_camera_over_crowd();
         }
+        self.frame_layout();
+    }
+
+    /// Frames the instances now, and again if their paths are still to come.
+    pub(super) fn frame_layout(&mut self) {
         self.camera.frame(&mut self.stage);
+        self.path_planning.needs_framing = self.stage.lacks_paths();
+    }
+
+    /// Keeps a wandering crowd's paths up to date. True if it has new ones. A frozen crowd keeps those that it has.
+    pub fn poll_paths(&mut self) -> bool {
+        self.stage.plans_in_background = self.measuring.in_background;
+        if !self.stage.plans_in_background || self.playback.freeze().is_some() {
+            return false;
+        }
+        let has_new_paths = self.path_planning.poll(&mut self.stage).unwrap_or_else(|error| {
+            self.notices.error(error);
+            self.stage.lay_out();
+            true
+        });
+        if has_new_paths && std::mem::take(&mut self.path_planning.needs_framing) {
+            self.camera.frame(&mut self.stage);
+        }
+        has_new_paths
     }
 
     /// How the device draws stays as it is. So does the camera, if a new version of the file leaves that alone.

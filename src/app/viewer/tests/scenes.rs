@@ -72,6 +72,23 @@ fn a_wandering_crowd_walks_on_through_steps_and_stands_again_when_asked() {
 }
 
 #[test]
+fn paths_that_are_planned_in_the_background_are_those_that_are_waited_for() {
+    let [waited, deferred] = [false, true].map(|in_background| {
+        let mut user = User::new("--clip Walk --instances 4");
+        user.viewer.apply(Action::Playback(PlaybackCommand::Pause));
+        user.viewer.measuring.in_background = in_background;
+        user.viewer.poll_paths();
+        for action in [Action::ToggleWander, Action::SetInstanceCount(9)] {
+            user.viewer.apply(action);
+            assert_eq!(user.viewer.stage.lacks_paths(), in_background);
+            user.until(|user| !user.viewer.stage.lacks_paths());
+        }
+        places(&user)
+    });
+    assert!(farthest(&waited, &deferred) < 1e-4);
+}
+
+#[test]
 fn what_is_saved_opens_as_the_same_picture() {
     let first = User::new("");
     fs::copy("assets/gnome.glb", first.path("gnome.glb")).unwrap();
