@@ -40,6 +40,7 @@ pub use limb_edit::{LimbEdit, move_limb, move_limb_in_pose};
 pub use offset::offset_pose;
 pub use pin::pin_limb;
 pub use range::EditRange;
+pub(crate) use range::TIME_TOLERANCE;
 pub use track_id::TrackId;
 #[cfg(feature = "window")]
-pub(crate) use {range::TIME_TOLERANCE, track_id::morph_track, track_id::node_tracks};
+pub(crate) use track_id::{morph_track, node_tracks};
