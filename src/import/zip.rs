@@ -12,6 +12,8 @@ use crate::model::memory::MemoryBudget;
 pub(super) struct Zip<Bytes: AsRef<[u8]>> {
     zip: ZipSliceArchive<Bytes>,
     /// Each entry's path, as [`normalized`] gives it.
+    pub names: Vec<String>,
+    /// The same in lower case.
     pub paths: Vec<String>,
     entries: Vec<(ZipArchiveEntryWayfinder, CompressionMethod)>,
 }
@@ -20,22 +22,34 @@ impl<Bytes: AsRef<[u8]>> Zip<Bytes> {
     pub fn open(bytes: Bytes) -> Result<Self, ReadError> {
         let fault = |error: rawzip::Error| format!("it is truncated, or no ZIP archive: {error}");
         let zip = ZipArchive::from_slice(bytes).map_err(fault)?;
-        let (mut paths, mut entries) = (Vec::new(), Vec::new());
+        let (mut names, mut entries) = (Vec::new(), Vec::new());
         for record in zip.entries() {
             let record = record.map_err(fault)?;
-            paths.push(normalized(&String::from_utf8_lossy(record.file_path().as_ref())));
+            names.push(normalized(&String::from_utf8_lossy(record.file_path().as_ref())));
             entries.push((record.wayfinder(), record.compression_method()));
         }
-        Ok(Self { zip, paths, entries })
+        let paths = names.iter().map(|name| name.to_lowercase()).collect();
+        Ok(Self { zip, names, paths, entries })
     }
 
-    /// The entry at that path from `folder`, which has its last slash, or else one with that file name.
+    /// As [`entry_at`](Self::entry_at), or else an entry with that file name.
     pub fn find(&self, folder: &str, url: &str) -> Option<usize> {
         let file_name = |path: &str| path.rsplit('/').next().filter(|name| !name.is_empty()).map(String::from);
-        [normalized(url), normalized(&percent_decode_str(url).decode_utf8_lossy())].into_iter().find_map(|wanted| {
-            let exact = self.paths.iter().position(|path| path.strip_prefix(folder) == Some(&wanted));
-            let name = file_name(&wanted)?;
-            exact.or_else(|| self.paths.iter().position(|path| file_name(path).as_ref() == Some(&name)))
+        self.entry_at(folder, url).or_else(|| {
+            spellings(url).into_iter().find_map(|wanted| {
+                let name = file_name(&wanted.to_lowercase())?;
+                self.paths.iter().position(|path| file_name(path).as_ref() == Some(&name))
+            })
+        })
+    }
+
+    /// The entry at that path from `folder`, which is in lower case and has its last slash. Letter case decides only
+    /// between entries that differ in nothing else.
+    pub fn entry_at(&self, folder: &str, url: &str) -> Option<usize> {
+        spellings(url).into_iter().find_map(|wanted| {
+            let path = format!("{folder}{}", wanted.to_lowercase());
+            let entries = (0..self.paths.len()).filter(|&index| self.paths[index] == path);
+            entries.min_by_key(|&index| !self.names[index].ends_with(&wanted))
         })
     }
 
@@ -57,7 +71,12 @@ impl<Bytes: AsRef<[u8]>> Zip<Bytes> {
     }
 }
 
-/// In lower case, with forward slashes.
+/// As it stands, and with its percent signs decoded.
+fn spellings(url: &str) -> [String; 2] {
+    [normalized(url), normalized(&percent_decode_str(url).decode_utf8_lossy())]
+}
+
+/// With forward slashes.
 fn normalized(path: &str) -> String {
-    path.replace('\\', "/").trim_start_matches("./").to_lowercase()
+    path.replace('\\', "/").trim_start_matches("./").into()
 }

@@ -57,10 +57,10 @@ pub(super) fn pixels(RawImage { name, data }: &RawImage) -> Result<Option<Image>
 }
 
 impl Image {
-    /// The memory that [`decode`](Self::decode) takes, by the file's header.
+    /// Its size, and the memory that [`decode`](Self::decode) takes, by the file's header.
     #[cfg(feature = "usd")]
-    pub(crate) fn decoding_bytes(image: &RawImage) -> Option<usize> {
-        header(image).map(|header| header.decoding_bytes)
+    pub(crate) fn size_and_decoding_bytes(image: &RawImage) -> Option<(UVec2, usize)> {
+        header(image).map(|header| (header.size, header.decoding_bytes))
     }
 
     /// The pixels of an image file, if it is one.

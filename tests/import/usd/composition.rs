@@ -126,3 +126,51 @@ fn references_that_multiply_are_refused() {
         double templateStartTime = 0; double templateEndTime = 1e12; double templateStride = 1 } }) {}";
     assert_refused(try_load(&layer("", template)), "value clips");
 }
+
+/// The metadata of a prim that plays the prim at `path` of `clip.usda`.
+fn clips(path: &str, times: &str) -> String {
+    format!(
+        r#"clips = {{ dictionary default = {{
+            asset[] assetPaths = [@./clip.usda@]
+            string primPath = "{path}"
+            double2[] active = [(0, 0)]
+            double2[] times = [{times}]
+        }} }}"#
+    )
+}
+
+#[test]
+fn value_clips_move_what_the_stage_does_not_declare() {
+    let rig = format!("def SkelRoot \"Rig\" ({})", clips("/Rig", "(0, 0), (10, 10)"));
+    let still = edited("formats/arm.usda", &[("def SkelRoot \"Rig\"", &rig), ("quatf[] rotations", "quatf[] other")]);
+    let clip = ("clip.usda", edited("formats/arm.usda", &[]));
+    arm::assert_bends(&layers(&[("root.usda", still.clone()), clip.clone()]), 0, "in the root layer");
+    let referring = |is_instance: bool| {
+        let body = format!("def \"a\" (references = @still.usda@; instanceable = {is_instance}) {{}}");
+        layers(&[("root.usda", layer("timeCodesPerSecond = 10", &body)), ("still.usda", still.clone()), clip.clone()])
+    };
+    arm::assert_bends(&referring(false), 0, "in a reference");
+    assert_says(&referring(true), "an instance does not declare");
+}
+
+#[test]
+fn a_looping_value_clip_jumps_back() {
+    let root = format!(
+        r#"def Mesh "copy" ({}) {{ TRIANGLE
+            double3 xformOp:translate
+            uniform token[] xformOpOrder = ["xformOp:translate"]
+        }}"#,
+        clips("/mesh", "(0, 0), (4, 4), (4, 0), (8, 4)")
+    );
+    let model = layers(&[("root.usda", layer("", &root)), ("clip.usda", sliding())]);
+    for (time, x) in [(3.0, 3.0), (4.0, 0.0), (5.0, 1.0)] {
+        assert_triangles_at(&model, time, &[Vec3::X * x]);
+    }
+}
+
+#[test]
+fn value_clips_overrule_as_many_weaker_samples() {
+    let root = format!("def \"copy\" (references = @slide.usda@\n{}) {{}}", clips("/mesh", "(0, 4), (4, 0)"));
+    let model = layers(&[("root.usda", layer("", &root)), ("slide.usda", sliding()), ("clip.usda", sliding())]);
+    assert_triangles_at(&model, 1.0, &[Vec3::X * 3.0]);
+}

@@ -125,3 +125,30 @@ fn a_confined_model_reads_no_layer_outside_its_folder() {
         assert!(matches!(error.cause, Cause::OutsideFolder(_)), "{error}");
     }
 }
+
+#[test]
+fn only_a_layer_with_an_absolute_path_is_replaced_by_one_of_its_name() {
+    let (scratch, arm) = (Scratch::new(), read("formats/arm.usda"));
+    let beside = scratch.write("arm.usda", &arm);
+    let load_both = |path: &str| {
+        let root = referring_to(path);
+        let packaged = try_package(&[("root.usda", root.as_bytes()), ("arm.usda", &arm)]);
+        [import::load(scratch.write("root.usda", root)), packaged]
+    };
+    for model in load_both("./gone/arm.usda") {
+        assert_refused(model, "a layer was not found");
+    }
+    for model in load_both("Q:/gone/arm.usda") {
+        assert_says(&model.unwrap(), "another of the same name");
+    }
+    let [on_disk, _] = load_both(beside.to_str().unwrap());
+    assert_eq!(codes(&on_disk.unwrap()), []);
+}
+
+#[test]
+fn files_of_a_package_may_differ_only_in_letter_case() {
+    let named = |name: &str| layer("", &format!("def Mesh \"{name}\" {{ TRIANGLE }}"));
+    let root = layer("subLayers = [@Part.usda@, @part.usda@]", "");
+    let model = layers(&[("root.usda", root), ("Part.usda", named("upper")), ("part.usda", named("lower"))]);
+    assert_eq!(model.meshes().len(), 2);
+}

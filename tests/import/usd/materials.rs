@@ -2,7 +2,7 @@
 
 use rigview::glam::{Vec2, Vec4};
 use rigview::import;
-use rigview::model::{AlphaMode, Material, Texture, TextureWrap};
+use rigview::model::{AlphaMode, Code, Material, Texture, TextureWrap};
 
 use super::*;
 
@@ -179,4 +179,59 @@ fn the_strongest_binding_wins() {
         let names = model.meshes().iter().map(|mesh| model.materials()[mesh.material].name.as_str());
         assert_eq!(Vec::from_iter(names), expected, "{on_parent} {on_mesh}");
     }
+}
+
+fn tiled(tiles: [(&str, &[u8]); 2]) -> Model {
+    let text = painted_layer(COLOR, "", "").replace("maps/map.png", "<UDIM>.png");
+    try_package(&[("root.usda", text.as_bytes()), tiles[0], tiles[1]]).unwrap()
+}
+
+#[test]
+fn udim_tiles_have_the_size_of_the_largest() {
+    let model = tiled([("1001.png", &png(&TEXELS[..1])), ("1002.png", &png(&TEXELS))]);
+    assert_eq!(texels(&model, |material| material.base_color_map), [TEXELS[0], TEXELS[0], TEXELS[0], TEXELS[1]]);
+}
+
+#[test]
+fn udim_tiles_shrink_to_fit_the_budget() {
+    // Ten columns and rows of these would take the whole budget.
+    let mut tall = std::io::Cursor::new(Vec::new());
+    image::RgbaImage::new(1, 819).write_to(&mut tall, image::ImageFormat::Png).unwrap();
+    let model = tiled([("1001.png", &png(&[TEXELS[0]; 819])), ("1100.png", tall.get_ref())]);
+    assert_eq!((codes(&model), model.images()[0].width), (vec![Code::ShrunkTextures], 4090));
+}
+
+#[test]
+fn a_missing_texture_gives_its_fallback_and_does_not_glow() {
+    let inputs = format!(
+        "{COLOR}; color3f inputs:emissiveColor.connect = <map.outputs:rgb>
+        float inputs:roughness.connect = <map.outputs:g>; float inputs:opacity.connect = <map.outputs:a>"
+    );
+    let model = try_load(&painted_layer(&inputs, "float4 inputs:fallback = (1, 0.25, 0, 0.5)", "")).unwrap();
+    let material = &model.materials()[0];
+    assert_eq!((material.base_color, material.roughness), (Vec4::new(1.0, 0.25, 0.0, 0.5), 0.25));
+    assert_eq!(codes(&model), [Code::MissingTexture]);
+    assert_eq!(try_load(&painted_layer(&inputs, "", "")).unwrap().materials()[0].emissive, Vec3::ZERO);
+    assert_eq!(painted(&inputs, "", "").materials()[0].emissive, Vec3::ONE);
+}
+
+#[test]
+fn a_missing_primvar_gives_its_fallback() {
+    let reader = r#"def Shader "reader" { uniform token info:id = "UsdPrimvarReader_float3"
+        string inputs:varname = "tint"; float3 inputs:fallback = (1, 0, 0)
+    }"#;
+    let model = painted("color3f inputs:diffuseColor.connect = </paint/reader.outputs:result>", "", reader);
+    assert_eq!(model.meshes()[0].vertices.colors, [Vec4::new(1.0, 0.0, 0.0, 1.0); 3]);
+}
+
+#[test]
+fn a_collection_by_expression_is_a_finding() {
+    let model = stage(
+        r#"def Material "paint" {}
+        def Mesh "mesh" { TRIANGLE
+            uniform pathExpression collection:some:membershipExpression = "/mesh"
+            rel material:binding:collection:some = [</mesh.collection:some>, </paint>]
+        }"#,
+    );
+    assert_says(&model, "membershipExpression");
 }

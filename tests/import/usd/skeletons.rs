@@ -202,3 +202,28 @@ fn faults_of_a_rig_are_findings() {
         assert_says(&edited_arm(&[(old, new)]), words);
     }
 }
+
+#[test]
+fn older_files_give_their_range_as_frames() {
+    let model = edited_arm(&[("startTimeCode = 0", "startFrame = 2"), ("endTimeCode = 10", "endFrame = 7")]);
+    assert_eq!(model.clips()[0].duration, 0.5);
+}
+
+#[test]
+fn a_pose_just_off_the_rest_pose_is_a_clip() {
+    let model = edited_arm(&[("10: [(0.70710678, 0, 0, 0.70710678)],", ""), ("= [(0, 1, 0)]", "= [(0, 1.0005, 0)]")]);
+    assert_eq!(model.clips().len(), 1);
+}
+
+#[test]
+fn dual_quaternions_under_a_non_uniform_scale_are_a_finding() {
+    for (scale, expected) in [("2, 2, 2", vec![]), ("1, 2, 3", vec![Code::UnsupportedFeature])] {
+        let rig = format!(
+            r#"{RIG}
+            uniform token primvars:skel:skinningMethod = "dualQuaternion"
+            float3 xformOp:scale = ({scale})
+            uniform token[] xformOpOrder = ["xformOp:scale"]"#
+        );
+        assert_eq!(codes(&edited_arm(&[(RIG, &rig)])), expected);
+    }
+}

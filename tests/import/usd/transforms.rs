@@ -100,3 +100,43 @@ fn visibility_alone_makes_a_clip() {
     assert_eq!(posed(&model, 0, 1.9), [Vec3::ZERO; 3]);
     assert_triangles_at(&model, 2.0, &[Vec3::ZERO]);
 }
+
+#[test]
+fn a_scope_or_a_prim_without_a_type_does_not_move() {
+    for type_name in ["Scope", ""] {
+        let model = stage(&format!(
+            r#"def {type_name} "group" {{
+                double3 xformOp:translate = (5, 0, 0)
+                uniform token[] xformOpOrder = ["xformOp:translate"]
+                def Mesh "mesh" {{ TRIANGLE }}
+            }}"#
+        ));
+        assert_triangles_at(&model, 0.0, &[Vec3::ZERO]);
+        assert_says(&model, "is ignored");
+    }
+}
+
+#[test]
+fn inactive_instances_are_hidden_and_velocities_are_a_finding() {
+    let instancer = r#"def PointInstancer "many" (inactiveIds = [0, 1]) {
+        rel prototypes = </many/one>
+        int[] protoIndices = [0, 0, 0]
+        point3f[] positions = [(5, 0, 0), (6, 0, 0), (7, 0, 0)]
+        vector3f[] velocities = [(0, 1, 0), (0, 1, 0), (0, 1, 0)]
+        def Mesh "one" { TRIANGLE }
+    }"#;
+    assert_triangles_at(&stage(instancer), 0.0, &[Vec3::X * 7.0]);
+    let root =
+        layer("subLayers = [@many.usda@]", "over \"many\" (delete inactiveIds = [0]\nappend inactiveIds = [2]) {}");
+    let model = layers(&[("root.usda", root), ("many.usda", layer("", instancer))]);
+    assert_triangles_at(&model, 0.0, &[Vec3::X * 5.0]);
+    assert_says(&model, "velocities");
+}
+
+#[test]
+fn a_value_is_held_through_a_blocked_sample() {
+    let model = moved("double xformOp:translateX.timeSamples = { 0: 0, 1: 1, 2: None, 4: 7 }", ".translateX");
+    for (time, x) in [(1.5, 1.0), (3.0, 1.0), (4.0, 7.0)] {
+        assert_triangles_at(&model, time, &[Vec3::new(x, 0.0, 10.0)]);
+    }
+}

@@ -11,6 +11,7 @@ use super::worker::Neighbours;
 use crate::import::faults::Faults;
 use crate::import::zip::Zip;
 use crate::import::{ReadError, source};
+use crate::model::Code;
 use crate::model::memory::MemoryBudget;
 use crate::model::raw::{ImageData, RawImage};
 
@@ -36,6 +37,17 @@ enum Location {
 struct Package {
     name: String,
     zip: Zip<Vec<u8>>,
+}
+
+impl Package {
+    /// The path inside the package; none for a file outside it.
+    fn path_of<'a>(&self, name: &'a str) -> Option<&'a str> {
+        name.strip_prefix(&self.name)?.strip_prefix('/')
+    }
+
+    fn name_of(&self, entry: usize) -> String {
+        format!("{}/{}", self.name, self.zip.names[entry])
+    }
 }
 
 impl Files {
@@ -64,8 +76,10 @@ impl Files {
             if written.ends_with(']') { written.trim_end_matches(']').split('[').collect() } else { vec![written] };
         let mut name = self.find(paths.remove(0), anchor);
         for path in paths {
-            let entry = self.package(&name).ok().and_then(|package| Some((package.zip.find("", path)?, package)));
-            name = entry.map_or_else(|| format!("{name}/{path}"), |(entry, package)| self.add_entry(&package, entry));
+            let inner = format!("{name}/{path}");
+            let package = self.package(&name).ok();
+            let entry = package.and_then(|package| Some((self.entry(&package, &inner, path, anchor)?, package)));
+            name = entry.map_or(inner, |(entry, package)| self.add_entry(&package, entry));
         }
         if !Self::is_package(&name) {
             return name;
@@ -88,13 +102,13 @@ impl Files {
 
     /// The image with its bytes if it is in a package, and otherwise for the importer to find.
     pub fn image(&self, name: &str) -> Result<RawImage, ReadError> {
-        let packaged = self.packages.borrow().values().find_map(|package| {
-            let path = name.strip_prefix(&package.name)?.strip_prefix('/')?;
-            Some((package.clone(), package.zip.find("", path)?))
-        });
+        let packages = self.packages.borrow();
+        let holds = |package: &&Rc<Package>| package.path_of(name).is_some();
+        let innermost = packages.values().filter(holds).max_by_key(|package| package.name.len());
+        let packaged = innermost.and_then(|package| Some((package, self.entry(package, name, name, "")?)));
         Ok(match packaged {
             Some((package, entry)) => RawImage {
-                name: package.zip.paths[entry].clone(),
+                name: package.zip.names[entry].clone(),
                 data: ImageData::Encoded(package.zip.read(entry, &self.budget)?),
             },
             None => RawImage { name: name.into(), data: ImageData::External },
@@ -115,21 +129,42 @@ impl Files {
 
     fn find(&self, written: &str, anchor: &str) -> String {
         let name = join(anchor, written);
-        if let Some(Location::Packaged(package, _)) = self.location(anchor) {
-            let path = name.strip_prefix(&format!("{}/", package.name)).unwrap_or(&name);
-            if let Some(entry) = package.zip.find("", path) {
-                let found = self.add_entry(&package, entry);
-                // A search by file name must not turn a missing layer into the one that names it.
-                return if found == anchor { name } else { found };
-            }
+        if let Some(Location::Packaged(package, _)) = self.location(anchor)
+            && let Some(entry) = self.entry(&package, &name, written, anchor)
+        {
+            return self.add_entry(&package, entry);
         }
         if !is_layer(&name) || self.exists(&name) {
             return name;
         }
-        let found = self.neighbours.find(&name).map(|found| join("", &found));
-        let Some(found) = found.filter(|found| found != anchor) else { return name };
+        let Some((found, is_named)) = self.neighbours.find(&name) else { return name };
+        let found = join("", &found);
+        if found == anchor || !(is_named || self.substitute(written, &found, anchor)) {
+            return name;
+        }
         self.locations.borrow_mut().entry(found.clone()).or_insert(Location::Neighbour);
         found
+    }
+
+    /// The entry that is called `name`, or else one that may stand in for it.
+    fn entry(&self, package: &Package, name: &str, written: &str, anchor: &str) -> Option<usize> {
+        let path = package.path_of(name);
+        path.and_then(|path| package.zip.entry_at("", path)).or_else(|| {
+            let other = package.zip.find("", path.unwrap_or(name))?;
+            self.substitute(written, &package.name_of(other), anchor).then_some(other)
+        })
+    }
+
+    /// Whether `other`, which has the same file name, is taken for a missing file. If so, that is a finding.
+    ///
+    /// Many layers share a name, so only one with a path from another machine is replaced, and never by its own anchor.
+    fn substitute(&self, written: &str, other: &str, anchor: &str) -> bool {
+        let is_taken = other != anchor && (!is_layer(written) || is_absolute(written));
+        if is_taken {
+            let kind = "a file was not found, and another of the same name is used";
+            self.faults.warn(Code::SkippedData, kind, &format!("{other} for {written}"));
+        }
+        is_taken
     }
 
     fn location(&self, name: &str) -> Option<Location> {
@@ -163,7 +198,7 @@ impl Files {
     }
 
     fn add_entry(&self, package: &Rc<Package>, entry: usize) -> String {
-        let name = format!("{}/{}", package.name, package.zip.paths[entry]);
+        let name = package.name_of(entry);
         self.locations.borrow_mut().insert(name.clone(), Location::Packaged(package.clone(), entry));
         name
     }
@@ -177,11 +212,15 @@ fn extension(name: &str) -> String {
     source::extension(Path::new(name))
 }
 
+/// Whether it begins with a slash, a drive or a scheme.
+fn is_absolute(path: &str) -> bool {
+    path.starts_with(['/', '\\']) || path.split(['/', '\\']).next().is_some_and(|first| first.ends_with(':'))
+}
+
 /// `written` from the folder of the file `anchor`, with forward slashes and as few `..` as can be.
 fn join(anchor: &str, written: &str) -> String {
     let written = written.replace('\\', "/");
-    let has_drive_or_scheme = written.split('/').next().is_some_and(|first| first.ends_with(':'));
-    if written.starts_with('/') || has_drive_or_scheme {
+    if is_absolute(&written) {
         return written;
     }
     let mut parts: Vec<&str> = anchor.split('/').collect();

@@ -9,6 +9,7 @@ use openusd::usda::parser::Parser;
 use crate::import::{ReadError, diagnosis, text};
 use crate::model::memory::MemoryBudget;
 
+const LIST_EDITS: [&str; 4] = ["add", "append", "prepend", "delete"];
 const MAX_NESTING: usize = 300;
 /// Roughly what a prim or a property takes once parsed, besides its path and values.
 const SPEC_BYTES: usize = 256;
@@ -98,6 +99,9 @@ impl<'a> Scanner<'a> {
         match token {
             "uint" | "uint64" if after.starts_with("[]") => "int64".into(),
             "pathExpression" => "string".into(),
+            // `openusd` parses no edit of this list, so each becomes a key of its own.
+            _ if LIST_EDITS.contains(&token) && after.trim_start().starts_with("inactiveIds") => "".into(),
+            "inactiveIds" if LIST_EDITS.contains(&self.previous) => format!("{token}:{}", self.previous).into(),
             "-nan" => "nan".into(),
             // A time sample of an asset.
             _ if token.starts_with('@') && self.previous == ":" => format!("{:?}", token.trim_matches('@')).into(),

@@ -2,9 +2,11 @@
 //!
 //! `openusd` recurses deeply, and its resolver cannot borrow a [`Source`].
 
-use std::path::Path;
+use std::path::{Component, Path};
 use std::sync::mpsc;
 use std::thread;
+
+use percent_encoding::percent_decode_str;
 
 use crate::import::{ReadError, Source};
 use crate::model::raw::{ImageData, RawImage};
@@ -30,12 +32,14 @@ pub(in crate::import::usd) fn on_worker<T: Send>(
 }
 
 impl Neighbours {
-    /// The path from the source's folder to the file that `name` means.
-    pub(super) fn find(&self, name: &str) -> Option<String> {
+    /// The path from the source's folder to the file that `name` means, and whether it is where `name` says.
+    pub(super) fn find(&self, name: &str) -> Option<(String, bool)> {
         self.call(name, |source, name| {
             let found = source.find_neighbour(name)?;
             let folder = source.path().parent().unwrap_or(Path::new(""));
-            Some(found.strip_prefix(folder).unwrap_or(&found).to_string_lossy().into_owned())
+            let named = folder.join(name.trim().trim_start_matches("file://"));
+            let path = found.strip_prefix(folder).unwrap_or(&found).to_string_lossy().into_owned();
+            Some((path, plain_parts(&found) == plain_parts(&named)))
         })
     }
 
@@ -58,4 +62,12 @@ impl Neighbours {
         let request: Request = Box::new(move |source| drop(sender.send(task(source, &name))));
         self.0.send(request).ok().and_then(|()| reply.recv().ok()).expect("the caller serves until the worker ends")
     }
+}
+
+/// The parts of a path, whatever their letter case and percent signs.
+fn plain_parts(path: &Path) -> Vec<String> {
+    let parts = path.components().filter(|&part| part != Component::CurDir);
+    parts
+        .map(|part| percent_decode_str(&part.as_os_str().to_string_lossy()).decode_utf8_lossy().to_lowercase())
+        .collect()
 }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use glam::Vec3;
+use openusd::gf::f16;
 
 use super::blend_shapes::BlendShapes;
 use super::hierarchy::Hierarchy;
@@ -60,10 +61,14 @@ pub(super) fn read(
 
 fn holds_rest(channel: &Channel, nodes: &[Node]) -> bool {
     let rest = nodes[channel.target()].transform;
-    let is_near = |value: Vec3, rest: Vec3| value.distance(rest) <= 1e-3 * rest.length() + 1e-5;
+    let is_near = |value: Vec3, rest: Vec3| value.distance(rest) <= 1e-5 * rest.length() + 1e-5;
     match channel {
         Channel::Translation(_, track) => matches!(track.values[..], [only] if is_near(only, rest.translation)),
-        Channel::Scale(_, track) => matches!(track.values[..], [only] if is_near(only, rest.scale)),
+        Channel::Scale(_, track) => {
+            // An animation stores its scales in half precision.
+            let stored = rest.scale.map(|scale| f16::from_f32(scale).to_f32());
+            matches!(track.values[..], [only] if is_near(only, rest.scale) || is_near(only, stored))
+        }
         Channel::Rotation(_, track) => {
             matches!(track.values[..], [only] if (only.inverse() * rest.rotation).xyz().length() < 1e-4)
         }

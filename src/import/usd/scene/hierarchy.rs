@@ -89,7 +89,11 @@ impl<'a> Hierarchy<'a> {
         };
         // Scopes, and cameras or lights that carry nothing, need no node.
         let is_camera_or_light = type_name == "Camera" || type_name.contains("Light");
-        let is_moved = prim.has("xformOpOrder") && !(is_camera_or_light && children.is_empty());
+        let is_transformable = !["", "Scope"].contains(&type_name);
+        if !is_transformable && prim.texts("xformOpOrder").is_some_and(|order| !order.is_empty()) {
+            prim.warn(Code::SkippedData, "the transform of a scope or of a prim without a type is ignored");
+        }
+        let is_moved = is_transformable && prim.has("xformOpOrder") && !(is_camera_or_light && children.is_empty());
         if is_geometry || is_moved || type_name == "Xform" {
             context.node = self.add_prim_node(&prim, parent.node, nodes)?;
         }

@@ -45,7 +45,11 @@ fn binding_on(owner: &Prim, prim: &Prim, purpose: &str) -> Option<Binding> {
         let label = name.strip_prefix("material:binding:collection")?.strip_prefix(purpose)?.strip_prefix(':')?;
         let [collection, material] = (!label.contains(':')).then(|| owner.direct_targets(name))?.try_into().ok()?;
         let (holder, collection) = usd::is_collection_api_path(&collection)?;
-        let members = usd::Collection::new(holder, collection).compute_membership_query(owner.stage.usd());
+        let collection = usd::Collection::new(holder, collection);
+        if collection.has_expression(owner.stage.usd()).unwrap_or_default() {
+            owner.warn(Code::UnsupportedFeature, "a collection's membershipExpression is not evaluated");
+        }
+        let members = collection.compute_membership_query(owner.stage.usd());
         owner.stage.ok(members, owner.path())?.is_path_included(prim.path()).then(|| binding(name, material))
     };
     owner.properties().find_map(through_collection).or_else(|| {

@@ -9,10 +9,10 @@ use openusd::sdf;
 use super::pixels::Remap;
 use super::shader_inputs::{Input, shader_id, vector_input};
 use super::stage::Prim;
-use super::textures::{Images, Sampler, primvar_name};
+use super::textures::{Images, Sampler, load_image, primvar_name};
 use crate::import::ReadError;
 use crate::model::raw::{ImageData, Plane, PlaneSource, RawAsset, RawImage};
-use crate::model::{AlphaMode, Code, Material, MaterialExtensions, Texture};
+use crate::model::{AlphaMode, Code, Image, Material, MaterialExtensions, Texture};
 
 const PLANES: [Plane; 4] = [Plane::Red, Plane::Green, Plane::Blue, Plane::Opacity];
 /// What MaterialX's surfaces and Omniverse's MDL materials call the base colour, maps first.
@@ -24,8 +24,20 @@ const OTHER_BASE_COLORS: [&str; 5] =
 pub(super) struct PrimvarNames {
     /// At most two. An empty name stands for the mesh's main coordinates.
     pub uvs: Vec<String>,
-    pub color: Option<String>,
-    pub opacity: Option<String>,
+    pub color: Option<PrimvarReader>,
+    pub opacity: Option<PrimvarReader>,
+}
+
+pub(super) struct PrimvarReader {
+    pub name: String,
+    /// For a mesh that lacks the primvar.
+    pub fallback: Option<Vec3>,
+}
+
+impl PrimvarReader {
+    fn of(name: &str) -> Self {
+        Self { name: name.into(), fallback: None }
+    }
 }
 
 /// What a mesh decides about its material.
@@ -68,10 +80,10 @@ impl Materials {
             has_color = surface.read(&mut material, &mut extensions)?;
         }
         if !has_color && traits.has_display_color {
-            (material.base_color, primvars.color) = (Vec4::ONE, Some("displayColor".into()));
+            (material.base_color, primvars.color) = (Vec4::ONE, Some(PrimvarReader::of("displayColor")));
         }
         if !has_color && traits.has_display_opacity {
-            (material.alpha, primvars.opacity) = (AlphaMode::Blend, Some("displayOpacity".into()));
+            (material.alpha, primvars.opacity) = (AlphaMode::Blend, Some(PrimvarReader::of("displayOpacity")));
         }
         asset.model.materials.push(material);
         asset.material_extensions.push(extensions);
@@ -99,7 +111,7 @@ fn surface_shader<'a>(material: &Prim<'a>) -> Option<Prim<'a>> {
 enum Term {
     Constant(Vec4),
     Map(Sampler),
-    Primvar(String),
+    Primvar(PrimvarReader),
 }
 
 /// A factor, and the map that multiplies it.
@@ -126,7 +138,12 @@ impl Surface<'_, '_> {
         }
         self.base_color(self.term("diffuseColor").unwrap_or(Term::Constant(Vec4::splat(0.18))), material)?;
         self.opacity(material)?;
-        (material.emissive, material.emissive_map) = self.color(self.term("emissiveColor"), Vec3::ZERO)?;
+        let mut emission = self.term("emissiveColor");
+        if let Some(Term::Map(sampler)) = &mut emission {
+            // Without its map, the whole surface would glow.
+            sampler.fallback.get_or_insert(Vec4::ZERO);
+        }
+        (material.emissive, material.emissive_map) = self.color(emission, Vec3::ZERO)?;
         material.normal_map = self.normal_map()?;
         let (occlusion, occlusion_map) = self.scalar("occlusion", 1.0, 0)?;
         material.occlusion_map = occlusion_map.filter(|_| occlusion > 0.0);
@@ -168,7 +185,8 @@ impl Surface<'_, '_> {
         let term = if is_any(&["UsdUVTexture", "image_", "tiledimage_"]) {
             Sampler::read(source, output).map(Term::Map)
         } else if is_any(&["UsdPrimvarReader", "geompropvalue_"]) {
-            primvar_name(source).map(Term::Primvar)
+            let fallback = vector_input(source, "fallback").map(Vec4::truncate);
+            primvar_name(source).map(|name| Term::Primvar(PrimvarReader { name, fallback }))
         } else {
             source.warn(Code::UnsupportedFeature, "a shader is not evaluated");
             None
@@ -178,8 +196,8 @@ impl Surface<'_, '_> {
 
     fn base_color(&mut self, term: Term, material: &mut Material) -> Result<(), ReadError> {
         let mut color = Vec3::ONE;
-        if let Term::Primvar(name) = term {
-            self.primvars.color = Some(name);
+        if let Term::Primvar(reader) = term {
+            self.primvars.color = Some(reader);
         } else {
             (color, material.base_color_map) = self.color(Some(term), color)?;
         }
@@ -193,8 +211,8 @@ impl Surface<'_, '_> {
         let mode = threshold.map_or(AlphaMode::Blend, AlphaMode::Mask);
         let mut sampler = match self.term("opacity") {
             Some(Term::Map(sampler)) => sampler,
-            Some(Term::Primvar(name)) => {
-                (material.alpha, self.primvars.opacity) = (mode, Some(name));
+            Some(Term::Primvar(reader)) => {
+                (material.alpha, self.primvars.opacity) = (mode, Some(reader));
                 return Ok(());
             }
             Some(Term::Constant(opacity)) if opacity.x < 1.0 => {
@@ -203,6 +221,16 @@ impl Surface<'_, '_> {
             }
             _ => return Ok(()),
         };
+        if let Some((opacity, map)) = self.fallback(&sampler)? {
+            if material.base_color_map.is_none_or(|color| color.image != map.image) {
+                let kind = "an opacity map is missing or unreadable, and its fallback is used";
+                self.shader.stage.files.faults.warn(Code::MissingTexture, kind, &sampler.file);
+            }
+            if opacity.x < 1.0 {
+                (material.alpha, material.base_color.w) = (mode, opacity.x.max(0.0));
+            }
+            return Ok(());
+        }
         let is_own_alpha = sampler.channel == Some(3)
             && sampler.bias.w == 0.0
             && Some(self.texture(&sampler)?) == material.base_color_map;
@@ -216,10 +244,9 @@ impl Surface<'_, '_> {
             (sampler.scale, sampler.bias) = (sampler.scale * STEEP, (sampler.bias - threshold) * STEEP + 1.0);
         }
         let opacity =
-            if is_own_alpha { self.texture(&sampler)? } else { self.remapped(&sampler, self.plane(&sampler))? };
+            if is_own_alpha { Some(self.texture(&sampler)?) } else { self.remapped(&sampler, self.plane(&sampler))? };
         let color = material.base_color_map;
-        (material.alpha, material.base_color_map) =
-            (mode, self.pack(&material.name, [color, color, color, Some(opacity)]));
+        (material.alpha, material.base_color_map) = (mode, self.pack(&material.name, [color, color, color, opacity]));
         Ok(())
     }
 
@@ -229,13 +256,17 @@ impl Surface<'_, '_> {
             Some(Term::Constant(color)) => return Ok((color.truncate(), None)),
             _ => return Ok((default, None)),
         };
+        if let Some((color, map)) = self.fallback(&sampler)? {
+            return Ok((color, Some(map)));
+        }
         let Sampler { scale, bias, channel, .. } = sampler;
         let is_srgb = sampler.is_srgb.unwrap_or(true);
         if is_srgb && channel.is_none() && bias.truncate() == Vec3::ZERO {
             return Ok((scale.truncate(), Some(self.texture(&sampler)?)));
         }
         let channels = channel.map_or([0, 1, 2, 3], |channel| [channel, channel, channel, 3]);
-        Ok((Vec3::ONE, Some(self.remapped(&sampler, Remap { is_srgb, scale, bias, channels, to_srgb: true })?)))
+        let map = self.remapped(&sampler, Remap { is_srgb, scale, bias, channels, to_srgb: true })?;
+        Ok((if map.is_some() { Vec3::ONE } else { default }, map))
     }
 
     /// The map has its value in the channel `wanted`.
@@ -245,6 +276,9 @@ impl Surface<'_, '_> {
             Some(Term::Constant(value)) => return Ok((value.x.clamp(0.0, 1.0), None)),
             _ => return Ok((default, None)),
         };
+        if let Some((value, map)) = self.fallback(&sampler)? {
+            return Ok((value.x.clamp(0.0, 1.0), Some(map)));
+        }
         let channel = sampler.channel.unwrap_or(0);
         let scale = sampler.scale[channel];
         let is_plain = sampler.bias[channel] == 0.0 && (0.0..=1.0).contains(&scale) && sampler.is_srgb != Some(true);
@@ -252,8 +286,8 @@ impl Surface<'_, '_> {
             return Ok((scale, Some(self.texture(&sampler)?)));
         }
         let map = self.remapped(&sampler, self.plane(&sampler))?;
-        let is_missing = self.raw_images[map.image].data == ImageData::External;
-        Ok((if is_missing { default } else { 1.0 }, Some(map)))
+        let is_missing = map.is_none_or(|map| self.raw_images[map.image].data == ImageData::External);
+        Ok((if is_missing { default } else { 1.0 }, map))
     }
 
     fn normal_map(&mut self) -> Result<Option<Texture>, ReadError> {
@@ -264,7 +298,7 @@ impl Surface<'_, '_> {
             return self.texture(&sampler).map(Some);
         }
         let (scale, bias) = (sampler.scale / 2.0, sampler.bias / 2.0 + 0.5);
-        self.remapped(&sampler, Remap { is_srgb: false, scale, bias, channels: [0, 1, 2, 3], to_srgb: false }).map(Some)
+        self.remapped(&sampler, Remap { is_srgb: false, scale, bias, channels: [0, 1, 2, 3], to_srgb: false })
     }
 
     fn unless_primvar(&self, term: Option<Term>) -> Option<Term> {
@@ -298,12 +332,21 @@ impl Surface<'_, '_> {
         Ok(Texture { uv_set, ..self.images.texture(&self.shader.stage.files, sampler, self.raw_images)? })
     }
 
-    fn remapped(&mut self, sampler: &Sampler, remap: Remap) -> Result<Texture, ReadError> {
+    /// None if the image is too large to change.
+    fn remapped(&mut self, sampler: &Sampler, remap: Remap) -> Result<Option<Texture>, ReadError> {
         let texture = self.texture(sampler)?;
-        Ok(Texture {
-            image: self.images.remapped(&self.shader.stage.files, texture.image, remap, self.raw_images)?,
-            ..texture
-        })
+        let image = self.images.remapped(&self.shader.stage.files, texture.image, remap, self.raw_images)?;
+        Ok(image.map(|image| Texture { image, ..texture }))
+    }
+
+    /// The sampler's fallback, if its image is missing or unreadable. The map stays, so that it is reported.
+    fn fallback(&mut self, sampler: &Sampler) -> Result<Option<(Vec3, Texture)>, ReadError> {
+        let Some(value) = sampler.fallback else { return Ok(None) };
+        let texture = self.texture(sampler)?;
+        let image = &mut self.raw_images[texture.image];
+        load_image(&self.shader.stage.files, image)?;
+        let value = sampler.channel.map_or(value.truncate(), |channel| Vec3::splat(value[channel]));
+        Ok(Image::size_and_decoding_bytes(image).is_none().then_some((value, texture)))
     }
 
     /// One map with each channel taken from the same channel of another.

@@ -140,7 +140,10 @@ impl<'a> Attributes<'a> {
             }),
             None => (set == 0).then(main_uvs).flatten(),
         };
-        let [color, opacity] = [&names.color, &names.opacity].map(|name| find(name.as_ref()?));
+        let [color, opacity] = [&names.color, &names.opacity].map(|reader| {
+            let reader = reader.as_ref()?;
+            find(&reader.name).or_else(|| reader.fallback.map(Primvar::constant))
+        });
         Self { normals: surface.normals.as_ref(), uvs: [uvs(0), uvs(1)], color, opacity }
     }
 

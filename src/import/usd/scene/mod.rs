@@ -18,6 +18,7 @@ mod surfaces;
 mod textures;
 mod timeline;
 mod transforms;
+mod value_clips;
 mod values;
 
 use std::rc::Rc;

@@ -40,14 +40,55 @@ impl Remap {
     }
 }
 
-/// None if the image is missing, unreadable or larger than what is left of the budget.
-pub(super) fn decode(files: &Files, image: &RawImage) -> Option<Image> {
-    files.budget.require(Image::decoding_bytes(image)?, 2).ok()?;
-    match &image.data {
-        ImageData::Encoded(bytes) => Image::decode(&image.name, bytes),
-        ImageData::Decoded(pixels) => Some(pixels.clone()),
-        _ => None,
+/// The pixels of an image, shrunk if the budget needs that. None if it is missing or unreadable.
+pub(super) fn copy(files: &Files, image: &RawImage) -> Result<Option<Image>, ReadError> {
+    let (Some((whole, decoding_bytes)), Some(pixels)) = (Image::size_and_decoding_bytes(image), decode(files, image))
+    else {
+        return Ok(None);
+    };
+    let size = reserve_pixels(files, whole, 1, decoding_bytes)?;
+    if size != whole {
+        files.faults.warn(Code::ShrunkTextures, "a texture is shrunk to fit the memory budget", &image.name);
     }
+    Ok(Some(into_image(resized(pixels, size))))
+}
+
+/// None if the image is missing, unreadable or larger than what is left of the budget.
+fn decode(files: &Files, image: &RawImage) -> Option<RgbaImage> {
+    files.budget.require(Image::size_and_decoding_bytes(image)?.1, 1).ok()?;
+    let pixels = match &image.data {
+        ImageData::Encoded(bytes) => Image::decode(&image.name, bytes)?,
+        ImageData::Decoded(pixels) => pixels.clone(),
+        _ => return None,
+    };
+    RgbaImage::from_raw(pixels.width, pixels.height, pixels.rgba)
+}
+
+/// Reserves `count` images, and gives their size. That is halved until they take at most half of what the budget has
+/// left besides `decoding_bytes`, so that later images and meshes still fit.
+fn reserve_pixels(files: &Files, mut size: UVec2, count: u32, decoding_bytes: usize) -> Result<UVec2, ReadError> {
+    let allowed = files.budget.remaining().saturating_sub(decoding_bytes) / 2;
+    let bytes = |size: UVec2| size.x as usize * size.y as usize * count as usize * 4;
+    while bytes(size) > allowed && size != UVec2::ONE {
+        size = (size / 2).max(UVec2::ONE);
+    }
+    files.budget.reserve(bytes(size), 1)?;
+    Ok(size)
+}
+
+fn resized(pixels: RgbaImage, size: UVec2) -> RgbaImage {
+    let own = UVec2::from(pixels.dimensions());
+    if own == size {
+        pixels
+    } else if own.cmpge(size).all() {
+        imageops::thumbnail(&pixels, size.x, size.y)
+    } else {
+        imageops::resize(&pixels, size.x, size.y, imageops::Triangle)
+    }
+}
+
+fn into_image(pixels: RgbaImage) -> Image {
+    Image { width: pixels.width(), height: pixels.height(), rgba: pixels.into_raw() }
 }
 
 /// The tiles of a UDIM set as one image, and how many columns and rows it has.
@@ -64,29 +105,25 @@ pub(super) fn join_tiles(files: &Files, pattern: &str) -> Result<(RawImage, UVec
     if grid == UVec2::ONE {
         return Ok((tiles.pop().map_or(missing, |tile| tile.1), grid));
     }
+    let headers = tiles.iter().filter_map(|tile| Image::size_and_decoding_bytes(&tile.1));
+    let (largest, decoding_bytes) = headers
+        .filter(|header| header.1 <= files.budget.remaining())
+        .fold((UVec2::ONE, 0), |largest, header| (largest.0.max(header.0), header.1.max(largest.1)));
+    let size = reserve_pixels(files, largest.min(MAX_ATLAS_SIDE / grid), grid.element_product(), decoding_bytes)?;
     let mut atlas: Option<RgbaImage> = None;
     for (place, tile) in tiles {
-        let Some(pixels) = decode(files, &tile).and_then(|own| RgbaImage::from_raw(own.width, own.height, own.rgba))
-        else {
+        let Some(pixels) = decode(files, &tile) else {
             files.faults.warn(Code::UnreadableTexture, "a UDIM tile cannot be read", &tile.name);
             continue;
         };
-        let atlas = match &mut atlas {
-            Some(atlas) => atlas,
-            None => {
-                let size = UVec2::from(pixels.dimensions()).min(MAX_ATLAS_SIDE / grid) * grid;
-                files.budget.reserve(size.element_product() as usize, 4)?;
-                atlas.insert(RgbaImage::new(size.x, size.y))
-            }
-        };
-        let size = UVec2::from(atlas.dimensions()) / grid;
         if UVec2::from(pixels.dimensions()).cmpgt(size).any() {
             files.faults.warn(Code::ShrunkTextures, "a UDIM tile is shrunk to fit beside the others", &tile.name);
         }
-        let resized = imageops::resize(&pixels, size.x, size.y, imageops::Triangle);
-        imageops::replace(atlas, &resized, (place.x * size.x).into(), ((grid.y - 1 - place.y) * size.y).into());
+        let atlas = atlas.get_or_insert_with(|| RgbaImage::new(size.x * grid.x, size.y * grid.y));
+        let (left, top) = (place.x * size.x, (grid.y - 1 - place.y) * size.y);
+        imageops::replace(atlas, &resized(pixels, size), left.into(), top.into());
     }
-    let image = atlas.map(|atlas| Image { width: atlas.width(), height: atlas.height(), rgba: atlas.into_raw() });
+    let image = atlas.map(into_image);
     Ok((RawImage { data: image.map_or(ImageData::External, ImageData::Decoded), ..missing }, grid))
 }
 

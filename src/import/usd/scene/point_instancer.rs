@@ -1,5 +1,9 @@
 //! Where a point instancer puts each copy of its prototypes.
 
+use std::collections::BTreeSet;
+
+use openusd::sdf::Value;
+
 use super::stage::Prim;
 use super::values::Numbers;
 use crate::animation::Interpolation;
@@ -26,7 +30,12 @@ pub(super) fn instances<'a>(instancer: &Prim<'a>) -> Result<Vec<Instance<'a>>, M
     let (stage, timeline) = (instancer.stage, instancer.stage.timeline);
     let indices = |name| instancer.numbers(name).unwrap_or_default().indices();
     let (prototype_indices, ids, mut hidden) = (indices("protoIndices"), indices("ids"), indices("invisibleIds"));
+    hidden.extend(inactive_ids(instancer).into_iter().filter_map(|id| usize::try_from(id).ok()));
     hidden.sort_unstable();
+    let is_moving = |name| instancer.samples(name).is_some_and(|samples| !samples.is_zero());
+    if ["velocities", "angularVelocities"].into_iter().any(is_moving) {
+        instancer.warn(Code::UnsupportedFeature, "the velocities of a point instancer are not used");
+    }
     let prototypes = instancer.targets("prototypes").unwrap_or_default();
 
     let orientations = if instancer.has("orientationsf") { "orientationsf" } else { "orientations" };
@@ -61,4 +70,25 @@ pub(super) fn instances<'a>(instancer: &Prim<'a>) -> Result<Vec<Instance<'a>>, M
         Some(Instance { prototype: prototype?, keys })
     };
     Ok(shown.filter_map(instance).collect())
+}
+
+/// Each layer may state the list or edit it. The edits of a text layer have been respelled as keys of their own.
+fn inactive_ids(instancer: &Prim) -> BTreeSet<i64> {
+    let keys = ["inactiveIds", "inactiveIds:delete", "inactiveIds:add", "inactiveIds:prepend", "inactiveIds:append"];
+    let mut ids = BTreeSet::new();
+    for (key, value) in instancer.opinions(&keys) {
+        match (key, value) {
+            (_, Value::Int64ListOp(edit)) if edit.explicit => ids = edit.explicit_items.into_iter().collect(),
+            (_, Value::Int64ListOp(edit)) => {
+                ids = &ids - &BTreeSet::from_iter(edit.deleted_items);
+                ids.extend([edit.added_items, edit.prepended_items, edit.appended_items].concat());
+            }
+            ("inactiveIds", Value::Int64Vec(list)) => ids = list.into_iter().collect(),
+            ("inactiveIds", _) => ids.clear(),
+            ("inactiveIds:delete", Value::Int64Vec(list)) => ids = &ids - &BTreeSet::from_iter(list),
+            (_, Value::Int64Vec(list)) => ids.extend(list),
+            _ => {}
+        }
+    }
+    ids
 }

@@ -1,5 +1,7 @@
 //! Primvars: values that a mesh has once, or for each face, point or corner.
 
+use glam::Vec3;
+
 use super::stage::Prim;
 use super::values::Numbers;
 use crate::model::Code;
@@ -42,6 +44,10 @@ pub(super) struct Primvar {
 impl Primvar {
     pub fn per_point(values: Numbers) -> Self {
         Self { values, rate: Rate::Point, element_size: 1, indices: None }
+    }
+
+    pub fn constant(value: Vec3) -> Self {
+        Self { rate: Rate::Constant, ..Self::per_point(Numbers::from_vectors(&[value])) }
     }
 
     /// The prim's own, or a constant one of an ancestor. None, with a finding, if it has too few values for `counts`.

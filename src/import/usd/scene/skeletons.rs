@@ -28,6 +28,8 @@ pub(super) struct Skeleton<'a> {
     /// For each joint, where it was when the meshes were bound.
     pub world_from_joint: Vec<DAffine3>,
     pub animation: Option<Prim<'a>>,
+    /// Whether it, or a prim above it, is scaled more along one axis than along another.
+    pub has_non_uniform_scale: bool,
 }
 
 impl<'a> Skeletons<'a> {
@@ -108,7 +110,10 @@ impl<'a> Skeleton<'a> {
         if animation.is_none() && !source.is_empty() {
             prim.warn(Code::SkippedData, "a skeleton names an animation that does not exist");
         }
-        Ok(Self { joints, first_node, world_from_joint, animation })
+        let has_non_uniform_scale = successors(Some(parent), |&node| nodes[node].parent)
+            .map(|node| nodes[node].transform.scale.abs())
+            .any(|scale| scale.max_element() > scale.min_element() * 1.001);
+        Ok(Self { joints, first_node, world_from_joint, animation, has_non_uniform_scale })
     }
 
     /// For a file that holds an animation alone. Its first pose is the rest pose.
@@ -125,7 +130,13 @@ impl<'a> Skeleton<'a> {
         });
         let first_node = nodes.len();
         add_joints(&paths, &parents, rest, ROOT, nodes)?;
-        Ok(Self { joints, first_node, world_from_joint: Vec::new(), animation: Some(animation.clone()) })
+        Ok(Self {
+            joints,
+            first_node,
+            world_from_joint: Vec::new(),
+            animation: Some(animation.clone()),
+            has_non_uniform_scale: false,
+        })
     }
 }
 

@@ -52,6 +52,9 @@ pub(super) fn bind(prim: &Prim, skeleton: &Skeleton, points: &mut RawMesh) -> Re
         prim.inherited(|prim| prim.text("primvars:skel:skinningMethod").or_else(|| prim.text("skel:skinningMethod")));
     if method.is_some_and(|method| method == "dualQuaternion") {
         points.vertices.dual_quaternion_weights = vec![1.0; count];
+        if skeleton.has_non_uniform_scale {
+            prim.warn(Code::UnsupportedFeature, "dual quaternions are only approximate under a non-uniform scale");
+        }
     }
     Ok(())
 }

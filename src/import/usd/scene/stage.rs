@@ -13,6 +13,7 @@ use openusd::sdf::{self, FieldKey, Value};
 use openusd::{pcp, usd};
 
 use super::timeline::Timeline;
+use super::value_clips::{self, ValueClips};
 use super::values::{Numbers, Samples};
 use crate::import::usd::layers::Files;
 use crate::model::{Code, ModelError, limits};
@@ -44,12 +45,19 @@ struct PrimData {
     handle: usd::Prim,
     type_name: String,
     properties: BTreeSet<String>,
+    clips: ValueClips,
     parent: Option<Rc<PrimData>>,
 }
 
 impl Stage {
     pub fn new(usd: usd::Stage, files: Rc<Files>) -> Self {
-        let (start, end, rate) = (usd.start_time_code(), usd.end_time_code(), usd.time_codes_per_second());
+        // Older files give their range as frames.
+        let time = |keys: [&str; 2]| {
+            let stated = keys.into_iter().find_map(|key| Numbers::new(&usd.stage_metadata(key).ok()??));
+            stated.map_or(0.0, |time| time.scalar(0))
+        };
+        let [start, end] = [["startTimeCode", "startFrame"], ["endTimeCode", "endFrame"]].map(time);
+        let rate = usd.time_codes_per_second();
         let mut timeline = Timeline { start, end: Some(end).filter(|&end| end > start), codes_per_second: rate };
         if !(rate > 0.0 && [start, end, rate].iter().all(|number| number.is_finite())) {
             let stated = format!("{start} to {end} at {rate} a second");
@@ -95,7 +103,8 @@ impl Stage {
     fn compose(&self, path: &sdf::Path) -> Option<PrimData> {
         let handle = self.usd.prim(path.clone());
         if path.is_abs_root() {
-            return Some(PrimData { handle, type_name: String::new(), properties: BTreeSet::new(), parent: None });
+            let (type_name, properties, clips) = Default::default();
+            return Some(PrimData { handle, type_name, properties, clips, parent: None });
         }
         self.within(limits::check("or more levels of prims", path.as_str().matches('/').count(), MAX_DEPTH))?;
         let parent = self.prim(&path.parent().filter(|parent| parent.as_str().len() < path.as_str().len())?)?;
@@ -113,11 +122,36 @@ impl Stage {
         if !self.ok(handle.is_valid(), path)? || !self.ok(handle.is_active(), path)? {
             return None;
         }
-        let properties: BTreeSet<String> =
+        let mut properties: BTreeSet<String> =
             self.ok(handle.property_names(), path)?.into_iter().map(Into::into).collect();
         self.within(self.reserve(1, properties.iter().map(|name| size_of::<String>() + name.len()).sum()))?;
-        let type_name = self.ok(handle.type_name(), path)?.unwrap_or_default().into();
-        Some(PrimData { handle, type_name, properties, parent: Some(parent.data) })
+        let type_name: String = self.ok(handle.type_name(), path)?.unwrap_or_default().into();
+        let clips = parent.data.clips.with(&handle);
+        if clips.apply {
+            self.declare_clip_attributes(&handle, &type_name, &mut properties)?;
+        }
+        Some(PrimData { handle, type_name, properties, clips, parent: Some(parent.data) })
+    }
+
+    /// `openusd` looks in value clips only for an attribute that a layer declares, so the root layer in memory does.
+    fn declare_clip_attributes(&self, prim: &usd::Prim, type_name: &str, known: &mut BTreeSet<String>) -> Option<()> {
+        let is_in_instance = self.ok(prim.is_instance_proxy(), prim.path())?;
+        for &(name, value_type) in value_clips::moving_attributes(type_name) {
+            if known.contains(name) {
+                continue;
+            }
+            self.within(self.reserve(1, PRIM_BYTES + prim.path().as_str().len()))?;
+            let declared = if is_in_instance { None } else { prim.create_attribute(name, value_type).ok() };
+            if let Some(attribute) = declared {
+                if self.ok(attribute.time_sample_times(), attribute.path()).is_some_and(|times| !times.is_empty()) {
+                    known.insert(name.into());
+                }
+            } else if ["translations", "rotations", "points", "positions"].contains(&name) {
+                let kind = "value clips are not read for an attribute that an instance does not declare";
+                self.files.faults.warn(Code::UnsupportedFeature, kind, &format!("{}.{name}", prim.path()));
+            }
+        }
+        Some(())
     }
 
     fn within(&self, limit: Result<(), ModelError>) -> Option<()> {
@@ -209,6 +243,21 @@ impl<'a> Prim<'a> {
         self.stage.ok(self.attribute(property)?.get_metadata(key), self.path())?
     }
 
+    /// What each layer says for these keys of the prim's own metadata, weakest layer first.
+    pub fn opinions<'k>(&self, keys: &[&'k str]) -> Vec<(&'k str, Value)> {
+        let specs = self.stage.ok(self.data.handle.prim_stack(), self.path()).unwrap_or_default();
+        let opinion = |layer: &str, path: &sdf::Path, key: &'k str| {
+            let layer = self.stage.usd.layer(layer)?;
+            let value = self.stage.ok(layer.data().try_field(path, key), path)??.into_owned();
+            Some((key, value))
+        };
+        let mut opinions = Vec::new();
+        for (layer, path) in specs.iter().rev() {
+            opinions.extend(keys.iter().filter_map(|&key| opinion(layer, path, key)));
+        }
+        opinions
+    }
+
     /// The time samples in order, with a blocked one as it is; or else the default value, at the start.
     pub fn raw_samples(&self, name: &str) -> Vec<(f64, Value)> {
         let Some(attribute) = self.attribute(name) else { return Vec::new() };
@@ -222,13 +271,24 @@ impl<'a> Prim<'a> {
         samples
     }
 
+    /// Through blocked samples, the value before them is held.
     pub fn samples(&self, name: &str) -> Option<Samples> {
-        let convert = |(time, value): (f64, Value)| {
-            let numbers = Numbers::new(&value)?;
-            self.stage.within(self.stage.reserve(numbers.flat.len() + 8, size_of::<f32>()))?;
-            Some((time, numbers))
-        };
-        Samples::new(self.raw_samples(name).into_iter().filter_map(convert).collect())
+        let mut samples: Vec<(f64, Numbers)> = Vec::new();
+        let mut is_blocked = false;
+        for (time, value) in self.raw_samples(name) {
+            let Some(numbers) = Numbers::new(&value) else {
+                is_blocked = true;
+                continue;
+            };
+            let end = self.stage.timeline.just_before(time);
+            let held = samples.last().filter(|last| is_blocked && last.0 < end).map(|last| (end, last.1.clone()));
+            for sample in held.into_iter().chain([(time, numbers)]) {
+                self.stage.within(self.stage.reserve(sample.1.flat.len() + 8, size_of::<f32>()))?;
+                samples.push(sample);
+            }
+            is_blocked = false;
+        }
+        Samples::new(samples)
     }
 
     /// The value at the start, of an attribute whose animation cannot be played.
@@ -275,19 +335,25 @@ impl<'a> Prim<'a> {
         if times.is_empty() || in_layers.is_some() && self.has_stronger_default(attribute)? {
             return Ok(Vec::from_iter(attribute.get()?.map(|value| (self.stage.timeline.start, value))));
         }
-        if let Some(samples) = in_layers.filter(|samples| samples.len() == times.len()) {
+        if let Some(samples) = in_layers.filter(|samples| !self.data.clips.apply && samples.len() == times.len()) {
             return Ok(samples);
         }
-        let mut samples = Vec::new();
+        let at = |time| attribute.get_at(usd::TimeCode::from(sdf::TimeCode(time)));
+        let mut samples: Vec<(f64, Value)> = Vec::new();
         for time in times {
-            let value =
-                attribute.get_at(usd::TimeCode::from(sdf::TimeCode(time + JUST_AFTER)))?.unwrap_or(Value::ValueBlock);
-            // Clips may repeat one large value any number of times.
-            let size = Numbers::new(&value).map_or(0, |numbers| numbers.flat.len());
-            if self.stage.within(self.stage.reserve(size + 8, size_of::<f32>())).is_none() {
-                break;
+            let value = at(time + JUST_AFTER)?.unwrap_or(Value::ValueBlock);
+            let end = self.stage.timeline.just_before(time);
+            let may_jump = self.data.clips.jump && samples.last().is_some_and(|last| last.0 < end);
+            let before = if may_jump { at(time - JUST_AFTER)? } else { None };
+            let before = before.filter(|before| value_clips::is_jump(before, &value)).map(|before| (end, before));
+            for sample in before.into_iter().chain([(time, value)]) {
+                // Clips may repeat one large value any number of times.
+                let size = Numbers::new(&sample.1).map_or(0, |numbers| numbers.flat.len());
+                if self.stage.within(self.stage.reserve(size + 8, size_of::<f32>())).is_none() {
+                    return Ok(samples);
+                }
+                samples.push(sample);
             }
-            samples.push((time, value));
         }
         Ok(samples)
     }

@@ -11,7 +11,7 @@ use crate::import::ReadError;
 use crate::import::phong::FLIP_V;
 use crate::import::usd::layers::Files;
 use crate::model::raw::{ImageData, RawImage};
-use crate::model::{Code, Texture, TextureWrap};
+use crate::model::{Code, Image, Texture, TextureWrap};
 
 const MAX_TRANSFORMS: usize = 16;
 
@@ -29,6 +29,8 @@ pub(super) struct Sampler {
     pub bias: Vec4,
     /// None if the file does not say.
     pub is_srgb: Option<bool>,
+    /// What it gives without its image, after the scale and bias. None if the file does not say.
+    pub fallback: Option<Vec4>,
 }
 
 impl Sampler {
@@ -42,6 +44,7 @@ impl Sampler {
             scale: Vec4::ONE,
             bias: Vec4::ZERO,
             is_srgb: None,
+            fallback: None,
         }
     }
 
@@ -62,6 +65,7 @@ impl Sampler {
                 .map(|space| space == "sRGB"),
             ..Self::plain(text_input(shader, "file")?)
         };
+        sampler.fallback = vector_input(shader, "fallback").map(|value| value * sampler.scale + sampler.bias);
         let mut input = Input::of(shader, "st").or_else(|| Input::of(shader, "texcoord"));
         for _ in 0..MAX_TRANSFORMS {
             let Some(Input::Output(source, _)) = input else { break };
@@ -91,12 +95,20 @@ pub(super) fn primvar_name(shader: &Prim) -> Option<String> {
     text_input(shader, "varname").or_else(|| text_input(shader, "geomprop"))
 }
 
+/// Reads the bytes of an image that was left for the importer to find.
+pub(super) fn load_image(files: &Files, image: &mut RawImage) -> Result<(), ReadError> {
+    if image.data == ImageData::External {
+        *image = files.read_image(&image.name)?;
+    }
+    Ok(())
+}
+
 /// The indices of the images that have been added to the model.
 #[derive(Default)]
 pub(super) struct Images {
     /// By file, each with its columns and rows of UDIM tiles.
     plain: HashMap<String, (usize, UVec2)>,
-    remapped: HashMap<(usize, String), usize>,
+    remapped: HashMap<(usize, String), Option<usize>>,
 }
 
 impl Images {
@@ -120,28 +132,30 @@ impl Images {
     }
 
     /// The index of a copy of an image, with its texels changed. If it cannot be read, that of the image itself.
+    /// None if it is too large for the budget, since the image as it is would give the wrong values.
     pub fn remapped(
         &mut self,
         files: &Files,
         image: usize,
         remap: Remap,
         images: &mut Vec<RawImage>,
-    ) -> Result<usize, ReadError> {
+    ) -> Result<Option<usize>, ReadError> {
         let key = (image, format!("{remap:?}"));
         if let Some(&known) = self.remapped.get(&key) {
             return Ok(known);
         }
-        if images[image].data == ImageData::External {
-            images[image] = files.read_image(&images[image].name)?;
-        }
-        let mut index = image;
-        if let Some(mut pixels) = pixels::decode(files, &images[image]) {
-            files.budget.reserve(pixels.rgba.len(), 1)?;
+        load_image(files, &mut images[image])?;
+        let name = images[image].name.clone();
+        let mut index = Some(image);
+        if Image::size_and_decoding_bytes(&images[image]).is_some_and(|(_, bytes)| bytes > files.budget.remaining()) {
+            files.faults.warn(Code::UnreadableTexture, "a texture's pixels do not fit the memory budget", &name);
+            index = None;
+        } else if let Some(mut pixels) = pixels::copy(files, &images[image])? {
             remap.apply(&mut pixels);
-            index = images.len();
-            images.push(RawImage { name: images[image].name.clone(), data: ImageData::Decoded(pixels) });
+            index = Some(images.len());
+            images.push(RawImage { name, data: ImageData::Decoded(pixels) });
         } else if images[image].data != ImageData::External {
-            files.faults.warn(Code::SkippedData, "a texture's scale and bias cannot be applied", &images[image].name);
+            files.faults.warn(Code::SkippedData, "a texture's scale and bias cannot be applied", &name);
         }
         self.remapped.insert(key, index);
         Ok(index)

@@ -17,6 +17,12 @@ impl Timeline {
         self.start + f64::from(seconds) * self.codes_per_second
     }
 
+    /// The time code of the key that ends a motion, which jumps at `time`.
+    pub fn just_before(&self, time: f64) -> f64 {
+        const JUMP_SECONDS: f64 = 1e-4;
+        time - JUMP_SECONDS * self.codes_per_second
+    }
+
     pub fn duration(&self) -> Option<f32> {
         self.end.map(|end| self.seconds(end))
     }

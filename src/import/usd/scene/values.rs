@@ -119,6 +119,10 @@ impl Samples {
         self.0.len() > 1
     }
 
+    pub fn is_zero(&self) -> bool {
+        self.0.iter().flat_map(|sample| &sample.1.flat).all(|&number| number == 0.0)
+    }
+
     /// Empty if the value is constant.
     pub fn times(&self) -> impl Iterator<Item = f64> {
         self.0.iter().map(|sample| sample.0).filter(|_| self.is_animated())
