@@ -123,6 +123,9 @@ impl MotionArgs {
     fn overrule(&self, settings: &mut Settings) {
         self.import.overrule(settings);
         settings.description.clip = self.clip_choice();
+        if settings.description.clip == ClipChoice::Rest {
+            settings.description.models.iter_mut().for_each(|model| model.layers.clear());
+        }
         settings.description.time = self.time.unwrap_or(settings.description.time);
         settings.method = self.skinning.map_or(settings.method, Into::into);
         settings.cage = self.cage.clone().or(settings.cage.take());

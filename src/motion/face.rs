@@ -42,10 +42,11 @@ impl FaceRetargeter {
         let is_keyed = |node: usize| tracks().any(|tracks| tracks.node.index() == node);
         let mut face = Self::default();
         for (name, node) in &source.vrm().expression_nodes {
-            match find_expression(target.model, name) {
-                Some(morph) => face.expressions.push((*node, morph)),
-                None if is_keyed(*node) => face.lost_expressions.push(name.clone()),
-                None => {}
+            let morph = find_expression(target.model, name);
+            face.expressions.extend(morph.map(|morph| (*node, morph)));
+            let shows = target.model.expressions().iter().any(|own| Some(own.morph) == morph && !own.binds.is_empty());
+            if !shows && is_keyed(*node) {
+                face.lost_expressions.push(name.clone());
             }
         }
         face.gaze = source.vrm().gaze_node.and_then(|node| Gaze::new(node, target));

@@ -76,8 +76,10 @@ impl Footings {
         let first_size = sizes().next().unwrap_or(1.0);
         // Places are given for the models at their own sizes, and for a floor at zero.
         let has_places = actors.iter().zip(placements).any(|(actor, own)| own.free(actor) < actor.instances.len());
-        let resized =
-            !has_places && sizes().fold(0.0, f32::max) > MAX_SIZE_RATIO * sizes().fold(f32::INFINITY, f32::min);
+        let has_scales = placements.iter().any(|placement| placement.scale != 1.0);
+        let resized = !has_places
+            && !has_scales
+            && sizes().fold(0.0, f32::max) > MAX_SIZE_RATIO * sizes().fold(f32::INFINITY, f32::min);
         for footing in each.iter_mut().filter(|footing| resized && footing.pose_size != Vec3::ZERO) {
             footing.scale *= first_size / size(footing);
         }

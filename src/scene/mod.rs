@@ -137,7 +137,7 @@ impl Scene {
     /// Moves the camera, without turning it, until all instances fill a picture of this shape. A large wandering crowd
     /// runs over its edges.
     pub fn frame(&mut self, aspect: f32) {
-        let points: Vec<Vec3> = match &self.crowd {
+        let points: Vec<Vec3> = match self.crowd.as_ref().filter(|crowd| !crowd.framing_points().is_empty()) {
             Some(crowd) => crowd.framing_points().to_vec(),
             None => self.actors.iter().flat_map(Actor::framing_points).collect(),
         };

@@ -49,6 +49,19 @@ fn a_file_says_what_options_do_and_options_overrule_it() {
 }
 
 #[test]
+fn rest_overrules_layers_and_a_wandering_scene_of_fixed_places_is_framed() {
+    let sandbox = Sandbox::new();
+    let model = "[[model]]\nfile = 'bee.glb'\n[[model.instance]]\nposition = [0, 0, 0]\n";
+    fs::write(sandbox.path("plain.toml"), format!("version = 1\n{model}")).unwrap();
+    fs::write(sandbox.path("layer.toml"), format!("version = 1\n{model}[[model.layer]]\nclip = 'Fly'")).unwrap();
+    let picture = |args: &str| sandbox.picture(&format!("{args} --rest --no-background --view albedo {QUICK}"));
+    let plain = picture("plain.toml");
+    assert_eq!(differing(&plain, &picture("layer.toml"), 0), 0);
+    let [standing, wandering] = [plain, picture("plain.toml --wander")].map(|picture| crate::pixels::cover(&picture));
+    assert!((0.7..1.4).contains(&(wandering / standing)), "{wandering} against {standing}");
+}
+
+#[test]
 fn a_mistake_is_named_with_its_line() {
     let sandbox = Sandbox::new();
     fs::write(sandbox.path("broken.glb"), "glTF").unwrap();

@@ -78,6 +78,8 @@ pub struct Files {
     options: LoadOptions,
     /// What the models were opened with. The stage and `options` have what has been changed since.
     pub settings: Settings,
+    /// Those of the command line alone, which hold again for models that no scene file names.
+    own_settings: Settings,
     /// The command line, for as long as its files are open. It overrules each version of a scene file.
     args: Option<Box<SceneArgs>>,
     /// Files to open once no job is running.
@@ -99,7 +101,10 @@ impl Files {
         watcher: Option<FileWatcher>,
         recovery_folder: RecoveryFolder,
     ) -> Self {
+        let mut own_settings = Settings::default();
+        args.overrule(&mut own_settings);
         Self {
+            own_settings,
             dialog: None,
             recovery_folder,
             offers: Vec::new(),
@@ -327,6 +332,9 @@ impl Files {
     /// From now on a reload loads `paths`, without the clip files, the props and the cage of the models before.
     pub fn set_paths(&mut self, paths: Vec<PathBuf>) {
         self.paths = paths;
+        let Settings { springs, foot_lock, joint_map, .. } = self.own_settings.clone();
+        (self.settings.springs, self.settings.foot_lock, self.settings.joint_map) = (springs, foot_lock, joint_map);
+        self.options.importer = self.settings.importer(self.options.importer.clone());
         self.options = self.options_for_new_files();
         self.args = None;
     }
@@ -370,6 +378,15 @@ impl Files {
         self.forget_changes_on_disk(documents);
     }
 
+    /// Whether the open scene file names this file, and changes its model with clip tools or props.
+    pub fn scene_changes(&self, path: &Path) -> bool {
+        let has_tools = self.options.clip_changes.args != Default::default();
+        let models = self.options.scene.iter().flat_map(|scene| &scene.models);
+        let changed: Vec<_> =
+            models.filter(|model| has_tools || !model.props.is_empty()).map(|model| model.file.value.clone()).collect();
+        output_path::is_source(path, &changed)
+    }
+
     fn forget_changes_on_disk(&mut self, documents: &Documents) {
         if let Some(watcher) = &mut self.watcher {
             *watcher = FileWatcher::new(documents.source_files());
@@ -393,7 +410,16 @@ impl Files {
 
     fn options_for_new_files(&self) -> LoadOptions {
         let (props, clip_changes) = Default::default();
-        LoadOptions { scene: None, clip_files: Vec::new(), props, cage: None, clip_changes, ..self.options.clone() }
+        let importer = self.options.importer.clone().without_springs(!self.own_settings.springs);
+        LoadOptions {
+            importer,
+            scene: None,
+            clip_files: Vec::new(),
+            props,
+            cage: None,
+            clip_changes,
+            ..self.options.clone()
+        }
     }
 
     fn start_open(&mut self, selected: Selected) {

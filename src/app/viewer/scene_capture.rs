@@ -12,7 +12,7 @@ use crate::app::model_source::{Located, ModelSource, PropSource};
 use crate::app::settings::Settings;
 use crate::app::stage::Stage;
 use crate::model::Model;
-use crate::motion::joint_label;
+use crate::motion::{find_joint, joint_label};
 use crate::render::Weights;
 use crate::scene::{Actor, ClipChoice, LayerDescription, ModelDescription, SceneDescription};
 
@@ -36,6 +36,16 @@ pub fn capture(stage: &Stage, documents: &Documents, files: &Files, selection: S
     description.models = actors.map(|(index, actor)| describe(actor, description.model(index), &description)).collect();
 
     let mut warnings = Vec::new();
+    for (own, actor) in description.models.iter_mut().zip(&stage.scene.actors) {
+        let model = actor.deformer().posed_model();
+        let is_lost = |layer: &mut LayerDescription| {
+            let lacks_joint = layer.joint.as_ref().is_some_and(|joint| find_joint(model, joint).is_err());
+            lacks_joint || model.find_clip(&layer.clip).is_none()
+        };
+        for layer in own.layers.extract_if(.., is_lost) {
+            warnings.push(format!("the layer {:?} is left out, since its clip or joint is gone", layer.clip));
+        }
+    }
     let live = live_mix::shown(documents[selection.actor].mix(), selected.player());
     description.models[selection.actor].layers.extend(live.layers.iter().map(|layer| LayerDescription {
         joint: layer.joint.map(|joint| joint_label(selected.model(), joint)),

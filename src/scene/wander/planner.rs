@@ -66,8 +66,12 @@ pub(super) fn plan(
         spacing.map_or(usual, |spacing| spacing.max(ROOM_FACTORS[0] * usual).min(ROOM_FACTORS[1] * usual)).powi(2)
             * periods(body)
     };
-    let taken = obstacles.iter().map(|obstacle| (2.0 * obstacle.radius).powi(2));
-    let area: f32 = bodies.iter().map(room).chain(taken).sum();
+    let (own_area, taken) =
+        (bodies.iter().map(room).sum::<f32>(), |obstacle: &Obstacle| (2.0 * obstacle.radius).powi(2));
+    // An obstacle takes no room from a field that could not reach it.
+    let reach = 0.5 * (own_area + obstacles.iter().map(taken).sum::<f32>()).sqrt() * tiles.max_element() as f32;
+    let near = obstacles.iter().filter(|obstacle| obstacle.centre.abs().max_element() - obstacle.radius < reach);
+    let area = own_area + near.map(taken).sum::<f32>();
     let side = walkers().map(|body| 2.2 * MIN_LAP * body.turn_radius()).fold(area.sqrt(), f32::max);
     let mut field = Field { side, tiles };
     let mut widenings = 0;

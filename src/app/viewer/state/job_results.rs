@@ -57,6 +57,9 @@ impl Viewer {
                 if !self.documents[saved.actor].mix().is_empty() {
                     summary.push("the layers are not in it until they are baked".into());
                 }
+                if self.files.scene_changes(&saved.path) {
+                    summary.push("save the scene too, or it will add its props and clip tools a second time".into());
+                }
                 self.notices.info(summary.join("; "));
                 if let Some(reason) = saved.then_close {
                     self.apply(Action::Close(reason));
