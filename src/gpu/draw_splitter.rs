@@ -12,7 +12,7 @@ use ash::vk;
 use super::owned::Owned;
 use super::{Commands, Device, Result};
 
-const TRIANGLES_PER_PIECE: u32 = 32_768;
+const TRIANGLES_PER_PIECE: u32 = 16_384;
 /// In one frame. Later draws are left whole.
 const MAX_PIECES: u32 = 1024;
 

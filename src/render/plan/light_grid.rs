@@ -63,24 +63,29 @@ impl LightGrid {
             *cell = [start, start, 0, 0];
             start += count;
         }
-        for &[cell, light] in &self.pairs {
-            let [_, end, ..] = &mut cells[cell as usize];
-            entries[*end as usize - first_entry] = self.entry(cell, &lights[light as usize]);
-            *end += 1;
+        for pairs in self.pairs.chunk_by(|[_, a], [_, b]| a == b) {
+            let entry_in = self.entries_of(&lights[pairs[0][1] as usize]);
+            for &[cell, _] in pairs {
+                let [_, end, ..] = &mut cells[cell as usize];
+                entries[*end as usize - first_entry] = entry_in(cell);
+                *end += 1;
+            }
         }
         self.texels = texels;
     }
 
-    /// One texel, since a software driver pays more for reading a light than for shading with it. It holds the
+    /// For each cell one texel, since a software driver pays more for reading a light than for shading with it. It holds the
     /// light's place as seen from the cell's centre, and as halves its colour and the cell's width in ranges.
-    fn entry(&self, cell: u32, light: &PointLight) -> [u32; 4] {
+    fn entries_of(&self, light: &PointLight) -> impl Fn(u32) -> [u32; 4] {
         let half = |value: f32| f16::from_f32(value).clamp(f16::MIN, f16::MAX);
         let width = half((self.cells_per_metre * light.range).recip());
-        // A light that touches the cell is less than its range and the cell's width away.
-        let offset = (light.position - self.centre(cell)) / (light.range * (1.0 + width.to_f32()));
-        let place = offset.extend(0.0).to_array().map(|share| (share * f32::from(i16::MAX)).round() as i16);
         let [red, green, blue] = light.color.to_array().map(half);
-        bytemuck::cast([place, bytemuck::cast([red, green, blue, width])])
+        // A light that touches the cell is less than its range and the cell's width away.
+        let scale = f32::from(i16::MAX) / (light.range * (1.0 + width.to_f32()));
+        move |cell| {
+            let place = ((light.position - self.centre(cell)) * scale).extend(0.0).round().as_i16vec4().to_array();
+            bytemuck::cast([place, bytemuck::cast([red, green, blue, width])])
+        }
     }
 
     fn centre(&self, cell: u32) -> Vec3 {
@@ -153,7 +158,7 @@ mod tests {
             let [start, end, ..] = grid.texels[cell as usize];
             let list = &grid.texels[start as usize..end as usize];
             for light in lights.iter().filter(|light| light.position.distance(point) < light.range) {
-                assert!(list.contains(&grid.entry(cell, light)), "{light:?} is missing at {point}");
+                assert!(list.contains(&grid.entries_of(light)(cell)), "{light:?} is missing at {point}");
                 reaching += 1;
             }
             listed += list.len();
