@@ -136,6 +136,11 @@ impl Skeleton {
         self.parents[node.index()]
     }
 
+    /// The node, then its parent, and so on up to a root.
+    pub(crate) fn ancestors(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+        std::iter::successors(Some(node), |&node| self.parent(node))
+    }
+
     /// Each node's transform, relative to its parent, when no clip moves it.
     pub fn rest(&self) -> &[Transform] {
         &self.rest

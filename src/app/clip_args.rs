@@ -221,7 +221,7 @@ pub fn layer_notes(model: &Model, mix: &Mix, duration: f32, baked: &Clip) -> Vec
 fn within_mask(model: &Model, layer: &Layer, clip: &Clip) -> Clip {
     let mut masked = clip.clone();
     if let Some(joint) = layer.joint {
-        let ancestors = |node| std::iter::successors(Some(node), |&own| model.skeleton().parent(own));
+        let ancestors = |node| model.skeleton().ancestors(node);
         masked.nodes.retain(|tracks| ancestors(tracks.node).any(|own| own == joint));
     }
     masked

@@ -110,8 +110,7 @@ impl Model {
         if self.attachments.iter().any(|attachment| attachment.node == node) {
             return true;
         }
-        let leads_to =
-            |&joint: &NodeId| std::iter::successors(Some(joint), |&at| self.skeleton.parent(at)).any(|at| at == node);
+        let leads_to = |&joint: &NodeId| self.skeleton.ancestors(joint).any(|at| at == node);
         let mut tracks = self.clips.iter().flat_map(|clip| &clip.nodes).filter(|tracks| tracks.node == node);
         self.own.slots.iter().any(|slot| slot.node == node)
             && self.scale_helper_owner(node).is_none()

@@ -117,7 +117,7 @@ impl<'a> Body<'a> {
 
     /// The node, then its parent, and so on up to a root.
     pub fn ancestors(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
-        std::iter::successors(Some(node), |&node| self.model.skeleton().parent(node))
+        self.model.skeleton().ancestors(node)
     }
 
     /// The hips, or else the mean of the drawn nodes.

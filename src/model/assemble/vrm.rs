@@ -68,7 +68,7 @@ fn is_in_range(vrm: &mut VrmData, node_count: usize, morph_count: usize) -> bool
 
 /// Without the node itself.
 fn ancestors(skeleton: &Skeleton, node: usize) -> impl Iterator<Item = usize> {
-    std::iter::successors(Some(NodeId(node as u32)), |&own| skeleton.parent(own)).skip(1).map(NodeId::index)
+    skeleton.ancestors(NodeId(node as u32)).skip(1).map(NodeId::index)
 }
 
 /// Each constraint after those that turn what it reads, and then those for which there is no such order.

@@ -1,7 +1,5 @@
 //! [`IkChain`], the limb that bends when its hand or foot is moved.
 
-use std::iter::successors;
-
 use glam::{Affine3A, Vec3};
 
 use super::error::EditError;
@@ -47,7 +45,7 @@ impl IkChain {
             return None;
         }
         let Some(humanoid) = humanoid else { return Self::of_branch(model, joint) };
-        let is_under = |bone| ancestors(skeleton, joint).any(|node| Some(node) == humanoid.joint(bone));
+        let is_under = |bone| skeleton.ancestors(joint).any(|node| Some(node) == humanoid.joint(bone));
         if let Some(side) = Side::BOTH.into_iter().find(|&side| is_under(HumanBone::Foot(side))) {
             return Self::leg_with_pelvis(model, humanoid, side);
         }
@@ -115,7 +113,7 @@ impl IkChain {
             skeleton.nodes().any(|node| node != child && skeleton.parent(node) == Some(parent) && carries[node.index()])
         };
 
-        let path: Vec<NodeId> = ancestors(skeleton, end).collect();
+        let path: Vec<NodeId> = skeleton.ancestors(end).collect();
         let length = |pair: &[NodeId]| world[pair[0].index()].translation.distance(world[pair[1].index()].translation);
         let unbranched = path.windows(2).take_while(|pair| !branches(pair[1], pair[0]));
         let mut bones: Vec<_> = unbranched
@@ -132,7 +130,7 @@ impl IkChain {
     fn new(model: &Model, joints: [NodeId; 3], bends_towards: Option<Vec3>) -> Option<Self> {
         let [root, middle, end] = joints;
         let from_root = |node: NodeId| {
-            let mut nodes: Vec<NodeId> = ancestors(model.skeleton(), node).collect();
+            let mut nodes: Vec<NodeId> = model.skeleton().ancestors(node).collect();
             nodes.reverse();
             nodes
         };
@@ -160,7 +158,7 @@ fn find_hinge(model: &Model, joints: [NodeId; 3], bends_towards: Option<Vec3>) -
     // The directions of the two bones in the middle joint's space, and the matrix into that space.
     let bones = |pose: &Pose| {
         let [root, middle, end] = joints.map(|joint| {
-            let locals = ancestors(model.skeleton(), joint).map(|node| pose.locals[node.index()]);
+            let locals = model.skeleton().ancestors(joint).map(|node| pose.locals[node.index()]);
             locals.map(Transform::to_affine).fold(Affine3A::IDENTITY, |below, local| local * below)
         });
         let middle_from_model = middle.inverse();
@@ -184,11 +182,6 @@ fn find_hinge(model: &Model, joints: [NodeId; 3], bends_towards: Option<Vec3>) -
         (_, 1e-4..) => sum.normalize(),
         _ => lower.normalize_or(Vec3::Y).any_orthonormal_vector(),
     }
-}
-
-/// The node, then its parent, and so on.
-fn ancestors(skeleton: &Skeleton, node: NodeId) -> impl Iterator<Item = NodeId> {
-    successors(Some(node), |&node| skeleton.parent(node))
 }
 
 fn world_transforms(skeleton: &Skeleton, pose: &Pose) -> Vec<Affine3A> {

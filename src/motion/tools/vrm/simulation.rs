@@ -62,8 +62,7 @@ impl<'a> Simulation<'a> {
                     spring,
                     joint,
                     rest_tail: rest_tail(model, joint),
-                    anchor: std::iter::successors(Some(node), |&own| skeleton.parent(own))
-                        .find(|own| !swings[own.index()]),
+                    anchor: skeleton.ancestors(node).find(|own| !swings[own.index()]),
                     tails: [Vec3::ZERO; 2],
                     rotation: skeleton.rest()[joint.node].rotation,
                 });
@@ -169,7 +168,7 @@ fn rest_tail(model: &Model, joint: &SpringJoint) -> Vec3 {
     let Some(tail) = joint.tail else {
         return skeleton.rest()[joint.node].translation.normalize_or_zero() * LEAF_LENGTH;
     };
-    let upwards = std::iter::successors(Some(NodeId(tail as u32)), |&own| skeleton.parent(own));
+    let upwards = skeleton.ancestors(NodeId(tail as u32));
     let between = upwards.take_while(|own| own.index() != joint.node);
     between.fold(Vec3::ZERO, |point, own| skeleton.rest()[own.index()].to_affine().transform_point3(point))
 }
