@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use crate::animation::NodeId;
 use crate::message::{json_number as number, printable};
+use crate::motion::listed_up_to;
 
 /// In seconds. Clips whose lengths differ by less are as long.
 const SAME_DURATION: f32 = 0.001;
@@ -163,11 +164,7 @@ impl fmt::Display for Diff {
 fn only_in(names: &[Vec<String>; 2]) -> String {
     let mut text = String::new();
     for (names, side) in names.iter().zip(SIDES).filter(|(names, _)| !names.is_empty()) {
-        let quoted: Vec<String> = names.iter().take(MAX_NAMES).map(|name| format!("{name:?}")).collect();
-        text += &format!("; only in {side}: {}", quoted.join(", "));
-        if names.len() > MAX_NAMES {
-            text += &format!(" and {} more", names.len() - MAX_NAMES);
-        }
+        text += &format!("; only in {side}: {}", listed_up_to(names, MAX_NAMES));
     }
     text
 }

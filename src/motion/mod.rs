@@ -23,41 +23,26 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod add_clips;
-mod baker;
-mod body;
-pub(crate) mod clip_edit;
-mod copy;
+mod contacts;
 pub mod edit;
-mod error;
-mod face;
-mod follower;
-mod frame_grid;
 mod humanoid;
-mod joint_map;
-mod key_edit;
-mod lookup;
-mod paired;
-mod pairing;
-mod retargeter;
+mod names;
+mod retarget;
 mod rig;
-mod strategy;
+mod stance;
 mod tools;
+mod tracks;
 mod trails;
 
-pub use add_clips::add_clips;
-pub(crate) use body::up_axis_of;
-pub use body::{Contact, foot_contacts};
-pub use clip_edit::ClipEdit;
-pub use error::{NoMap, RetargetError};
+pub use contacts::{Contact, foot_contacts};
+pub use edit::{ClipEdit, KeyEdit, KeySpan};
 pub use humanoid::{Humanoid, NotHumanoid};
-pub use joint_map::{JointMap, JointMapError};
-pub use key_edit::{KeyEdit, KeySpan};
-pub(crate) use lookup::first_joint;
-pub use lookup::{NameError, find_joint, find_mesh, joint_label, mesh_label};
-pub(crate) use pairing::match_nodes;
-pub use retargeter::{Pairing, RetargetOptions, Retargeter};
+pub use names::{NameError, find_joint, find_mesh, joint_label, mesh_label};
+pub(crate) use names::{first_joint, listed_up_to, match_nodes};
+pub use retarget::{JointMap, JointMapError, NoMap, Pairing, RetargetError, RetargetOptions, Retargeter, add_clips};
 pub(crate) use rig::percentile;
+pub(crate) use stance::up_axis_of;
+pub(crate) use tools::MAX_CYCLE;
 #[cfg(feature = "window")]
 pub(crate) use tools::is_loop;
 pub use tools::{
@@ -65,4 +50,7 @@ pub use tools::{
     bake_vrm, blend_in_phase, close_loop, find_cycle, max_spring_seconds, retime, simplify, simulate_springs, split,
     trim,
 };
+#[cfg(feature = "window")]
+pub(crate) use tracks::TIME_TOLERANCE;
+pub(crate) use tracks::{DENSE_GAP, MAX_FRAMES};
 pub use trails::joint_trails;

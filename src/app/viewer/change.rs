@@ -3,7 +3,7 @@
 use super::prop_edit::PropEdit;
 use crate::import::ClipFile;
 use crate::model::Model;
-use crate::motion::clip_edit::key_count;
+use crate::motion::edit::key_count;
 use crate::motion::{ClipEdit, JointMap};
 
 pub enum Change {

@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 
 use crate::animation::{Clip, Key, Keyable, NodeId, NodeTracks, Pose, Track};
 use crate::math::Transform;
-use crate::motion::edit::{TIME_TOLERANCE, morph_track, node_tracks};
-use crate::motion::{KeyEdit, KeySpan};
+use crate::motion::edit::{morph_track, node_tracks};
+use crate::motion::{KeyEdit, KeySpan, TIME_TOLERANCE};
 
 /// Keys the translation, rotation and scale of `joint`.
 pub fn key_joint(clip: &Clip, time: f32, joint: NodeId, local: Transform) -> Vec<KeyEdit> {

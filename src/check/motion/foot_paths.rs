@@ -7,12 +7,11 @@ use glam::Vec3;
 use super::body::Body;
 use super::feet::{Feet, Foot};
 use crate::animation::{Clip, NodeId};
+use crate::motion::MAX_FRAMES;
 use crate::skinning::Poser;
 
-/// Frames in a second.
+/// Frames in a second. A clip of more than [`MAX_FRAMES`] is sampled more thinly.
 const RATE: f32 = 30.0;
-/// A clip of more than twenty minutes is sampled more thinly.
-const MAX_FRAMES: usize = 36_000;
 /// In body sizes. Only the skin this near to a foot's lowest point can touch the ground.
 const TOUCH_HEIGHT: f32 = 0.02;
 

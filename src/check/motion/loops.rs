@@ -9,6 +9,7 @@ use super::finding::Fault;
 use crate::animation::Clip;
 use crate::math::Transform;
 use crate::model::Code;
+use crate::motion::MAX_CYCLE;
 
 /// In degrees, beyond what a frame of the motion covers.
 const MIN_GAP: f32 = 5.0;
@@ -22,8 +23,6 @@ const MAX_GAP_SHARE: f32 = 0.15;
 const MAX_GAP_SHARE_OF_CYCLE: f32 = 0.3;
 /// In body sizes.
 const MIN_TRAVEL: f32 = 0.25;
-/// In seconds. A longer clip is most likely a take of captured motion, even if it ends where it starts.
-const MAX_CYCLE: f32 = 10.0;
 /// A node that moves this share of the drawn nodes carries the body.
 const ROOT_SHARE: f32 = 0.8;
 

@@ -11,9 +11,10 @@ use super::finding::Fault;
 use crate::animation::{Clip, HumanBone};
 use crate::math::Transform;
 use crate::model::Code;
+use crate::motion::DENSE_GAP;
 
 /// In seconds. Every span between keys up to this long is tried, so a pop is still found after resampling.
-const MAX_SPAN: f32 = 1.0 / 23.0;
+const MAX_SPAN: f32 = DENSE_GAP;
 const MIN_SPAN: f32 = 1.0 / 240.0;
 /// Denser keys than this in one span are tried in strides.
 const MAX_SPANS_FOR_KEY: usize = 12;

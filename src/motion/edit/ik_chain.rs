@@ -6,7 +6,7 @@ use super::error::EditError;
 use crate::animation::{HumanBone, Node, NodeId, Pose, Side, Skeleton};
 use crate::math::Transform;
 use crate::model::Model;
-use crate::motion::Humanoid;
+use crate::motion::humanoid::Humanoid;
 
 /// Without a humanoid map, a limb is looked for among this many bones above its end.
 const MAX_BONES: usize = 4;

@@ -2,12 +2,13 @@
 
 use std::ops::RangeInclusive;
 
+use super::clip_edit::ClipEdit;
 use super::error::{EditError, clip_of, require_finite};
-use super::range::TIME_TOLERANCE;
+use super::key_edit::{KeyEdit, KeySpan};
 use super::track_id::{TrackId, morph_track, node_tracks};
 use crate::animation::{Clip, Key, Keyable, Track};
 use crate::model::Model;
-use crate::motion::{ClipEdit, KeyEdit, KeySpan};
+use crate::motion::tracks::TIME_TOLERANCE;
 
 /// The keys that some tracks have in a span of time, as a box on a timeline selects them.
 ///

@@ -3,16 +3,17 @@
 use glam::{Quat, Vec3};
 use rayon::prelude::*;
 
+use super::clip_edit::ClipEdit;
 use super::end_offset::EndOffset;
 use super::error::{EditError, clip_of, require_finite};
 use super::ik_chain::IkChain;
+use super::key_edit::KeyEdit;
 use super::limb_pose::{LimbChange, LimbPose};
 use super::range::{EditRange, Fill};
 use super::rewrite::rewrite;
 use super::track_id::{TrackId, node_tracks};
 use crate::animation::{Clip, NodeId, NodeTracks, Pose};
 use crate::model::Model;
-use crate::motion::{ClipEdit, KeyEdit};
 
 /// The edits that move or pin a limb, and how well it reaches.
 #[derive(Clone, Debug, PartialEq)]

@@ -2,13 +2,14 @@
 
 use glam::Quat;
 
+use super::clip_edit::ClipEdit;
 use super::error::{EditError, clip_of, require_finite};
+use super::key_edit::{KeyEdit, KeySpan};
 use super::range::{EditRange, Fill};
 use super::rewrite::{TrackValue, rewrite};
 use super::track_id::{morph_track, node_tracks};
 use crate::animation::{Keyable, NodeTracks, Pose, Track};
 use crate::model::Model;
-use crate::motion::{ClipEdit, KeyEdit, KeySpan};
 
 /// Adds the change from the pose `from` to the pose `to` to a clip, across `range`. The motion goes on under it.
 ///

@@ -3,6 +3,7 @@
 use glam::{Affine3A, Quat, Vec3};
 use rayon::prelude::*;
 
+use super::clip_edit::ClipEdit;
 use super::error::{EditError, clip_of, require_finite};
 use super::ik_chain::IkChain;
 use super::limb_edit::{LimbEdit, limb_key_edits, limb_key_times, shift_node, worst_shortfall};
@@ -11,7 +12,6 @@ use super::range::EditRange;
 use crate::animation::Keyable;
 use crate::math::polar_decompose;
 use crate::model::Model;
-use crate::motion::ClipEdit;
 use crate::motion::rig::smoothstep;
 
 /// The time constant, in seconds, with which the end stops at the pin and leaves it.

@@ -4,15 +4,12 @@ use std::ops::Range;
 
 use super::error::{EditError, require_finite};
 use crate::motion::rig::smoothstep;
+use crate::motion::tracks::{DENSE_GAP, TIME_TOLERANCE};
 
 /// In seconds. An ease of zero still takes this long, so that a track needs no jump.
 const MIN_EASE: f32 = 1.0 / 240.0;
-/// Keys this close, as at 24 frames a second, need no others between them.
-const DENSE_GAP: f32 = 1.0 / 23.0;
 /// The most keys that are added between two others, however long the gap.
 const MAX_STEPS: f32 = 100_000.0;
-/// Keys closer than this, in seconds, are on one frame.
-pub(crate) const TIME_TOLERANCE: f32 = 1e-4;
 
 /// A stretch of a clip in which a change applies in full. The change eases in before it, and out after it.
 ///

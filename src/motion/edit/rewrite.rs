@@ -2,8 +2,8 @@
 
 use glam::{Quat, Vec3};
 
+use super::key_edit::KeySpan;
 use crate::animation::{Interpolation, Key, Keyable, Track};
-use crate::motion::KeySpan;
 
 /// The value of a clip's track.
 pub(super) trait TrackValue: Keyable + PartialEq {

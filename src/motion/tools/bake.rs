@@ -1,12 +1,12 @@
 //! Bakes layers and a blend into one clip.
 
 use super::looping::is_loop;
-use super::tracks::{
-    MAX_FRAMES, RATE, TrackTable, clip_jumps, duration_of, frame_and_key_times, from_samples, resampling_times,
-};
 use super::travel::{MotionExtractor, RootMotion};
 use crate::animation::{Blend, Clip, Layer, LayerMode, Mix, MixSampler, NodeId, Player, Pose, Wrap};
 use crate::model::Model;
+use crate::motion::tracks::{
+    DEFAULT_RATE, MAX_FRAMES, TrackTable, clip_jumps, duration_of, frame_and_key_times, from_samples, resampling_times,
+};
 
 /// However long a layer is, the clip under it repeats no more often than this.
 const MAX_PASSES: f32 = 1000.0;
@@ -143,7 +143,7 @@ fn sample(model: &Model, clips: &[Clip], mix: &Mix, player: Player, times: &[f32
 }
 
 fn frames(duration: f32) -> impl Iterator<Item = f32> {
-    let steps = (duration * RATE).ceil().clamp(1.0, MAX_FRAMES);
+    let steps = (duration * DEFAULT_RATE).ceil().clamp(1.0, MAX_FRAMES as f32);
     (0..=steps as u32).map(move |step| duration * step as f32 / steps)
 }
 

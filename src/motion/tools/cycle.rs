@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use super::tracks::{duration_of, holds_still};
 use crate::animation::Clip;
-use crate::motion::frame_grid::FrameGrid;
+use crate::motion::tracks::{FrameGrid, duration_of, holds_still};
 
-/// In seconds: the longest cycle looked for, and how long the two poses must also go on alike.
-const MAX_CYCLE: f32 = 10.0;
+/// In seconds. A longer clip is most likely a take of captured motion, even if it ends where it starts.
+pub(crate) const MAX_CYCLE: f32 = 10.0;
+/// In seconds: how long the two poses must also go on alike.
 const LOOK_AHEAD: f32 = 0.08;
 /// The pose has come back once its difference is under this share of the largest on the way.
 const BACK: f32 = 0.4;

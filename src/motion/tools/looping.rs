@@ -3,9 +3,9 @@
 use glam::{Quat, Vec3};
 
 use super::timing::with_end_keys;
-use super::tracks::{Channel, duration_of};
 use super::travel::MotionExtractor;
 use crate::animation::{Clip, Interpolation, Key, Keyable, Track};
+use crate::motion::tracks::{Channel, duration_of};
 
 /// Spreads the difference between the last pose and the first evenly over the clip. The first pose stays.
 ///

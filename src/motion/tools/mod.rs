@@ -9,11 +9,11 @@ mod phase;
 mod simplify;
 mod size;
 mod timing;
-mod tracks;
 mod travel;
 mod vrm;
 
 pub use bake::bake_mix;
+pub(crate) use cycle::MAX_CYCLE;
 pub use cycle::find_cycle;
 pub use error::ClipError;
 pub use looping::close_loop;

@@ -4,10 +4,10 @@ use std::f32::consts::TAU;
 
 use glam::{Affine3A, Vec2, Vec3};
 
-use super::tracks::duration_of;
 use super::travel::MotionExtractor;
 use crate::animation::{Blend, BlendClip, Clip, Pose};
 use crate::model::Model;
+use crate::motion::tracks::duration_of;
 
 const SAMPLES: usize = 128;
 const MAX_CYCLES: usize = 24;

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::error::ClipError;
-use super::tracks::{Channel, TrackMap, duration_of, map_tracks, snapped, with_tangents};
 use crate::animation::{Clip, Interpolation, Key, Track};
+use crate::motion::tracks::{Channel, TrackMap, duration_of, map_tracks, snapped, with_tangents};
 
 /// The part of a rotation's cubic that a cut leaves becomes this many. Keys must have unit length, which the curve
 /// has not, so one would bend it.

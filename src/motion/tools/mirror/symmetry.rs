@@ -9,13 +9,12 @@ use super::names::{names_a_side, pair_names};
 use super::pairs::Pairs;
 use crate::animation::{Clip, NodeId, Pose, Track};
 use crate::model::Model;
-use crate::motion::add_clips::listed;
-use crate::motion::body::pose_from_clips;
 use crate::motion::humanoid::find_in;
-use crate::motion::joint_label;
+use crate::motion::names::{joint_label, listed};
 use crate::motion::rig::{Rig, Similarity};
+use crate::motion::stance::pose_from_clips;
 use crate::motion::tools::size::model_size;
-use crate::motion::tools::tracks::{Channel, TrackTable, has_keys, holds_still, map_values};
+use crate::motion::tracks::{Channel, TrackTable, has_keys, holds_still, map_values};
 
 /// As a share of the model's size. A joint farther than this from the plane is on one side.
 const OFF_CENTRE: f32 = 0.02;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::Vec4;
 
 use crate::animation::{Key, Track};
-use crate::motion::tools::tracks::{Channel, TrackTable};
+use crate::motion::tracks::{Channel, TrackTable};
 
 /// A track, by the index of its node or morph.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -7,7 +7,7 @@ use std::ops::Range;
 use glam::Vec4;
 
 use crate::animation::{Interpolation, Key, Track};
-use crate::motion::tools::tracks::Channel;
+use crate::motion::tracks::Channel;
 
 /// How often a fit is tried, each time with more weight on the samples that the last one missed most.
 const FITS: usize = 4;

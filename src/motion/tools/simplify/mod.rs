@@ -15,9 +15,9 @@ use self::probes::Probes;
 use self::samples::sample_times;
 use self::window::Window;
 use super::timing::with_end_keys;
-use super::tracks::{Channel, TrackMap, TrackTable, duration_of, holds_still, map_tracks, with_tangents};
 use crate::animation::{Clip, Track};
-use crate::motion::clip_edit::key_count;
+use crate::motion::edit::key_count;
+use crate::motion::tracks::{Channel, TrackMap, TrackTable, duration_of, holds_still, map_tracks, with_tangents};
 use crate::skinning::Deformer;
 
 /// The share of the tolerance that is aimed at first, and the share that the measured error must be within. The

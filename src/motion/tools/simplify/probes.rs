@@ -6,7 +6,7 @@ use crate::math::{Bounds, largest_scale};
 use crate::model::Model;
 use crate::motion::rig::Tree;
 use crate::motion::tools::size::model_size;
-use crate::motion::tools::tracks::{TrackTable, has_keys};
+use crate::motion::tracks::{TrackTable, has_keys};
 
 /// Half the side of the prop that a joint without vertices is taken to hold, as a share of the model's size.
 const PROP: f32 = 0.02;

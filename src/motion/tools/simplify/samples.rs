@@ -1,7 +1,7 @@
 //! The times at which two versions of a clip are compared.
 
 use crate::animation::{Clip, Interpolation};
-use crate::motion::tools::tracks::{clip_jumps, sorted};
+use crate::motion::tracks::{clip_jumps, sorted};
 
 /// In radians: the most that the rotations, taken together, turn between two samples. The difference between two
 /// linear tracks is then so nearly straight that it is largest at the samples.

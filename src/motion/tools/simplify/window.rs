@@ -11,10 +11,9 @@ use super::changes::{KeyChanges, Target};
 use super::decimator::Decimator;
 use super::probes::Probes;
 use crate::animation::{Clip, Interpolation, Key, Keyable, Pose, Track};
-use crate::math::Transform;
-use crate::math::largest_scale;
+use crate::math::{Transform, largest_scale};
 use crate::model::Model;
-use crate::motion::tools::tracks::{Channel, TrackTable};
+use crate::motion::tracks::{Channel, TrackTable};
 
 /// The share of the tolerance that a track may use where others are still to come.
 const SHARED: f32 = 0.75;

@@ -8,13 +8,13 @@ use super::path::smooth_path;
 use super::root_motion::RootMotion;
 use crate::animation::{Clip, Keyable, NodeId, Pose, Skeleton, Track};
 use crate::model::Model;
-use crate::motion::body::up_axis;
-use crate::motion::frame_grid::FrameGrid;
 use crate::motion::humanoid::find_in;
 use crate::motion::rig::{Rig, Sampler, Similarity, Tree};
+use crate::motion::stance::up_axis;
 use crate::motion::tools::size::model_size;
-use crate::motion::tools::tracks::{
-    Channel, TrackTable, clip_jumps, duration_of, frame_and_key_times, from_samples, holds_still, resampling_times,
+use crate::motion::tracks::{
+    Channel, FrameGrid, TrackTable, clip_jumps, duration_of, frame_and_key_times, from_samples, holds_still,
+    resampling_times,
 };
 
 /// As shares of the model's size: how far a sway reaches, and how far from its rest a clip that goes nowhere may stand.

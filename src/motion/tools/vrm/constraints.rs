@@ -9,9 +9,7 @@ use crate::math::Transform;
 use crate::model::Model;
 use crate::model::vrm::{Constraint, ConstraintKind};
 use crate::motion::rig::rotation_arc;
-use crate::motion::tools::tracks::{
-    TrackTable, clip_jumps, duration_of, frame_and_key_times, from_samples, resampling_times,
-};
+use crate::motion::tracks::{TrackTable, clip_jumps, duration_of, frame_and_key_times, from_samples, resampling_times};
 
 /// The clip with the model's roll, aim and rotation constraints as rotation tracks, in place of any that those nodes
 /// had. A node that is also a spring joint is left to its spring.

@@ -4,9 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::animation::{Clip, Pose, Track};
 use crate::model::Model;
-use crate::motion::tools::tracks::{
-    TrackTable, clip_jumps, duration_of, frame_and_key_times, from_samples, resampling_times,
-};
+use crate::motion::tracks::{TrackTable, clip_jumps, duration_of, frame_and_key_times, from_samples, resampling_times};
 
 /// Halvings of the time between two frames, which find where an expression switches.
 const BISECTIONS: usize = 16;

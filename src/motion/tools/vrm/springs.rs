@@ -6,7 +6,7 @@ use super::simulation::Simulation;
 use crate::animation::{Clip, Keyable, NodeId, NodeTracks};
 use crate::model::Model;
 use crate::motion::tools::looping::{close_tracks, is_loop};
-use crate::motion::tools::tracks::{MAX_FRAMES, TrackTable, duration_of, from_samples};
+use crate::motion::tracks::{MAX_FRAMES, TrackTable, duration_of, from_samples};
 
 /// Steps in a second. VRM's drag applies once in each step, and avatars are tuned at this rate.
 const RATE: f32 = 60.0;
@@ -57,7 +57,7 @@ pub fn max_spring_seconds(model: &Model) -> f32 {
     let tests: usize = vrm.springs.iter().map(|spring| spring.joints.len() * spring.colliders.len()).sum();
     let operations = model.skeleton().len() + vrm.colliders.len() + tests;
     let steps = (MAX_KEYS / vrm.spring_joints().count().max(1)).min(MAX_OPERATIONS / operations.max(1));
-    (steps as f32).min(MAX_FRAMES) / RATE
+    steps.min(MAX_FRAMES) as f32 / RATE
 }
 
 /// The times of the keys, and the keys of each joint.
