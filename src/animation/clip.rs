@@ -2,7 +2,8 @@
 
 use glam::{Quat, Vec3};
 
-use super::{Keyable, NodeId, Pose, Track};
+use super::{NodeId, Pose, Track};
+use crate::math::Transform;
 
 /// The tracks of one node. What an empty track would move stays at rest.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,6 +22,21 @@ impl NodeTracks {
     /// Empty tracks for `node`.
     pub fn new(node: NodeId) -> Self {
         Self { node, translation: Track::default(), rotation: Track::default(), scale: Track::default() }
+    }
+
+    /// Whether any of the three has a key.
+    pub(crate) fn has_keys(&self) -> bool {
+        !(self.translation.is_empty() && self.rotation.is_empty() && self.scale.is_empty())
+    }
+
+    /// The node's transform at `time`. What has no keys is taken from `rest`.
+    #[inline]
+    pub(crate) fn sample(&self, time: f32, rest: Transform) -> Transform {
+        Transform {
+            translation: self.translation.sample(time).unwrap_or(rest.translation),
+            rotation: self.rotation.sample(time).unwrap_or(rest.rotation),
+            scale: self.scale.sample(time).unwrap_or(rest.scale),
+        }
     }
 }
 
@@ -53,9 +69,7 @@ impl Clip {
         pose.copy_from(rest);
         for tracks in &self.nodes {
             if let Some(local) = pose.locals.get_mut(tracks.node.index()) {
-                local.translation = tracks.translation.sample(time).unwrap_or(local.translation);
-                local.rotation = tracks.rotation.sample(time).unwrap_or(local.rotation);
-                local.scale = tracks.scale.sample(time).unwrap_or(local.scale);
+                *local = tracks.sample(time, *local);
             }
         }
         for track in &self.morphs {
@@ -78,12 +92,26 @@ impl Clip {
         times
     }
 
+    /// The number of keys in all its tracks.
+    pub(crate) fn key_count(&self) -> usize {
+        let nodes = self.nodes.iter().map(|node| node.translation.len() + node.rotation.len() + node.scale.len());
+        nodes.chain(self.morphs.iter().map(|track| track.weight.len())).sum()
+    }
+
+    /// The tracks of this node, if it has any.
+    pub(crate) fn node_tracks(&self, node: NodeId) -> Option<&NodeTracks> {
+        self.nodes.iter().find(|tracks| tracks.node == node)
+    }
+
+    /// The track of the morph with this index, if it has one.
+    pub(crate) fn morph_track(&self, morph: usize) -> Option<&Track<f32>> {
+        self.morphs.iter().find(|track| track.morph == morph).map(|track| &track.weight)
+    }
+
     /// Whether it is one pose: no track has two keys of different values.
     pub(crate) fn is_still(&self) -> bool {
-        fn holds<T: Keyable + PartialEq>(track: &Track<T>) -> bool {
-            track.values().array_windows().all(|[a, b]| a == b)
-        }
-        self.nodes.iter().all(|tracks| holds(&tracks.rotation) && holds(&tracks.translation) && holds(&tracks.scale))
-            && self.morphs.iter().all(|track| holds(&track.weight))
+        let moves =
+            |tracks: &NodeTracks| tracks.rotation.varies() || tracks.translation.varies() || tracks.scale.varies();
+        !self.nodes.iter().any(moves) && !self.morphs.iter().any(|track| track.weight.varies())
     }
 }

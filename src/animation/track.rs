@@ -156,6 +156,14 @@ impl<T: Keyable> Track<T> {
         Some(self.insert(Key { time, ..key }))
     }
 
+    /// Whether two of its keys differ in value.
+    pub(crate) fn varies(&self) -> bool
+    where
+        T: PartialEq,
+    {
+        self.values.array_windows().any(|[a, b]| a != b)
+    }
+
     /// The indices of the keys at `times`.
     pub(crate) fn indices_in(&self, times: &RangeInclusive<f32>) -> Range<usize> {
         let start = self.times.partition_point(|time| time < times.start());

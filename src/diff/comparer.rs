@@ -56,7 +56,7 @@ impl<'a> Comparer<'a> {
         let is_keyed = |side: usize, joint: NodeId| {
             let tracks = self.models[side].clips().iter().flat_map(|clip| &clip.nodes);
             let mut own = tracks.filter(|tracks| tracks.node == joint);
-            own.any(|own| varies(own.rotation.values()) || varies(own.translation.values()))
+            own.any(|own| own.rotation.varies() || own.translation.varies())
         };
         let has_keys = |side: usize| self.joints.unpaired[side].iter().any(|&joint| is_keyed(side, joint));
         Diff {
@@ -174,8 +174,4 @@ fn locate(model: &Model, side: usize, mut index: usize) -> (MeshVertex, NodeId) 
 fn first_largest<T>(items: impl Iterator<Item = (f32, T)>) -> Option<(f32, T)> {
     let items = items.map(|(metres, item)| (if metres.is_finite() { metres } else { f32::MAX }, item));
     items.reduce(|largest, item| if item.0 > largest.0 * 1.0001 { item } else { largest })
-}
-
-fn varies<T: PartialEq>(values: &[T]) -> bool {
-    values.windows(2).any(|pair| pair[0] != pair[1])
 }

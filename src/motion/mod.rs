@@ -35,7 +35,8 @@ mod tracks;
 mod trails;
 
 pub use contacts::{Contact, foot_contacts};
-pub use edit::{ClipEdit, KeyEdit, KeySpan};
+pub use edit::clip_edit::ClipEdit;
+pub use edit::key_edit::{KeyEdit, KeySpan};
 pub use humanoid::{Humanoid, NotHumanoid};
 pub use names::{NameError, find_joint, find_mesh, joint_label, mesh_label};
 pub(crate) use names::{first_joint, listed_up_to, match_nodes};

@@ -1,9 +1,9 @@
 //! A change to an open model, which gives the change that undoes it.
 
 use super::prop_edit::PropEdit;
+use crate::animation::Clip;
 use crate::import::ClipFile;
 use crate::model::Model;
-use crate::motion::edit::key_count;
 use crate::motion::{ClipEdit, JointMap};
 
 pub enum Change {
@@ -49,7 +49,7 @@ impl Change {
         match self {
             Self::Clips(edits) => edits.iter().map(ClipEdit::key_count).sum(),
             Self::Prop(_) => 0,
-            Self::Import { model, .. } => model.clips().iter().map(key_count).sum(),
+            Self::Import { model, .. } => model.clips().iter().map(Clip::key_count).sum(),
         }
     }
 }

@@ -4,13 +4,12 @@ use std::ops::RangeInclusive;
 
 use crate::animation::{Clip, Key, Keyable, NodeId, NodeTracks, Pose, Track};
 use crate::math::Transform;
-use crate::motion::edit::{morph_track, node_tracks};
 use crate::motion::{KeyEdit, KeySpan, TIME_TOLERANCE};
 
 /// Keys the translation, rotation and scale of `joint`.
 pub fn key_joint(clip: &Clip, time: f32, joint: NodeId, local: Transform) -> Vec<KeyEdit> {
     let empty = NodeTracks::new(joint);
-    let tracks = node_tracks(clip, joint).unwrap_or(&empty);
+    let tracks = clip.node_tracks(joint).unwrap_or(&empty);
     vec![
         KeyEdit::Translation(joint, set_key(&tracks.translation, time, local.translation)),
         KeyEdit::Rotation(joint, set_key(&tracks.rotation, time, local.rotation.normalize())),
@@ -31,7 +30,7 @@ pub fn key_differences(clip: &Clip, time: f32, original: &Pose, edited: &Pose) -
     let empty = Track::default();
     for (morph, (&old, &new)) in original.morph_weights.iter().zip(&edited.morph_weights).enumerate() {
         if new != old {
-            let track = morph_track(clip, morph).unwrap_or(&empty);
+            let track = clip.morph_track(morph).unwrap_or(&empty);
             edits.push(KeyEdit::MorphWeight(morph, set_key(track, time, new)));
         }
     }

@@ -34,10 +34,10 @@ impl Channel {
         let mut channels = Vec::new();
         for tracks in shown() {
             let node = tracks.node;
-            if changes(&tracks.rotation) {
+            if tracks.rotation.varies() {
                 channels.push(Self { node, values: Values::Rotation(without_steps(&tracks.rotation, keeps_steps)) });
             }
-            if changes(&tracks.translation) {
+            if tracks.translation.varies() {
                 let parent = body.model.skeleton().parent(node);
                 let upright_from_parent = parent.map_or(body.upright_from_model, |parent| body.rest[parent.index()]);
                 let scale = Affine3A::from_scale(Vec3::splat((SIZE_FOR_DEGREE * body.size).recip()));
@@ -104,12 +104,8 @@ pub(super) fn distance_to_segment(point: Vec3, start: Vec3, end: Vec3) -> f32 {
     point.distance(start.lerp(end, along.clamp(0.0, 1.0)))
 }
 
-fn changes<T: Keyable + PartialEq>(track: &Track<T>) -> bool {
-    track.values().windows(2).any(|pair| pair[0] != pair[1])
-}
-
 fn interpolates<T: Keyable + PartialEq>(track: &Track<T>) -> bool {
-    track.interpolation != Interpolation::Step && changes(track)
+    track.interpolation != Interpolation::Step && track.varies()
 }
 
 /// Steps from frame to frame become lines. With `keeps_steps`, a step after a hold becomes two keys at one time.

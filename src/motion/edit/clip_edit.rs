@@ -81,14 +81,9 @@ impl ClipEdit {
     /// The number of keys that it holds, which its size in memory follows.
     pub fn key_count(&self) -> usize {
         match self {
-            Self::Insert(_, clip) | Self::Replace(_, clip) => key_count(clip),
+            Self::Insert(_, clip) | Self::Replace(_, clip) => clip.key_count(),
             Self::Keys(_, edit) => edit.key_count(),
             Self::Duplicate(..) | Self::Remove(_) | Self::Rename(..) | Self::SetDuration(..) => 0,
         }
     }
-}
-
-pub(crate) fn key_count(clip: &Clip) -> usize {
-    let nodes = clip.nodes.iter().map(|node| node.translation.len() + node.rotation.len() + node.scale.len());
-    nodes.chain(clip.morphs.iter().map(|track| track.weight.len())).sum()
 }

@@ -3,7 +3,7 @@
 use glam::{EulerRot, Quat, Vec3};
 
 use super::error::{EditError, clip_of};
-use super::track_id::{TrackId, morph_track, node_tracks};
+use super::track_id::TrackId;
 use crate::animation::{Interpolation, Keyable, NodeId, Track};
 use crate::model::Model;
 
@@ -44,20 +44,20 @@ impl Curve {
         let at_rest = |node: NodeId| rest.locals.get(node.index()).ok_or(foreign);
         Ok(match track {
             TrackId::Translation(node) => {
-                let track = node_tracks(clip, node).map(|tracks| &tracks.translation);
+                let track = clip.node_tracks(node).map(|tracks| &tracks.translation);
                 Self::sample(track, at_rest(node)?.translation, clip.duration, |value, _| value)
             }
             TrackId::Rotation(node) => {
-                let track = node_tracks(clip, node).map(|tracks| &tracks.rotation);
+                let track = clip.node_tracks(node).map(|tracks| &tracks.rotation);
                 Self::sample(track, at_rest(node)?.rotation, clip.duration, nearest_euler_degrees)
             }
             TrackId::Scale(node) => {
-                let track = node_tracks(clip, node).map(|tracks| &tracks.scale);
+                let track = clip.node_tracks(node).map(|tracks| &tracks.scale);
                 Self::sample(track, at_rest(node)?.scale, clip.duration, |value, _| value)
             }
             TrackId::MorphWeight(morph) => {
                 let weight = *rest.morph_weights.get(morph).ok_or(foreign)?;
-                Self::sample(morph_track(clip, morph), weight, clip.duration, |value, _| Vec3::splat(value))
+                Self::sample(clip.morph_track(morph), weight, clip.duration, |value, _| Vec3::splat(value))
             }
         })
     }

@@ -63,7 +63,7 @@ impl KeyEdit {
             Self::Scale(node, span) => Self::Scale(node, span.apply(&mut tracks(clip, node).scale)),
             Self::MorphWeight(morph, span) => Self::MorphWeight(morph, span.apply(morph_track(clip, morph))),
         };
-        clip.nodes.retain(|node| !(node.translation.is_empty() && node.rotation.is_empty() && node.scale.is_empty()));
+        clip.nodes.retain(NodeTracks::has_keys);
         clip.morphs.retain(|track| !track.weight.is_empty());
         inverse
     }

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::clip_edit::ClipEdit;
 use super::error::{EditError, clip_of, require_finite};
 use super::key_edit::{KeyEdit, KeySpan};
-use super::track_id::{TrackId, morph_track, node_tracks};
+use super::track_id::TrackId;
 use crate::animation::{Clip, Key, Keyable, Track};
 use crate::model::Model;
 use crate::motion::tracks::TIME_TOLERANCE;
@@ -105,11 +105,11 @@ pub fn copy_keys(model: &Model, clip: usize, selection: &KeySelection) -> Result
     let copy = |&track: &TrackId| {
         Some(match track {
             TrackId::Translation(node) => {
-                KeyEdit::Translation(node, copied(&node_tracks(source, node)?.translation, times))
+                KeyEdit::Translation(node, copied(&source.node_tracks(node)?.translation, times))
             }
-            TrackId::Rotation(node) => KeyEdit::Rotation(node, copied(&node_tracks(source, node)?.rotation, times)),
-            TrackId::Scale(node) => KeyEdit::Scale(node, copied(&node_tracks(source, node)?.scale, times)),
-            TrackId::MorphWeight(morph) => KeyEdit::MorphWeight(morph, copied(morph_track(source, morph)?, times)),
+            TrackId::Rotation(node) => KeyEdit::Rotation(node, copied(&source.node_tracks(node)?.rotation, times)),
+            TrackId::Scale(node) => KeyEdit::Scale(node, copied(&source.node_tracks(node)?.scale, times)),
+            TrackId::MorphWeight(morph) => KeyEdit::MorphWeight(morph, copied(source.morph_track(morph)?, times)),
         })
     };
     let keys = selection.tracks.iter().filter_map(copy).collect();

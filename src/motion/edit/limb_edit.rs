@@ -11,7 +11,7 @@ use super::key_edit::KeyEdit;
 use super::limb_pose::{LimbChange, LimbPose};
 use super::range::{EditRange, Fill};
 use super::rewrite::rewrite;
-use super::track_id::{TrackId, node_tracks};
+use super::track_id::TrackId;
 use crate::animation::{Clip, NodeId, NodeTracks, Pose};
 use crate::model::Model;
 
@@ -104,7 +104,7 @@ pub(super) fn limb_key_edits(
     for (place, joint) in chain.joints.into_iter().enumerate() {
         if changes.iter().any(|change| change.turns[place] != Quat::IDENTITY) {
             let (empty, rest) = (NodeTracks::new(joint), model.skeleton().rest()[joint.index()]);
-            let track = &node_tracks(clip, joint).unwrap_or(&empty).rotation;
+            let track = &clip.node_tracks(joint).unwrap_or(&empty).rotation;
             let span = rewrite(track, rest.rotation, times, |index, value| changes[index].turns[place] * value);
             edits.push(KeyEdit::Rotation(joint, span));
         }
@@ -124,6 +124,6 @@ pub(super) fn shift_node(
     shift: impl Fn(usize) -> Vec3,
 ) -> KeyEdit {
     let (empty, rest) = (NodeTracks::new(node), model.skeleton().rest()[node.index()]);
-    let track = &node_tracks(clip, node).unwrap_or(&empty).translation;
+    let track = &clip.node_tracks(node).unwrap_or(&empty).translation;
     KeyEdit::Translation(node, rewrite(track, rest.translation, times, |index, value| value + shift(index)))
 }

@@ -3,7 +3,6 @@
 use glam::{Affine3A, Mat3A, Quat, Vec3};
 
 use super::ik_chain::IkChain;
-use super::track_id::node_tracks;
 use crate::animation::{Clip, IkError, Keyable, NodeId, Pose, TwoBoneIk};
 use crate::math::{Transform, polar_decompose};
 use crate::model::Model;
@@ -164,9 +163,5 @@ impl<'a> LimbPose<'a> {
 
 pub(super) fn sample_node(model: &Model, clip: &Clip, node: NodeId, time: f32) -> Transform {
     let rest = model.skeleton().rest()[node.index()];
-    node_tracks(clip, node).map_or(rest, |tracks| Transform {
-        translation: tracks.translation.sample(time).unwrap_or(rest.translation),
-        rotation: tracks.rotation.sample(time).unwrap_or(rest.rotation),
-        scale: tracks.scale.sample(time).unwrap_or(rest.scale),
-    })
+    clip.node_tracks(node).map_or(rest, |tracks| tracks.sample(time, rest))
 }

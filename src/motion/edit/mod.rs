@@ -1,6 +1,6 @@
 //! Edits a clip over a range of time, by IK, or by its keys.
 //!
-//! Each function reads a model and returns [`ClipEdit`] values, to be applied in order.
+//! Each function reads a model and returns [`ClipEdit`](super::ClipEdit) values, to be applied in order.
 //!
 //! ```
 //! use rigview::glam::Vec3;
@@ -19,12 +19,12 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod clip_edit;
+pub(super) mod clip_edit;
 mod curve;
 mod end_offset;
 mod error;
 mod ik_chain;
-mod key_edit;
+pub(super) mod key_edit;
 mod keys;
 mod limb_edit;
 mod limb_pose;
@@ -34,17 +34,12 @@ mod range;
 mod rewrite;
 mod track_id;
 
-pub use clip_edit::ClipEdit;
-pub(crate) use clip_edit::key_count;
 pub use curve::Curve;
 pub use error::EditError;
 pub use ik_chain::IkChain;
-pub use key_edit::{KeyEdit, KeySpan};
 pub use keys::{CopiedKeys, KeySelection, PlacedKeys, copy_keys, delete_keys, move_keys, paste_keys};
 pub use limb_edit::{LimbEdit, move_limb, move_limb_in_pose};
 pub use offset::offset_pose;
 pub use pin::pin_limb;
 pub use range::EditRange;
 pub use track_id::TrackId;
-#[cfg(feature = "window")]
-pub(crate) use track_id::{morph_track, node_tracks};

@@ -7,7 +7,6 @@ use super::error::{EditError, clip_of, require_finite};
 use super::key_edit::{KeyEdit, KeySpan};
 use super::range::{EditRange, Fill};
 use super::rewrite::{TrackValue, rewrite};
-use super::track_id::{morph_track, node_tracks};
 use crate::animation::{Keyable, NodeTracks, Pose, Track};
 use crate::model::Model;
 
@@ -55,7 +54,7 @@ pub fn offset_pose(
             continue;
         }
         let empty = NodeTracks::new(node);
-        let tracks = node_tracks(source, node).unwrap_or(&empty);
+        let tracks = source.node_tracks(node).unwrap_or(&empty);
         if new.translation != old.translation {
             let span = offsets.add(&tracks.translation, at_rest.translation, new.translation - old.translation);
             edits.push(KeyEdit::Translation(node, span));
@@ -72,7 +71,7 @@ pub fn offset_pose(
     let empty = Track::default();
     for (morph, (old, new)) in from.morph_weights.iter().zip(&to.morph_weights).enumerate() {
         if new != old {
-            let track = morph_track(source, morph).unwrap_or(&empty);
+            let track = source.morph_track(morph).unwrap_or(&empty);
             edits.push(KeyEdit::MorphWeight(morph, offsets.add(track, rest.morph_weights[morph], new - old)));
         }
     }

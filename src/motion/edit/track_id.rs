@@ -1,6 +1,6 @@
 //! [`TrackId`], which names one track of a clip.
 
-use crate::animation::{Clip, NodeId, NodeTracks, Track};
+use crate::animation::{Clip, NodeId, Track};
 
 /// Keys are dense where there are this many within [`DENSE_RADIUS`] seconds.
 const DENSE_COUNT: usize = 7;
@@ -39,10 +39,10 @@ impl TrackId {
     /// The times of its keys in `clip`, in order.
     pub fn times(self, clip: &Clip) -> &[f32] {
         let times = match self {
-            Self::Translation(node) => node_tracks(clip, node).map(|tracks| tracks.translation.times()),
-            Self::Rotation(node) => node_tracks(clip, node).map(|tracks| tracks.rotation.times()),
-            Self::Scale(node) => node_tracks(clip, node).map(|tracks| tracks.scale.times()),
-            Self::MorphWeight(morph) => morph_track(clip, morph).map(Track::times),
+            Self::Translation(node) => clip.node_tracks(node).map(|tracks| tracks.translation.times()),
+            Self::Rotation(node) => clip.node_tracks(node).map(|tracks| tracks.rotation.times()),
+            Self::Scale(node) => clip.node_tracks(node).map(|tracks| tracks.scale.times()),
+            Self::MorphWeight(morph) => clip.morph_track(morph).map(Track::times),
         };
         times.unwrap_or_default()
     }
@@ -53,12 +53,4 @@ impl TrackId {
         let count_before = |limit: f32| self.times(clip).partition_point(|&key| key < limit);
         count_before(time + DENSE_RADIUS) - count_before(time - DENSE_RADIUS) >= DENSE_COUNT
     }
-}
-
-pub(crate) fn node_tracks(clip: &Clip, node: NodeId) -> Option<&NodeTracks> {
-    clip.nodes.iter().find(|tracks| tracks.node == node)
-}
-
-pub(crate) fn morph_track(clip: &Clip, morph: usize) -> Option<&Track<f32>> {
-    clip.morphs.iter().find(|track| track.morph == morph).map(|track| &track.weight)
 }

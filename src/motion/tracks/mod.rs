@@ -12,4 +12,4 @@ pub(crate) use resampling::{DENSE_GAP, TIME_TOLERANCE};
 pub(super) use resampling::{
     clip_jumps, duration_of, frame_and_key_times, from_samples, resampling_times, snapped, sorted,
 };
-pub(super) use table::{TrackTable, has_keys};
+pub(super) use table::TrackTable;

@@ -35,12 +35,8 @@ impl TrackTable {
         Clip {
             name: name.into(),
             duration,
-            nodes: self.nodes.into_iter().filter(has_keys).collect(),
+            nodes: self.nodes.into_iter().filter(NodeTracks::has_keys).collect(),
             morphs: morphs.filter(|track| !track.weight.is_empty()).collect(),
         }
     }
-}
-
-pub(crate) fn has_keys(tracks: &NodeTracks) -> bool {
-    !(tracks.translation.is_empty() && tracks.rotation.is_empty() && tracks.scale.is_empty())
 }

@@ -65,7 +65,7 @@ fn sword(model: &Model) -> (&str, Transform) {
 }
 
 fn key_counts(user: &User) -> Vec<usize> {
-    user.clips().iter().map(crate::motion::edit::key_count).collect()
+    user.clips().iter().map(crate::animation::Clip::key_count).collect()
 }
 
 /// Clicks the box of the mesh with this label.

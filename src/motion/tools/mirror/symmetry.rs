@@ -14,7 +14,7 @@ use crate::motion::names::{joint_label, listed};
 use crate::motion::rig::{Rig, Similarity};
 use crate::motion::stance::pose_from_clips;
 use crate::motion::tools::size::model_size;
-use crate::motion::tracks::{Channel, TrackTable, has_keys, holds_still, map_values};
+use crate::motion::tracks::{Channel, TrackTable, holds_still, map_values};
 
 /// As a share of the model's size. A joint farther than this from the plane is on one side.
 const OFF_CENTRE: f32 = 0.02;
@@ -130,7 +130,7 @@ impl Symmetry {
     pub fn warnings(&self, model: &Model, clip: &Clip) -> Vec<String> {
         let table = self.table(clip);
         let joints = |test: &dyn Fn(usize) -> bool| -> Vec<String> {
-            let nodes = (0..table.nodes.len()).filter(|&node| has_keys(&table.nodes[node]) && test(node));
+            let nodes = (0..table.nodes.len()).filter(|&node| table.nodes[node].has_keys() && test(node));
             let nodes = nodes.filter(|node| !self.expressions.contains_key(node));
             nodes.map(|node| joint_label(model, NodeId(node as u32))).collect()
         };
@@ -152,7 +152,7 @@ impl Symmetry {
         });
         let lone_expressions = model.expression_nodes().into_iter().filter(|(name, node)| {
             let node = node.index();
-            self.expressions.get(&node) == Some(&node) && names_a_side(name) && has_keys(&table.nodes[node])
+            self.expressions.get(&node) == Some(&node) && names_a_side(name) && table.nodes[node].has_keys()
         });
         let lists = [
             ("these joints have no twin, so they stay on their side", joints(&|node| is_lone(node) && moves(node))),

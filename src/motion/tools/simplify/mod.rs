@@ -16,7 +16,6 @@ use self::samples::sample_times;
 use self::window::Window;
 use super::timing::with_end_keys;
 use crate::animation::{Clip, Track};
-use crate::motion::edit::key_count;
 use crate::motion::tracks::{Channel, TrackMap, TrackTable, duration_of, holds_still, map_tracks, with_tangents};
 use crate::skinning::Deformer;
 
@@ -59,7 +58,7 @@ pub struct Simplified {
 /// ```
 pub fn simplify(deformer: &Deformer, clip: &Clip, tolerance: f32) -> Simplified {
     let model = deformer.posed_model();
-    let (rest, keys_before) = (model.rest_pose(), key_count(clip));
+    let (rest, keys_before) = (model.rest_pose(), clip.key_count());
     let prepared = map_tracks(&with_end_keys(clip), clip.duration, &Prepare);
     let mut table = TrackTable::new(&prepared, rest.locals.len(), rest.morph_weights.len());
     for (tracks, rest) in table.nodes.iter_mut().zip(&rest.locals) {
@@ -77,7 +76,7 @@ pub fn simplify(deformer: &Deformer, clip: &Clip, tolerance: f32) -> Simplified 
         let simplify = |times: &&[f32]| Window::new(model, (&prepared, &table), &probes, times, aim).simplify();
         let changes: KeyChanges = windows.par_iter().flat_map_iter(simplify).collect();
         let simpler = changed(&table, &changes).into_clip(&clip.name, clip.duration);
-        let keys_kept = key_count(&simpler);
+        let keys_kept = simpler.key_count();
         if keys_kept >= keys_before {
             break;
         }

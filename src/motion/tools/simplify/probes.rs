@@ -6,7 +6,7 @@ use crate::math::{Bounds, largest_scale};
 use crate::model::Model;
 use crate::motion::rig::Tree;
 use crate::motion::tools::size::model_size;
-use crate::motion::tracks::{TrackTable, has_keys};
+use crate::motion::tracks::TrackTable;
 
 /// Half the side of the prop that a joint without vertices is taken to hold, as a share of the model's size.
 const PROP: f32 = 0.02;
@@ -31,7 +31,7 @@ impl Probes {
         let size = model_size(model, |joint| world[joint].translation.into(), surface);
         let leads_to_vertices = tree.with_ancestors((0..tree.len()).filter(|&node| !corners[node].is_empty()));
         for node in (0..tree.len()).filter(|&node| !leads_to_vertices[node]) {
-            if has_keys(&table.nodes[node]) {
+            if table.nodes[node].has_keys() {
                 let half_side = PROP * size / largest_scale(&world[node]).max(1e-6);
                 corners[node].extend(Bounds::around(Vec3::ZERO, Vec3::splat(half_side)).corners().map(Vec3A::from));
             } else if model.meshes().is_empty() {
