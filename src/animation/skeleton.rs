@@ -141,6 +141,23 @@ impl Skeleton {
         std::iter::successors(Some(node), |&node| self.parent(node))
     }
 
+    /// Whether `node` is `root` or lies below it.
+    pub(crate) fn is_within(&self, node: NodeId, root: NodeId) -> bool {
+        self.ancestors(node).any(|ancestor| ancestor == root)
+    }
+
+    /// For each node, whether it is one of `roots` or lies below one.
+    pub(crate) fn with_descendants(&self, roots: impl IntoIterator<Item = NodeId>) -> Vec<bool> {
+        let mut marked = vec![false; self.len()];
+        for root in roots {
+            marked[root.index()] = true;
+        }
+        for node in self.nodes() {
+            marked[node.index()] |= self.parent(node).is_some_and(|parent| marked[parent.index()]);
+        }
+        marked
+    }
+
     /// Each node's transform, relative to its parent, when no clip moves it.
     pub fn rest(&self) -> &[Transform] {
         &self.rest
@@ -158,6 +175,18 @@ impl Skeleton {
             let world_from_parent = parent.map_or(world_from_model, |parent| world[parent.index()]);
             world.push(world_from_parent * local.to_affine());
         }
+    }
+
+    /// Each node's transform in model space, when no clip moves it.
+    pub(crate) fn rest_world(&self) -> Vec<Affine3A> {
+        let mut world = Vec::with_capacity(self.len());
+        self.to_world(&self.rest, Affine3A::IDENTITY, &mut world);
+        world
+    }
+
+    /// One node's transform in model space, given each node's relative to its parent.
+    pub(crate) fn model_from_node(&self, locals: &[Transform], node: NodeId) -> Affine3A {
+        self.ancestors(node).fold(Affine3A::IDENTITY, |below, own| locals[own.index()].to_affine() * below)
     }
 }
 

@@ -136,7 +136,7 @@ impl<'a> Comparer<'a> {
         let difference = |pair: &JointPair| pair.distance(worlds).max(self.joints.turn_distance(pair, worlds));
         // A turn high up the chain moves its end many times further than it moves a point beside the joint.
         let least = (0.02 * metres).max(0.1 * self.tolerance);
-        let ancestors = std::iter::successors(in_first, |&node| a.skeleton().parent(node));
+        let ancestors = in_first.into_iter().flat_map(|node| a.skeleton().ancestors(node));
         let pair_of = |node| self.joints.pairs.binary_search_by_key(&node, |pair| pair.nodes[0]).ok();
         let differing = ancestors.filter_map(pair_of).filter(|&pair| difference(&self.joints.pairs[pair]) > least);
         let origin = differing.last().filter(|_| metres > self.tolerance);

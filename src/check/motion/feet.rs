@@ -128,11 +128,7 @@ fn rest_points<'a>(body: &Body<'a>) -> Vec<RestPoint<'a>> {
 
 /// At least the ankle itself.
 fn points_below<'a>(body: &Body, points: &[RestPoint<'a>], ankle: NodeId) -> Vec<RestPoint<'a>> {
-    let skeleton = body.model.skeleton();
-    let mut is_below = vec![false; skeleton.len()];
-    for node in skeleton.nodes() {
-        is_below[node.index()] = node == ankle || skeleton.parent(node).is_some_and(|parent| is_below[parent.index()]);
-    }
+    let is_below = body.model.skeleton().with_descendants([ankle]);
     let own: Vec<_> = points.iter().filter(|point| is_below[point.joint.index()]).copied().collect();
     if own.is_empty() { vec![RestPoint::of_joint(body, ankle)] } else { own }
 }

@@ -57,7 +57,7 @@ fn deepest(body: &Body, feet: &Feet, frame: &Frame) -> Option<(NodeId, f32)> {
     let min_depth = if body.model.meshes().is_empty() && !is_ankle { MIN_BARE_DEPTH } else { MIN_JOINT_DEPTH };
     let sunk_joint = is_below(height, min_depth).then_some((joint, height));
     let is_sunk = |index: &usize| {
-        let holds_joint = || sunk_joint.is_some() && body.ancestors(joint).any(|node| node == feet.feet[*index].ankle);
+        let holds_joint = || sunk_joint.is_some() && body.model.skeleton().is_within(joint, feet.feet[*index].ankle);
         frame.feet[*index].sole.is_some_and(|sole| is_below(sole, MIN_SOLE_DEPTH)) || holds_joint()
     };
     let sunk_feet =

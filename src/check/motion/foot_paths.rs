@@ -95,7 +95,7 @@ fn body_joints(body: &Body, feet: &Feet) -> Vec<NodeId> {
         None => body.drawn_nodes().filter(|node| body.model.joints().binary_search(node).is_ok()).collect(),
     };
     let rests_on_floor = |joint: NodeId| (body.rest_position(joint).y - feet.floor).abs() < 0.01 * body.size;
-    let is_root = |joint: NodeId| feet.feet.iter().all(|foot| body.ancestors(foot.ankle).any(|node| node == joint));
+    let is_root = |joint: NodeId| feet.feet.iter().all(|foot| body.model.skeleton().is_within(foot.ankle, joint));
     let is_bare_humanoid = body.humanoid.is_some() && body.model.meshes().is_empty();
     let lowest_vertex = body.rest_vertices.iter().flatten().map(|vertex| vertex.y).reduce(f32::min);
     let is_below_skin = |joint: NodeId| lowest_vertex.is_some_and(|lowest| body.rest_position(joint).y < lowest);

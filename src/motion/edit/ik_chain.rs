@@ -4,7 +4,6 @@ use glam::{Affine3A, Vec3};
 
 use super::error::EditError;
 use crate::animation::{HumanBone, Node, NodeId, Pose, Side, Skeleton};
-use crate::math::Transform;
 use crate::model::Model;
 use crate::motion::humanoid::Humanoid;
 
@@ -45,7 +44,7 @@ impl IkChain {
             return None;
         }
         let Some(humanoid) = humanoid else { return Self::of_branch(model, joint) };
-        let is_under = |bone| skeleton.ancestors(joint).any(|node| Some(node) == humanoid.joint(bone));
+        let is_under = |bone| humanoid.joint(bone).is_some_and(|root| skeleton.is_within(joint, root));
         if let Some(side) = Side::BOTH.into_iter().find(|&side| is_under(HumanBone::Foot(side))) {
             return Self::leg_with_pelvis(model, humanoid, side);
         }
@@ -95,7 +94,7 @@ impl IkChain {
         let is_arm = bones[2](side) == HumanBone::Hand(side);
 
         // An elbow takes the hand forwards, and a knee takes the foot back.
-        let world = world_transforms(model.skeleton(), model.rest_pose());
+        let world = model.skeleton().rest_world();
         let position = |bone| joint(bone).map(|joint| Vec3::from(world[joint.index()].translation));
         let left = position(HumanBone::UpperLeg(Side::Left))? - position(HumanBone::UpperLeg(Side::Right))?;
         let up = position(HumanBone::UpperArm(side))? - position(HumanBone::UpperLeg(side))?;
@@ -105,7 +104,7 @@ impl IkChain {
 
     fn of_branch(model: &Model, end: NodeId) -> Option<Self> {
         let skeleton = model.skeleton();
-        let world = world_transforms(skeleton, model.rest_pose());
+        let world = skeleton.rest_world();
         // A twist bone or an end site is no branch, since it carries nothing.
         let mut carries = vec![false; skeleton.len()];
         skeleton.nodes().filter_map(|node| skeleton.parent(node)).for_each(|parent| carries[parent.index()] = true);
@@ -157,10 +156,7 @@ impl IkChain {
 fn find_hinge(model: &Model, joints: [NodeId; 3], bends_towards: Option<Vec3>) -> Vec3 {
     // The directions of the two bones in the middle joint's space, and the matrix into that space.
     let bones = |pose: &Pose| {
-        let [root, middle, end] = joints.map(|joint| {
-            let locals = model.skeleton().ancestors(joint).map(|node| pose.locals[node.index()]);
-            locals.map(Transform::to_affine).fold(Affine3A::IDENTITY, |below, local| local * below)
-        });
+        let [root, middle, end] = joints.map(|joint| model.skeleton().model_from_node(&pose.locals, joint));
         let middle_from_model = middle.inverse();
         let direction = |joint: Affine3A| middle_from_model.transform_point3a(joint.translation).normalize_or_zero();
         (-Vec3::from(direction(root)), Vec3::from(direction(end)), middle_from_model)
@@ -182,10 +178,4 @@ fn find_hinge(model: &Model, joints: [NodeId; 3], bends_towards: Option<Vec3>) -
         (_, 1e-4..) => sum.normalize(),
         _ => lower.normalize_or(Vec3::Y).any_orthonormal_vector(),
     }
-}
-
-fn world_transforms(skeleton: &Skeleton, pose: &Pose) -> Vec<Affine3A> {
-    let mut world = Vec::new();
-    skeleton.to_world(&pose.locals, Affine3A::IDENTITY, &mut world);
-    world
 }

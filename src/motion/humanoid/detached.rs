@@ -10,10 +10,10 @@ const MAX_GAP: f32 = 0.15;
 /// The hierarchy of the skinned joints with each loose part under the joint whose skin is nearest, and those
 /// attachments. None if no part is loose.
 pub(super) fn attach_loose_parts(rig: &Rig) -> Option<(Tree, Vec<(usize, usize)>)> {
-    let has_skin = |node: usize| rig.skin[node].share > 0.0;
-    let skinned = rig.joint_tree.restricted(has_skin);
-    let is_joint = |node: usize| rig.model.joints().binary_search_by_key(&node, |joint| joint.index()).is_ok();
-    let roots = (0..skinned.len()).filter(|&node| has_skin(node) && is_joint(node) && skinned.parent(node).is_none());
+    let skinned = rig.joint_tree.restricted(|node| rig.has_skin(node));
+
+    let roots =
+        (0..skinned.len()).filter(|&node| rig.has_skin(node) && rig.is_bound(node) && skinned.parent(node).is_none());
     let mut loose: Vec<Vec<usize>> = roots.map(|root| skinned.subtree(root)).collect();
     if !(2..=MAX_PARTS).contains(&loose.len()) {
         return None;
@@ -41,6 +41,6 @@ pub(super) fn attach_loose_parts(rig: &Rig) -> Option<(Tree, Vec<(usize, usize)>
     }
 
     let attached = rig.joint_tree.reparented(attachments.iter().copied());
-    let carries_skin = attached.with_ancestors((0..attached.len()).filter(|&node| has_skin(node)));
+    let carries_skin = attached.with_ancestors((0..attached.len()).filter(|&node| rig.has_skin(node)));
     (!attachments.is_empty()).then(|| (attached.restricted(|node| carries_skin[node]), attachments))
 }

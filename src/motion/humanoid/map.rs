@@ -85,7 +85,7 @@ impl Humanoid {
         let is_as_found = |bone: HumanBone| found.is_some_and(|found| found.joint(bone) == self.joint(bone));
         for (bone, joint) in self.bones() {
             let Some(parent) = self.parent_bone(bone) else { continue };
-            let is_above = tree.ancestors(self.joints[&parent].index()).any(|node| node == joint.index());
+            let is_above = tree.is_within(self.joints[&parent].index(), joint.index());
             // A hand or a foot may be moved down its chain, past its fingers or toes.
             let is_passed = matches!(parent, HumanBone::Hand(_) | HumanBone::Foot(_));
             if is_above && !(is_passed || is_as_found(bone) && is_as_found(parent)) {

@@ -65,11 +65,10 @@ fn hips(shape: &Shape, body: &Body) -> usize {
         return body.legs.fork;
     }
     // A Biped hangs its thighs from the first joint of its spine.
-    let has_skin = |node: usize| shape.rig.skin[node].share > 0.0;
     let is_pelvis = |&parent: &usize| {
         distance(parent) < distance(body.root) - 0.02
             && distance(parent) < f32::max(0.1, 0.15 * body.trunk().length() / body.legs.length())
-            && has_skin(parent) == has_skin(body.root)
+            && shape.rig.has_skin(parent) == shape.rig.has_skin(body.root)
     };
     shape.tree.parent(body.root).filter(is_pelvis).unwrap_or(body.root)
 }

@@ -65,11 +65,11 @@ pub(super) fn likeness(source: &Rig, target: &Rig, partners: &[Option<usize>]) -
 /// The paired bones that shape the skin.
 fn bones(source: &Rig, target: &Rig, partners: &[Option<usize>]) -> Vec<Bone> {
     let paired = target.joint_tree.restricted(|node| partners[node].is_some());
-    let has_skin = |node: usize| target.skin[node].share > 0.0;
     let leads_to_skin = target.leads_to_skin();
     let mut is_below_skin = vec![false; partners.len()];
     for &node in target.tree.order() {
-        is_below_skin[node] = target.tree.parent(node).is_some_and(|parent| has_skin(parent) || is_below_skin[parent]);
+        is_below_skin[node] =
+            target.tree.parent(node).is_some_and(|parent| target.has_skin(parent) || is_below_skin[parent]);
     }
     let follows_skin = is_below_skin.iter().zip(&leads_to_skin).any(|(below, leads)| *below && *leads);
 
@@ -92,7 +92,7 @@ pub(super) fn coverage(source: &Rig, target: &Rig, partners: &[Option<usize>]) -
     let is_keyed = |node: usize| source.keyed[node] && source.is_joint[node];
     let keyed = (0..source.tree.len()).filter(|&node| is_keyed(node)).count();
     let paired_keyed = partners.iter().flatten().filter(|&&node| is_keyed(node)).count();
-    let skinned = || (0..partners.len()).filter(|&node| target.skin[node].share > 0.0);
+    let skinned = || (0..partners.len()).filter(|&node| target.has_skin(node));
     let paired_skinned = skinned().filter(|&node| partners[node].is_some()).count();
     share(paired_keyed, keyed).max(share(paired_skinned, skinned().count()))
 }

@@ -7,7 +7,7 @@ use glam::{Quat, Vec3};
 
 use super::baker::{Baker, FramePose, Freedom};
 use super::follower::Follower;
-use crate::animation::{Clip, NodeTracks};
+use crate::animation::{Clip, NodeId, NodeTracks};
 use crate::math::{Bounds, Transform};
 use crate::motion::rig::{
     Rig, Sampler, Similarity, Tree, best_fit_rotation, nearest_axis_rotation, percentile, sample_times,
@@ -63,10 +63,7 @@ impl PairedRetargeter {
             reference.iter_mut().for_each(|node| node.translation += lift);
         }
         // The baker keeps the nodes above the pairs at rest, so the topmost pairs must be placed from there.
-        let carried = target.tree.order().iter().fold(vec![false; partners.len()], |mut carried, &node| {
-            carried[node] = partners[node].is_some() || target.tree.parent(node).is_some_and(|parent| carried[parent]);
-            carried
-        });
+        let carried = target.model.skeleton().with_descendants(pairs.iter().map(|&(node, _)| NodeId(node as u32)));
         for node in (0..partners.len()).filter(|&node| !carried[node] && !is_part) {
             reference[node] = target.rest[node];
         }
@@ -108,7 +105,7 @@ fn placement(source: &Rig, target: &Rig, pairs: &[(usize, usize)], paired_tree: 
         |&(node, partner): &(usize, usize)| (source.reference[partner].translation, target.reference[node].translation);
     let partner_of = |node: usize| pairs[pairs.partition_point(|pair| pair.0 < node)].1;
     // Unskinned roots and controls lie anywhere.
-    let carries_skin = |node: usize| !target.is_skinned() || target.skin[node].share > 0.0;
+    let carries_skin = |node: usize| !target.is_skinned() || target.has_skin(node);
     let bones = pairs.iter().filter_map(|pair| {
         let parent = paired_tree.parent(pair.0).filter(|&parent| carries_skin(parent))?;
         let ((from, to), (parent_from, parent_to)) = (points(pair), points(&(parent, partner_of(parent))));
@@ -150,7 +147,7 @@ fn heading(rig: &Rig, top: usize) -> Quat {
     let node = rig.tree.parent(top).unwrap_or(top);
     let turn = rig.rest[node].rotation * nearest_axis_rotation(rig.rest[node].rotation).inverse();
     let is_level = (turn * Vec3::Y).y > 0.9999;
-    if is_level && !rig.animated[node] && rig.skin[node].share == 0.0 { turn } else { Quat::IDENTITY }
+    if is_level && !rig.animated[node] && !rig.has_skin(node) { turn } else { Quat::IDENTITY }
 }
 
 /// How far the first vector of each pair is from the second, once it is turned.
@@ -204,8 +201,7 @@ fn aligned_reference(
         let offsets: Vec<(Vec3, Vec3)> = offsets.collect();
         let turn = best_fit_rotation(&offsets);
         // A root on the floor points at the hips, wherever those happen to be.
-        let is_bare_root =
-            target.is_skinned() && target.tree.ancestors(node).all(|node| target.skin[node].share == 0.0);
+        let is_bare_root = target.is_skinned() && !target.has_skin(node) && !target.is_below_skin(node);
         if misfit(&offsets, turn) < MAX_RESIDUAL * misfit(&offsets, Quat::IDENTITY)
             && !(is_bare_root && offsets.len() < 2)
         {
@@ -228,7 +224,7 @@ fn shares_axes(target: &Rig, source: &[Similarity], partners: &[Option<usize>], 
         });
         Some(best_fit_rotation(&offsets.collect::<Vec<_>>()).angle_between(Quat::IDENTITY))
     };
-    let skinned = || (0..partners.len()).filter(|&node| !target.is_skinned() || target.skin[node].share > 0.0);
+    let skinned = || (0..partners.len()).filter(|&node| !target.is_skinned() || target.has_skin(node));
     let forks = || skinned().filter(|&node| paired_tree.children(node).len() >= 2);
     forks().count() >= 2
         && forks().filter_map(turn_between_axes).all(|angle| angle < MAX_AXES_ANGLE)

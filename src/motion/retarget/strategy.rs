@@ -33,9 +33,7 @@ pub(super) fn choose(
     named: &[Option<usize>],
     map: &JointMap,
 ) -> Result<Strategy, RetargetError> {
-    let is_rig_joint = |node: usize| {
-        target.skin[node].share > 0.0 || target.model.joints().binary_search(&NodeId(node as u32)).is_ok()
-    };
+    let is_rig_joint = |node: usize| target.has_skin(node) || target.is_bound(node);
     let moves_rig = target.tree.with_ancestors((0..named.len()).filter(|&node| is_rig_joint(node)));
     // That two files both have a node called "Armature" does not make them one rig.
     let named_tracks = (0..named.len())
@@ -200,7 +198,7 @@ fn no_map(
     let tracks = source.keyed.iter().filter(|&&keyed| keyed).count()
         + source.model.clips().iter().map(|clip| clip.morphs.len()).max().unwrap_or(0);
     let label = |rig: &Rig, node: Option<usize>| joint_label(rig.model, NodeId(node.unwrap_or(0) as u32));
-    let first_skinned = (0..target.tree.len()).find(|&node| target.skin[node].share > 0.0);
+    let first_skinned = (0..target.tree.len()).find(|&node| target.has_skin(node));
     let example = [label(target, first_skinned), label(source, source.animated.iter().position(|&animated| animated))];
     RetargetError::NoMap(Box::new(NoMap { tracks, named_tracks, source: source_fault, character, example }))
 }

@@ -114,19 +114,33 @@ impl<'a> Rig<'a> {
         !self.model.meshes().is_empty()
     }
 
+    /// Whether the node itself moves some of the surface.
+    pub fn has_skin(&self, node: usize) -> bool {
+        self.skin[node].share > 0.0
+    }
+
+    /// Whether the node is one of [`Model::joints`], with or without any weight.
+    pub fn is_bound(&self, node: usize) -> bool {
+        self.model.joints().binary_search(&NodeId(node as u32)).is_ok()
+    }
+
+    pub fn is_scale_helper(&self, node: usize) -> bool {
+        self.model.scale_helper_owner(NodeId(node as u32)).is_some()
+    }
+
     /// Whether some node above this one has skin, as above a hand and not above the hips.
     pub fn is_below_skin(&self, node: usize) -> bool {
-        self.tree.ancestors(node).skip(1).any(|node| self.skin[node].share > 0.0)
+        self.tree.ancestors(node).skip(1).any(|node| self.has_skin(node))
     }
 
     /// For each node, whether it or a node below it has skin.
     pub fn leads_to_skin(&self) -> Vec<bool> {
-        self.tree.with_ancestors((0..self.tree.len()).filter(|&node| self.skin[node].share > 0.0))
+        self.tree.with_ancestors((0..self.tree.len()).filter(|&node| self.has_skin(node)))
     }
 
     /// Whether the node only marks the end of its parent's bone.
     pub fn is_end_site(&self, node: usize) -> bool {
-        self.joint_tree.children(node).is_empty() && self.skin[node].share == 0.0 && !self.animated[node]
+        self.joint_tree.children(node).is_empty() && !self.has_skin(node) && !self.animated[node]
     }
 }
 

@@ -43,7 +43,7 @@ impl<'a> Stance<'a> {
 
         // A skin was bound in its pose, and looks right in it whatever it is.
         let stands = stance.trunk().angle_between(Vec3::Y) < MAX_LEAN && stance.legs_hang();
-        let has_skin = humanoid.bones().any(|(_, joint)| rig.skin[joint.index()].share > 0.0);
+        let has_skin = humanoid.bones().any(|(_, joint)| rig.has_skin(joint.index()));
         let bones: Vec<usize> = humanoid.bones().map(|(_, joint)| joint.index()).collect();
         let is_neutral = stands && (has_skin || stance.is_symmetric);
         if !is_neutral && let Some(mean) = mean_pose(rig, &bones) {

@@ -91,7 +91,7 @@ pub fn bake_mix(model: &Model, clip: Option<usize>, mix: &Mix) -> Clip {
 /// Whether nothing shows of the node's translation under this layer.
 fn replaces_translation(model: &Model, layer: &Layer, node: NodeId) -> bool {
     let covers = match layer.joint {
-        Some(joint) => model.skeleton().ancestors(node).any(|own| own == joint),
+        Some(joint) => model.skeleton().is_within(node, joint),
         None => model.clips()[layer.clip].nodes.iter().any(|own| own.node == node && !own.translation.is_empty()),
     };
     covers && layer.mode == LayerMode::Override && layer.weight >= 1.0

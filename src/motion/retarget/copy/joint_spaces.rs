@@ -102,9 +102,7 @@ struct Rest<'a> {
 
 impl<'a> Rest<'a> {
     fn new(skeleton: &'a Skeleton) -> Self {
-        let mut world = Vec::new();
-        skeleton.to_world(skeleton.rest(), Affine3A::IDENTITY, &mut world);
-        Self { skeleton, world }
+        Self { skeleton, world: skeleton.rest_world() }
     }
 
     fn parent_world(&self, node: NodeId) -> Affine3A {
@@ -125,17 +123,10 @@ impl<'a> Rest<'a> {
     }
 }
 
+/// For each node, whether it lies at or below a joint that both files have.
 fn in_rig(model: &Model, partners: &[Option<NodeId>]) -> Vec<bool> {
-    let skeleton = model.skeleton();
-    let mut in_rig = vec![false; skeleton.len()];
-    for node in model.joints().iter().copied().chain(model.slots().iter().map(|slot| model.joint_of(slot))) {
-        // The rig begins at the first joint that both files have.
-        in_rig[node.index()] = partners[node.index()].is_some();
-    }
-    for node in skeleton.nodes() {
-        in_rig[node.index()] |= skeleton.parent(node).is_some_and(|parent| in_rig[parent.index()]);
-    }
-    in_rig
+    let joints = model.joints().iter().copied().chain(model.slots().iter().map(|slot| model.joint_of(slot)));
+    model.skeleton().with_descendants(joints.filter(|joint| partners[joint.index()].is_some()))
 }
 
 /// Whether the rigs stand alike while their joints' own axes differ, as between BVH and anything else.

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::names::{names_a_side, pair_names};
 use super::plane::Plane;
-use crate::animation::{HumanBone, NodeId, Side};
+use crate::animation::{HumanBone, Side};
 use crate::motion::humanoid::Humanoid;
 use crate::motion::rig::{Rig, Similarity, Tree};
 
@@ -72,7 +72,7 @@ impl Pairs {
 
 impl<'a> Shape<'a> {
     fn new(rig: &'a Rig, pose: &[Similarity], size: f32) -> Self {
-        let tree = rig.tree.restricted(|node| rig.model.scale_helper_owner(NodeId(node as u32)).is_none());
+        let tree = rig.tree.restricted(|node| !rig.is_scale_helper(node));
         let points: Vec<Vec3> = pose.iter().map(|own| own.translation).collect();
         let mut sums: Vec<(usize, Vec3)> = points.iter().map(|&point| (1, point)).collect();
         for &node in tree.order().iter().rev().filter(|&&node| rig.is_joint[node]) {
@@ -152,8 +152,8 @@ impl<'a> Shape<'a> {
 
 /// By name, then by the humanoid's bones, and then the nodes above those.
 fn known_pairs(rig: &Rig, tree: &Tree, humanoid: Option<&Humanoid>) -> Vec<Option<usize>> {
-    let is_helper = |node: usize| rig.model.scale_helper_owner(NodeId(node as u32)).is_some();
-    let names: Vec<&str> = (0..tree.len()).map(|node| if is_helper(node) { "" } else { rig.name(node) }).collect();
+    let names: Vec<&str> =
+        (0..tree.len()).map(|node| if rig.is_scale_helper(node) { "" } else { rig.name(node) }).collect();
     let mut partners = pair_names(&names);
     for (bone, joint) in humanoid.into_iter().flat_map(Humanoid::bones) {
         if let Some(other) = humanoid.zip(right_twin(bone)).and_then(|(humanoid, twin)| humanoid.joint(twin)) {
@@ -201,13 +201,7 @@ fn drop_misplaced(tree: &Tree, partners: &mut [Option<usize>]) {
 }
 
 fn pair_helpers(rig: &Rig, partners: &mut [Option<usize>]) {
-    let helper_of = |owner: usize| {
-        rig.tree
-            .children(owner)
-            .iter()
-            .copied()
-            .find(|&node| rig.model.scale_helper_owner(NodeId(node as u32)).is_some())
-    };
+    let helper_of = |owner: usize| rig.tree.children(owner).iter().copied().find(|&node| rig.is_scale_helper(node));
     for helper in rig.model.scale_helpers().iter().map(|helper| helper.index()) {
         if let Some(other) = rig.tree.parent(helper).and_then(|owner| partners[owner]).and_then(helper_of) {
             join(partners, helper, other);

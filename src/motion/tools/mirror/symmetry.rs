@@ -219,10 +219,9 @@ fn neutral_pose(rig: &Rig) -> Vec<Similarity> {
     let leads_to_skin = rig.leads_to_skin();
     let mut only_places = vec![false; rig.tree.len()];
     for node in 0..rig.tree.len() {
-        let is_joint = rig.model.joints().binary_search(&NodeId(node as u32)).is_ok();
         let branches = rig.tree.children(node).iter().filter(|&&child| leads_to_skin[child]).count();
         only_places[node] = rig.tree.parent(node).is_none_or(|parent| only_places[parent])
-            && (!is_joint || rig.skin[node].share == 0.0 && branches <= 1);
+            && (!rig.is_bound(node) || !rig.has_skin(node) && branches <= 1);
     }
     (0..rig.tree.len()).map(|node| if only_places[node] { rig.rest[node] } else { rig.reference[node] }).collect()
 }

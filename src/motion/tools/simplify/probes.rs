@@ -21,9 +21,7 @@ pub(super) struct Probes {
 
 impl Probes {
     pub fn new(model: &Model, table: &TrackTable) -> Self {
-        let (skeleton, tree) = (model.skeleton(), Tree::of(model.skeleton()));
-        let mut world = Vec::new();
-        skeleton.to_world(skeleton.rest(), Affine3A::IDENTITY, &mut world);
+        let (tree, world) = (Tree::of(model.skeleton()), model.skeleton().rest_world());
         let mut corners = extreme_vertices(model, table);
         let in_world =
             |node: usize| corners[node].iter().map(|&own| world[node].transform_point3a(own)).collect::<Vec<_>>();

@@ -282,8 +282,7 @@ impl MotionExtractor {
 fn root_joints(rig: &Rig) -> Vec<Option<usize>> {
     let mut roots: Vec<Option<usize>> = Vec::with_capacity(rig.tree.len());
     for node in 0..rig.tree.len() {
-        let is_joint = rig.model.joints().binary_search(&NodeId(node as u32)).is_ok();
-        roots.push(rig.tree.parent(node).and_then(|parent| roots[parent]).or(is_joint.then_some(node)));
+        roots.push(rig.tree.parent(node).and_then(|parent| roots[parent]).or(rig.is_bound(node).then_some(node)));
     }
     roots
 }
@@ -307,7 +306,7 @@ fn trunk(rig: &Rig) -> Vec<(usize, bool)> {
         if rig.animated[node] {
             whole.get_or_insert(carried[node]);
         }
-        trunk.push((node, whole.is_some() && rig.skin[node].share > 0.0));
+        trunk.push((node, whole.is_some() && rig.has_skin(node)));
         let heaviest = rig.tree.children(node).iter().copied().max_by(by_rank);
         let least = whole.unwrap_or(if rank(node).0 { 0.0 } else { carried[node] }) * BODY_SHARE;
         next = heaviest.filter(|&child| carried[child] > least);

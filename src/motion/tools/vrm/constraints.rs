@@ -53,17 +53,13 @@ fn solve(&Constraint { node, source, kind, weight }: &Constraint, skeleton: &Ske
             rest * swing.inverse() * turn
         }
         ConstraintKind::Aim(axis) => {
-            let world_from_parent = world_transform(skeleton, locals, skeleton.parent(NodeId(node as u32)));
-            let source = world_transform(skeleton, locals, Some(NodeId(source as u32))).translation;
+            let parent = skeleton.parent(NodeId(node as u32));
+            let world_from_parent =
+                parent.map_or(Affine3A::IDENTITY, |parent| skeleton.model_from_node(locals, parent));
+            let source = skeleton.model_from_node(locals, NodeId(source as u32)).translation;
             let to_source = world_from_parent.inverse().transform_point3(Vec3::from(source)) - locals[node].translation;
             rotation_arc(rest * axis, to_source) * rest
         }
     };
     rest.interpolate(target.normalized(), weight)
-}
-
-/// The identity for no node.
-fn world_transform(skeleton: &Skeleton, locals: &[Transform], node: Option<NodeId>) -> Affine3A {
-    let upwards = std::iter::successors(node, |&own| skeleton.parent(own));
-    upwards.fold(Affine3A::IDENTITY, |below, own| locals[own.index()].to_affine() * below)
 }

@@ -41,12 +41,7 @@ struct Bone<'a> {
 
 /// For each node, whether it is a spring joint or below one.
 pub(super) fn swinging_nodes(model: &Model) -> Vec<bool> {
-    let mut swings = vec![false; model.skeleton().len()];
-    model.spring_joints().for_each(|joint| swings[joint.index()] = true);
-    for node in model.skeleton().nodes() {
-        swings[node.index()] |= model.skeleton().parent(node).is_some_and(|parent| swings[parent.index()]);
-    }
-    swings
+    model.skeleton().with_descendants(model.spring_joints())
 }
 
 impl<'a> Simulation<'a> {
