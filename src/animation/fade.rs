@@ -1,5 +1,7 @@
 //! The state of a cross-fade: the clip that fades out, and how much of it is left.
 
+use glam::FloatExt;
+
 use super::Wrap;
 
 /// The bits of [`Fade::time`] that hold the wrap.
@@ -38,7 +40,7 @@ impl Fade {
     /// How much of the old clip is left: 1 at the start, easing to 0.
     pub fn weight(&self) -> f32 {
         let t = if self.elapsed < self.duration { (self.elapsed / self.duration).max(0.0) } else { 1.0 };
-        1.0 - t * t * (3.0 - 2.0 * t)
+        1.0 - t.smoothstep(0.0, 1.0)
     }
 
     /// What happens at the old clip's ends.

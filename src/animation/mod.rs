@@ -26,6 +26,7 @@ pub use controller::Controller;
 pub use fade::Fade;
 pub(crate) use hermite::Hermite;
 pub use human_bone::{Finger, HumanBone, ParseHumanBoneError, Phalanx, Side};
+pub(crate) use ik::soft_reach;
 pub use ik::{AimIk, IkError, TwoBoneIk};
 pub use keyable::Keyable;
 pub use layer::{Layer, LayerMode};

@@ -12,3 +12,4 @@ mod two_bone;
 pub use aim::AimIk;
 pub use error::IkError;
 pub use two_bone::TwoBoneIk;
+pub(crate) use two_bone::soft_reach;

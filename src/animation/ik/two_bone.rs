@@ -95,7 +95,7 @@ impl TwoBoneIk {
         let straighten = angle_about(hinge, limb.lower, limb.upper).unwrap_or(0.0);
         let bend_by = |angle: f32| Quat::from_axis_angle(hinge, straighten + angle);
         let length = limb.chord(bend_by(0.0)).length();
-        let distance = soften(to_target.length(), length, self.softness);
+        let distance = soft_reach(to_target.length(), length, length * self.softness.clamp(0.0, 1.0));
         let bend = bend_by(bend_angle(distance, |angle| limb.chord(bend_by(angle)).length()));
 
         let chord = limb.chord(bend);
@@ -138,9 +138,8 @@ impl Limb {
     }
 }
 
-/// The distance to reach for. Over the last part of the limb's length, it nears that length exponentially.
-fn soften(distance: f32, length: f32, softness: f32) -> f32 {
-    let soft_length = length * softness.clamp(0.0, 1.0);
+/// The distance to reach for. Over the last `soft_length` of the limb's length, it nears that length exponentially.
+pub(crate) fn soft_reach(distance: f32, length: f32, soft_length: f32) -> f32 {
     let excess = distance - (length - soft_length);
     if excess > 0.0 && soft_length > 0.0 { length - soft_length * (-excess / soft_length).exp() } else { distance }
 }

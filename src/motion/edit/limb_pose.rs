@@ -1,12 +1,11 @@
 //! One limb at one moment, and the change that brings its end to a target.
 
-use glam::{Affine3A, Mat3A, Quat, Vec3};
+use glam::{Affine3A, FloatExt, Mat3A, Quat, Vec3};
 
 use super::ik_chain::IkChain;
-use crate::animation::{Clip, IkError, Keyable, NodeId, Pose, TwoBoneIk};
+use crate::animation::{Clip, IkError, Keyable, NodeId, Pose, TwoBoneIk, soft_reach};
 use crate::math::{Transform, polar_decompose};
 use crate::model::Model;
-use crate::motion::rig::smoothstep;
 
 /// The share of a limb's length over which it straightens gradually, so that a knee does not snap.
 const SOFTNESS: f32 = 0.01;
@@ -121,7 +120,7 @@ impl<'a> LimbPose<'a> {
         let mut ik = TwoBoneIk::new(joints, root_position + to_goal.clamp_length_max(distance));
         ik.hinge = Some(self.chain.hinge);
         // The solver bends an overextended joint the right way, even where the goal has hardly moved.
-        ik.weight = smoothstep(0.0, 0.5, goal.weight);
+        ik.weight = goal.weight.smoothstep(0.0, 0.5);
 
         let before = [root, middle].map(|joint| self.pose.locals[joint].rotation);
         let old_parent = self.model_from_end_parent().matrix3;
@@ -147,12 +146,7 @@ impl<'a> LimbPose<'a> {
 
     /// Past its exact reach, the end nears the limb's full length exponentially.
     pub fn soften(&self, distance: f32) -> f32 {
-        let (reach, length) = (self.exact_reach(), self.length());
-        if distance > reach && length > reach {
-            length - (length - reach) * ((reach - distance) / (length - reach)).exp()
-        } else {
-            distance
-        }
+        soft_reach(distance, self.length(), self.length() - self.exact_reach())
     }
 
     fn model_from_end_parent(&self) -> Affine3A {

@@ -6,9 +6,10 @@ use super::clip_edit::ClipEdit;
 use super::error::{EditError, clip_of, require_finite};
 use super::key_edit::{KeyEdit, KeySpan};
 use super::range::{EditRange, Fill};
-use super::rewrite::{TrackValue, rewrite};
+use super::rewrite::rewrite;
 use crate::animation::{Keyable, NodeTracks, Pose, Track};
 use crate::model::Model;
+use crate::motion::tracks::Channel;
 
 /// Adds the change from the pose `from` to the pose `to` to a clip, across `range`. The motion goes on under it.
 ///
@@ -85,12 +86,12 @@ struct Offsets {
 }
 
 impl Offsets {
-    fn add<T: TrackValue>(&self, track: &Track<T>, rest: T, offset: T) -> KeySpan<T> {
+    fn add<T: Channel>(&self, track: &Track<T>, rest: T, offset: T) -> KeySpan<T> {
         self.apply(track, rest, |weight, value| value + offset * weight)
     }
 
     /// `change` is given the range's weight and the track's value.
-    fn apply<T: TrackValue>(&self, track: &Track<T>, rest: T, change: impl Fn(f32, T) -> T) -> KeySpan<T> {
+    fn apply<T: Channel>(&self, track: &Track<T>, rest: T, change: impl Fn(f32, T) -> T) -> KeySpan<T> {
         let times = self.range.key_times(&[track.times()], self.duration, Fill::Eases);
         rewrite(track, rest, &times, |index, value| change(self.range.weight(times[index], self.duration), value))
     }

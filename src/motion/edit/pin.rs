@@ -1,6 +1,6 @@
 //! Holds a hand or a foot in one place across a range of a clip.
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, FloatExt, Quat, Vec3};
 use rayon::prelude::*;
 
 use super::clip_edit::ClipEdit;
@@ -12,7 +12,6 @@ use super::range::EditRange;
 use crate::animation::Keyable;
 use crate::math::polar_decompose;
 use crate::model::Model;
-use crate::motion::rig::smoothstep;
 
 /// The time constant, in seconds, with which the end stops at the pin and leaves it.
 const RELEASE_TIME: f32 = 0.025;
@@ -128,7 +127,8 @@ fn envelope(times: &[f32], values: &[f32]) -> Vec<f32> {
     let highest_near = |&time: &f32| {
         let index_at = |limit: f32| times.partition_point(|&other| other < limit);
         let near = index_at(time - DROP_EASE)..index_at(time + DROP_EASE);
-        near.map(|index| values[index] * smoothstep(DROP_EASE, 0.0, (times[index] - time).abs())).fold(0.0, f32::max)
+        let weight = |index: usize| (DROP_EASE - (times[index] - time).abs()).smoothstep(0.0, DROP_EASE);
+        near.map(|index| values[index] * weight(index)).fold(0.0, f32::max)
     };
     times.par_iter().map(highest_near).collect()
 }

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use glam::FloatExt;
+
 use super::error::{EditError, require_finite};
-use crate::motion::rig::smoothstep;
 use crate::motion::tracks::{DENSE_GAP, TIME_TOLERANCE};
 
 /// In seconds. An ease of zero still takes this long, so that a track needs no jump.
@@ -56,13 +57,14 @@ impl EditRange {
 
     /// For the ease in and the ease out, at a time outside the range: its weight, and the seconds to the range.
     pub(super) fn eases(&self, time: f32, duration: f32) -> [(f32, f32); 2] {
+        let ease = self.ease_within(duration);
         [self.start - time, time - self.end].map(|distance| {
             let distance = match distance {
                 0.0.. => distance,
                 _ if self.wraps => distance + duration,
                 _ => f32::INFINITY,
             };
-            (smoothstep(self.ease_within(duration), 0.0, distance), distance)
+            ((ease - distance).smoothstep(0.0, ease), distance)
         })
     }
 

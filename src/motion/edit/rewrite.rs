@@ -1,32 +1,14 @@
 //! Changes a track's values at chosen times, and leaves its curve as it was before and after them.
 
-use glam::{Quat, Vec3};
-
 use super::key_edit::KeySpan;
-use crate::animation::{Interpolation, Key, Keyable, Track};
-
-/// The value of a clip's track.
-pub(super) trait TrackValue: Keyable + PartialEq {
-    /// What normalising divides it by.
-    fn norm(self) -> f32 {
-        1.0
-    }
-}
-
-impl TrackValue for f32 {}
-impl TrackValue for Vec3 {}
-
-impl TrackValue for Quat {
-    fn norm(self) -> f32 {
-        self.length().max(f32::EPSILON)
-    }
-}
+use crate::animation::{Interpolation, Key, Track};
+use crate::motion::tracks::Channel;
 
 /// Keys `change(index, value)` at each of `times`, which are in order and include the track's own keys among them.
 ///
 /// `change` must be affine in the value, as a sum or a product is, since it also maps a cubic track's tangents.
 /// `rest` is the value of a track without keys.
-pub(super) fn rewrite<T: TrackValue>(
+pub(super) fn rewrite<T: Channel>(
     track: &Track<T>,
     rest: T,
     times: &[f32],
@@ -62,7 +44,7 @@ pub(super) fn rewrite<T: TrackValue>(
 }
 
 /// Keys at `time` that leave the curve as it is: one, or two where it jumps. Those of a cubic track have tangents.
-fn keys_at<T: TrackValue>(track: &Track<T>, rest: T, time: f32) -> impl Iterator<Item = Key<T>> {
+fn keys_at<T: Channel>(track: &Track<T>, rest: T, time: f32) -> impl Iterator<Item = Key<T>> {
     let (times, values) = (track.times(), track.values());
     let (start, end) = (times.partition_point(|&key| key < time), times.partition_point(|&key| key <= time));
     let value = if start < end { values[end - 1] } else { track.sample(time).unwrap_or(rest) };
@@ -74,7 +56,9 @@ fn keys_at<T: TrackValue>(track: &Track<T>, rest: T, time: f32) -> impl Iterator
             _ if next == times.len() => value * 0.0,
             _ => {
                 let (curve, t) = (track.hermite(next - 1), (time - times[next - 1]) / (times[next] - times[next - 1]));
-                curve.slope(t) * curve.at(t).norm().recip()
+                // Normalising a rotation's curve scales its slope too.
+                let length = if T::IS_ROTATION { curve.at(t).to_vec4().length().max(f32::EPSILON) } else { 1.0 };
+                curve.slope(t) * length.recip()
             }
         };
         tangents = Some([slope(start), slope(end)]);

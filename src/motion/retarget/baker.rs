@@ -1,12 +1,12 @@
 //! Turns world transforms that are solved frame by frame into the target's own tracks.
 
-use glam::{Quat, Vec3, Vec4};
+use glam::{Quat, Vec3};
 use rayon::prelude::*;
 
-use crate::animation::{Keyable, NodeId, NodeTracks, Track};
+use crate::animation::{NodeId, NodeTracks, Track};
 use crate::math::Transform;
 use crate::motion::rig::{Rig, Similarity, Tree};
-use crate::motion::tracks::FrameGrid;
+use crate::motion::tracks::{Channel, FrameGrid};
 
 /// Frames that one core solves at a time.
 const CHUNK: usize = 256;
@@ -103,15 +103,14 @@ impl Baker {
         let chunks: Vec<Vec<Keys>> =
             (0..grid.count.div_ceil(CHUNK)).into_par_iter().map(|chunk| bake_chunk(chunk * CHUNK)).collect();
 
-        let times: Vec<f32> = (0..grid.count).map(|frame| grid.time(frame)).collect();
+        let times: Vec<f32> = grid.times().collect();
         let tracks = self.outputs.par_iter().enumerate().map(|(index, Output { node, rest, .. })| {
             let keys = || chunks.iter().map(|chunk| &chunk[index]);
-            let vector = |vector: Vec3| vector.extend(0.0);
             NodeTracks {
                 node: NodeId(*node as u32),
-                translation: track(&times, keys().map(|keys| &keys.translations[..]), rest.translation, vector),
-                rotation: track(&times, keys().map(|keys| &keys.rotations[..]), rest.rotation, Vec4::from),
-                scale: track(&times, keys().map(|keys| &keys.scales[..]), rest.scale, vector),
+                translation: track(&times, keys().map(|keys| &keys.translations[..]), rest.translation),
+                rotation: track(&times, keys().map(|keys| &keys.rotations[..]), rest.rotation),
+                scale: track(&times, keys().map(|keys| &keys.scales[..]), rest.scale),
             }
         });
         tracks.filter(|tracks| *tracks != NodeTracks::new(tracks.node)).collect()
@@ -153,23 +152,18 @@ impl Output {
 }
 
 /// A value that holds still gets one key, or none if it is the rest value. One that is not finite repeats the last.
-fn track<'a, T: Keyable + 'a>(
-    times: &[f32],
-    chunks: impl Iterator<Item = &'a [T]>,
-    rest: T,
-    as_vec4: impl Fn(T) -> Vec4,
-) -> Track<T> {
+fn track<'a, T: Channel + 'a>(times: &[f32], chunks: impl Iterator<Item = &'a [T]>, rest: T) -> Track<T> {
     let mut values = Vec::with_capacity(times.len());
     let mut last = rest;
     for &value in chunks.flatten() {
-        if as_vec4(value).is_finite() {
+        if value.to_vec4().is_finite() {
             last = value.aligned_with(last);
         }
         values.push(last);
     }
     let holds = |value: T| {
-        let tolerance = ROUNDING * as_vec4(value).length();
-        values.iter().all(|&own| as_vec4(own).abs_diff_eq(as_vec4(value), tolerance))
+        let tolerance = ROUNDING * value.to_vec4().length();
+        values.iter().all(|&own| own.to_vec4().abs_diff_eq(value.to_vec4(), tolerance))
     };
     if holds(rest) {
         Track::default()

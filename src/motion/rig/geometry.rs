@@ -43,13 +43,6 @@ pub(crate) fn faded(angle: f32) -> f32 {
     angle.signum() * angle.abs().min(2.0 * (PI - angle.abs()))
 }
 
-/// 0 up to `from`, easing to 1 at `to`.
-#[inline]
-pub(crate) fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
-    let t = ((value - from) / (to - from)).clamp(0.0, 1.0);
-    t * t * (3.0 - 2.0 * t)
-}
-
 pub(crate) fn nearest_axis(direction: Vec3) -> Vec3 {
     AXES.into_iter().fold(Vec3::Y, |best, axis| if axis.dot(direction) > best.dot(direction) { axis } else { best })
 }

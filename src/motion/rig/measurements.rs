@@ -1,13 +1,12 @@
 //! All that retargeting measures of a model before it knows what the model is.
 
-use glam::{Vec3, Vec4};
-
 use super::bind_pose::bind_pose;
 use super::similarity::Similarity;
 use super::skin::{JointSkin, measure_skin};
 use super::tree::Tree;
-use crate::animation::{Clip, Keyable, NodeId, Track};
+use crate::animation::{Clip, NodeId, Track};
 use crate::model::Model;
+use crate::motion::tracks::Channel;
 
 /// Keys that differ by less than this share of their size hold still.
 const STILL: f32 = 1e-4;
@@ -75,16 +74,16 @@ impl<'a> Rig<'a> {
         let mut travel = vec![0.0f32; skeleton.len()];
         let is_of_body = |node: usize| node < skeleton.len() && !model.vrm().is_face_node(node);
         for tracks in clips.iter().flat_map(|clip| &clip.nodes).filter(|tracks| is_of_body(tracks.node.index())) {
-            let (node, vector) = (tracks.node.index(), |vector: Vec3| vector.extend(0.0));
+            let node = tracks.node.index();
             keyed[node] = true;
             let at_rest = skeleton.rest()[node];
-            if varies(&tracks.translation, vector) {
+            if moves(&tracks.translation) {
                 let unit = tree.parent(node).map_or(1.0, |parent| rest[parent].scale.abs());
                 let distances = tracks.translation.values().iter().map(|key| key.distance(at_rest.translation) * unit);
                 travel[node] = distances.fold(travel[node], f32::max);
                 animated[node] = true;
             }
-            animated[node] = animated[node] || varies(&tracks.rotation, Vec4::from) || varies(&tracks.scale, vector);
+            animated[node] = animated[node] || moves(&tracks.rotation) || moves(&tracks.scale);
             let is_turned =
                 tracks.rotation.values().first().is_some_and(|key| key.angle_between(at_rest.rotation) > AT_REST);
             posed[node] |= animated[node] || is_turned;
@@ -144,8 +143,9 @@ impl<'a> Rig<'a> {
     }
 }
 
-fn varies<T: Keyable>(track: &Track<T>, as_vec4: impl Fn(T) -> Vec4) -> bool {
+/// Whether its keys differ by more than noise.
+fn moves<T: Channel>(track: &Track<T>) -> bool {
     let Some(&first) = track.values().first() else { return false };
-    let tolerance = STILL * as_vec4(first).length();
-    track.values().iter().any(|value| !as_vec4(value.aligned_with(first)).abs_diff_eq(as_vec4(first), tolerance))
+    let tolerance = STILL * first.to_vec4().length();
+    track.values().iter().any(|value| !value.aligned_with(first).to_vec4().abs_diff_eq(first.to_vec4(), tolerance))
 }

@@ -11,7 +11,7 @@ mod tree;
 
 pub(crate) use geometry::percentile;
 pub(super) use geometry::{
-    AXES, best_fit_rotation, faded, frame, nearest_axis, nearest_axis_rotation, rotation_arc, smoothstep, twist_angle,
+    AXES, best_fit_rotation, faded, frame, nearest_axis, nearest_axis_rotation, rotation_arc, twist_angle,
 };
 pub(super) use mean_pose::mean_pose;
 pub(super) use measurements::Rig;

@@ -3,11 +3,11 @@
 //! A bone's frame has X along the bone, and Y towards the side that the limb folds to: forwards for an arm,
 //! and backwards for a leg. A hand's Y is towards its thumb. A foot's frame is the body's while it stands.
 
-use glam::{Quat, Vec3};
+use glam::{FloatExt, Quat, Vec3};
 
 use super::neutral_pose::{Stance, arm_bones, leg_bones, outwards};
 use crate::animation::{Finger, HumanBone, Phalanx, Side};
-use crate::motion::rig::{Similarity, faded, frame, rotation_arc, smoothstep};
+use crate::motion::rig::{Similarity, faded, frame, rotation_arc};
 
 /// The frames of a limb's three bones, in world space.
 #[derive(Clone, Copy, Default)]
@@ -54,9 +54,9 @@ impl Limb {
         // A limb that is bent in the stance shows its own hinge, unless it bends a way that no limb does.
         let bend = swung.inverse() * lower_bone.normalize_or_zero();
         let roll = bend.z.atan2(bend.y);
-        let trust = if stance.is_from_clips { 1.0 } else { 1.0 - smoothstep(1.1, 1.5, roll.abs()) };
+        let trust = if stance.is_from_clips { 1.0 } else { 1.0 - roll.abs().smoothstep(1.1, 1.5) };
         let upper_frame =
-            swung * Quat::from_rotation_x(roll * trust * smoothstep(0.2, 0.6, bend.angle_between(Vec3::X)));
+            swung * Quat::from_rotation_x(roll * trust * bend.angle_between(Vec3::X).smoothstep(0.2, 0.6));
         let lower_frame = rotation_arc(upper_bone, lower_bone) * upper_frame;
 
         let (end_frame, end_joint) = (end_frame(lower_frame), stance.pose[end.unwrap_or(lower)]);
@@ -105,7 +105,7 @@ impl Limb {
         let mut bend = upper.conjugate() * (end - middle).normalize_or(upper * Vec3::X);
 
         // A captured knee or elbow is no true hinge. The target's must be, so its upper bone rolls to suit.
-        let weight = smoothstep(0.07, 0.4, 1.0 - bend.x.max(0.0).powi(2));
+        let weight = (1.0 - bend.x.max(0.0).powi(2)).smoothstep(0.07, 0.4);
         if weight > 0.0 {
             let roll = Quat::from_rotation_x(faded(bend.z.atan2(bend.y)) * weight);
             (upper, bend) = (upper * roll, roll.conjugate() * bend);

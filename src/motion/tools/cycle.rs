@@ -33,7 +33,7 @@ pub fn find_cycle(clip: &Clip, start: f32) -> Option<Range<f32>> {
         let angles = joints.filter_map(|own| Some(own.rotation.sample(a)?.angle_between(own.rotation.sample(b)?)));
         angles.map(|angle| angle * angle).sum::<f32>().sqrt()
     };
-    let times = (0..grid.count).map(|frame| grid.time(frame)).filter(|&time| start < time && time <= start + MAX_CYCLE);
+    let times = grid.times().filter(|&time| start < time && time <= start + MAX_CYCLE);
     let (mut largest, mut best) = (0f32, None::<(f32, f32)>);
     for time in times {
         let ahead = LOOK_AHEAD.min(duration - time);

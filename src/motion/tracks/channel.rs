@@ -94,8 +94,17 @@ pub(crate) fn with_tangents<T: Channel>(track: &Track<T>) -> Track<T> {
     Track::from_keys(Interpolation::Cubic, keys)
 }
 
+/// The track with `linear` applied to its values and its tangents.
+pub(crate) fn map_values<T: Keyable>(track: &Track<T>, linear: impl Fn(T) -> T) -> Track<T> {
+    map_values_with_offset(track, linear, |value| value)
+}
+
 /// `linear` is applied to values and tangents, and then `offset` to values alone.
-pub(crate) fn map_values<T: Keyable>(track: &Track<T>, linear: impl Fn(T) -> T, offset: impl Fn(T) -> T) -> Track<T> {
+pub(crate) fn map_values_with_offset<T: Keyable>(
+    track: &Track<T>,
+    linear: impl Fn(T) -> T,
+    offset: impl Fn(T) -> T,
+) -> Track<T> {
     let key = |key: Key<T>| Key {
         time: key.time,
         value: offset(linear(key.value)),

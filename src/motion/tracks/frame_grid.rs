@@ -39,6 +39,10 @@ impl FrameGrid {
         (f64::from(self.duration) * frame as f64 / (self.count - 1).max(1) as f64) as f32
     }
 
+    pub fn times(self) -> impl Iterator<Item = f32> {
+        (0..self.count).map(move |frame| self.time(frame))
+    }
+
     /// Frames in a second.
     pub fn rate(&self) -> f32 {
         if self.count > 1 { (self.count - 1) as f32 / self.duration } else { DEFAULT_RATE }

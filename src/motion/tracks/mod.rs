@@ -5,7 +5,9 @@ mod frame_grid;
 mod resampling;
 mod table;
 
-pub(super) use channel::{Channel, TrackMap, holds_still, map_tracks, map_values, with_tangents};
+pub(super) use channel::{
+    Channel, TrackMap, holds_still, map_tracks, map_values, map_values_with_offset, with_tangents,
+};
 pub(crate) use frame_grid::MAX_FRAMES;
 pub(super) use frame_grid::{DEFAULT_RATE, FrameGrid};
 pub(crate) use resampling::{DENSE_GAP, TIME_TOLERANCE};

@@ -6,10 +6,9 @@
 
 use std::ops::Range;
 
-use glam::Vec3;
+use glam::{FloatExt, Vec3};
 
 use crate::motion::contacts::{FootContacts, PLANTED_SPEED, runs};
-use crate::motion::rig::smoothstep;
 
 /// In seconds: how long a correction takes to ease in or out, and how far ahead the hips start to give way.
 const EASE: f32 = 0.22;
@@ -82,7 +81,7 @@ fn plan_frames(frames: &[[LegSample; 2]], rate: f32) -> Vec<Correction> {
         let (plant_shifts, _) = eased(frames.len(), &plants, rate, |plant| hold_still(&leg, plant));
 
         for (frame, sample) in leg.iter().enumerate() {
-            let is_low = 1.0 - smoothstep(0.1, 0.45, sample.source_ankle.y);
+            let is_low = 1.0 - sample.source_ankle.y.smoothstep(0.1, 0.45);
             let lift = (sample.source_ankle.y - sample.ankle.y) * is_low.max(contact_weights[frame]);
             let shift = contact_shifts[frame] + plant_shifts[frame] + Vec3::Y * lift;
             corrections[frame].ankles[foot] = sample.ankle + shift;
@@ -136,7 +135,7 @@ fn eased<Shift: Fn(usize) -> Vec3>(
         for frame in run.start.saturating_sub(ease_in)..(run.end + ease_out).min(count) {
             let early = run.start.saturating_sub(frame) as f32 / ease_in as f32;
             let late = (frame + 1).saturating_sub(run.end) as f32 / ease_out as f32;
-            let weight = 1.0 - smoothstep(0.0, 1.0, early.max(late));
+            let weight = 1.0 - early.max(late).smoothstep(0.0, 1.0);
             shifts[frame] += shift(frame) * weight;
             weights[frame] += weight;
         }
@@ -151,7 +150,7 @@ fn needed_drop(leg: &LegSample, goal: Vec3, lift: f32) -> f32 {
     let to_hip = leg.hip + Vec3::Y * lift - goal;
     let height = (allowed * allowed - to_hip.with_y(0.0).length_squared()).max(0.0).sqrt();
     // Lowering the hips does nothing for a leg that is stretched out level.
-    let stands = smoothstep(0.4, 0.7, to_hip.y / to_hip.length().max(1e-6));
+    let stands = (to_hip.y / to_hip.length().max(1e-6)).smoothstep(0.4, 0.7);
     (to_hip.y - height).clamp(0.0, MAX_HIPS_DROP) * stands
 }
 

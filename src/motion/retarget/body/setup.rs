@@ -50,25 +50,25 @@ impl BodyRetargeter {
         let fingers: Vec<_> =
             (0..2).flat_map(|side| finger_joints(&source, &target, Side::BOTH[side], hands(side))).collect();
 
-        let mut wiring =
-            Wiring { drives: vec![Drive::Rigid; target.tree.len()], partners: vec![None; target.tree.len()] };
-        trunk.joints.iter().for_each(|joint| wiring.set(joint.target, Drive::Rotation, Some(joint.source())));
-        wiring.set(trunk.hips.target, Drive::Hips, source.joint(HumanBone::Hips));
-        fingers.iter().for_each(|finger| wiring.set(finger.target, Drive::Rotation, Some(finger.source)));
+        let mut table =
+            DriveTable { drives: vec![Drive::Rigid; target.tree.len()], partners: vec![None; target.tree.len()] };
+        trunk.joints.iter().for_each(|joint| table.set(joint.target, Drive::Rotation, Some(joint.source())));
+        table.set(trunk.hips.target, Drive::Hips, source.joint(HumanBone::Hips));
+        fingers.iter().for_each(|finger| table.set(finger.target, Drive::Rotation, Some(finger.source)));
         let limbs = arms.iter().map(|(from, to)| (from, to)).chain(legs.iter().map(|leg| (&leg.source, &leg.target)));
         for (limb, (from, to)) in limbs.enumerate() {
             for &TwistJoint { node, segment, share, axis } in &to.twist_joints {
-                wiring.set(node, Drive::Twist { limb, segment, share, axis }, Some(from.joints()[segment]));
+                table.set(node, Drive::Twist { limb, segment, share, axis }, Some(from.joints()[segment]));
             }
             for (&node, &partner) in to.limb.joints().iter().zip(&from.joints()).rev() {
-                wiring.set(node, Drive::Rotation, Some(partner));
+                table.set(node, Drive::Rotation, Some(partner));
             }
         }
         for leg in &legs {
             let partner = leg.source_toes.map_or(leg.source.last_joint(), |(joint, _)| joint);
-            leg.target_toes.iter().for_each(|&(joint, _)| wiring.set(joint, Drive::Rotation, Some(partner)));
+            leg.target_toes.iter().for_each(|&(joint, _)| table.set(joint, Drive::Rotation, Some(partner)));
         }
-        wiring.add_extra_joints(&source, &target, extra);
+        table.add_extra_joints(&source, &target, extra);
 
         let limb_joints =
             arms.iter().map(|arm| &arm.0).chain(legs.iter().map(|leg| &leg.source)).flat_map(|limb| limb.joints());
@@ -76,9 +76,9 @@ impl BodyRetargeter {
             [&trunk.hips, &trunk.chest].into_iter().chain(&trunk.joints).flat_map(|joint| joint.sources());
         let toes = legs.iter().filter_map(|leg| Some(leg.source_toes?.0));
         let used = source.rig.tree.with_ancestors(
-            wiring.partners.iter().flatten().copied().chain(limb_joints).chain(trunk_joints).chain(toes),
+            table.partners.iter().flatten().copied().chain(limb_joints).chain(trunk_joints).chain(toes),
         );
-        let freedoms: Vec<Freedom> = wiring.drives.iter().map(freedom).collect();
+        let freedoms: Vec<Freedom> = table.drives.iter().map(freedom).collect();
         Self {
             source_tree: source.rig.tree.clone(),
             source_rest: source.rig.model.skeleton().rest().to_vec(),
@@ -92,8 +92,8 @@ impl BodyRetargeter {
             ankle_level: character.origin.y,
             foot_lock,
             baker: Baker::new(target.rig, &target.tree, &target.pose, &freedoms),
-            drives: wiring.drives,
-            partners: wiring.partners,
+            drives: table.drives,
+            partners: table.partners,
             used,
             source_up: calibration.up,
         }
@@ -121,12 +121,12 @@ fn freedom(drive: &Drive) -> Freedom {
 }
 
 /// For each of the target's nodes.
-struct Wiring {
+struct DriveTable {
     drives: Vec<Drive>,
     partners: Vec<Option<usize>>,
 }
 
-impl Wiring {
+impl DriveTable {
     fn set(&mut self, node: usize, drive: Drive, partner: Option<usize>) {
         (self.drives[node], self.partners[node]) = (drive, partner);
     }

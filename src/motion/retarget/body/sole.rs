@@ -1,8 +1,6 @@
 //! Keeps a foot's heel and toes out of the floor by pitching it. A cartoon's foot can be as long as its leg.
 
-use glam::{Quat, Vec3};
-
-use crate::motion::rig::smoothstep;
+use glam::{FloatExt, Quat, Vec3};
 
 /// Distances from the ankle, with the foot flat.
 #[derive(Clone, Copy, Default)]
@@ -35,7 +33,7 @@ impl Sole {
         let [hinge, up, forward] = Vec3::AXES.map(|axis| toes * axis);
         let pitch = (-forward.y).atan2(up.y);
         // Toes on their side or upside down belong to someone who kneels or lies.
-        let weight = smoothstep(0.1, 0.4, 1.0 - hinge.y.abs()) * (1.0 - smoothstep(2.0, 2.9, pitch));
+        let weight = (1.0 - hinge.y.abs()).smoothstep(0.1, 0.4) * (1.0 - pitch.smoothstep(2.0, 2.9));
         toes * Quat::from_rotation_x(-weight * (pitch - height / (self.ball + self.toes)).max(0.0))
     }
 }
@@ -53,7 +51,7 @@ fn pitched_clear(frame: Quat, height: f32, depth: f32, ahead: f32, behind: f32) 
     let pitch = forward.y.abs().min(1.0).asin().min(std::f32::consts::FRAC_PI_2 - lead);
     let excess = (pitch + lead - (height / radius).asin()).max(0.0);
     // A foot on its side or upside down belongs to someone who kneels or lies.
-    let weight = smoothstep(0.0, 0.4, (frame * Vec3::Y).y);
+    let weight = (frame * Vec3::Y).y.smoothstep(0.0, 0.4);
     let pitch_down = Vec3::Y.cross(forward).normalize_or_zero();
     Quat::from_scaled_axis(pitch_down * (excess * weight * forward.y.signum())) * frame
 }

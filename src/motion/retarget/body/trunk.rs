@@ -11,7 +11,7 @@ const SHOULDER_RHYTHM: f32 = 0.15;
 
 /// A joint of the target that turns from its stance as far as a point between two joints of the source does.
 #[derive(Clone, Copy)]
-pub(super) struct Blend {
+pub(super) struct TrunkJoint {
     pub target: usize,
     /// Each with the inverse of its rotation in the stance.
     sources: [(usize, Quat); 2],
@@ -19,7 +19,7 @@ pub(super) struct Blend {
     stance: Quat,
 }
 
-impl Blend {
+impl TrunkJoint {
     fn new(source: &Stance, target: &Stance, node: usize, sources: [usize; 2], fraction: f32) -> Self {
         let sources = sources.map(|source_node| (source_node, source.pose[source_node].rotation.inverse()));
         Self { target: node, sources, fraction, stance: target.pose[node].rotation }
@@ -52,15 +52,15 @@ impl Blend {
 }
 
 pub(super) struct Trunk {
-    pub hips: Blend,
-    pub chest: Blend,
+    pub hips: TrunkJoint,
+    pub chest: TrunkJoint,
     /// The spine, neck, head and clavicles.
-    pub joints: Vec<Blend>,
+    pub joints: Vec<TrunkJoint>,
 }
 
 impl Trunk {
     pub fn new(source: &Stance, target: &Stance) -> Self {
-        let whole = |node: usize, source_node: usize| Blend::new(source, target, node, [source_node; 2], 0.0);
+        let whole = |node: usize, source_node: usize| TrunkJoint::new(source, target, node, [source_node; 2], 0.0);
         let hips = whole(target.required(HumanBone::Hips), pelvis(source));
         let chest = whole(target.chest(), source.chest());
 
@@ -76,7 +76,7 @@ impl Trunk {
             // The two stances hold their arms, and so their shoulders, at different heights.
             let rise = if source.rig.animated[from] { elevation(source, side) - elevation(target, side) } else { 0.0 };
             let shrug = Quat::from_axis_angle(outwards(side).cross(Vec3::Y), SHOULDER_RHYTHM * rise);
-            joints.push(Blend { stance: shrug * target.pose[to].rotation, ..whole(to, from) });
+            joints.push(TrunkJoint { stance: shrug * target.pose[to].rotation, ..whole(to, from) });
         }
         Self { hips, chest, joints }
     }
@@ -115,12 +115,12 @@ fn neck(stance: &Stance) -> Option<Vec<(usize, f32)>> {
     Some(joints.into_iter().enumerate().map(|(index, joint)| (joint, index as f32 / steps)).collect())
 }
 
-fn share_out(source: &Stance, target: &Stance, from: &[(usize, f32)], to: &[(usize, f32)]) -> Vec<Blend> {
+fn share_out(source: &Stance, target: &Stance, from: &[(usize, f32)], to: &[(usize, f32)]) -> Vec<TrunkJoint> {
     let blend = |&(node, along): &(usize, f32)| {
         let below = from.iter().rposition(|&(_, own)| own <= along).unwrap_or(0);
         let (before, after) = (from[below], from[(below + 1).min(from.len() - 1)]);
         let fraction = if after.1 > before.1 { (along - before.1) / (after.1 - before.1) } else { 0.0 };
-        Blend::new(source, target, node, [before.0, after.0], fraction)
+        TrunkJoint::new(source, target, node, [before.0, after.0], fraction)
     };
     to.iter().map(blend).collect()
 }

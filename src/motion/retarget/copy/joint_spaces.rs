@@ -6,9 +6,10 @@
 
 use glam::{Affine3A, Mat3, Quat, Vec3};
 
-use crate::animation::{Key, Keyable, NodeId, NodeTracks, Skeleton, Track};
+use crate::animation::{NodeId, NodeTracks, Skeleton};
 use crate::math::Transform;
 use crate::model::Model;
+use crate::motion::tracks::map_values;
 
 /// Rigs whose sizes differ by less than this are in one unit, and keep their translations exactly.
 const SAME_UNIT: f32 = 1.02;
@@ -73,9 +74,11 @@ impl JointSpaces {
         let swap_axes = Mat3::from_cols_array(&Mat3::from_quat(own.rotation).to_cols_array().map(|part| part * part));
         NodeTracks {
             node,
-            translation: map(&tracks.translation, |offset| parent.rotation * offset * (parent.scale * self.size)),
-            rotation: map(&tracks.rotation, |rotation| parent.rotation * rotation * own.rotation.inverse()),
-            scale: map(&tracks.scale, |scale| swap_axes * scale * (parent.scale / own.scale)),
+            translation: map_values(&tracks.translation, |offset| {
+                parent.rotation * offset * (parent.scale * self.size)
+            }),
+            rotation: map_values(&tracks.rotation, |rotation| parent.rotation * rotation * own.rotation.inverse()),
+            scale: map_values(&tracks.scale, |scale| swap_axes * scale * (parent.scale / own.scale)),
         }
     }
 }
@@ -157,11 +160,4 @@ fn size(own: &Rest, from: &Rest, bones: &[(NodeId, NodeId)], changes: &[[BasisCh
 
 fn within(ratio: f32, factor: f32) -> bool {
     (factor.recip()..=factor).contains(&ratio)
-}
-
-/// `change` is linear, so it suits tangents too.
-fn map<T: Keyable>(track: &Track<T>, change: impl Fn(T) -> T) -> Track<T> {
-    let key =
-        |key: Key<T>| Key { value: change(key.value), tangents: key.tangents.map(|pair| pair.map(&change)), ..key };
-    Track::from_keys(track.interpolation, track.keys().map(key))
 }

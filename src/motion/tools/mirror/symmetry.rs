@@ -14,7 +14,7 @@ use crate::motion::names::{joint_label, listed};
 use crate::motion::rig::{Rig, Similarity};
 use crate::motion::stance::pose_from_clips;
 use crate::motion::tools::size::model_size;
-use crate::motion::tracks::{Channel, TrackTable, holds_still, map_values};
+use crate::motion::tracks::{Channel, TrackTable, holds_still, map_values_with_offset};
 
 /// As a share of the model's size. A joint farther than this from the plane is on one side.
 const OFF_CENTRE: f32 = 0.02;
@@ -207,7 +207,7 @@ fn mirrored<T: Channel>(
     offset: impl Fn(T) -> T,
 ) -> Track<T> {
     if !source.is_empty() {
-        return map_values(source, linear, offset);
+        return map_values_with_offset(source, linear, offset);
     }
     let (value, rest) = (offset(linear(rests[0])).aligned_with(rests[1]), rests[1].to_vec4());
     let is_at_rest = value.to_vec4().abs_diff_eq(rest, AT_REST * rest.length() + 1e-6);

@@ -88,7 +88,7 @@ impl MotionExtractor {
         let Some(body) = self.body(&table) else { return motion };
 
         let grid = FrameGrid::of(clip);
-        let times: Vec<f32> = (0..grid.count).map(|frame| grid.time(frame)).collect();
+        let times: Vec<f32> = grid.times().collect();
         let body_frames = self.follow(clip, body, &times);
         let root = self.authored_root(clip, &table, body, &times, &body_frames);
         // A root's path is kept to the key.

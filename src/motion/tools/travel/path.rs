@@ -1,8 +1,6 @@
 //! Finds the smooth path under evenly spaced samples of a swaying one. It starts and ends where they do.
 
-use glam::{Quat, Vec3};
-
-use crate::motion::rig::smoothstep;
+use glam::{FloatExt, Quat, Vec3};
 
 /// In seconds: about two steps, over which a sway averages out.
 const STRIDE: f32 = 1.1;
@@ -20,7 +18,7 @@ pub(super) fn smooth_path(samples: &[Vec3], rate: f32, turn: Vec3, sway: f32) ->
     let slow = low_pass(&off(&path), STRIDE * rate);
     // Within a stride or two, a sway is hard to tell from a change of course.
     let least = if samples.len() as f32 > 3.0 * STRIDE * rate { sway / 4.0 } else { sway / 2.0 };
-    let share = smoothstep(least, 2.0 * least, farthest(&slow));
+    let share = farthest(&slow).smoothstep(least, 2.0 * least);
     path.iter_mut().zip(slow).for_each(|(own, slow)| *own += slow * share);
     for seconds in CATCH_UP {
         let excess: Vec<Vec3> = off(&path).into_iter().map(|offset| offset - offset.clamp_length_max(sway)).collect();
