@@ -39,7 +39,7 @@ pub use edit::clip_edit::ClipEdit;
 pub use edit::key_edit::{KeyEdit, KeySpan};
 pub use humanoid::{Humanoid, NotHumanoid};
 pub use names::{NameError, find_joint, find_mesh, joint_label, mesh_label};
-pub(crate) use names::{first_joint, listed_up_to, match_nodes};
+pub(crate) use names::{first_joint, listed_up_to, match_nodes, words};
 pub use retarget::{JointMap, JointMapError, NoMap, Pairing, RetargetError, RetargetOptions, Retargeter, add_clips};
 pub(crate) use rig::percentile;
 pub(crate) use stance::up_axis_of;

@@ -1,5 +1,7 @@
 //! What the words of a clip's name say about it.
 
+use crate::motion::words;
+
 const LOOPS: [&str; 6] = ["loop", "loops", "looped", "looping", "cycle", "cyclic"];
 const CYCLES: [&str; 24] = [
     "idle",
@@ -83,17 +85,8 @@ pub(super) fn is_airborne(name: &str) -> bool {
     has_word(name, &AIRBORNE)
 }
 
-fn has_word(name: &str, words: &[&str]) -> bool {
-    let mut spaced = String::new();
-    let mut previous = ' ';
-    for character in name.chars() {
-        if character.is_uppercase() && previous.is_lowercase() {
-            spaced.push(' ');
-        }
-        spaced.push(character.to_ascii_lowercase());
-        previous = character;
-    }
-    spaced.split(|character: char| !character.is_alphabetic()).any(|word| words.contains(&word))
+fn has_word(name: &str, wanted: &[&str]) -> bool {
+    words(name).iter().any(|word| wanted.contains(&word.as_str()))
 }
 
 #[cfg(test)]
@@ -106,6 +99,7 @@ mod tests {
             ("Jump_Loop", Looping::Stated),
             ("walkCycle", Looping::Stated),
             ("Armature|RUN01", Looping::Likely),
+            ("NPCWalk", Looping::Likely),
             ("Trunk", Looping::Unknown),
             ("WalkToIdle", Looping::Unlikely),
             ("wave-no-loop", Looping::Unlikely),

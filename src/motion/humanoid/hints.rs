@@ -4,6 +4,7 @@
 //! others, and "leg" a thigh or a shin, so those suggest nothing.
 
 use crate::animation::{Finger, Side};
+use crate::motion::names::{without_namespace, words};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Part {
@@ -26,6 +27,9 @@ pub(super) struct Hint {
     pub part: Option<Part>,
     pub side: Option<Side>,
 }
+
+/// In characters. The rest of a longer name is not read.
+const MAX_NAME_LENGTH: usize = 256;
 
 const AUXILIARY_WORDS: &[&str] = &[
     "cape", "cloth", "control", "ctrl", "effector", "end", "endsite", "hair", "handslot", "helper", "ik", "leaf",
@@ -59,7 +63,9 @@ const FRAGMENTS: &[(&[&str], Part)] = &[
 
 impl Hint {
     pub fn of(name: &str) -> Self {
-        let words = words(name.rsplit([':', '|']).next().unwrap_or(name));
+        let name: String = without_namespace(name).chars().take(MAX_NAME_LENGTH).collect();
+        let mut words = words(&name);
+        words.retain(|word| !word.starts_with(char::is_numeric));
         let has = |word: &str| words.iter().any(|own| own == word);
         let joined = words.concat();
         let finger = || FINGER_WORDS.iter().find(|(word, _)| has(word)).map(|&(_, finger)| Part::Finger(Some(finger)));
@@ -79,23 +85,6 @@ impl Hint {
         };
         Self { part, side }
     }
-}
-
-/// In lower case, split at capitals and at all that is no letter: "LHipJoint.001" gives "l", "hip" and "joint".
-fn words(name: &str) -> Vec<String> {
-    let characters: Vec<char> = name.chars().take(256).collect();
-    let mut words: Vec<String> = Vec::new();
-    for (index, &character) in characters.iter().enumerate().filter(|(_, character)| character.is_alphabetic()) {
-        let before = index.checked_sub(1).map_or(' ', |before| characters[before]);
-        let starts_lower = characters.get(index + 1).is_some_and(|after| after.is_lowercase());
-        let starts_word =
-            !before.is_alphabetic() || character.is_uppercase() && (before.is_lowercase() || starts_lower);
-        match words.last_mut() {
-            Some(word) if !starts_word => word.extend(character.to_lowercase()),
-            _ => words.push(character.to_lowercase().collect()),
-        }
-    }
-    words
 }
 
 #[cfg(test)]

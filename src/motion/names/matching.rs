@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, VecDeque};
 
+use super::words::without_namespace;
 use crate::animation::{NodeId, Skeleton};
 use crate::model::Model;
 
@@ -92,7 +93,7 @@ fn first_word(name: &str) -> Option<(&str, &str)> {
 
 /// Without namespaces, punctuation and capitals: "mixamorig:Left_Arm" becomes "leftarm".
 fn plain(name: &str) -> String {
-    let name = name.rsplit([':', '|']).next().unwrap_or(name).to_lowercase();
+    let name = without_namespace(name).to_lowercase();
     // Some converters drop the colon.
     let target = name.split_once("mixamorig").map_or(&*name, |(_, rest)| rest.trim_start_matches(char::is_numeric));
     target.chars().filter(|character| character.is_alphanumeric()).collect()

@@ -2,6 +2,8 @@
 
 use std::collections::{HashMap, VecDeque};
 
+use crate::motion::names::words;
+
 /// Whole words, left then right.
 const WORDS: [[&str; 2]; 5] = [["left", "right"], ["l", "r"], ["lf", "rt"], ["lft", "rgt"], ["左", "右"]];
 
@@ -35,25 +37,6 @@ fn swapped(word: &str) -> String {
         None if word.contains("left") => word.replace("left", "right"),
         None => word.replace("right", "left"),
     }
-}
-
-/// In lower case, split at capitals, digits, punctuation and the characters for left and right.
-fn words(name: &str) -> Vec<String> {
-    let characters: Vec<char> = name.chars().collect();
-    let mut words: Vec<String> = Vec::new();
-    for (index, &character) in characters.iter().enumerate().filter(|(_, character)| character.is_alphanumeric()) {
-        let before = index.checked_sub(1).map_or(' ', |before| characters[before]);
-        let starts_lower = characters.get(index + 1).is_some_and(|after| after.is_lowercase());
-        let starts_word = !before.is_alphanumeric()
-            || before.is_numeric() != character.is_numeric()
-            || character.is_uppercase() && (!before.is_uppercase() || starts_lower)
-            || [before, character].iter().any(|own| "左右".contains(*own));
-        match words.last_mut() {
-            Some(word) if !starts_word => word.extend(character.to_lowercase()),
-            _ => words.push(character.to_lowercase().collect()),
-        }
-    }
-    words
 }
 
 #[cfg(test)]
