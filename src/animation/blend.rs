@@ -32,10 +32,11 @@ impl BlendClip {
     }
 }
 
-/// Looping clips along one parameter, as part of a [`Mix`](super::Mix). The two on either side of the parameter play
-/// at one phase, and a cycle takes a time between theirs. [`blend_in_phase`](crate::motion::blend_in_phase) makes
-/// one whose steps line up. The clips should be [in place](crate::motion::MotionExtractor::in_place), since each
-/// jumps back to its own start when it loops.
+/// Looping clips along one parameter, as part of a [`Mix`](super::Mix).
+///
+/// The two on either side of the parameter play at one phase, and a cycle takes a time between theirs.
+/// [`blend_in_phase`](crate::motion::blend_in_phase) makes one whose steps line up. The clips should be
+/// [in place](crate::motion::MotionExtractor::in_place), since each jumps back to its own start when it loops.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Blend {
@@ -65,7 +66,7 @@ impl Blend {
     }
 
     /// The cycles that have passed at `time`.
-    pub fn phase(&self, clips: &[Clip], time: f64) -> f64 {
+    pub(crate) fn phase(&self, clips: &[Clip], time: f64) -> f64 {
         let seconds = self.cycle_seconds(clips);
         self.start_phase + if seconds > 0.0 { time / seconds } else { 0.0 }
     }

@@ -47,7 +47,7 @@ impl Mix {
     }
 
     /// The index of each clip of the blend and the layers.
-    pub fn clips(&self) -> impl Iterator<Item = usize> {
+    pub(crate) fn clips(&self) -> impl Iterator<Item = usize> {
         let blended = self.blend.iter().flat_map(|blend| &blend.clips).map(|own| own.clip);
         blended.chain(self.layers.iter().map(|layer| layer.clip))
     }

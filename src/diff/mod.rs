@@ -21,10 +21,9 @@ mod report;
 mod skin;
 mod times;
 
-pub use pairing::pair_clips;
 pub use report::{ClipDiff, Diff, Distance, MeshVertex};
 #[cfg(feature = "window")]
-pub(crate) use {pairing::pair_clips_by_name, report::length_text};
+pub(crate) use {pairing::pair_clips, pairing::pair_clips_by_name, report::length_text};
 
 use self::comparer::Comparer;
 use crate::model::Model;
@@ -57,7 +56,7 @@ pub enum DiffError {
 
 /// Plays each clip that the two share, and finds where they are furthest apart. `progress` counts clips.
 pub fn compare(a: &Model, b: &Model, options: &Options, progress: Progress) -> Result<Diff, DiffError> {
-    let partners = pair_clips(a, b);
+    let partners = pairing::pair_clips(a, b);
     let all_pairs: Vec<[usize; 2]> = (0..).zip(&partners).filter_map(|(own, &other)| Some([own, other?])).collect();
     let unpaired_in_b = (0..b.clips().len()).filter(|&clip| !partners.contains(&Some(clip)));
     let mut clips: Vec<[Option<usize>; 2]> = (0..).zip(&partners).map(|(own, &other)| [Some(own), other]).collect();

@@ -8,7 +8,7 @@ use crate::motion::match_nodes;
 
 /// For each clip of `a`, the clip of `b` that has its name, perhaps after a prefix such as `Armature|`, or in other
 /// capitals. Where each model has one clip, those two pair whatever their names.
-pub fn pair_clips(a: &Model, b: &Model) -> Vec<Option<usize>> {
+pub(crate) fn pair_clips(a: &Model, b: &Model) -> Vec<Option<usize>> {
     if a.clips().len() == 1 && b.clips().len() == 1 {
         return vec![Some(0)];
     }

@@ -2,12 +2,15 @@
 //!
 //! | To | Use |
 //! | --- | --- |
+//! | Put one model's clips on another | [`add_clips`], [`Retargeter`], [`JointMap`] |
+//! | Find a joint, a human bone, or when a foot is down | [`find_joint`], [`Humanoid`], [`foot_contacts`] |
 //! | Cut a clip, or change its pace | [`trim`], [`split`], [`retime`], [`find_cycle`] |
 //! | Swap left and right | [`Symmetry`] |
 //! | Take the travel out, measure it, or put it back | [`MotionExtractor`], [`RootMotion`] |
 //! | Make a clip loop | [`close_loop`] |
 //! | Blend cycles, and bake layers | [`blend_in_phase`], [`bake_mix`] |
 //! | Drop keys | [`simplify`] |
+//! | Offset a range, move a limb by IK, or move keys, with undo | [`edit`], [`ClipEdit`] |
 //! | Play a VRM's expressions, constraints and springs | [`bake_vrm`] |
 //!
 //! Two humanoids are paired bone by bone, whatever their names, axes, units and rest poses, and the feet stay

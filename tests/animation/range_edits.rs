@@ -1,13 +1,13 @@
-//! Offsets across a range, keys moved and copied, and curves.
+//! Offsets across a range, and keys moved and copied.
 
-use std::f32::consts::{FRAC_PI_2, TAU};
+use std::f32::consts::TAU;
 
 use rigview::animation::{Clip, Interpolation, NodeId, NodeTracks, Pose, Track};
-use rigview::glam::{EulerRot, Quat, Vec3};
+use rigview::glam::{Quat, Vec3};
 use rigview::model::Model;
 use rigview::motion::ClipEdit;
 use rigview::motion::edit::{
-    Curve, EditError, EditRange, KeySelection, TrackId, copy_keys, delete_keys, move_keys, offset_pose, paste_keys,
+    EditError, EditRange, KeySelection, TrackId, copy_keys, delete_keys, move_keys, offset_pose, paste_keys,
 };
 
 use crate::rigs::{arm, random_rig};
@@ -154,23 +154,4 @@ fn keys_are_deleted_moved_and_pasted_in_place_of_those_in_their_way() {
     assert_eq!(keys_after(pasted.edits)[5..], [(2.5, 2.5), (2.75, 0.5), (3.25, 1.0)]);
     assert_eq!(paste_keys(&model, 0, &copied, -1.0), Err(EditError::BeforeStart));
     assert_eq!(paste_keys(&random_rig(1, 5, 9, 2), 0, &copied, 0.0), Err(EditError::OtherModel("copy")));
-}
-
-#[test]
-fn euler_curves_go_on_past_a_half_turn_and_through_gimbal_lock() {
-    let tilt = Quat::from_rotation_z(0.3);
-    let spins: [(&dyn Fn(f32) -> Quat, Vec3); 3] = [
-        (&|time| Quat::from_rotation_x(time * TAU), Vec3::X * 720.0),
-        (&|time| Quat::from_rotation_z(-time * TAU), Vec3::Z * -720.0),
-        (&|time| tilt * Quat::from_rotation_y(time * TAU) * Quat::from_rotation_x(FRAC_PI_2), Vec3::Y * 720.0),
-    ];
-    for ((spin, total), rate) in spins.into_iter().flat_map(|spin| [(spin, 4.0), (spin, 120.0)]) {
-        let curve = Curve::new(&arm_with(sampled(rate, 2.0, spin)), 0, TrackId::Rotation(ELBOW)).unwrap();
-        assert!((curve.at(2.0) - curve.at(0.0)).abs_diff_eq(total, 0.01), "{} for {total}", curve.at(2.0));
-        assert!(curve.values.windows(2).all(|pair| pair[0].distance(pair[1]) < 6.1));
-        for (&time, degrees) in curve.times.iter().zip(&curve.values) {
-            let [x, y, z] = degrees.to_array().map(f32::to_radians);
-            assert!(angle(Quat::from_euler(EulerRot::XYZEx, x, y, z), spin(time)) < 1e-3);
-        }
-    }
 }

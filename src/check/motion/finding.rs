@@ -25,14 +25,14 @@ impl Size {
         Self::Centimetres(metres * 100.0)
     }
 
-    /// The number, in [`unit`](Self::unit)s.
+    /// The number, in its unit.
     pub fn value(self) -> f32 {
         let (Self::Degrees(value) | Self::Centimetres(value)) = self;
         value
     }
 
     /// `degrees` or `centimetres`.
-    pub fn unit(self) -> &'static str {
+    pub(crate) fn unit(self) -> &'static str {
         match self {
             Self::Degrees(_) => "degrees",
             Self::Centimetres(_) => "centimetres",

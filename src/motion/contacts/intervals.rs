@@ -20,8 +20,10 @@ pub struct Contact {
     pub times: RangeInclusive<f32>,
 }
 
-/// The contacts of both feet in a clip of `model`, earliest first. The floor is found from all the model's clips.
-/// In a walk in place, a foot that slides back with the ground is in contact.
+/// The contacts of both feet in a clip of `model`, earliest first.
+///
+/// The floor is found from all the model's clips. In a walk in place, a foot that slides back with the ground is in
+/// contact.
 ///
 /// ```
 /// use rigview::motion::{Humanoid, foot_contacts};

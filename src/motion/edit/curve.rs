@@ -17,19 +17,8 @@ const GIMBAL_LOCK: f32 = 0.1;
 ///
 /// A rotation is given in degrees about X, then Y, then Z. Each set of angles is the nearest to the one before,
 /// so a joint that spins goes on past 180 degrees, with no jump.
-///
-/// ```
-/// use rigview::motion::edit::{Curve, TrackId};
-///
-/// let model = rigview::import::load("assets/humanoid.glb")?;
-/// let knee = TrackId::Rotation(model.skeleton().find("LeftShin").unwrap());
-/// let curve = Curve::new(&model, 0, knee)?;
-/// assert!(curve.values.windows(2).all(|pair| pair[0].distance(pair[1]) < 20.0));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Curve {
+pub(crate) struct Curve {
     /// In order, over the whole clip.
     pub times: Vec<f32>,
     /// One for each time. A morph's weight is in all three components.
@@ -115,4 +104,38 @@ fn nearest_euler_degrees(rotation: Quat, previous: Option<Vec3>) -> Vec3 {
     let flipped = Vec3::new(angles.x + 180.0, 180.0 - angles.y, angles.z + 180.0);
     let [a, b] = [angles, flipped].map(|angles| angles + ((previous - angles) / 360.0).round() * 360.0);
     if a.distance_squared(previous) <= b.distance_squared(previous) { a } else { b }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::f32::consts::{FRAC_PI_2, TAU};
+
+    use super::*;
+    use crate::math::Transform;
+    use crate::model::ModelBuilder;
+
+    #[test]
+    fn euler_curves_go_on_past_a_half_turn_and_through_gimbal_lock() {
+        let tilt = Quat::from_rotation_z(0.3);
+        let spins: [(&dyn Fn(f32) -> Quat, Vec3); 3] = [
+            (&|time| Quat::from_rotation_x(time * TAU), Vec3::X * 720.0),
+            (&|time| Quat::from_rotation_z(-time * TAU), Vec3::Z * -720.0),
+            (&|time| tilt * Quat::from_rotation_y(time * TAU) * Quat::from_rotation_x(FRAC_PI_2), Vec3::Y * 720.0),
+        ];
+        for ((spin, total), rate) in spins.into_iter().flat_map(|spin| [(spin, 4.0), (spin, 120.0)]) {
+            let times = (0..=(rate * 2.0) as u32).map(|frame| frame as f32 / rate);
+            let rotation = Track::from_keys(Interpolation::Linear, times.map(|time| (time, spin(time))));
+            let mut builder = ModelBuilder::new();
+            let joint = builder.joint("joint", None, Transform::IDENTITY);
+            builder.clip("spin", [joint.rotation(rotation)]);
+            let curve = Curve::new(&builder.build().unwrap(), 0, TrackId::Rotation(NodeId(0))).unwrap();
+            assert!((curve.at(2.0) - curve.at(0.0)).abs_diff_eq(total, 0.01), "{} for {total}", curve.at(2.0));
+            assert!(curve.values.windows(2).all(|pair| pair[0].distance(pair[1]) < 6.1));
+            for (&time, degrees) in curve.times.iter().zip(&curve.values) {
+                let [x, y, z] = degrees.to_array().map(f32::to_radians);
+                let error = Quat::from_euler(EulerRot::XYZEx, x, y, z) * spin(time).inverse();
+                assert!(2.0 * error.xyz().length().atan2(error.w.abs()) < 1e-3);
+            }
+        }
+    }
 }

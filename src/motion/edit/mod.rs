@@ -20,6 +20,7 @@
 //! ```
 
 pub(super) mod clip_edit;
+#[cfg(feature = "window")]
 mod curve;
 mod end_offset;
 mod error;
@@ -34,7 +35,8 @@ mod range;
 mod rewrite;
 mod track_id;
 
-pub use curve::Curve;
+#[cfg(feature = "window")]
+pub(crate) use curve::Curve;
 pub use error::EditError;
 pub use ik_chain::IkChain;
 pub use keys::{CopiedKeys, KeySelection, PlacedKeys, copy_keys, delete_keys, move_keys, paste_keys};

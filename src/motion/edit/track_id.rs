@@ -2,10 +2,6 @@
 
 use crate::animation::{Clip, NodeId, Track};
 
-/// Keys are dense where there are this many within [`DENSE_RADIUS`] seconds.
-const DENSE_COUNT: usize = 7;
-const DENSE_RADIUS: f32 = 0.251;
-
 /// One track of a clip. It need not have keys.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
@@ -49,7 +45,12 @@ impl TrackId {
 
     /// Whether it has a key on nearly every frame around `time`, as captured and baked motion has. To change
     /// one such key makes a pop.
-    pub fn is_dense_at(self, clip: &Clip, time: f32) -> bool {
+    #[cfg(feature = "window")]
+    pub(crate) fn is_dense_at(self, clip: &Clip, time: f32) -> bool {
+        /// Keys are dense where there are this many within [`DENSE_RADIUS`] seconds.
+        const DENSE_COUNT: usize = 7;
+        const DENSE_RADIUS: f32 = 0.251;
+
         let count_before = |limit: f32| self.times(clip).partition_point(|&key| key < limit);
         count_before(time + DENSE_RADIUS) - count_before(time - DENSE_RADIUS) >= DENSE_COUNT
     }

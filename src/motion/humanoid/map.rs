@@ -20,7 +20,7 @@ use crate::motion::rig::Tree;
 /// assert!(Humanoid::find(&rigview::import::load("assets/insect.glb")?).is_err());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Humanoid {
     pub(in crate::motion) joints: BTreeMap<HumanBone, NodeId>,
     /// Joints that the file leaves loose, such as feet under an IK root, each with the joint that it belongs to.
@@ -49,6 +49,9 @@ pub enum NotHumanoid {
 }
 
 impl Humanoid {
+    /// Not `Default`, since a caller must never hold one that lacks its limbs.
+    pub(in crate::motion) const EMPTY: Self = Self { joints: BTreeMap::new(), attachments: Vec::new() };
+
     /// The joint that is this bone, if the model has one.
     pub fn joint(&self, bone: HumanBone) -> Option<NodeId> {
         self.joints.get(&bone).copied()

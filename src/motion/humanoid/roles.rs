@@ -12,7 +12,7 @@ use crate::animation::{HumanBone, Phalanx, Side};
 /// The first limb of each of the body's pairs is the left one.
 pub(super) fn assign_roles(shape: &Shape, body: &Body) -> Humanoid {
     let tree = shape.tree;
-    let mut humanoid = Humanoid::default();
+    let mut humanoid = Humanoid::EMPTY;
     let hips = hips(shape, body);
     let mut chest = body.head.and_then(|head| tree.common_ancestor(head, body.arms.fork)).unwrap_or(body.arms.fork);
     if is_neck(shape, body, chest) {

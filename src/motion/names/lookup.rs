@@ -38,9 +38,11 @@ pub enum NameError {
     },
 }
 
-/// The joint that a name means: the node of that very name, the node of this number after `#`, or the one whose name
-/// differs only by a namespace, a shared prefix, punctuation or capitals. So `RightHand` finds `mixamorig:RightHand`.
-/// Joints come before other nodes.
+/// The joint that a user means by a name.
+///
+/// That is the node of that very name, the node of this number after `#`, or the one whose name differs only by a
+/// namespace, a shared prefix, punctuation or capitals. So `RightHand` finds `mixamorig:RightHand`. Joints come before
+/// other nodes.
 ///
 /// ```
 /// use rigview::motion::find_joint;
@@ -91,8 +93,10 @@ fn matching_joints(model: &Model, name: &str) -> Vec<NodeId> {
     nodes
 }
 
-/// The indices in [`Model::meshes`] that a name means, found as [`find_joint`] finds a joint, by [`mesh_label`] or else
-/// by the mesh's own name. There are several if the file's mesh has several materials, or several meshes share the name.
+/// The indices in [`Model::meshes`] that a user means by a name.
+///
+/// They are found as [`find_joint`] finds a joint, by [`mesh_label`] or else by the mesh's own name. There are several
+/// if the file's mesh has several materials, or several meshes share the name.
 ///
 /// ```
 /// use rigview::motion::{find_mesh, mesh_label};

@@ -7,14 +7,15 @@ use glam::Vec3;
 use super::copy::missing_helpers;
 use super::error::RetargetError;
 use super::retargeter::{Pairing, RetargetOptions, Retargeter};
-use crate::animation::{Clip, NodeId};
+use crate::animation::{Clip, NodeId, NodeTracks};
 use crate::model::{Code, Finding, Model, Place};
 use crate::motion::names::{joint_label, listed};
 
-/// Adds the clips of `source` to `model`, retargeted unless the two have one skeleton. On an error the model is as it was.
+/// Adds the clips of `source` to `model`, retargeted unless the two have one skeleton.
 ///
 /// A lone clip is called `name`; several, `name/CLIP`. A finding says that they were retargeted and what was left
-/// out, or counts the copied tracks that found no joint. The skeleton may gain nodes, and so be numbered anew.
+/// out, or counts the copied tracks that found no joint. The skeleton may gain nodes, and so be numbered anew. On an
+/// error the model is as it was. The [module](crate::motion) has an example.
 pub fn add_clips(
     model: &mut Model,
     source: &Model,
@@ -85,7 +86,7 @@ fn summary(retargeter: &Retargeter, source: &Model) -> String {
     let morphs: BTreeSet<usize> = source.clips().iter().flat_map(|clip| lost_morphs(retargeter, clip)).collect();
     let morphs: Vec<String> = morphs.into_iter().map(|morph| source.morph_names()[morph].clone()).collect();
 
-    let scales = |tracks: &crate::animation::NodeTracks| {
+    let scales = |tracks: &NodeTracks| {
         let values = tracks.scale.values();
         let is_even = |scale: &Vec3| (scale / values[0]).abs_diff_eq(Vec3::splat(scale.x / values[0].x), 0.01);
         let holds = |scale: &Vec3| (scale / values[0]).abs_diff_eq(Vec3::ONE, 0.01);

@@ -1,6 +1,8 @@
 //! Puts any number of one skeleton's clips on another.
 
-use glam::Vec3;
+use std::fmt;
+
+use glam::{Affine3A, Vec3};
 
 use super::body::{BodyRetargeter, ExtraJoints};
 use super::copy::TrackCopier;
@@ -150,14 +152,16 @@ impl Retargeter {
     }
 
     /// The source's humanoid and the target's, with the joint map applied, if they were paired as such.
-    pub fn humanoids(&self) -> Option<&[Humanoid; 2]> {
+    #[cfg_attr(not(feature = "window"), expect(dead_code, reason = "only the viewer asks"))]
+    pub(crate) fn humanoids(&self) -> Option<&[Humanoid; 2]> {
         self.humanoids.as_ref()
     }
 
     /// What stands the source where the target does, at its size and facing its way.
-    pub fn target_from_source(&self) -> glam::Affine3A {
+    #[cfg_attr(not(feature = "window"), expect(dead_code, reason = "only the viewer asks"))]
+    pub(crate) fn target_from_source(&self) -> Affine3A {
         match &self.solver {
-            Solver::Copy(_) => glam::Affine3A::IDENTITY,
+            Solver::Copy(_) => Affine3A::IDENTITY,
             Solver::Paired(paired) => paired.placement.to_affine(),
             Solver::Body(body) => body.placement.to_affine(),
         }
@@ -180,5 +184,11 @@ impl Retargeter {
         let mut retargeted = Clip { name: clip.name.clone(), duration: clip.duration, nodes, morphs };
         self.face.retarget(clip, &mut retargeted);
         retargeted
+    }
+}
+
+impl fmt::Debug for Retargeter {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Retargeter").field("pairing", &self.pairing).finish_non_exhaustive()
     }
 }

@@ -133,7 +133,7 @@ fn choose_with_map(
         pairs.push((lookup(target, own, false)?.ok_or_else(unknown)?, lookup(source, partner, true)?));
     }
     let found = [find_in(source), find_in(target)];
-    let [mut from, mut to] = found.clone().map(Result::unwrap_or_default);
+    let [mut from, mut to] = found.clone().map(|found| found.unwrap_or(Humanoid::EMPTY));
     for (&bone, name) in &map.source {
         from.set(bone, lookup(source, name, true)?);
     }

@@ -14,8 +14,9 @@ const BACK: f32 = 0.4;
 /// In radians, over all joints. A smaller difference is noise.
 const MIN_DIFFERENCE: f32 = 0.1;
 
-/// The seconds from `start` until the joints are next turned and moving as they are there, such as two steps of a
-/// walk. None if they never are.
+/// The cycle of a clip that begins at `start`, such as two steps of a walk, in seconds.
+///
+/// It ends where the joints are next turned and moving as they are there. None if they never are.
 ///
 /// ```
 /// let model = rigview::import::load("assets/humanoid.glb")?;

@@ -15,7 +15,8 @@ const MAX_CYCLES: usize = 24;
 /// A blend of these clips of `model`, each given by its index and its position, in which their steps line up.
 ///
 /// Each clip's cycles are counted from the strongest swing of its joints, and shifted to match those of its neighbour.
-/// The first keeps its own phase. The clips should loop, and face the same way. An index that is no clip is left out.
+/// The one at the lowest position keeps its own phase. The clips should loop, and face the same way. An index that is
+/// no clip is left out.
 ///
 /// ```
 /// let model = rigview::import::load("assets/humanoid.glb")?;

@@ -1,6 +1,7 @@
 //! A model's left and right, and the mirror image of its clips.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 use glam::Vec3;
 
@@ -86,16 +87,6 @@ impl Symmetry {
         self.pairs.partners.get(node.index())?.map(|partner| NodeId(partner as u32))
     }
 
-    /// The twin of the morph with this index, if it has one.
-    pub fn morph_partner(&self, morph: usize) -> Option<usize> {
-        *self.morph_partners.get(morph)?
-    }
-
-    /// The direction across the character, in model space. It may point to either side.
-    pub fn normal(&self) -> Vec3 {
-        self.pairs.plane.normal
-    }
-
     /// The clip with left for right. Its keys keep their times and their kind.
     pub fn mirror(&self, clip: &Clip) -> Clip {
         let old = self.table(clip);
@@ -176,7 +167,7 @@ impl Symmetry {
         ];
         let mut warnings = Vec::new();
         if self.pairs.plane_is_guessed && !clip.nodes.is_empty() {
-            let [x, y, z] = (self.normal() + Vec3::ZERO).to_array();
+            let [x, y, z] = (self.pairs.plane.normal + Vec3::ZERO).to_array();
             warnings.push(format!("no joints are twins, so left to right is taken to be along {x:.2},{y:.2},{z:.2}"));
         }
         if self.is_from_clips {
@@ -189,6 +180,12 @@ impl Symmetry {
 
     fn table(&self, clip: &Clip) -> TrackTable {
         TrackTable::new(clip, self.rest.locals.len(), self.rest.morph_weights.len())
+    }
+}
+
+impl fmt::Debug for Symmetry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Symmetry").field("plane", &self.pairs.plane).finish_non_exhaustive()
     }
 }
 

@@ -42,11 +42,15 @@ pub struct Simplified {
     pub keys_kept: usize,
 }
 
-/// Drops keys from a clip of the deformer's posed model while no vertex moves farther than `tolerance` metres, at its keys or between them.
+/// Drops keys from a clip while no vertex moves farther than `tolerance` metres, at its keys or between them.
 ///
-/// Keys go in the order of how little they matter. Those that stay are adjusted to make up for them, but the first
-/// and last pose do not change. A track that only repeats the rest pose goes altogether. The result is then measured on every vertex,
-/// as the deformer moves it. In a model without meshes the joints count instead. A joint that moves no vertex counts as if it held a small prop.
+/// The clip is of the deformer's posed model. Keys go in the order of how little they matter. Those that stay are
+/// adjusted to make up for them, but the first and last pose do not change. A track that only repeats the rest pose
+/// goes altogether.
+///
+/// The result is then measured on every vertex, as the deformer moves it. In a model without meshes the joints count
+/// instead. A joint that moves no vertex counts as if it held a small prop. Where no keys can go, the clip comes back
+/// as it was.
 ///
 /// ```
 /// use rigview::skinning::{Deformer, Method};
