@@ -79,5 +79,6 @@ pub fn compare(a: &Model, b: &Model, options: &Options, progress: Progress) -> R
             }
         }
     }
+    progress(clips.len(), clips.len());
     Ok(diff)
 }

@@ -143,6 +143,11 @@ impl fmt::Display for Diff {
         if !self.compares_skin {
             lines.push("skin: not compared, since that needs a mesh in both".into());
         }
+        if self.misses_motion {
+            let why =
+                if self.paired_joints == 0 { "no joint is in both" } else { "a joint that only one has is animated" };
+            lines.push(format!("motion: differs: {why}"));
+        }
         let rests_alike = is_within(&self.rest, self.tolerance);
         if self.clips.is_empty() || !rests_alike {
             lines.push(format!("rest pose: {}: {}", verdict(rests_alike), describe(&self.rest)));

@@ -1,5 +1,7 @@
 //! `diff::compare` finds every change that shows, and none where only the file's form differs.
 
+use std::sync::Mutex;
+
 use fastrand::Rng;
 use rigview::animation::{Interpolation, NodeId, Track};
 use rigview::diff::{self, Diff, DiffError, Distance, Options};
@@ -143,4 +145,26 @@ fn clips_that_one_lacks_and_other_lengths_are_differences() {
         diff::compare(&a, &b, &options, &|_, _| {}).map(|diff| diff.is_same())
     };
     assert_eq!(["talk", "extra", "none"].map(only), [Ok(true), Ok(false), Err(DiffError::NoSuchClip("none".into()))]);
+}
+
+#[test]
+fn bare_skeletons_that_differ_only_by_an_animated_joint_say_so() {
+    let skeleton = |tip_name: &str| {
+        let mut builder = ModelBuilder::new();
+        let root = builder.joint("root", None, Transform::IDENTITY);
+        let tip = builder.joint(tip_name, Some(root), Transform::from_translation(Vec3::Y));
+        builder.clip("wag", [tip.rotation(crate::rigs::ramp(Quat::IDENTITY, Quat::from_rotation_x(0.5)))]);
+        builder.build().unwrap()
+    };
+    let diff = compare(&skeleton("tail"), &skeleton("horn"));
+    assert!(!diff.is_same() && diff.clips[0].is_same(diff.tolerance));
+    assert!(diff.to_string().contains("motion: differs: a joint that only one has is animated"), "{diff}");
+}
+
+#[test]
+fn progress_reaches_its_end() {
+    let (model, reports) = (pout(Interpolation::Linear, &[(0.0, 0.0)]), Mutex::new(Vec::new()));
+    let progress = |done, total| reports.lock().unwrap().push((done, total));
+    diff::compare(&model, &model, &Options::default(), &progress).unwrap();
+    assert_eq!(reports.into_inner().unwrap(), [(0, 1), (1, 1)]);
 }

@@ -54,7 +54,10 @@ const MAX_LISTED: usize = 8;
 pub fn motion(model: &Model, progress: Progress) -> Vec<MotionFinding> {
     let (done, total) = (AtomicUsize::new(0), model.clips().len());
     progress(0, total);
-    let Some(body) = Body::new(model) else { return Vec::new() };
+    let Some(body) = Body::new(model) else {
+        progress(total, total);
+        return Vec::new();
+    };
     let feet = Feet::find(&body);
     let check_clip = |(index, clip)| {
         let body = &body;
