@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 
-use super::{NodeId, Pose, Track};
+use super::{Interpolation, NodeId, Pose, Track};
 use crate::math::Transform;
 
 /// The tracks of one node. What an empty track would move stays at rest.
@@ -81,8 +81,7 @@ impl Clip {
 
     /// Every time at which some track has a key, in order.
     pub fn key_times(&self) -> Vec<f32> {
-        let nodes = self.nodes.iter().flat_map(|n| [n.translation.times(), n.rotation.times(), n.scale.times()]);
-        let mut tracks: Vec<_> = nodes.chain(self.morphs.iter().map(|morph| morph.weight.times())).collect();
+        let mut tracks: Vec<&[f32]> = self.timings().map(|(_, times)| times).collect();
         // Most tracks of a clip share their times.
         tracks.retain(|times| !times.is_empty());
         tracks.dedup();
@@ -92,10 +91,25 @@ impl Clip {
         times
     }
 
+    /// The interpolation and the key times of each of its tracks.
+    pub(crate) fn timings(&self) -> impl Iterator<Item = (Interpolation, &[f32])> {
+        let nodes = self.nodes.iter().flat_map(|NodeTracks { translation, rotation, scale, .. }| {
+            [
+                (translation.interpolation, translation.times()),
+                (rotation.interpolation, rotation.times()),
+                (scale.interpolation, scale.times()),
+            ]
+        });
+        nodes.chain(self.morphs.iter().map(|morph| (morph.weight.interpolation, morph.weight.times())))
+    }
+
+    pub(crate) fn has_cubic_tracks(&self) -> bool {
+        self.timings().any(|(interpolation, _)| interpolation == Interpolation::Cubic)
+    }
+
     /// The number of keys in all its tracks.
     pub(crate) fn key_count(&self) -> usize {
-        let nodes = self.nodes.iter().map(|node| node.translation.len() + node.rotation.len() + node.scale.len());
-        nodes.chain(self.morphs.iter().map(|track| track.weight.len())).sum()
+        self.timings().map(|(_, times)| times.len()).sum()
     }
 
     /// The tracks of this node, if it has any.

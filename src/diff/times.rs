@@ -1,6 +1,6 @@
 //! The times at which two clips are compared: at every key of either, and between them.
 
-use crate::animation::{Clip, Interpolation};
+use crate::animation::Clip;
 
 /// Samples in a second, where keys are sparser.
 const RATE: f32 = 60.0;
@@ -14,8 +14,7 @@ pub(super) fn sample_times(clips: [&Clip; 2]) -> Vec<f32> {
     keys.sort_by(f32::total_cmp);
 
     // A change of both tangents can leave the middle of a curve where it was.
-    let min_steps =
-        if clips.iter().any(|clip| tracks(clip).any(|(kind, _)| kind == Interpolation::Cubic)) { 4 } else { 2 };
+    let min_steps = if clips.iter().any(|clip| clip.has_cubic_tracks()) { 4 } else { 2 };
     let mut times = Vec::new();
     // Formats round one time differently. Between the two, only one of the clips would have taken a step.
     for same in keys.chunk_by(|a, b| b - a <= rounding(*b)) {
@@ -28,7 +27,7 @@ pub(super) fn sample_times(clips: [&Clip; 2]) -> Vec<f32> {
         times.push(last);
     }
     // The first of two keys at one time shows only just before it.
-    let pairs = clips.iter().flat_map(|clip| tracks(clip)).flat_map(|(_, times)| times.windows(2));
+    let pairs = clips.iter().flat_map(|clip| clip.timings()).flat_map(|(_, times)| times.windows(2));
     let jumps = pairs.filter(|pair| pair[0] == pair[1]).map(|pair| pair[0] - 2.0 * rounding(pair[0]));
     times.extend(jumps.filter(|time| (0.0..=end).contains(time)));
     times.sort_by(f32::total_cmp);
@@ -39,12 +38,4 @@ pub(super) fn sample_times(clips: [&Clip; 2]) -> Vec<f32> {
 /// In seconds.
 fn rounding(time: f32) -> f32 {
     2e-6 + 5e-7 * time
-}
-
-fn tracks(clip: &Clip) -> impl Iterator<Item = (Interpolation, &[f32])> {
-    let nodes = clip.nodes.iter().flat_map(|node| {
-        let [translation, scale] = [&node.translation, &node.scale].map(|track| (track.interpolation, track.times()));
-        [translation, scale, (node.rotation.interpolation, node.rotation.times())]
-    });
-    nodes.chain(clip.morphs.iter().map(|morph| (morph.weight.interpolation, morph.weight.times())))
 }

@@ -11,7 +11,6 @@ const MAX_GAP: f32 = 0.15;
 /// attachments. None if no part is loose.
 pub(super) fn attach_loose_parts(rig: &Rig) -> Option<(Tree, Vec<(usize, usize)>)> {
     let skinned = rig.joint_tree.restricted(|node| rig.has_skin(node));
-
     let roots =
         (0..skinned.len()).filter(|&node| rig.has_skin(node) && rig.is_bound(node) && skinned.parent(node).is_none());
     let mut loose: Vec<Vec<usize>> = roots.map(|root| skinned.subtree(root)).collect();

@@ -148,8 +148,8 @@ fn gaze_angles(tracks: &NodeTracks, duration: f32) -> (Interpolation, Vec<(f32, 
     }
     // A range map bends at zero and at its limit, which may lie between keys.
     let grid = FrameGrid::of(&Clip { duration, nodes: vec![tracks.clone()], ..Clip::default() });
-    let frames = grid.times();
-    let between = frames.filter(|time| track.indices_in(&(time - TIME_TOLERANCE..=time + TIME_TOLERANCE)).is_empty());
+    let between =
+        grid.times().filter(|time| track.indices_in(&(time - TIME_TOLERANCE..=time + TIME_TOLERANCE)).is_empty());
     keys.extend(between.filter_map(|time| Some(angles(time, track.sample(time)?))));
     (Interpolation::Linear, keys)
 }

@@ -12,6 +12,7 @@ mod face;
 mod follower;
 mod joint_map;
 mod likeness;
+mod losses;
 mod paired;
 mod retargeter;
 mod strategy;

@@ -129,7 +129,7 @@ fn sample(model: &Model, clips: &[Clip], mix: &Mix, player: Player, times: &[f32
         sampler.sample(mix, &Player { time, ..player }, model.skeleton(), clips, rest).clone()
     };
     let poses: Vec<Pose> = times.iter().map(pose_at).collect();
-    let mut table = TrackTable::new(&Clip::default(), rest.locals.len(), rest.morph_weights.len());
+    let mut table = TrackTable::new(&Clip::default(), rest);
     for (node, (tracks, rest)) in table.nodes.iter_mut().zip(&rest.locals).enumerate() {
         let locals = || poses.iter().map(|pose| pose.locals[node]);
         tracks.translation = from_samples(times, locals().map(|local| local.translation), rest.translation);

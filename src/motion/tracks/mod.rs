@@ -12,6 +12,6 @@ pub(crate) use frame_grid::MAX_FRAMES;
 pub(super) use frame_grid::{DEFAULT_RATE, FrameGrid};
 pub(crate) use resampling::{DENSE_GAP, TIME_TOLERANCE};
 pub(super) use resampling::{
-    clip_jumps, duration_of, frame_and_key_times, from_samples, resampling_times, snapped, sorted,
+    clip_jumps, duration_of, frame_and_key_times, from_samples, linear_key_times, resampling_times, snapped, sorted,
 };
 pub(super) use table::TrackTable;

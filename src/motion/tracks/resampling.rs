@@ -54,6 +54,11 @@ pub(crate) fn resampling_times(times: Vec<f32>, jumps: &[f32], duration: f32) ->
     sorted(times)
 }
 
+/// The times at which linear keys follow the whole clip, with its jumps.
+pub(crate) fn linear_key_times(clip: &Clip) -> Vec<f32> {
+    resampling_times(frame_and_key_times(clip), &clip_jumps(clip), duration_of(clip))
+}
+
 /// Linear keys. A value that holds still gets one key, or none if it is `rest`.
 pub(crate) fn from_samples<T: Channel>(times: &[f32], values: impl IntoIterator<Item = T>, rest: T) -> Track<T> {
     let mut last = rest;

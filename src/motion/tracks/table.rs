@@ -1,6 +1,6 @@
 //! [`TrackTable`], a clip's tracks by the index of what they move.
 
-use crate::animation::{Clip, Keyable, MorphTrack, NodeId, NodeTracks, Track};
+use crate::animation::{Clip, Keyable, MorphTrack, NodeId, NodeTracks, Pose, Track};
 
 /// A clip's tracks by the index of what they move. Of two for one thing, the later shows.
 #[derive(Clone)]
@@ -10,12 +10,14 @@ pub(crate) struct TrackTable {
 }
 
 impl TrackTable {
-    pub fn new(clip: &Clip, node_count: usize, morph_count: usize) -> Self {
+    /// Tracks for nodes or morphs that `rest` lacks are left out.
+    pub fn new(clip: &Clip, rest: &Pose) -> Self {
         fn take<T: Keyable>(from: &Track<T>, to: &mut Track<T>) {
             if !from.is_empty() {
                 to.clone_from(from);
             }
         }
+        let (node_count, morph_count) = (rest.locals.len(), rest.morph_weights.len());
         let mut nodes: Vec<_> = (0..node_count).map(|node| NodeTracks::new(NodeId(node as u32))).collect();
         for tracks in clip.nodes.iter().filter(|tracks| tracks.node.index() < node_count) {
             let own = &mut nodes[tracks.node.index()];

@@ -89,7 +89,7 @@ fn twisted_skin(stance: &Stance, first: usize, next: Option<usize>, [from, to]: 
     let along = |point: Vec3| (point - from).dot(to - from) / from.distance_squared(to);
     let off_axis = |point: Vec3| point.distance(from.lerp(to, along(point))) / from.distance(to);
     let chain = next.map(|next| stance.tree.path(first, next)).unwrap_or_default();
-    let skin = |node: usize| (stance.rig.has_skin(node)).then(|| stance.carried(node, stance.rig.skin[node].centroid));
+    let skin = |node: usize| stance.rig.has_skin(node).then(|| stance.carried(node, stance.rig.skin[node].centroid));
 
     let mut joints = vec![(first, skin(first).map_or(0.5, along).clamp(0.0, 1.0))];
     let mut waiting = stance.tree.children(first).to_vec();

@@ -89,7 +89,7 @@ impl Symmetry {
 
     /// The clip with left for right. Its keys keep their times and their kind.
     pub fn mirror(&self, clip: &Clip) -> Clip {
-        let old = self.table(clip);
+        let old = TrackTable::new(clip, &self.rest);
         let mut new = old.clone();
         for (node, map) in self.axes.maps.iter().enumerate() {
             let Some(map) = map.filter(|_| !self.expressions.contains_key(&node)) else { continue };
@@ -119,7 +119,7 @@ impl Symmetry {
     ///
     /// If `model` is not the one that was measured, and has fewer nodes or morphs.
     pub fn warnings(&self, model: &Model, clip: &Clip) -> Vec<String> {
-        let table = self.table(clip);
+        let table = TrackTable::new(clip, &self.rest);
         let joints = |test: &dyn Fn(usize) -> bool| -> Vec<String> {
             let nodes = (0..table.nodes.len()).filter(|&node| table.nodes[node].has_keys() && test(node));
             let nodes = nodes.filter(|node| !self.expressions.contains_key(node));
@@ -176,10 +176,6 @@ impl Symmetry {
         let filled = lists.iter().filter(|(_, names)| !names.is_empty());
         warnings.extend(filled.map(|(what, names)| format!("{what}: {}", listed(names))));
         warnings
-    }
-
-    fn table(&self, clip: &Clip) -> TrackTable {
-        TrackTable::new(clip, self.rest.locals.len(), self.rest.morph_weights.len())
     }
 }
 

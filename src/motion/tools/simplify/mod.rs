@@ -64,7 +64,7 @@ pub fn simplify(deformer: &Deformer, clip: &Clip, tolerance: f32) -> Simplified 
     let model = deformer.posed_model();
     let (rest, keys_before) = (model.rest_pose(), clip.key_count());
     let prepared = map_tracks(&with_end_keys(clip), clip.duration, &Prepare);
-    let mut table = TrackTable::new(&prepared, rest.locals.len(), rest.morph_weights.len());
+    let mut table = TrackTable::new(&prepared, rest);
     for (tracks, rest) in table.nodes.iter_mut().zip(&rest.locals) {
         drop_if_at_rest(&mut tracks.translation, rest.translation);
         drop_if_at_rest(&mut tracks.rotation, rest.rotation);

@@ -1,6 +1,6 @@
 //! The times at which two versions of a clip are compared.
 
-use crate::animation::{Clip, Interpolation};
+use crate::animation::Clip;
 use crate::motion::tracks::{clip_jumps, sorted};
 
 /// In radians: the most that the rotations, taken together, turn between two samples. The difference between two
@@ -15,12 +15,7 @@ pub(super) fn sample_times(clip: &Clip, duration: f32, density: usize) -> Vec<f3
     let before_jumps = clip_jumps(clip).into_iter().map(f32::next_down);
     let keys = clip.key_times().into_iter().chain(before_jumps).chain([0.0, duration]);
     let keys = sorted(keys.filter(|time| (0.0..=duration).contains(time)).collect());
-    let node_kinds = clip
-        .nodes
-        .iter()
-        .flat_map(|own| [own.translation.interpolation, own.rotation.interpolation, own.scale.interpolation]);
-    let mut kinds = node_kinds.chain(clip.morphs.iter().map(|track| track.weight.interpolation));
-    let least = if kinds.any(|kind| kind == Interpolation::Cubic) { CURVE_PARTS } else { 1 };
+    let least = if clip.has_cubic_tracks() { CURVE_PARTS } else { 1 };
 
     let mut times = vec![duration];
     for &[start, end] in keys.array_windows() {

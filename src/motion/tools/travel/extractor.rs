@@ -12,10 +12,7 @@ use crate::motion::humanoid::find_in;
 use crate::motion::rig::{Rig, Sampler, Similarity, Tree};
 use crate::motion::stance::up_axis;
 use crate::motion::tools::size::model_size;
-use crate::motion::tracks::{
-    Channel, FrameGrid, TrackTable, clip_jumps, duration_of, frame_and_key_times, from_samples, holds_still,
-    resampling_times,
-};
+use crate::motion::tracks::{Channel, FrameGrid, TrackTable, duration_of, from_samples, holds_still, linear_key_times};
 
 /// As shares of the model's size: how far a sway reaches, and how far from its rest a clip that goes nowhere may stand.
 const SWAY: f32 = 0.05;
@@ -84,7 +81,7 @@ impl MotionExtractor {
         let (duration, up) = (duration_of(clip), self.up);
         let (path, heading) = (Track::default(), Track::default());
         let mut motion = RootMotion { duration, up, origin: Vec3::ZERO, path, heading, travels: false };
-        let table = self.table(clip);
+        let table = TrackTable::new(clip, &self.rest);
         let Some(body) = self.body(&table) else { return motion };
 
         let grid = FrameGrid::of(clip);
@@ -93,7 +90,7 @@ impl MotionExtractor {
         let root = self.authored_root(clip, &table, body, &times, &body_frames);
         // A root's path is kept to the key.
         let times = match root {
-            Some(_) => resampling_times(frame_and_key_times(clip), &clip_jumps(clip), duration),
+            Some(_) => linear_key_times(clip),
             None => times,
         };
         let (node, frames) = root.map_or((body, body_frames), |root| (root, self.follow(clip, root, &times)));
@@ -144,7 +141,7 @@ impl MotionExtractor {
 
     /// The node whose translation takes the body along in `clip`.
     pub(in crate::motion::tools) fn body_carrier(&self, clip: &Clip) -> Option<NodeId> {
-        let table = self.table(clip);
+        let table = TrackTable::new(clip, &self.rest);
         let body = self.body(&table)?;
         self.carriers(&table).into_iter().find(|&node| self.tree.is_within(body, node)).map(|node| NodeId(node as u32))
     }
@@ -155,8 +152,8 @@ impl MotionExtractor {
         if !turns && motion.path.values().iter().all(|point| point.distance(motion.origin) < 1e-5 * self.size) {
             return clip.clone();
         }
-        let mut table = self.table(clip);
-        let times = resampling_times(frame_and_key_times(clip), &clip_jumps(clip), duration_of(clip));
+        let mut table = TrackTable::new(clip, &self.rest);
+        let times = linear_key_times(clip);
         let carriers = self.carriers(&table);
         let mut keys = vec![(Vec::new(), Vec::new()); carriers.len()];
         let (mut pose, mut world) = (Pose::default(), Vec::new());
@@ -188,10 +185,6 @@ impl MotionExtractor {
             }
         }
         table.into_clip(&clip.name, clip.duration)
-    }
-
-    fn table(&self, clip: &Clip) -> TrackTable {
-        TrackTable::new(clip, self.tree.len(), self.rest.morph_weights.len())
     }
 
     fn on_ground(&self, point: Vec3) -> Vec3 {

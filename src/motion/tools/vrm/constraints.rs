@@ -9,7 +9,7 @@ use crate::math::Transform;
 use crate::model::Model;
 use crate::model::vrm::{Constraint, ConstraintKind};
 use crate::motion::rig::rotation_arc;
-use crate::motion::tracks::{TrackTable, clip_jumps, duration_of, frame_and_key_times, from_samples, resampling_times};
+use crate::motion::tracks::{TrackTable, from_samples, linear_key_times};
 
 /// The clip with the model's roll, aim and rotation constraints as rotation tracks, in place of any that those nodes
 /// had. A node that is also a spring joint is left to its spring.
@@ -20,10 +20,10 @@ pub fn apply_constraints(model: &Model, clip: &Clip) -> Clip {
         return clip.clone();
     }
     let rest = model.rest_pose();
-    let mut table = TrackTable::new(clip, rest.locals.len(), rest.morph_weights.len());
+    let mut table = TrackTable::new(clip, rest);
     constraints.iter().for_each(|constraint| table.nodes[constraint.node].rotation = Default::default());
     let driving = Clip { morphs: Vec::new(), ..table.clone().into_clip("", clip.duration) };
-    let times = resampling_times(frame_and_key_times(&driving), &clip_jumps(&driving), duration_of(clip));
+    let times = linear_key_times(&driving);
 
     let mut pose = Pose::default();
     let mut rotations = vec![Vec::with_capacity(times.len()); constraints.len()];

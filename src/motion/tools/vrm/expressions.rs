@@ -39,7 +39,7 @@ pub fn apply_expressions(model: &Model, clip: &Clip) -> Clip {
     let mut samples: Vec<Vec<f32>> = times.iter().map(|&time| weights_at(time)).collect();
     samples.iter_mut().for_each(|weights| vrm.add_expressions(weights, 1.0));
 
-    let mut table = TrackTable::new(clip, rest.locals.len(), rest.morph_weights.len());
+    let mut table = TrackTable::new(clip, rest);
     let keyed = vrm.expressions.iter().filter(|expression| is_keyed(expression.morph));
     let bound: BTreeSet<usize> = keyed.flat_map(|expression| &expression.binds).map(|&(morph, _)| morph).collect();
     for morph in bound {

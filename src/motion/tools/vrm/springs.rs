@@ -28,7 +28,7 @@ pub fn simulate_springs(model: &Model, clip: &Clip) -> Clip {
         return clip.clone();
     }
     let rest = model.rest_pose();
-    let mut table = TrackTable::new(clip, rest.locals.len(), rest.morph_weights.len());
+    let mut table = TrackTable::new(clip, rest);
     model.spring_joints().for_each(|joint| table.nodes[joint.index()].rotation = Default::default());
     let driving = Clip { morphs: Vec::new(), ..table.clone().into_clip("", clip.duration) };
 
