@@ -2,37 +2,20 @@
 
 use std::cell::RefCell;
 
-use crate::model::{Code, Finding, Place};
+use crate::model::{Code, Finding, FindingGroups, Place};
 
 #[derive(Default)]
-pub(super) struct Faults(RefCell<Vec<Fault>>);
-
-/// The first finding of a kind, and how many more there were.
-struct Fault {
-    kind: &'static str,
-    finding: Finding,
-    more: usize,
-}
+pub(super) struct Faults(RefCell<FindingGroups>);
 
 impl Faults {
     /// Faults of one `kind` make one finding, which names the first `subject`.
     pub fn warn(&self, code: Code, kind: &'static str, subject: &str) {
-        let mut faults = self.0.borrow_mut();
-        if let Some(fault) = faults.iter_mut().find(|fault| fault.kind == kind) {
-            fault.more += 1;
-        } else {
-            let finding = Finding::new(code, Place::default(), format!("{kind}: {subject:?}"));
-            faults.push(Fault { kind, finding, more: 0 });
-        }
+        self.0.borrow_mut().add_of_kind(code, kind, || (Place::default(), format!("{kind}: {subject:?}")));
     }
 
     pub fn take_findings(&self) -> Vec<Finding> {
-        let finding = |Fault { mut finding, more, .. }| {
-            if more > 0 {
-                finding.message += &format!(" (and {more} more like it)");
-            }
-            finding
-        };
-        self.0.take().into_iter().map(finding).collect()
+        let mut findings = Vec::new();
+        self.0.take().report(&mut findings);
+        findings
     }
 }

@@ -11,6 +11,7 @@ pub(crate) mod carried;
 mod composition;
 mod error;
 mod finding;
+mod finding_groups;
 mod images;
 mod influences;
 pub mod limits;
@@ -33,14 +34,13 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 
-pub(crate) use assemble::Options as AssemblyOptions;
-pub(crate) use assemble::finding_groups::FindingGroups;
+pub(crate) use assemble::options::AssemblyOptions;
 pub use attachments::Attachment;
 pub use builder::{JointHandle, ModelBuilder};
 pub use error::ModelError;
 pub use finding::{Code, Finding, Place, Severity};
+pub(crate) use finding_groups::FindingGroups;
 pub use influences::{Influence, Influences};
-
 pub use material::{AlphaMode, Image, Material, Texture, TextureWrap};
 pub use material_extensions::{MaterialExtensions, MinFilter};
 pub use mesh::{Mesh, MorphTarget, Vertices};

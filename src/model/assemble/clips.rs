@@ -4,10 +4,9 @@ use std::collections::BTreeMap;
 
 use glam::{Quat, Vec3};
 
-use super::finding_groups::FindingGroups;
 use crate::animation::{Clip, Key, Keyable, MorphTrack, NodeId, NodeTracks, Skeleton, Track};
 use crate::model::raw::{Channel, RawClip, RawTrack};
-use crate::model::{Code, Finding, Place};
+use crate::model::{Code, Finding, FindingGroups, Place};
 
 pub(super) fn assemble(
     raw: RawClip,

@@ -2,9 +2,8 @@
 
 use glam::{Vec2, Vec3, Vec4};
 
-use super::finding_groups::FindingGroups;
 use crate::model::raw::RawMesh;
-use crate::model::{Code, Finding, MorphTarget, Place, Vertices};
+use crate::model::{Code, Finding, FindingGroups, MorphTarget, Place, Vertices};
 
 /// Leaves every array the right length, every number finite and every index in range.
 pub(super) fn repair(mesh: &mut RawMesh, morphs: usize, materials: usize, findings: &mut Vec<Finding>) {

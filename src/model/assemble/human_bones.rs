@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::finding_groups::FindingGroups;
 use crate::animation::{HumanBone, NodeId};
-use crate::model::{Code, Finding, Place};
+use crate::model::{Code, Finding, FindingGroups, Place};
 
 /// The map by flattened id, with one node for each bone and one bone for each node. The first of two entries stays.
 pub(super) fn assemble(

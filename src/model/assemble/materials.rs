@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 
-use super::{Options, images};
+use super::images;
+use super::options::AssemblyOptions;
 use crate::model::images::{ImageSources, Images, alpha_mode};
 use crate::model::raw::RawImage;
 use crate::model::{AlphaMode, Code, Finding, Material, MaterialExtensions, Place, Toon};
@@ -36,7 +37,7 @@ impl Materials {
         &mut self,
         raw: Vec<RawImage>,
         glossiness_factors: &BTreeMap<usize, f32>,
-        options: &Options,
+        options: &AssemblyOptions,
         findings: &mut Vec<Finding>,
     ) -> Images {
         self.pairs().for_each(|(material, extensions)| repair(material, extensions, raw.len(), findings));

@@ -2,13 +2,13 @@
 
 mod carried;
 mod clips;
-pub(super) mod finding_groups;
 mod geometry;
 mod human_bones;
 mod images;
 mod materials;
 mod meshes;
 mod nodes;
+pub(super) mod options;
 mod skins;
 mod tangents;
 mod vrm;
@@ -16,18 +16,12 @@ mod vrm;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use self::options::AssemblyOptions;
 use super::composition::OwnParts;
 use super::memory::MemoryBudget;
 use super::raw::{RawAsset, RawMesh, RawModel, RawTangents};
 use super::{Model, ModelError, limits};
 use crate::animation::{Pose, Skeleton};
-
-/// How a model is assembled.
-pub(crate) struct Options {
-    pub budget: MemoryBudget,
-    /// Whether the pixels of textures are dropped once they are known to be readable.
-    pub defer_textures: bool,
-}
 
 impl Model {
     /// Checks and flattens `raw`. What can be repaired is, and is listed in [`Model::findings`].
@@ -37,10 +31,10 @@ impl Model {
 
     /// As [`assemble`](Self::assemble), and also checks and renumbers the data beside the raw model.
     pub fn assemble_asset(asset: RawAsset) -> Result<Self, ModelError> {
-        Self::assemble_with(asset, &Options { budget: MemoryBudget::unlimited(), defer_textures: false })
+        Self::assemble_with(asset, &AssemblyOptions { budget: MemoryBudget::unlimited(), defer_textures: false })
     }
 
-    pub(crate) fn assemble_with(asset: RawAsset, options: &Options) -> Result<Self, ModelError> {
+    pub(crate) fn assemble_with(asset: RawAsset, options: &AssemblyOptions) -> Result<Self, ModelError> {
         let added_bytes: usize = asset.model.meshes.iter().map(RawMesh::bytes_added_by_assembly).sum();
         let tangent_bytes: usize = asset.tangents.values().map(RawTangents::bytes).sum();
         options.budget.reserve(1, asset.model.bytes() + tangent_bytes + added_bytes)?;

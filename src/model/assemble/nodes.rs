@@ -2,11 +2,10 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::finding_groups::FindingGroups;
 use crate::animation::{Keyable, Node, NodeId, Skeleton};
 use crate::math::Transform;
 use crate::model::raw::RawMorph;
-use crate::model::{Code, Finding, Place};
+use crate::model::{Code, Finding, FindingGroups, Place};
 
 /// Leaves every transform finite, with a unit rotation.
 pub(super) fn repair(nodes: &mut [Node], findings: &mut Vec<Finding>) {

@@ -4,10 +4,9 @@ use std::collections::{BTreeSet, HashMap};
 
 use glam::{Affine3A, Mat3A};
 
-use super::finding_groups::FindingGroups;
 use crate::animation::{NodeId, Skeleton};
 use crate::model::raw::{Binding, RawMesh};
-use crate::model::{Code, Finding, Influence, Influences, Place, Slot, scale_helpers};
+use crate::model::{Code, Finding, FindingGroups, Influence, Influences, Place, Slot, scale_helpers};
 
 /// Weights stored as bytes can miss a sum of one by about this much.
 const WEIGHT_SUM_TOLERANCE: f32 = 0.01;

@@ -2,12 +2,11 @@
 
 use glam::{Vec3, Vec4};
 
-use super::finding_groups::FindingGroups;
 use super::geometry;
 use crate::model::memory::MemoryBudget;
 use crate::model::raw::{RawMesh, RawTangents};
 use crate::model::shading::{morph_deltas, tangents};
-use crate::model::{Code, Finding, ModelError, MorphTarget, Place, Texture};
+use crate::model::{Code, Finding, FindingGroups, ModelError, MorphTarget, Place, Texture};
 
 #[derive(Default)]
 pub(super) struct Tangents {

@@ -2,10 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::finding_groups::FindingGroups;
 use crate::animation::{NodeId, Skeleton};
 use crate::model::vrm::{Constraint, ConstraintKind, VrmData};
-use crate::model::{Code, Finding, Place};
+use crate::model::{Code, Finding, FindingGroups, Place};
 
 /// An avatar has a few hundred at most. Each is simulated for every frame of every clip.
 const MAX_SPRING_JOINTS: usize = 4096;
