@@ -59,6 +59,7 @@ pub mod math;
 mod message;
 pub mod model;
 pub mod motion;
+mod paths;
 #[cfg(feature = "vulkan")]
 pub mod render;
 pub mod scene;

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::unfinished::Unfinished;
 use super::{Cause, ExportError};
+use crate::paths::folder_of;
 
 /// The name that stands for standard output.
 const STDOUT: &str = "-";
@@ -134,10 +135,6 @@ fn stdout() -> io::Result<File> {
     copy.map(File::from)
 }
 
-fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
 fn temporary_in(folder: &Path) -> io::Result<(File, PathBuf)> {
     if !folder.is_dir() {
         return Err(io::Error::new(ErrorKind::NotFound, format!("the folder {} does not exist", folder.display())));
@@ -148,9 +145,4 @@ fn temporary_in(folder: &Path) -> io::Result<(File, PathBuf)> {
     let (file, path) = temporary.keep()?;
     unfinished.files.push(path.clone());
     Ok((file, path))
-}
-
-/// In lower case; empty if there is none.
-pub(super) fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
 }

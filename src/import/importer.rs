@@ -8,11 +8,12 @@ use super::collada::Collada;
 use super::fbx::Fbx;
 use super::gltf::Gltf;
 use super::usd::Usd;
-use super::{Cause, ImportError, Reader, Source, diagnosis, rig_folder, source};
+use super::{Cause, ImportError, Reader, Source, diagnosis, rig_folder};
 use crate::model::memory::MemoryBudget;
 use crate::model::raw::{GltfDocument, RawAsset};
 use crate::model::{AssemblyOptions, Model, OutsideFiles};
 use crate::motion::{self, JointMap, RetargetOptions};
+use crate::paths;
 
 /// The readers that come before Assimp.
 const EXACT_READERS: [&dyn Reader; 5] = [&Gltf, &Fbx, &Bvh, &Collada, &Usd];
@@ -181,7 +182,7 @@ impl Importer {
         if path.is_dir() {
             return rig_folder::is_rig_folder(path);
         }
-        let (extension, assimp) = (source::extension(path), self.assimp());
+        let (extension, assimp) = (paths::extension(path), self.assimp());
         let mut readers = self.custom_readers().chain(EXACT_READERS).chain(assimp.as_deref());
         readers.any(|reader| reader.extensions().contains(&extension.as_str()))
     }
@@ -209,7 +210,7 @@ impl Importer {
 
     fn is_for_bvh_reader(&self, path: &Path) -> bool {
         let is_replaced = self.assimp_only || self.custom_readers().any(|reader| reader.extensions().contains(&"bvh"));
-        source::extension(path) == "bvh" && !is_replaced
+        paths::extension(path) == "bvh" && !is_replaced
     }
 
     fn load_source(&self, source: &Source) -> Result<Model, Cause> {

@@ -11,6 +11,7 @@ use super::file_finder::FileFinder;
 use super::{diagnosis, text};
 use crate::model::limits;
 use crate::model::raw::{ImageData, RawImage};
+use crate::paths;
 
 /// A file that is being read, and the way to the files that it names.
 pub struct Source<'a> {
@@ -145,7 +146,7 @@ impl<'a> Source<'a> {
 
     /// In lower case; empty if there is none.
     pub(super) fn extension(&self) -> String {
-        extension(self.path)
+        paths::extension(self.path)
     }
 
     #[cfg(feature = "assimp")]
@@ -182,10 +183,6 @@ impl<'a> Source<'a> {
         self.note_read(path);
         Ok(bytes)
     }
-}
-
-pub(super) fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 fn read_file(path: &Path) -> io::Result<Vec<u8>> {

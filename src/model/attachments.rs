@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use glam::{Affine3A, Vec3};
 
+use super::names::unique_name;
 use super::prop::{Prop, PropError};
 use super::{Model, limits};
 use crate::animation::{Node, NodeId};
@@ -75,8 +76,7 @@ impl Model {
         let unscaling = self.unscaling(joint)?;
         let offset = checked(offset)?;
         let wanted = if prop.name.is_empty() { "prop" } else { &prop.name };
-        let mut names = std::iter::once(wanted.to_owned()).chain((2..).map(|number| format!("{wanted} {number}")));
-        prop.name = names.find(|name| self.skeleton.find(name).is_none()).unwrap_or_default();
+        prop.name = unique_name(wanted, |name| self.skeleton.find(name).is_some());
 
         let mut nodes = self.nodes();
         let mut add = |name, parent: NodeId, transform| {

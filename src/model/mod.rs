@@ -19,6 +19,7 @@ mod material;
 mod material_extensions;
 pub(crate) mod memory;
 mod mesh;
+pub(crate) mod names;
 mod outside_files;
 mod prop;
 pub mod raw;
@@ -46,6 +47,7 @@ pub use material_extensions::{MaterialExtensions, MinFilter};
 pub use mesh::{Mesh, MorphTarget, Vertices};
 pub(crate) use outside_files::OutsideFiles;
 pub use prop::{Prop, PropError};
+pub(crate) use remap::first_equal;
 pub use toon::{OutlineWidthMode, Toon};
 pub use vrm::{Expression, VrmMeta};
 

@@ -122,6 +122,16 @@ impl Vertices {
     }
 }
 
+/// For each key, the index of the first that has the same bytes.
+pub(crate) fn first_equal<T: Copy + Default>(keys: &[T]) -> Vec<u32> {
+    let (count, numbers) = meshopt::generate_vertex_remap(keys, None);
+    let mut first = vec![0; count];
+    for (index, &number) in numbers.iter().enumerate().rev() {
+        first[number as usize] = index as u32;
+    }
+    numbers.into_iter().map(|number| first[number as usize]).collect()
+}
+
 fn pick<T: Copy>(values: &[T], indices: &[u32]) -> Vec<T> {
     indices.iter().filter_map(|&index| values.get(index as usize).copied()).collect()
 }

@@ -10,9 +10,10 @@ use std::path::{Path, PathBuf};
 use self::gif::Gif;
 use self::mp4::Mp4;
 use self::sequence::NamePattern;
-use super::output::{self, Output, extension};
+use super::output::{self, Output};
 use super::{Cause, ExportError, png};
 use crate::model::Image;
+use crate::paths::extension;
 
 /// Takes frames one at a time. The file's name chooses the format:
 ///

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::export::output::extension;
+use crate::paths::extension;
 
 /// The name of a PNG with `%d` or `%04d` in it.
 pub(super) struct NamePattern {

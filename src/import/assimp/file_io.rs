@@ -7,15 +7,14 @@ use std::borrow::Cow;
 use std::cell::RefCell;
 use std::ffi::{CStr, c_char};
 use std::io::Cursor;
-use std::path::Path;
 use std::ptr;
 
 use russimp_ng::sys::*;
 
 use super::{damage, memory_limit, workarounds};
-use crate::import::source::{self, Source};
-use crate::import::text;
+use crate::import::{Source, text};
 use crate::model::{Code, Finding, Place};
+use crate::paths;
 
 /// The files that one import can open.
 pub(super) struct Files<'a> {
@@ -50,7 +49,7 @@ impl<'a> Files<'a> {
 
     fn contents(&self, name: &str) -> Option<Cow<'a, [u8]>> {
         let bytes = if name == self.main_name { self.source.raw_bytes().into() } else { self.neighbour(name)?.into() };
-        Some(workarounds::apply(&source::extension(Path::new(name)), bytes))
+        Some(workarounds::apply(&paths::extension(name), bytes))
     }
 
     pub fn into_findings(self) -> Vec<Finding> {
@@ -64,7 +63,7 @@ impl<'a> Files<'a> {
         self.source.find_neighbour(name)?;
         let read = self.source.read_neighbour(name).and_then(|bytes| {
             let decoded = text::decode_bom(&bytes);
-            let checked = damage::check(&source::extension(Path::new(name)), decoded.as_deref().unwrap_or(&bytes));
+            let checked = damage::check(&paths::extension(name), decoded.as_deref().unwrap_or(&bytes));
             checked.map(|()| bytes).map_err(|why| format!("it needs {name}: {why}").into())
         });
         memory_limit::update(self.source);

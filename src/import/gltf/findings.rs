@@ -11,6 +11,7 @@ use super::json::NO_NODE;
 use super::lookup::known;
 use super::scene::NodeMorphs;
 use super::textures::IMAGE_EXTENSIONS;
+use crate::model::names::default_clip_name;
 use crate::model::{Code, Finding, FindingGroups, Place};
 
 /// `morphs` tells which nodes are visible.
@@ -82,7 +83,7 @@ fn materials(root: &Root, findings: &mut Vec<Finding>) {
 }
 
 fn channels(animation: &Animation, index: usize, findings: &mut Vec<Finding>) {
-    let place = Place::clip(&animation.name.clone().unwrap_or_else(|| format!("clip {index}")));
+    let place = Place::clip(&animation.name.clone().unwrap_or_else(|| default_clip_name(index)));
     let mut faults = FindingGroups::default();
     let mut targets = HashSet::new();
     for target in animation.channels.iter().map(|channel| &channel.target) {

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use crate::animation::{Clip, NodeId};
 use crate::model::carried::{Carried, GltfDocument, SourceClip, SourcePrimitive};
+use crate::model::names::default_clip_name;
 use crate::model::raw::{ImageData, RawImage};
 use crate::model::{Code, Finding};
 
@@ -54,7 +55,7 @@ impl Tracker {
             fingerprint: carried.fingerprint(clip),
             // A reader knows a nameless clip by no number.
             repaired: repaired.contains(clip.name.as_str())
-                || (repaired.contains("") && clip.name == format!("clip {index}")),
+                || (repaired.contains("") && clip.name == default_clip_name(index)),
         };
         carried.clips = clips.iter().enumerate().map(source).collect();
         Some(carried)

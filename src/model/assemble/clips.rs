@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use glam::{Quat, Vec3};
 
 use crate::animation::{Clip, Key, Keyable, MorphTrack, NodeId, NodeTracks, Skeleton, Track};
+use crate::model::names::default_clip_name;
 use crate::model::raw::{Channel, RawClip, RawTrack};
 use crate::model::{Code, Finding, FindingGroups, Place};
 
@@ -16,7 +17,7 @@ pub(super) fn assemble(
     morph_count: usize,
     findings: &mut Vec<Finding>,
 ) -> Clip {
-    let name = if raw.name.is_empty() { format!("clip {index}") } else { raw.name };
+    let name = if raw.name.is_empty() { default_clip_name(index) } else { raw.name };
     let mut checker = Checker { clip: Place::clip(&name), joint: None, end: 0.0, faults: FindingGroups::default() };
     let mut nodes = BTreeMap::new();
     let mut morphs = BTreeMap::new();

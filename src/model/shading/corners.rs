@@ -1,7 +1,6 @@
 //! Goes between a mesh's vertices and the corners of its triangles.
 
 use std::collections::HashMap;
-use std::hash::Hash;
 
 use glam::{Vec3, Vec4};
 
@@ -54,12 +53,6 @@ pub(super) fn split(
 /// A vector as a key, in which the two zeros are one.
 pub(super) fn bits(vector: Vec3) -> [u32; 3] {
     (vector + 0.0).to_array().map(f32::to_bits)
-}
-
-/// For each key, the index of the first that equals it.
-pub(super) fn first_equal<K: Hash + Eq>(keys: impl ExactSizeIterator<Item = K>) -> Vec<u32> {
-    let mut firsts = HashMap::with_capacity(keys.len());
-    keys.zip(0..).map(|(key, index)| *firsts.entry(key).or_insert(index)).collect()
 }
 
 /// Lists of numbers under the keys from 0 up to a count, packed end to end.

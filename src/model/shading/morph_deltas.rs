@@ -7,7 +7,7 @@ use glam::{Mat3, Quat, Vec3, Vec4};
 use super::corners::{self, Lists};
 use crate::model::memory::MemoryBudget;
 use crate::model::raw::RawMesh;
-use crate::model::{ModelError, MorphTarget};
+use crate::model::{ModelError, MorphTarget, first_equal};
 
 /// A change in a unit vector that is no more than this is rounding.
 const MIN_DELTA: f32 = 1e-4;
@@ -27,7 +27,7 @@ pub(in crate::model) fn add_to_normals(mesh: &mut RawMesh, budget: &MemoryBudget
         true => (0..vertices.len() as u32).collect(),
         false => {
             let pairs = vertices.positions.iter().zip(&vertices.normals);
-            corners::first_equal(pairs.map(|(&position, &normal)| [position, normal].map(corners::bits)))
+            first_equal(&Vec::from_iter(pairs.map(|(&position, &normal)| [position, normal].map(corners::bits))))
         }
     };
     let members = Lists::invert(&groups, vertices.len());

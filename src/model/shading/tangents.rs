@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::corners::{self, Lists};
 use crate::model::memory::MemoryBudget;
 use crate::model::raw::RawMesh;
-use crate::model::{ModelError, Texture};
+use crate::model::{ModelError, Texture, first_equal};
 
 /// MikkTSpace compares each pair of faces at a vertex, and recurses through them. Past this many, those faces
 /// get plain tangents.
@@ -83,7 +83,7 @@ impl Surface<'_> {
         if vertices.uvs[self.map.uv_set].is_empty() {
             return tangents;
         }
-        let points = corners::first_equal(vertices.positions.iter().copied().map(corners::bits));
+        let points = first_equal(&Vec::from_iter(vertices.positions.iter().copied().map(corners::bits)));
         let corner_points: Vec<u32> = triangles.as_flattened().iter().map(|&vertex| points[vertex as usize]).collect();
         let corners_at = Lists::invert(&corner_points, vertices.len());
         // For each face without area, MikkTSpace would search all the others.

@@ -14,6 +14,7 @@ use crate::export::glb::meshes::MorphNode;
 use crate::export::glb::nodes::Nodes;
 use crate::model::Model;
 use crate::model::carried::Carried;
+use crate::model::names::default_clip_name;
 
 /// `emptied` are the nodes that have lost their meshes.
 pub(super) fn write(
@@ -52,7 +53,7 @@ pub(super) fn write(
             }
         }
         // A nameless animation goes by its number.
-        if source.get("name").is_some_and(|name| name != "") || clip.name != format!("clip {position}") {
+        if source.get("name").is_some_and(|name| name != "") || clip.name != default_clip_name(position) {
             animation["name"] = clip.name.as_str().into();
         }
         document.push("animations", animation);

@@ -4,16 +4,16 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
-use std::path::Path;
 use std::rc::Rc;
 
 use super::worker::Neighbours;
+use crate::import::ReadError;
 use crate::import::faults::Faults;
 use crate::import::zip::Zip;
-use crate::import::{ReadError, source};
 use crate::model::Code;
 use crate::model::memory::MemoryBudget;
 use crate::model::raw::{ImageData, RawImage};
+use crate::paths::extension;
 
 pub(in crate::import::usd) struct Files {
     pub budget: MemoryBudget,
@@ -206,10 +206,6 @@ impl Files {
 
 pub(super) fn is_layer(name: &str) -> bool {
     ["usd", "usda", "usdc", "usdz"].contains(&extension(name).as_str())
-}
-
-fn extension(name: &str) -> String {
-    source::extension(Path::new(name))
 }
 
 /// Whether it begins with a slash, a drive or a scheme.
