@@ -15,6 +15,7 @@
 
 #[cfg(feature = "assimp")]
 mod assimp;
+mod axes;
 mod baking;
 mod bvh;
 mod clip_start;
@@ -36,6 +37,7 @@ mod source;
 mod text;
 mod usd;
 mod visibility;
+mod welder;
 mod zip;
 
 use std::path::Path;

@@ -54,19 +54,24 @@ impl<Bytes: AsRef<[u8]>> Zip<Bytes> {
     }
 
     pub fn read(&self, index: usize, budget: &MemoryBudget) -> Result<Vec<u8>, ReadError> {
-        let fault = |cause: &dyn std::fmt::Display| format!("cannot unpack {}: {cause}", self.paths[index]);
+        let size = self.entries[index].0.uncompressed_size_hint();
+        budget.reserve(usize::try_from(size)?, 1)?;
+        // Reading on to the end has the checksum tested.
+        self.read_start(index, size + 1)
+    }
+
+    /// At most `length` bytes of an entry.
+    pub fn read_start(&self, index: usize, length: u64) -> Result<Vec<u8>, ReadError> {
+        let fault = |cause: &dyn std::fmt::Display| format!("cannot unpack {}: {cause}", self.names[index]);
         let (location, method) = self.entries[index];
         let entry = self.zip.get_entry(location).map_err(|error| fault(&error))?;
-        let size = location.uncompressed_size_hint();
-        budget.reserve(usize::try_from(size)?, 1)?;
         let unpacked: Box<dyn Read> = match method {
             CompressionMethod::STORE => Box::new(entry.data()),
             CompressionMethod::DEFLATE => Box::new(DeflateDecoder::new(entry.data())),
             _ => return Err(fault(&format_args!("it is compressed with {method}, and only Deflate is read")).into()),
         };
         let mut bytes = Vec::new();
-        // Reading on to the end has the checksum tested.
-        entry.verifying_reader(unpacked).take(size + 1).read_to_end(&mut bytes).map_err(|error| fault(&error))?;
+        entry.verifying_reader(unpacked).take(length).read_to_end(&mut bytes).map_err(|error| fault(&error))?;
         Ok(bytes)
     }
 }

@@ -210,6 +210,15 @@ impl Channel {
         | Self::Weight(target, _)) = self;
         *target
     }
+
+    /// The times of its keys.
+    pub(crate) fn times_mut(&mut self) -> &mut [f32] {
+        match self {
+            Self::Translation(_, track) | Self::Scale(_, track) => &mut track.times,
+            Self::Rotation(_, track) => &mut track.times,
+            Self::Weight(_, track) => &mut track.times,
+        }
+    }
 }
 
 /// Keys in the file's order.

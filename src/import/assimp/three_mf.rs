@@ -1,26 +1,18 @@
 //! Reads what Assimp ignores of a 3MF archive: its unit, and whether its meshes lie in several parts.
 
-use std::io::Read;
-
-use flate2::read::DeflateDecoder;
 use quick_xml::events::Event;
-use rawzip::{CompressionMethod, ZipArchive, ZipFileHeaderRecord};
+
+use crate::import::zip::Zip;
 
 /// The unit is an attribute of the first element.
 const HEAD_BYTES: u64 = 64 << 10;
 
 /// In metres; none if the file states none.
 pub(super) fn unit(bytes: &[u8]) -> Option<f32> {
-    let archive = ZipArchive::from_slice(bytes).ok()?;
-    let parts = archive.entries().map_while(Result::ok).filter(is_model_part);
+    let zip = Zip::open(bytes).ok()?;
     // The other parts lie in folders below the root part.
-    let root_part = parts.min_by_key(|part| part.file_path().as_ref().len())?;
-    let entry = archive.get_entry(root_part.wayfinder()).ok()?;
-    let mut head = Vec::new();
-    match root_part.compression_method() {
-        CompressionMethod::STORE => entry.data().take(HEAD_BYTES).read_to_end(&mut head).ok()?,
-        _ => DeflateDecoder::new(entry.data()).take(HEAD_BYTES).read_to_end(&mut head).ok()?,
-    };
+    let root_part = model_parts(&zip).min_by_key(|&part| zip.paths[part].len())?;
+    let head = zip.read_start(root_part, HEAD_BYTES).ok()?;
     let mut reader = quick_xml::Reader::from_reader(&head[..]);
     let model = loop {
         match reader.read_event().ok()? {
@@ -42,10 +34,9 @@ pub(super) fn unit(bytes: &[u8]) -> Option<f32> {
 
 /// Whether meshes may lie outside the root part, which is all that Assimp reads.
 pub(super) fn has_several_parts(bytes: &[u8]) -> bool {
-    let Ok(archive) = ZipArchive::from_slice(bytes) else { return false };
-    archive.entries().map_while(Result::ok).filter(is_model_part).count() > 1
+    Zip::open(bytes).is_ok_and(|zip| model_parts(&zip).count() > 1)
 }
 
-fn is_model_part(entry: &ZipFileHeaderRecord) -> bool {
-    entry.file_path().as_ref().to_ascii_lowercase().ends_with(b".model")
+fn model_parts(zip: &Zip<&[u8]>) -> impl Iterator<Item = usize> {
+    (0..zip.paths.len()).filter(|&entry| zip.paths[entry].ends_with(".model"))
 }

@@ -56,19 +56,20 @@ pub(super) fn read<'a>(
     Ok(Morph { targets })
 }
 
-/// Normals change only if the shape has the same faces as the base, in `twin`.
+/// Normals change only if the shape has the same faces as the base, in `counterpart`.
 fn target(
     morph: usize,
     base: &Primitive,
     shape: &Geometry,
-    twin: Option<&Primitive>,
+    counterpart: Option<&Primitive>,
     is_relative: bool,
 ) -> MorphTarget {
     let delta = |to: Vec3, from: Vec3| if is_relative { to } else { to - from };
     let moved = |(&point, &from): (&usize, &Vec3)| shape.points.get(point).map_or(Vec3::ZERO, |&to| delta(to, from));
     let positions: Vec<Vec3> = base.point_indices.iter().zip(&base.corners.positions).map(moved).collect();
-    let twin = twin.filter(|twin| twin.point_indices == base.point_indices);
-    let pairs = twin.iter().flat_map(|twin| twin.corners.normals.iter().zip(&base.corners.normals));
+    let counterpart = counterpart.filter(|counterpart| counterpart.point_indices == base.point_indices);
+    let pairs =
+        counterpart.iter().flat_map(|counterpart| counterpart.corners.normals.iter().zip(&base.corners.normals));
     let normals: Vec<Vec3> = pairs.map(|(&to, &from)| delta(to, from)).collect();
     MorphTarget::from_dense(morph, &positions, &normals)
 }

@@ -1,15 +1,13 @@
 //! Flattens the visual scene into nodes, with a copy of a node for each time that it is instanced.
 
 use std::collections::{HashMap, HashSet};
-use std::f32::consts::FRAC_PI_2;
 use std::ops::Range;
-
-use glam::{Quat, Vec3};
 
 use super::document::Document;
 use super::transforms;
 use super::xml::{ELEMENT_BYTES, Element};
 use crate::animation::Node;
+use crate::import::axes::{UpAxis, to_metres_y_up};
 use crate::import::{ReadError, text};
 use crate::math::Transform;
 use crate::model::{Code, limits};
@@ -166,10 +164,10 @@ fn scene_transform(document: &Document) -> Transform {
     if metres.is_none() {
         document.warn(Code::InconsistentData, "the unit is not a length, and is taken as a metre", stated);
     }
-    let rotation = match setting("up_axis").map(|axis| axis.text().to_ascii_uppercase()).as_deref() {
-        Some("X_UP") => Quat::from_rotation_z(FRAC_PI_2),
-        Some("Z_UP") => Quat::from_rotation_x(-FRAC_PI_2),
-        _ => Quat::IDENTITY,
+    let up = match setting("up_axis").map(|axis| axis.text().to_ascii_uppercase()).as_deref() {
+        Some("X_UP") => UpAxis::X,
+        Some("Z_UP") => UpAxis::Z,
+        _ => UpAxis::Y,
     };
-    Transform { rotation, scale: Vec3::splat(metres.unwrap_or(1.0)), ..Transform::IDENTITY }
+    to_metres_y_up(up, metres.unwrap_or(1.0))
 }

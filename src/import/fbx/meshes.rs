@@ -1,7 +1,5 @@
 //! Reads FBX meshes and their skins, split by material.
 
-use std::collections::HashMap;
-
 use glam::{Vec2, Vec4};
 
 use super::convert::{affine, index, vec3, vec4};
@@ -9,6 +7,7 @@ use super::morphs::Morphs;
 use super::nodes;
 use super::visibility::NodeVisibility;
 use crate::import::ReadError;
+use crate::import::welder::{CornerAttributes, Welder};
 use crate::model::memory::MemoryBudget;
 use crate::model::raw::{Binding, RawAsset, RawMesh};
 use crate::model::{Influence, Vertices, limits};
@@ -101,33 +100,21 @@ fn material_part(
         let [tangent, bitangent] = [&set.vertex_tangent, &set.vertex_bitangent].map(|layer| vec3(layer[corner]));
         Some(tangent.extend(normal(corner)?.cross(tangent).dot(bitangent).signum()))
     };
-    let key = |corner: usize| {
-        let uvs = [0, 1].map(|set| uv(set, corner).unwrap_or_default().to_array().map(f32::to_bits));
-        let normal = normal(corner).unwrap_or_default().to_array().map(f32::to_bits);
-        let others =
-            [color(corner), tangent(corner)].map(|value| value.unwrap_or_default().to_array().map(f32::to_bits));
-        (mesh.vertex_indices[corner], normal, uvs, others)
+    let attributes = |corner: usize| CornerAttributes {
+        point: mesh.vertex_indices[corner],
+        normal: normal(corner),
+        uvs: [0, 1].map(|set| uv(set, corner)),
+        color: color(corner),
+        tangent: tangent(corner),
     };
 
-    let mut corners = Vec::new();
-    let mut vertex_of_key = HashMap::new();
-    let mut vertex_at = |corner: u32| {
-        *vertex_of_key.entry(key(corner as usize)).or_insert_with(|| {
-            corners.push(corner as usize);
-            corners.len() as u32 - 1
-        })
-    };
+    let mut welder = Welder::default();
+    let mut vertex_at = |corner: u32| welder.add(attributes(corner as usize));
     let mut triangles = Vec::with_capacity(part.num_triangles);
     let mut scratch = vec![0; mesh.max_face_triangles * 3];
     for &face in &part.face_indices {
         let count = mesh.triangulate_face(&mut scratch, mesh.faces[face as usize]) as usize;
         triangles.extend(scratch.as_chunks::<3>().0[..count].iter().map(|triangle| triangle.map(&mut vertex_at)));
     }
-
-    let mut part = points.with_vertices(&corners.iter().map(|&corner| mesh.vertex_indices[corner]).collect::<Vec<_>>());
-    part.triangles = triangles;
-    part.vertices.normals = corners.iter().filter_map(|&corner| normal(corner)).collect();
-    part.vertices.colors = corners.iter().filter_map(|&corner| color(corner)).collect();
-    part.vertices.uvs = [0, 1].map(|set| corners.iter().filter_map(|&corner| uv(set, corner)).collect());
-    (part, corners.iter().filter_map(|&corner| tangent(corner)).collect())
+    welder.into_mesh(points, triangles)
 }

@@ -9,7 +9,7 @@ use ::gltf::json::{Node, Root};
 
 use super::json::NO_NODE;
 use super::lookup::known;
-use super::scene::NodeMorphs;
+use super::scene::{NodeMorphs, mesh_name};
 use super::textures::IMAGE_EXTENSIONS;
 use crate::model::names::default_clip_name;
 use crate::model::{Code, Finding, FindingGroups, Place};
@@ -34,7 +34,7 @@ fn meshes(root: &Root, morphs: &[NodeMorphs], findings: &mut Vec<Finding>) {
             continue;
         }
         let Some(mesh) = root.get(index) else { continue };
-        let name = mesh.name.as_ref().or(node.name.as_ref()).cloned().unwrap_or_else(|| format!("mesh {index}"));
+        let name = mesh_name(node, mesh, index.value());
         let mut faults = FindingGroups::default();
         for (code, message) in mesh.primitives.iter().filter_map(|primitive| primitive_fault(root, node, primitive)) {
             faults.add(code, || (Place::mesh(&name), message.into()));

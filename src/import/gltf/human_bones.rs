@@ -3,6 +3,7 @@
 use ::gltf::json::Root;
 use serde_json::Value;
 
+use super::lookup::index_below;
 use crate::animation::{Finger, HumanBone, Phalanx};
 use crate::model::{Code, Finding, Place};
 
@@ -27,8 +28,8 @@ pub(super) fn read(root: &Root, findings: &mut Vec<Finding>) -> Vec<(HumanBone, 
     for bone in HumanBone::all() {
         let wanted = vrm_name(bone, thumb_has_metacarpal);
         for (_, node) in entries.iter().filter(|(name, _)| *name == wanted) {
-            match node.as_f64().filter(|index| index.fract() == 0.0 && (0.0..root.nodes.len() as f64).contains(index)) {
-                Some(index) => bones.push((bone, index as usize)),
+            match index_below(node, root.nodes.len()) {
+                Some(index) => bones.push((bone, index)),
                 None => {
                     let message = format!("the humanoid bone {bone} is node {node}, which does not exist");
                     findings.push(Finding::new(Code::InconsistentData, Place::default(), message));

@@ -36,7 +36,7 @@ pub(super) fn place_meshes(
     for (index, node) in root.nodes.iter().enumerate().filter(|&(index, _)| visible[index]) {
         let Some(mesh_index) = node.mesh else { continue };
         let mesh = get(&root.meshes, mesh_index, "mesh")?;
-        let name = mesh.name.as_ref().or(node.name.as_ref()).cloned().unwrap_or_else(|| format!("mesh {mesh_index}"));
+        let name = mesh_name(node, mesh, mesh_index.value());
         let first_morph = raw.morphs.len();
         for morph in morphs(node, mesh, &name) {
             buffers.reserve(1, size_of::<RawMorph>() + morph.name.len())?;
@@ -70,6 +70,11 @@ pub(super) fn place_meshes(
         }
     }
     Ok((morphs_of_node, origins))
+}
+
+/// The mesh's own, or else its node's, or else one from its index.
+pub(super) fn mesh_name(node: &json::Node, mesh: &json::Mesh, index: usize) -> String {
+    mesh.name.as_ref().or(node.name.as_ref()).cloned().unwrap_or_else(|| format!("mesh {index}"))
 }
 
 fn morphs<'a>(node: &'a json::Node, mesh: &'a json::Mesh, mesh_name: &'a str) -> impl Iterator<Item = RawMorph> {

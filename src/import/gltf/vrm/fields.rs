@@ -3,6 +3,7 @@
 use glam::Vec3;
 use serde_json::Value;
 
+use crate::import::gltf::lookup::index_below;
 use crate::model::{Code, Finding, FindingGroups, Place};
 
 pub(super) struct Fields {
@@ -85,13 +86,13 @@ impl Fields {
 
     /// An index into a list of `count` things, which `what` names.
     pub fn index(&mut self, value: &Value, count: usize, what: &str) -> Option<usize> {
-        let index = value.as_f64().filter(|index| index.fract() == 0.0 && (0.0..count as f64).contains(index));
+        let index = index_below(value, count);
         match value {
             _ if index.is_some() => {}
             Value::Number(number) => self.fault(format_args!("{what} {number} does not exist, and is left out")),
             _ => self.fault(format_args!("it lacks the index of a {what}, which is left out")),
         }
-        index.map(|index| index as usize)
+        index
     }
 
     pub fn node(&mut self, value: &Value) -> Option<usize> {

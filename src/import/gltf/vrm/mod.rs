@@ -16,7 +16,7 @@ use serde_json::Value;
 
 use self::fields::{Fields, entries};
 use super::scene::NodeMorphs;
-use crate::animation::Node;
+use crate::import::axes::add_root;
 use crate::math::Transform;
 use crate::model::raw::{RawModel, VrmData};
 
@@ -42,21 +42,14 @@ pub(super) fn read(root: &Root, morphs: &[NodeMorphs], raw: &mut RawModel) -> Vr
         if vrm.springs.is_empty() {
             (vrm.springs, vrm.colliders) = springs::read_version_0(&avatar["secondaryAnimation"], root, &mut fields);
         }
-        vrm.facing_root = Some(turn_around(&mut raw.nodes));
+        // The document has no such node, so an export faces as its source did.
+        let half_turn = Transform { rotation: Quat::from_xyzw(0.0, 1.0, 0.0, 0.0), ..Transform::IDENTITY };
+        vrm.facing_root = Some(add_root(&mut raw.nodes, half_turn));
     } else if let Some(animation) = extension("VRMC_vrm_animation") {
         read_face_nodes(animation, &mut vrm, &mut fields);
     }
     fields.report(&mut raw.findings);
     vrm
-}
-
-/// Puts all nodes under a new root, and returns that. The document has no such node, so an export faces as its source did.
-fn turn_around(nodes: &mut Vec<Node>) -> usize {
-    let root = nodes.len();
-    nodes.iter_mut().for_each(|node| node.parent = node.parent.or(Some(root)));
-    let half_turn = Transform { rotation: Quat::from_xyzw(0.0, 1.0, 0.0, 0.0), ..Transform::IDENTITY };
-    nodes.push(Node { name: String::new(), parent: None, transform: half_turn });
-    root
 }
 
 fn read_face_nodes(animation: &Value, vrm: &mut VrmData, fields: &mut Fields) {

@@ -48,15 +48,15 @@ pub(super) fn read(
         bound.insert(prim.path().as_str());
         names.insert(prim.name());
     }
-    let blinks = hierarchy.geometry.iter().any(|placed| !placed.context.visibility.is_always(true));
-    if blinks || !channels.is_empty() {
+    let has_animated_visibility = hierarchy.geometry.iter().any(|placed| !placed.context.visibility.is_always(true));
+    if has_animated_visibility || !channels.is_empty() {
         let name = names.first().filter(|_| names.len() == 1).map_or("Stage", |name| name);
         raw.clips.push(RawClip { name: name.into(), duration: stage.timeline.duration(), channels });
     }
     for prim in hierarchy.animations.iter().filter(|prim| !bound.contains(prim.path().as_str())) {
         raw.clips.extend(unbound_clip(prim, skeletons, blend_shapes)?);
     }
-    if blinks { hide(stage, &hierarchy, raw) } else { Ok(()) }
+    if has_animated_visibility { hide(stage, &hierarchy, raw) } else { Ok(()) }
 }
 
 fn holds_rest(channel: &Channel, nodes: &[Node]) -> bool {
@@ -112,19 +112,11 @@ fn hide(stage: &Stage, hierarchy: &Hierarchy, raw: &mut RawModel) -> Result<(), 
         of_node.insert(context.node, visibility);
     }
     for (index, clip) in raw.clips.iter_mut().enumerate() {
-        let end = clip.channels.iter().map(last_time).fold(if index == 0 { last_switch } else { 0.0 }, f32::max);
+        let last_keys = clip.channels.iter_mut().filter_map(|channel| channel.times_mut().last().copied());
+        let end = last_keys.fold(if index == 0 { last_switch } else { 0.0 }, f32::max);
         clip.duration.get_or_insert(end);
     }
     hiding::apply(|node| of_node.get(&node).unwrap_or(&always), raw, &stage.files.budget)
-}
-
-fn last_time(channel: &Channel) -> f32 {
-    let times = match channel {
-        Channel::Translation(_, track) | Channel::Scale(_, track) => &track.times,
-        Channel::Rotation(_, track) => &track.times,
-        Channel::Weight(_, track) => &track.times,
-    };
-    times.last().copied().unwrap_or_default()
 }
 
 /// A `SkelAnimation`, as one skeleton plays it.

@@ -1,9 +1,6 @@
 //! Walks the stage: makes its nodes and their tracks, and lists its geometry, skeletons and animations.
 
-use std::f32::consts::FRAC_PI_2;
 use std::rc::Rc;
-
-use glam::{Quat, Vec3};
 
 use super::point_instancer;
 use super::shapes;
@@ -11,6 +8,7 @@ use super::stage::{MAX_DEPTH, Prim, Stage};
 use super::transforms::{TransformStack, decompose, has_shear, split_shear};
 use super::values::Numbers;
 use crate::animation::Node;
+use crate::import::axes::{UpAxis, to_metres_y_up};
 use crate::import::visibility::{Visibility, only_changes};
 use crate::math::Transform;
 use crate::model::raw::Channel;
@@ -57,7 +55,7 @@ enum Purpose {
 
 impl<'a> Hierarchy<'a> {
     pub fn read(stage: &'a Stage, nodes: &mut Vec<Node>) -> Result<Self, ModelError> {
-        nodes.push(Node { transform: metres_y_up(stage), ..Node::default() });
+        nodes.push(Node { transform: stage_transform(stage), ..Node::default() });
         let visibility = Rc::new(Visibility::constant(true, 1));
         let context = Context { node: ROOT, instance: ROOT, visibility, purpose: Purpose::Default, depth: 0 };
         let mut hierarchy = Self::default();
@@ -151,7 +149,7 @@ pub(super) fn add_node(
     Ok(nodes.len() - 1)
 }
 
-fn metres_y_up(stage: &Stage) -> Transform {
+fn stage_transform(stage: &Stage) -> Transform {
     const CENTIMETRE: f32 = 0.01;
     let stated = stage.metadata("metersPerUnit").as_ref().and_then(Numbers::new);
     let mut unit = stated.map_or(CENTIMETRE, |unit| unit.scalar(0) as f32);
@@ -160,8 +158,7 @@ fn metres_y_up(stage: &Stage) -> Transform {
         unit = CENTIMETRE;
     }
     let is_z_up = stage.metadata("upAxis").is_some_and(|axis| axis.as_str() == Some("Z"));
-    let rotation = if is_z_up { Quat::from_rotation_x(-FRAC_PI_2) } else { Quat::IDENTITY };
-    Transform { rotation, scale: Vec3::splat(unit), ..Transform::IDENTITY }
+    to_metres_y_up(if is_z_up { UpAxis::Z } else { UpAxis::Y }, unit)
 }
 
 fn purpose(prim: &Prim) -> Option<Purpose> {

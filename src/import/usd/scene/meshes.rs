@@ -1,7 +1,5 @@
 //! Makes a mesh for each material of each piece of geometry, with its skin and its morph targets.
 
-use std::collections::HashMap;
-
 use glam::{Vec2, Vec3, Vec4};
 
 use super::blend_shapes::{self, BlendShapes};
@@ -14,6 +12,7 @@ use super::skins;
 use super::stage::{Prim, Stage};
 use super::surfaces::Surface;
 use crate::import::ReadError;
+use crate::import::welder::{CornerAttributes, Welder};
 use crate::model::raw::{RawAsset, RawMesh};
 use crate::model::{Code, ModelError, Vertices, limits};
 
@@ -164,25 +163,19 @@ impl<'a> Attributes<'a> {
 
     /// The triangles, with a vertex for each distinct set of a point and its corner's attributes.
     fn part(&self, stage: &Stage, points: &RawMesh, triangles: &[[Corner; 3]]) -> Result<RawMesh, ModelError> {
-        let mut corners = Vec::new();
-        let mut vertex_of_key = HashMap::new();
+        let mut welder = Welder::default();
         let mut vertex_at = |corner: Corner| {
-            let normal = self.normal(corner).unwrap_or_default().to_array().map(f32::to_bits);
-            let uvs = [0, 1].map(|set| self.uv(set, corner).unwrap_or_default().to_array().map(f32::to_bits));
-            let color = self.color(corner).unwrap_or_default().to_array().map(f32::to_bits);
-            *vertex_of_key.entry((corner.point, normal, uvs, color)).or_insert_with(|| {
-                corners.push(corner);
-                corners.len() as u32 - 1
+            welder.add(CornerAttributes {
+                point: corner.point as u32,
+                normal: self.normal(corner),
+                uvs: [0, 1].map(|set| self.uv(set, corner)),
+                color: self.color(corner),
+                tangent: None,
             })
         };
         let triangles = triangles.iter().map(|triangle| triangle.map(&mut vertex_at)).collect();
         // Each copy of a point takes all its weights and offsets along.
-        stage.files.budget.require(corners.len(), points.bytes() / points.vertices.len())?;
-        let mut part = points.with_vertices(&Vec::from_iter(corners.iter().map(|corner| corner.point as u32)));
-        part.triangles = triangles;
-        part.vertices.normals = corners.iter().filter_map(|&corner| self.normal(corner)).collect();
-        part.vertices.colors = corners.iter().filter_map(|&corner| self.color(corner)).collect();
-        part.vertices.uvs = [0, 1].map(|set| corners.iter().filter_map(|&corner| self.uv(set, corner)).collect());
-        Ok(part)
+        stage.files.budget.require(welder.points.len(), points.bytes() / points.vertices.len())?;
+        Ok(welder.into_mesh(points, triangles).0)
     }
 }
