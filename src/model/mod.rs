@@ -12,6 +12,7 @@ mod composition;
 mod error;
 mod finding;
 mod finding_groups;
+pub(crate) mod gltf_names;
 mod images;
 mod influences;
 pub mod limits;

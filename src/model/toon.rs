@@ -82,16 +82,6 @@ pub struct Toon {
 }
 
 impl Toon {
-    pub(crate) const EXTENSION: &str = "VRMC_materials_mtoon";
-    /// The extension's names for [`maps`](Self::maps).
-    pub(crate) const MAP_KEYS: [&str; 5] = [
-        "shadeMultiplyTexture",
-        "shadingShiftTexture",
-        "matcapTexture",
-        "rimMultiplyTexture",
-        "outlineWidthMultiplyTexture",
-    ];
-
     /// The shade, shading shift, matcap, rim and outline width maps, in that order.
     pub fn maps(&self) -> [Option<Texture>; 5] {
         [self.shade_map, self.shading_shift_map, self.matcap_map, self.rim_map, self.outline_width_map]

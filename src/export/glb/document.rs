@@ -58,11 +58,11 @@ impl Document {
         owner["extensions"][extension] = contents;
     }
 
-    /// For an extension that nothing has any more.
-    pub fn undeclare_extension(&mut self, extension: &str) {
+    /// For the extensions that nothing has any more.
+    pub fn undeclare_extensions(&mut self, is_gone: impl Fn(&str) -> bool) {
         for list in ["extensionsUsed", "extensionsRequired"] {
             let Some(Value::Array(names)) = self.json.get_mut(list) else { continue };
-            names.retain(|name| name != extension);
+            names.retain(|name| !name.as_str().is_some_and(&is_gone));
             if names.is_empty() {
                 remove(&mut self.json, list);
             }

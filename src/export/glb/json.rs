@@ -7,7 +7,7 @@ pub(super) fn index(value: &Value) -> Option<usize> {
     value.as_f64().filter(|number| number.fract() == 0.0 && *number >= 0.0).map(|number| number as usize)
 }
 
-/// None if the value is not a list.
+/// Empty if the value is not a list.
 pub(super) fn items(list: &Value) -> &[Value] {
     list.as_array().map_or(&[], Vec::as_slice)
 }

@@ -10,6 +10,9 @@ use serde_json::{Value, json};
 use super::document::Document;
 use super::json::items;
 use crate::export::{Cause, png};
+use crate::model::gltf_names::{
+    CLEARCOAT, EXTENSION_MAPS, IOR, MTOON, MTOON_MAPS, SHEEN, SPECULAR, TRANSMISSION, VOLUME,
+};
 use crate::model::{AlphaMode, Material, MaterialExtensions, MinFilter, Model, Texture, TextureWrap, Toon};
 
 // OpenGL's numbers.
@@ -18,33 +21,13 @@ const CLAMP_TO_EDGE: u32 = 33071;
 const MIRRORED_REPEAT: u32 = 33648;
 const REPEAT: u32 = 10497;
 
-const SPECULAR: &str = "KHR_materials_specular";
-const CLEARCOAT: &str = "KHR_materials_clearcoat";
-const SHEEN: &str = "KHR_materials_sheen";
-const TRANSMISSION: &str = "KHR_materials_transmission";
-const VOLUME: &str = "KHR_materials_volume";
-
-/// Where each map goes in a material, in the order of [`MaterialExtensions::min_filters`].
-const MAP_PATHS: [&[&str]; 19] = [
+/// In the order of [`Material::maps`].
+const CORE_MAP_PATHS: [&[&str]; 5] = [
     &["pbrMetallicRoughness", "baseColorTexture"],
     &["pbrMetallicRoughness", "metallicRoughnessTexture"],
     &["normalTexture"],
     &["occlusionTexture"],
     &["emissiveTexture"],
-    &["extensions", SPECULAR, "specularTexture"],
-    &["extensions", SPECULAR, "specularColorTexture"],
-    &["extensions", CLEARCOAT, "clearcoatTexture"],
-    &["extensions", CLEARCOAT, "clearcoatRoughnessTexture"],
-    &["extensions", CLEARCOAT, "clearcoatNormalTexture"],
-    &["extensions", SHEEN, "sheenColorTexture"],
-    &["extensions", SHEEN, "sheenRoughnessTexture"],
-    &["extensions", TRANSMISSION, "transmissionTexture"],
-    &["extensions", VOLUME, "thicknessTexture"],
-    &["extensions", Toon::EXTENSION, Toon::MAP_KEYS[0]],
-    &["extensions", Toon::EXTENSION, Toon::MAP_KEYS[1]],
-    &["extensions", Toon::EXTENSION, Toon::MAP_KEYS[2]],
-    &["extensions", Toon::EXTENSION, Toon::MAP_KEYS[3]],
-    &["extensions", Toon::EXTENSION, Toon::MAP_KEYS[4]],
 ];
 
 /// Adds the model's materials and images from these on, in order. Those materials use no earlier image.
@@ -74,7 +57,7 @@ pub(super) fn add(
         let mut material = factors(document, &source);
         add_extension_factors(&terms, &mut material);
         if let Some(toon) = &terms.toon {
-            material["extensions"][Toon::EXTENSION] = toon_factors(toon);
+            material["extensions"][MTOON] = toon_factors(toon);
         }
         add_maps(document, &source, &terms, &mut material);
         for extension in material["extensions"].as_object().into_iter().flat_map(|all| all.keys()) {
@@ -133,7 +116,7 @@ fn factors(document: &mut Document, source: &Material) -> Value {
 fn add_extension_factors(terms: &MaterialExtensions, material: &mut Value) {
     let factors = |terms: &MaterialExtensions| {
         [
-            ("KHR_materials_ior", "ior", json!(terms.ior)),
+            (IOR, "ior", json!(terms.ior)),
             (SPECULAR, "specularFactor", json!(terms.specular)),
             (SPECULAR, "specularColorFactor", json!(terms.specular_color)),
             (CLEARCOAT, "clearcoatFactor", json!(terms.clearcoat)),
@@ -181,10 +164,17 @@ fn toon_factors(toon: &Toon) -> Value {
     factors
 }
 
+/// Where each map goes in a material, in the order of [`MaterialExtensions::all_maps`].
+fn map_paths() -> impl Iterator<Item = Vec<&'static str>> {
+    let of_extensions = EXTENSION_MAPS.into_iter().chain(MTOON_MAPS.map(|key| (MTOON, key)));
+    let of_extensions = of_extensions.map(|(extension, key)| vec!["extensions", extension, key]);
+    CORE_MAP_PATHS.into_iter().map(<[_]>::to_vec).chain(of_extensions)
+}
+
 fn add_maps(document: &mut Document, source: &Material, terms: &MaterialExtensions, material: &mut Value) {
-    for ((map, json_path), min_filter) in terms.all_maps(source).zip(MAP_PATHS).zip(terms.min_filters) {
+    for ((map, json_path), min_filter) in terms.all_maps(source).zip(map_paths()).zip(terms.min_filters) {
         let Some(map) = map else { continue };
-        let info = json_path.iter().fold(&mut *material, |owner, &key| &mut owner[key]);
+        let info = json_path.into_iter().fold(&mut *material, |owner, key| &mut owner[key]);
         (info["index"], info["texCoord"]) = (texture(document, &map, min_filter).into(), map.uv_set.into());
         if map.transform != Affine2::IDENTITY {
             let transform = transform(document, &source.name, map.transform);

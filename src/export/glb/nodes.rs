@@ -10,6 +10,7 @@ use super::json::{copy_keys, index, items, push, remove};
 use crate::animation::NodeId;
 use crate::math::Transform;
 use crate::model::Model;
+use crate::model::gltf_names::{MARKS_SCALE_HELPERS_FLAG, SCALE_HELPER_FLAG};
 
 #[derive(Default)]
 pub(super) struct Nodes {
@@ -126,10 +127,9 @@ impl Nodes {
             }
         };
         for &helper in model.scale_helpers() {
-            self.index(helper).into_iter().for_each(|index| mark(&mut self.nodes[index], "rigviewScaleHelper"));
+            self.index(helper).into_iter().for_each(|index| mark(&mut self.nodes[index], SCALE_HELPER_FLAG));
         }
-        // Without this, the importer takes the file for one of the first release, whose helpers go by name.
-        mark(&mut document.json["asset"], "rigviewMarksScaleHelpers");
+        mark(&mut document.json["asset"], MARKS_SCALE_HELPERS_FLAG);
     }
 
     /// Puts all roots so far under one, as the joints of a skin must be.

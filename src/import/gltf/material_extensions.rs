@@ -6,33 +6,15 @@ use serde_json::{Map, Value};
 
 use super::textures::TextureInfo;
 use crate::model::MaterialExtensions;
-
-const SPECULAR: &str = "KHR_materials_specular";
-const CLEARCOAT: &str = "KHR_materials_clearcoat";
-const SHEEN: &str = "KHR_materials_sheen";
-const TRANSMISSION: &str = "KHR_materials_transmission";
-const VOLUME: &str = "KHR_materials_volume";
-
-/// In the order of [`MaterialExtensions::maps`].
-const MAPS: [(&str, &str); 9] = [
-    (SPECULAR, "specularTexture"),
-    (SPECULAR, "specularColorTexture"),
-    (CLEARCOAT, "clearcoatTexture"),
-    (CLEARCOAT, "clearcoatRoughnessTexture"),
-    (CLEARCOAT, "clearcoatNormalTexture"),
-    (SHEEN, "sheenColorTexture"),
-    (SHEEN, "sheenRoughnessTexture"),
-    (TRANSMISSION, "transmissionTexture"),
-    (VOLUME, "thicknessTexture"),
-];
+use crate::model::gltf_names::{CLEARCOAT, EXTENSION_MAPS, IOR, SHEEN, SPECULAR, TRANSMISSION, VOLUME};
 
 /// The factors, and the references of the maps.
 pub(super) fn read(fields: &mut Fields) -> (MaterialExtensions, [Option<TextureInfo>; 9]) {
-    let maps: [Option<TextureInfo>; 9] = MAPS.map(|(extension, key)| fields.get(extension, key));
+    let maps: [Option<TextureInfo>; 9] = EXTENSION_MAPS.map(|(extension, key)| fields.get(extension, key));
     let [_, _, _, _, clearcoat_normal, ..] = &maps;
     let default = MaterialExtensions::default();
     let terms = MaterialExtensions {
-        ior: fields.get("KHR_materials_ior", "ior").unwrap_or(default.ior),
+        ior: fields.get(IOR, "ior").unwrap_or(default.ior),
         specular: fields.get(SPECULAR, "specularFactor").unwrap_or(default.specular),
         specular_color: fields.get::<Vec3>(SPECULAR, "specularColorFactor").unwrap_or(default.specular_color),
         clearcoat: fields.get(CLEARCOAT, "clearcoatFactor").unwrap_or(default.clearcoat),

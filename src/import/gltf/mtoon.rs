@@ -3,17 +3,17 @@
 use super::material_extensions::Fields;
 use super::textures::TextureInfo;
 use crate::model::Toon;
+use crate::model::gltf_names::{MTOON, MTOON_MAPS};
 
 const UV_ANIMATION_SPEEDS: [&str; 3] =
     ["uvAnimationScrollXSpeedFactor", "uvAnimationScrollYSpeedFactor", "uvAnimationRotationSpeedFactor"];
 
 /// The factors, if the material has the extension, and the references of its maps. What is not drawn is named in `undrawn`.
 pub(super) fn read(fields: &mut Fields, undrawn: &mut Vec<&'static str>) -> (Option<Toon>, [Option<TextureInfo>; 5]) {
-    const MTOON: &str = Toon::EXTENSION;
     if !fields.extensions.contains_key(MTOON) {
         return Default::default();
     }
-    let maps: [Option<TextureInfo>; 5] = Toon::MAP_KEYS.map(|key| fields.get(MTOON, key));
+    let maps: [Option<TextureInfo>; 5] = MTOON_MAPS.map(|key| fields.get(MTOON, key));
     let [_, shading_shift, ..] = &maps;
     let default = Toon::default();
     let toon = Toon {

@@ -6,7 +6,7 @@ use ::gltf::json::{Material, Root};
 use serde_json::{Value, json};
 
 use crate::math::linear_from_srgb;
-use crate::model::Toon;
+use crate::model::gltf_names::MTOON;
 
 const MTOON_SHADER: &str = "VRM/MToon";
 /// Shaders for which the glTF material says all.
@@ -48,7 +48,7 @@ impl<'a> Migration<'a> {
     pub fn material(&self, index: usize, source: &Material, undrawn: &mut Vec<&'static str>) -> Option<Material> {
         let properties = Properties(self.properties.get(index)?);
         let shader = properties.shader();
-        if source.extensions.as_ref().is_some_and(|all| all.others.contains_key(Toon::EXTENSION)) {
+        if source.extensions.as_ref().is_some_and(|all| all.others.contains_key(MTOON)) {
             return None;
         }
         let mut material = serde_json::to_value(source).ok()?;
@@ -57,7 +57,7 @@ impl<'a> Migration<'a> {
             properties.write_normal_and_emission(&mut material);
             let mut mtoon = properties.mtoon();
             mtoon["renderQueueOffsetNumber"] = self.render_queue_offset(properties).into();
-            material["extensions"] = json!({ "KHR_materials_unlit": {}, Toon::EXTENSION: mtoon });
+            material["extensions"] = json!({ "KHR_materials_unlit": {}, MTOON: mtoon });
             undrawn.extend(properties.without_equivalent());
         } else if shader.starts_with("VRM/Unlit") {
             properties.write_base(&mut material);

@@ -4,6 +4,7 @@ use ::gltf::json::{Extras, Root};
 use serde_json::Value;
 
 use crate::animation::Node;
+use crate::model::gltf_names::{MARKS_SCALE_HELPERS_FLAG, SCALE_HELPER_FLAG};
 
 /// The index of each helper among `nodes`, which begin with the file's own.
 pub(super) fn read(root: &Root, nodes: &[Node]) -> Vec<usize> {
@@ -11,13 +12,13 @@ pub(super) fn read(root: &Root, nodes: &[Node]) -> Vec<usize> {
     if predates_markers(root) {
         indices.filter(|&index| has_helper_name(&nodes[index], nodes)).collect()
     } else {
-        indices.filter(|&index| is_set(&root.nodes[index].extras, "rigviewScaleHelper")).collect()
+        indices.filter(|&index| is_set(&root.nodes[index].extras, SCALE_HELPER_FLAG)).collect()
     }
 }
 
 /// The first release wrote no markers. It knew its helpers by name, so in its files such a name means one.
 fn predates_markers(root: &Root) -> bool {
-    root.asset.generator.as_deref() == Some("rigview 0.1.0") && !is_set(&root.asset.extras, "rigviewMarksScaleHelpers")
+    root.asset.generator.as_deref() == Some("rigview 0.1.0") && !is_set(&root.asset.extras, MARKS_SCALE_HELPERS_FLAG)
 }
 
 fn has_helper_name(node: &Node, nodes: &[Node]) -> bool {

@@ -26,7 +26,7 @@ pub(super) fn merge(document: &mut Document, source: &GltfDocument) -> Result<()
     if !source.decompressed_views.is_empty() {
         document.warn("the source's meshopt compression is not kept, so the file is larger".into());
     }
-    MESHOPT.iter().for_each(|name| document.undeclare_extension(name));
+    document.undeclare_extensions(|name| MESHOPT.contains(&name));
     document.buffer =
         pack(&mut document.json, &buffers).map_err(|view| format!("its buffer view {view} cannot be read"))?;
 

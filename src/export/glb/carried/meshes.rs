@@ -61,7 +61,7 @@ pub(super) fn rewrite(
     }
     let mut primitives = items(&document.json["meshes"]).iter().flat_map(|mesh| items(&mesh["primitives"]));
     if !moves.is_empty() && primitives.all(|primitive| primitive["extensions"][DRACO].is_null()) {
-        document.undeclare_extension(DRACO);
+        document.undeclare_extensions(|name| name == DRACO);
     }
     moves.retain(|moved| moved.to.len() > 1);
     Ok(moves)

@@ -13,7 +13,7 @@ pub(super) struct Fields {
     faults: FindingGroups,
 }
 
-/// None if the value is no object.
+/// Empty if the value is no object.
 pub(super) fn entries(object: &Value) -> impl Iterator<Item = (&String, &Value)> {
     object.as_object().into_iter().flatten()
 }
