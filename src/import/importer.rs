@@ -94,6 +94,12 @@ impl Importer {
     ///
     /// Such a file is never opened, and the error is [`Cause::OutsideFolder`]. Without this, it is read and
     /// listed in [`Model::outside_files`].
+    ///
+    /// ```no_run
+    /// let importer = rigview::import::Importer::default().confined(true);
+    /// let model = importer.load("uploads/avatar.gltf")?;
+    /// # Ok::<(), rigview::import::ImportError>(())
+    /// ```
     pub fn confined(self, yes: bool) -> Self {
         Self { confined: yes, ..self }
     }
@@ -109,7 +115,7 @@ impl Importer {
     }
 
     /// How the clips of other files are retargeted, with the joint map file as it is now.
-    pub fn retarget_options(&self) -> Result<RetargetOptions, ImportError> {
+    pub(crate) fn retarget_options(&self) -> Result<RetargetOptions, ImportError> {
         let Some(path) = &self.joint_map_file else { return Ok(self.retarget_options.clone()) };
         let file = Source::open(path).map_err(|error| ImportError::new(path, error))?;
         let joint_map = JointMap::from_toml(&file.text())

@@ -103,14 +103,13 @@ pub struct MaterialExtensions {
     pub attenuation_color: Vec3,
     /// Toon shading, which takes the place of all the terms above.
     pub toon: Option<Toon>,
-    /// For the five of [`Material::maps`], the nine of [`maps`](Self::maps), and then the five of [`Toon::maps`].
-    pub min_filters: [MinFilter; 19],
+    pub(crate) min_filters: [MinFilter; 19],
 }
 
 impl MaterialExtensions {
     /// The specular, specular colour, clearcoat, clearcoat roughness, clearcoat normal, sheen colour,
-    /// sheen roughness, transmission and thickness maps, in that order.
-    pub fn maps(&self) -> [Option<Texture>; 9] {
+    /// sheen roughness, transmission and thickness maps, in that order. Later versions may add more at the end.
+    pub fn maps(&self) -> impl Iterator<Item = Option<Texture>> + use<> {
         [
             self.specular_map,
             self.specular_color_map,
@@ -122,11 +121,22 @@ impl MaterialExtensions {
             self.transmission_map,
             self.thickness_map,
         ]
+        .into_iter()
     }
 
     /// The same maps, to change.
-    pub fn maps_mut(&mut self) -> [&mut Option<Texture>; 9] {
-        self.maps_and_toon_mut().0
+    pub fn maps_mut(&mut self) -> impl Iterator<Item = &mut Option<Texture>> {
+        self.maps_and_toon_mut().0.into_iter()
+    }
+
+    /// The filter of each of [`Material::maps`], then of [`maps`](Self::maps), and then of [`Toon::maps`].
+    pub fn min_filters(&self) -> &[MinFilter] {
+        &self.min_filters
+    }
+
+    /// The same filters, to change.
+    pub fn min_filters_mut(&mut self) -> &mut [MinFilter] {
+        &mut self.min_filters
     }
 
     fn maps_and_toon_mut(&mut self) -> ([&mut Option<Texture>; 9], Option<&mut Toon>) {

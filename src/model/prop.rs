@@ -93,7 +93,8 @@ impl Prop {
     }
 
     /// The same prop under another name.
-    pub fn renamed(self, name: &str) -> Self {
+    #[cfg(feature = "window")]
+    pub(crate) fn renamed(self, name: &str) -> Self {
         Self { name: name.into(), ..self }
     }
 

@@ -82,13 +82,13 @@ pub struct Toon {
 }
 
 impl Toon {
-    /// The shade, shading shift, matcap, rim and outline width maps, in that order.
-    pub fn maps(&self) -> [Option<Texture>; 5] {
-        [self.shade_map, self.shading_shift_map, self.matcap_map, self.rim_map, self.outline_width_map]
+    /// The shade, shading shift, matcap, rim and outline width maps, in that order. Later versions may add more at the end.
+    pub fn maps(&self) -> impl Iterator<Item = Option<Texture>> + use<> {
+        [self.shade_map, self.shading_shift_map, self.matcap_map, self.rim_map, self.outline_width_map].into_iter()
     }
 
     /// The same maps, to change.
-    pub fn maps_mut(&mut self) -> [&mut Option<Texture>; 5] {
+    pub fn maps_mut(&mut self) -> impl Iterator<Item = &mut Option<Texture>> {
         [
             &mut self.shade_map,
             &mut self.shading_shift_map,
@@ -96,6 +96,7 @@ impl Toon {
             &mut self.rim_map,
             &mut self.outline_width_map,
         ]
+        .into_iter()
     }
 }
 

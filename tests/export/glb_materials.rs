@@ -62,11 +62,12 @@ fn every_toon_term_is_written() {
     (toon.rim_fresnel_power, toon.rim_lift, toon.rim_lighting_mix, toon.outline_lighting_mix) = (2.0, 0.5, 0.6, 0.7);
     (toon.outline_width_mode, toon.outline_width) = (OutlineWidthMode::WorldCoordinates, 0.01);
     (toon.transparent_with_z_write, toon.render_queue_offset) = (true, 2);
-    for (map, image) in toon.maps_mut().into_iter().zip(1..) {
+    for (map, image) in toon.maps_mut().zip(1..) {
         *map = Some(Texture { image, ..Texture::default() });
     }
     let mut terms = MaterialExtensions::default();
-    (terms.toon, terms.min_filters[18]) = (Some(toon), MinFilter::Nearest);
+    terms.toon = Some(toon);
+    terms.min_filters_mut()[18] = MinFilter::Nearest;
     let mut asset = asset();
     asset.material_extensions.push(terms.clone());
 
@@ -82,10 +83,11 @@ fn every_term_filter_and_tangent_is_written() {
     (terms.clearcoat, terms.clearcoat_roughness, terms.clearcoat_normal_scale) = (0.75, 0.125, 2.0);
     (terms.sheen_color, terms.sheen_roughness, terms.transmission) = (Vec3::X, 0.375, 0.625);
     (terms.thickness, terms.attenuation_distance, terms.attenuation_color) = (3.0, 4.0, Vec3::Y);
-    for (map, image) in terms.maps_mut().into_iter().zip(1..) {
+    for (map, image) in terms.maps_mut().zip(1..) {
         *map = Some(Texture { image, ..Texture::default() });
     }
-    (terms.min_filters[2], terms.min_filters[13]) = (MinFilter::Nearest, MinFilter::NearestMipmapLinear);
+    terms.min_filters_mut()[2] = MinFilter::Nearest;
+    terms.min_filters_mut()[13] = MinFilter::NearestMipmapLinear;
     let mut asset = asset();
     asset.material_extensions.push(terms.clone());
     let model = Model::assemble_asset(asset).unwrap();

@@ -17,7 +17,7 @@ fn stripes(min_filter: MinFilter) -> Scene {
     let material = Material { base_color: Vec4::ONE, base_color_map: map, unlit: true, ..Material::default() };
     let mut asset = RawAsset::from(squares(&[material], 512, &texels));
     asset.material_extensions.push(MaterialExtensions::default());
-    asset.material_extensions[0].min_filters[0] = min_filter;
+    asset.material_extensions[0].min_filters_mut()[0] = min_filter;
     facing(ball::actor(asset))
 }
 

@@ -139,11 +139,14 @@ fn every_extension_term_and_filter_arrives() {
     let colors = [terms.specular_color, terms.sheen_color, terms.attenuation_color];
     assert_eq!(colors, [Vec3::new(2.0, 1.0, 0.5), Vec3::new(0.0, 0.25, 1.0), Vec3::new(1.0, 0.5, 0.0)]);
     // Each map's image holds its number, and the file's first image is not used.
-    assert_eq!(terms.maps().map(|map| model.images()[map.unwrap().image].rgba[0]), [1, 2, 3, 4, 5, 6, 7, 8, 9]);
+    assert_eq!(
+        Vec::from_iter(terms.maps().map(|map| model.images()[map.unwrap().image].rgba[0])),
+        [1, 2, 3, 4, 5, 6, 7, 8, 9]
+    );
     assert_eq!(model.image_count(), 9);
     use MinFilter::*;
     let filters = [Linear, NearestMipmapNearest, LinearMipmapNearest, NearestMipmapLinear, LinearMipmapLinear, Nearest];
-    assert_eq!((&terms.min_filters[..5], &terms.min_filters[5..11]), (&[LinearMipmapLinear; 5][..], &filters[..]));
+    assert_eq!((&terms.min_filters()[..5], &terms.min_filters()[5..11]), (&[LinearMipmapLinear; 5][..], &filters[..]));
     assert_eq!(model.findings(), []);
 }
 

@@ -35,8 +35,8 @@ fn toon(model: &Model) -> &Toon {
     model.material_extensions()[0].toon.as_ref().unwrap()
 }
 
-fn textures(model: &Model) -> [Option<u8>; 5] {
-    toon(model).maps().map(|map| Some(model.images()[map?.image].rgba[0]))
+fn textures(model: &Model) -> Vec<Option<u8>> {
+    toon(model).maps().map(|map| Some(model.images()[map?.image].rgba[0])).collect()
 }
 
 fn messages(model: &Model, code: Code) -> Vec<&str> {
@@ -72,7 +72,7 @@ fn every_term_of_version_1_arrives() {
     assert_eq!([toon.rim_color, toon.matcap_color, toon.outline_color], Vec3::AXES);
     assert_eq!((toon.rim_fresnel_power, toon.rim_lift, toon.rim_lighting_mix), (3.0, 0.125, 0.375));
     assert_eq!((toon.outline_width_mode, toon.outline_width), (OutlineWidthMode::ScreenCoordinates, 0.01));
-    assert_eq!((toon.outline_lighting_mix, textures(&model)), (0.625, [5, 4, 3, 2, 1].map(Some)));
+    assert_eq!((toon.outline_lighting_mix, textures(&model)), (0.625, [5, 4, 3, 2, 1].map(Some).into()));
     assert_eq!(codes(&model), []);
     assert_survives_export(&model);
 }

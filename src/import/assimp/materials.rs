@@ -186,7 +186,7 @@ fn extension_terms(source: &Properties, is_gltf: bool, images: &mut Images) -> M
         (aiTextureType_aiTextureType_TRANSMISSION, 0..2),
     ];
     let places = places.into_iter().flat_map(|(kind, layers)| layers.map(move |layer| (kind, layer)));
-    for (map, (kind, layer)) in terms.maps_mut().into_iter().zip(places) {
+    for (map, (kind, layer)) in terms.maps_mut().zip(places) {
         *map = Properties { layer, ..*source }.texture(kind, images);
     }
     // Without this factor, the specular colour and map are those of specular-glossiness.
