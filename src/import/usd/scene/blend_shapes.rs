@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use glam::Vec3;
 
-use super::stage::Prim;
+use super::prim::Prim;
 use super::values::{Numbers, Samples};
 use crate::animation::Interpolation;
 use crate::import::in_betweens::{self, InBetweens};

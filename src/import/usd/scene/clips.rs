@@ -7,8 +7,9 @@ use openusd::gf::f16;
 
 use super::blend_shapes::BlendShapes;
 use super::hierarchy::Hierarchy;
+use super::prim::Prim;
 use super::skeletons::Skeletons;
-use super::stage::{Prim, Stage};
+use super::stage::Stage;
 use super::timeline::Timeline;
 use super::values::{Numbers, Samples};
 use crate::animation::{Interpolation, Node};

@@ -3,8 +3,9 @@
 use std::rc::Rc;
 
 use super::point_instancer;
+use super::prim::Prim;
 use super::shapes;
-use super::stage::{MAX_DEPTH, Prim, Stage};
+use super::stage::{MAX_DEPTH, Stage};
 use super::transforms::{TransformStack, decompose, has_shear, split_shear};
 use super::values::Numbers;
 use crate::animation::Node;

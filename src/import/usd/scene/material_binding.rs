@@ -2,7 +2,7 @@
 
 use openusd::{sdf, usd};
 
-use super::stage::Prim;
+use super::prim::Prim;
 use crate::model::Code;
 
 /// As they end the names of bindings, in the order in which they are tried.

@@ -1,13 +1,17 @@
 //! Turns a composed stage into nodes, meshes, materials and clips.
 
+mod attributes;
 mod blend_shapes;
 mod clips;
 mod hierarchy;
 mod material_binding;
+mod material_maps;
 mod materials;
 mod meshes;
 mod pixels;
 mod point_instancer;
+mod preview_surface;
+mod prim;
 mod primvars;
 mod shader_inputs;
 mod shapes;

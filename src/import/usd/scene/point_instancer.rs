@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use openusd::sdf::Value;
 
-use super::stage::Prim;
+use super::prim::Prim;
 use super::values::Numbers;
 use crate::animation::Interpolation;
 use crate::import::baking::transform_channels;

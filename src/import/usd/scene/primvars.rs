@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::stage::Prim;
+use super::prim::Prim;
 use super::values::Numbers;
 use crate::model::Code;
 
@@ -106,5 +106,26 @@ impl Primvar {
             prim.stage.files.faults.warn(Code::InconsistentData, kind, &format!("{}.{attribute}", prim.path()));
         }
         fits.then_some(self)
+    }
+}
+
+/// The primvars that a material needs of a mesh.
+#[derive(Default)]
+pub(super) struct PrimvarNames {
+    /// At most two. An empty name stands for the mesh's main coordinates.
+    pub uvs: Vec<String>,
+    pub color: Option<PrimvarReader>,
+    pub opacity: Option<PrimvarReader>,
+}
+
+pub(super) struct PrimvarReader {
+    pub name: String,
+    /// For a mesh that lacks the primvar.
+    pub fallback: Option<Vec3>,
+}
+
+impl PrimvarReader {
+    pub fn of(name: &str) -> Self {
+        Self { name: name.into(), fallback: None }
     }
 }

@@ -3,7 +3,7 @@
 use glam::Vec4;
 use openusd::sdf::Value;
 
-use super::stage::Prim;
+use super::prim::Prim;
 use crate::import::usd::layers::asset_name;
 use crate::model::Code;
 

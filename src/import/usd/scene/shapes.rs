@@ -4,7 +4,7 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 
 use glam::{Vec2, Vec3};
 
-use super::stage::Prim;
+use super::prim::Prim;
 
 const SIDES: usize = 32;
 

@@ -7,7 +7,8 @@ use glam::DAffine3;
 use openusd::sdf;
 
 use super::hierarchy::{Hierarchy, Placed, ROOT, add_node};
-use super::stage::{Prim, Stage};
+use super::prim::Prim;
+use super::stage::Stage;
 use super::transforms::{decompose, has_shear};
 use crate::animation::Node;
 use crate::math::Transform;

@@ -1,8 +1,8 @@
 //! Binds the points of a mesh to the joints of a skeleton.
 
+use super::prim::Prim;
 use super::primvars::{Corner, Primvar};
 use super::skeletons::Skeleton;
-use super::stage::Prim;
 use super::transforms::single_precision;
 use crate::model::raw::{Binding, RawMesh};
 use crate::model::{Code, Influence, ModelError};

@@ -2,9 +2,9 @@
 
 use glam::Vec3;
 
+use super::prim::Prim;
 use super::primvars::{Corner, Primvar};
 use super::shapes;
-use super::stage::Prim;
 use super::values::{Numbers, Samples};
 use crate::import::polygon;
 use crate::model::Code;

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use glam::{Affine2, UVec2, Vec4, Vec4Swizzles};
 
 use super::pixels::{self, Remap, UDIM};
+use super::prim::Prim;
 use super::shader_inputs::{Input, shader_id, text_input, vector_input};
-use super::stage::Prim;
 use crate::import::ReadError;
 use crate::import::phong::FLIP_V;
 use crate::import::usd::layers::Files;
@@ -87,6 +87,12 @@ impl Sampler {
             input = Input::of(&source, "in");
         }
         Some(sampler)
+    }
+
+    /// Puts its one value in every channel.
+    pub fn scalar_remap(&self) -> Remap {
+        let Self { scale, bias, channel, .. } = *self;
+        Remap { is_srgb: self.is_srgb == Some(true), scale, bias, channels: [channel.unwrap_or(0); 4], to_srgb: false }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, DAffine3, DMat3, DQuat, DVec3};
 
-use super::stage::Prim;
+use super::prim::Prim;
 use super::values::{Numbers, Samples};
 use crate::animation::Interpolation;
 use crate::import::baking::{keys_between, transform_channels};
