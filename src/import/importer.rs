@@ -1,22 +1,16 @@
-//! Chooses a reader for each file, and turns what it reads into a model.
+//! Loads models, with the choices that the caller has made.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::bvh::Bvh;
-use super::collada::Collada;
-use super::fbx::Fbx;
-use super::gltf::Gltf;
-use super::usd::Usd;
+use super::loaded::Loaded;
+use super::readers::Readers;
 use super::{Cause, ImportError, Reader, Source, diagnosis, rig_folder};
 use crate::model::memory::MemoryBudget;
-use crate::model::raw::{GltfDocument, RawAsset};
+use crate::model::raw::RawAsset;
 use crate::model::{AssemblyOptions, Model, OutsideFiles};
-use crate::motion::{self, JointMap, RetargetOptions};
-use crate::paths;
-
-/// The readers that come before Assimp.
-const EXACT_READERS: [&dyn Reader; 5] = [&Gltf, &Fbx, &Bvh, &Collada, &Usd];
+use crate::motion::{JointMap, RetargetOptions};
 
 /// Loads models, with choices of how.
 ///
@@ -31,45 +25,19 @@ const EXACT_READERS: [&dyn Reader; 5] = [&Gltf, &Fbx, &Bvh, &Collada, &Usd];
 /// ```
 #[derive(Clone, Default)]
 pub struct Importer {
-    readers: Vec<Arc<dyn Reader>>,
-    assimp_only: bool,
+    readers: Readers,
     confined: bool,
     defer_textures: bool,
     without_springs: bool,
     retarget_options: RetargetOptions,
     joint_map_file: Option<PathBuf>,
-    #[cfg_attr(not(feature = "assimp"), expect(dead_code))]
-    child_program: Option<PathBuf>,
-}
-
-/// One model of [`Importer::load_all`].
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Loaded {
-    /// The file or rig folder, as it was named.
-    pub path: PathBuf,
-    /// The model, with the clips that other files added.
-    pub model: Model,
-    /// Every file that went into it: buffers, textures and clips too.
-    pub files: Vec<PathBuf>,
-    /// The other files that added clips to it, in order.
-    pub clip_files: Vec<ClipFile>,
-}
-
-/// A file that added its clips to a model.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct ClipFile {
-    /// The file, as it was named.
-    pub path: PathBuf,
-    /// The indices that its clips have in the model, in the file's order.
-    pub clips: std::ops::Range<usize>,
 }
 
 impl Importer {
     /// Sends every file through Assimp, even those that have an exact reader.
-    pub fn assimp_only(self, yes: bool) -> Self {
-        Self { assimp_only: yes, ..self }
+    pub fn assimp_only(mut self, yes: bool) -> Self {
+        self.readers.assimp_only = yes;
+        self
     }
 
     /// Keeps textures as the files that they came as, until [`Model::images`] is called. Each is still decoded
@@ -83,11 +51,12 @@ impl Importer {
         Self { without_springs: yes, ..self }
     }
 
-    /// Runs Assimp in a child process, with limits on time and memory, so that a crash there is an error here.
+    /// Runs Assimp in a child process, so that a crash there is an error here. Its time is limited, and on Linux its memory.
     ///
     /// The `main` of `program` must begin with [`serve_child`](super::serve_child).
-    pub fn isolated(self, program: PathBuf) -> Self {
-        Self { child_program: Some(program), ..self }
+    pub fn isolated(mut self, program: PathBuf) -> Self {
+        self.readers.child_program = Some(program);
+        self
     }
 
     /// Refuses a model that names a file outside its own folder and those below, by its path or through a link.
@@ -130,7 +99,7 @@ impl Importer {
 
     /// Adds a reader, which comes before those built in and those added earlier.
     pub fn with_reader(mut self, reader: impl Reader + 'static) -> Self {
-        self.readers.insert(0, Arc::new(reader));
+        self.readers.custom.insert(0, Arc::new(reader));
         self
     }
 
@@ -176,7 +145,8 @@ impl Importer {
         Ok(all)
     }
 
-    /// A copy of `model` that also has the clips of another file, by [`motion::add_clips`] with the file's stem for a name.
+    /// A copy of `model` that also has the clips of another file, by [`add_clips`](crate::motion::add_clips)
+    /// with the file's stem for a name.
     pub fn add_clips(&self, model: &Model, path: impl AsRef<Path>) -> Result<Model, ImportError> {
         let mut model = model.clone();
         self.load_with_files(path.as_ref())?.add_clips_to(&mut model, &self.retarget_options()?)?;
@@ -185,133 +155,57 @@ impl Importer {
 
     /// Whether the path looks like a model: a rig folder, or a file with the extension of a known format.
     pub(crate) fn recognises(&self, path: &Path) -> bool {
-        if path.is_dir() {
-            return rig_folder::is_rig_folder(path);
-        }
-        let (extension, assimp) = (paths::extension(path), self.assimp());
-        let mut readers = self.custom_readers().chain(EXACT_READERS).chain(assimp.as_deref());
-        readers.any(|reader| reader.extensions().contains(&extension.as_str()))
+        if path.is_dir() { rig_folder::is_rig_folder(path) } else { self.readers.know_extension_of(path) }
     }
 
     fn load_with_files(&self, path: &Path) -> Result<Loaded, ImportError> {
-        let load = || -> Result<Loaded, Cause> {
-            if self.is_for_bvh_reader(path)
-                && let Some(raw) = Bvh::stream(path)
-            {
-                let model = Model::assemble(raw.map_err(Cause::Malformed)?)?;
-                return Ok(Loaded { path: path.into(), model, files: vec![path.into()], clip_files: Vec::new() });
-            }
-            let (model, source) = if let Some(folder) = rig_folder::folder_of(path) {
-                let source = Source::folder(folder).confined(self.confined);
-                let read = rig_folder::read(&source).map(RawAsset::from).map_err(Cause::Malformed);
-                (assemble(&source, read, self.defer_textures)?, source)
-            } else {
-                let source = Source::open(path)?.confined(self.confined);
-                (self.load_source(&source)?, source)
-            };
-            Ok(Loaded { path: path.into(), model, files: source.into_files(), clip_files: Vec::new() })
-        };
-        load().map_err(|cause| ImportError::new(path, cause))
+        let (model, files) = self.load_path(path).map_err(|cause| ImportError::new(path, cause))?;
+        Ok(Loaded::new(path, model, files))
     }
 
-    fn is_for_bvh_reader(&self, path: &Path) -> bool {
-        let is_replaced = self.assimp_only || self.custom_readers().any(|reader| reader.extensions().contains(&"bvh"));
-        paths::extension(path) == "bvh" && !is_replaced
+    /// The model, and the files that went into it.
+    fn load_path(&self, path: &Path) -> Result<(Model, Vec<PathBuf>), Cause> {
+        if self.readers.may_stream_bvh(path)
+            && let Some(raw) = Bvh::stream(path)
+        {
+            return Ok((Model::assemble(raw.map_err(Cause::Malformed)?)?, vec![path.into()]));
+        }
+        if let Some(folder) = rig_folder::folder_of(path) {
+            let source = Source::folder(folder).confined(self.confined);
+            let read = rig_folder::read(&source).map(RawAsset::from).map_err(Cause::Malformed);
+            return Ok((self.assemble(&source, read)?, source.into_files()));
+        }
+        let source = Source::open(path)?.confined(self.confined);
+        Ok((self.load_source(&source)?, source.into_files()))
     }
 
     fn load_source(&self, source: &Source) -> Result<Model, Cause> {
         if let Some(what) = diagnosis::placeholder(source.bytes()) {
             return Err(Cause::NotAModel(what));
         }
-        let mut model = assemble(source, self.read(source), self.defer_textures);
-        model.iter_mut().filter(|_| self.without_springs).for_each(Model::remove_springs);
         // Asked only after a failure, since a custom reader may well expect an archive.
-        model.map_err(|cause| {
-            diagnosis::not_a_model(source.bytes(), &source.extension()).map_or(cause, Cause::NotAModel)
-        })
+        let diagnose =
+            |cause| diagnosis::not_a_model(source.bytes(), &source.extension()).map_or(cause, Cause::NotAModel);
+        self.assemble(source, self.readers.read(source)).map_err(diagnose)
     }
 
-    fn read(&self, source: &Source) -> Result<RawAsset, Cause> {
-        let extension = source.extension();
-        let by_extension = |reader: &&dyn Reader| reader.extensions().contains(&extension.as_str());
-        let exact = || -> Option<&dyn Reader> {
-            match source.bytes() {
-                // Assimp is built without its reader of USD.
-                bytes if Usd::has_signature(bytes) => Some(&Usd),
-                _ if self.assimp_only => None,
-                bytes if Gltf::has_signature(bytes) => Some(&Gltf),
-                bytes if Fbx::has_signature(bytes) => Some(&Fbx),
-                bytes if Bvh::has_signature(bytes) => Some(&Bvh),
-                bytes if Collada::has_signature(bytes) => Some(&Collada),
-                _ => EXACT_READERS.into_iter().find(by_extension),
-            }
-        };
-        let assimp = self.assimp();
-        let reader = self.custom_readers().find(by_extension).or_else(exact).or(assimp.as_deref());
-        let mut read = reader.ok_or(Cause::UnknownFormat)?.read_asset(source);
-        if let Ok(asset) = &mut read
-            && self.assimp_only
-            && self.custom_readers().all(|reader| !by_extension(&reader))
-            && (Gltf::has_signature(source.bytes()) || by_extension(&(&Gltf as &dyn Reader)))
-        {
-            // An empty document lets an export say what it loses.
-            asset.document = Some(GltfDocument::default());
+    /// Finds the images of what a reader returned, and makes the model.
+    fn assemble(&self, source: &Source, mut read: Result<RawAsset, Cause>) -> Result<Model, Cause> {
+        let outside_data = source.outside_files();
+        if let Ok(asset) = &mut read {
+            source.read_images(&mut asset.model.images);
         }
-        read.map_err(|error| error.downcast().map_or_else(Cause::Malformed, |cause| *cause))
-    }
-
-    fn custom_readers(&self) -> impl Iterator<Item = &dyn Reader> {
-        self.readers.iter().map(|reader| &**reader as &dyn Reader)
-    }
-
-    #[cfg(feature = "assimp")]
-    fn assimp(&self) -> Option<Box<dyn Reader>> {
-        Some(Box::new(super::assimp::Assimp { child_program: self.child_program.clone() }))
-    }
-
-    #[cfg(not(feature = "assimp"))]
-    fn assimp(&self) -> Option<Box<dyn Reader>> {
-        None
-    }
-}
-
-/// Finds the images of what a reader returned, and makes the model.
-fn assemble(source: &Source, mut read: Result<RawAsset, Cause>, defer_textures: bool) -> Result<Model, Cause> {
-    let outside_data = source.outside_files();
-    if let Ok(asset) = &mut read {
-        source.read_images(&mut asset.model.images);
-    }
-    // A reader may have done without the file, or have failed for the lack of it.
-    if let Some(path) = source.refused() {
-        return Err(Cause::OutsideFolder(path));
-    }
-    let options = AssemblyOptions { budget: MemoryBudget::new(source.bytes_read()), defer_textures };
-    let mut model = Model::assemble_with(read?, &options)?;
-    model.outside = OutsideFiles { images: &source.outside_files() - &outside_data, data: outside_data };
-    Ok(model)
-}
-
-impl Loaded {
-    /// Two bare skeletons with no name in common are two things to look at, and neither is a character.
-    fn is_character_for(&self, source: &Self) -> bool {
-        let mut tracks = source.model.clips().iter().flat_map(|clip| &clip.nodes);
-        let is_shared = |node| motion::first_joint(&self.model, source.model.skeleton().name(node)).is_some();
-        !self.model.meshes().is_empty() || tracks.any(|tracks| is_shared(tracks.node))
-    }
-
-    fn add_clips_to(&self, model: &mut Model, options: &RetargetOptions) -> Result<(), ImportError> {
-        let stem = self.path.file_stem().unwrap_or_default().to_string_lossy();
-        motion::add_clips(model, &self.model, &stem, options)
-            .map_err(|error| ImportError::of_clips(&self.path, error))?;
-        model.outside.data.extend(self.model.outside.data.iter().cloned());
-        Ok(())
-    }
-
-    fn add_clips_of(&mut self, source: &Self, options: &RetargetOptions) -> Result<(), ImportError> {
-        let first = self.model.clips().len();
-        source.add_clips_to(&mut self.model, options)?;
-        self.clip_files.push(ClipFile { path: source.path.clone(), clips: first..self.model.clips().len() });
-        self.files.extend_from_slice(&source.files);
-        Ok(())
+        // A reader may have done without the file, or have failed for the lack of it.
+        if let Some(path) = source.refused() {
+            return Err(Cause::OutsideFolder(path));
+        }
+        let options =
+            AssemblyOptions { budget: MemoryBudget::new(source.bytes_read()), defer_textures: self.defer_textures };
+        let mut model = Model::assemble_with(read?, &options)?;
+        model.outside = OutsideFiles { images: &source.outside_files() - &outside_data, data: outside_data };
+        if self.without_springs {
+            model.remove_springs();
+        }
+        Ok(model)
     }
 }

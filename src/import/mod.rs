@@ -29,9 +29,11 @@ mod gltf;
 mod hiding;
 mod importer;
 mod in_betweens;
+mod loaded;
 mod phong;
 mod polygon;
 mod reader;
+mod readers;
 mod rig_folder;
 mod source;
 mod text;
@@ -44,7 +46,8 @@ use std::path::Path;
 use std::process::ExitCode;
 
 pub use error::{Cause, ImportError, ReadError};
-pub use importer::{ClipFile, Importer, Loaded};
+pub use importer::Importer;
+pub use loaded::{ClipFile, Loaded};
 pub use reader::Reader;
 pub use source::Source;
 
