@@ -13,6 +13,12 @@ impl Faults {
         self.0.borrow_mut().add_of_kind(code, kind, || (Place::default(), format!("{kind}: {subject:?}")));
     }
 
+    /// For a file that is not at the path that the model has `written`.
+    pub fn warn_moved(&self, written: &str, used: &str) {
+        let message = || format!("{written:?} was not found, and {used:?} is used in its place");
+        self.0.borrow_mut().add(Code::MovedFile, || (Place::default(), message()));
+    }
+
     pub fn take_findings(&self) -> Vec<Finding> {
         let mut findings = Vec::new();
         self.0.take().report(&mut findings);

@@ -2,16 +2,26 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
 
-use percent_encoding::percent_decode_str;
+use super::written_paths::spellings;
+use crate::paths::folder_of;
 
 const IMAGE_FOLDERS: [&str; 7] = ["textures", "texture", "tex", "images", "maps", "materials", "sourceimages"];
 const IMAGE_EXTENSIONS: [&str; 8] = ["png", "jpg", "jpeg", "tga", "bmp", "dds", "tif", "webp"];
 
 /// A folder's entries, by their names in lower case.
 type Listing = BTreeMap<String, PathBuf>;
+
+/// A file that a model names.
+pub(super) struct Found {
+    pub path: PathBuf,
+    /// The same, from the model's folder if it was reached from there.
+    pub from_folder: String,
+    /// Whether it is where the model says, but for letter case, slashes and percent signs.
+    pub is_as_written: bool,
+}
 
 /// Searches one model's folder, and the folders where its textures may be.
 pub(super) struct FileFinder {
@@ -26,7 +36,7 @@ pub(super) struct FileFinder {
 impl FileFinder {
     pub fn beside_file(path: &Path) -> Self {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy().into();
-        Self { stem, ..Self::in_folder(path.parent().unwrap_or(path)) }
+        Self { stem, ..Self::in_folder(folder_of(path)) }
     }
 
     pub fn in_folder(path: &Path) -> Self {
@@ -35,14 +45,16 @@ impl FileFinder {
     }
 
     /// The file at the path as written, or at some tail of that path under the model's folder.
-    pub fn find(&self, written: &str) -> Option<PathBuf> {
-        self.named(written, |path| self.allows(path)).or_else(|| self.named(written, |_| true))
+    pub fn find(&self, written: &str) -> Option<Found> {
+        let path = self.named(written, |path| self.allows(path)).or_else(|| self.named(written, |_| true))?;
+        Some(self.found(written, path))
     }
 
     /// As [`find`](Self::find), and then in the folders where textures are kept, and in other formats.
-    pub fn find_image(&self, written: &str) -> Option<PathBuf> {
+    pub fn find_image(&self, written: &str) -> Option<Found> {
         let allowed = self.named(written, |path| self.allows(path)).or_else(|| self.moved_image(written));
-        allowed.or_else(|| self.named(written, |_| true))
+        let path = allowed.or_else(|| self.named(written, |_| true))?;
+        Some(self.found(written, path))
     }
 
     /// Where `path` leads once links are followed, if that is outside the model's folder.
@@ -51,6 +63,14 @@ impl FileFinder {
             (Ok(target), Ok(folder)) if target.starts_with(&folder) => None,
             (target, _) => Some(target.unwrap_or_else(|_| path.into())),
         }
+    }
+
+    fn found(&self, written: &str, path: PathBuf) -> Found {
+        let parts = lower_case_parts(&path);
+        let is_as_written =
+            spellings(written).iter().any(|spelling| lower_case_parts(&self.folder.join(spelling)) == parts);
+        let from_folder = path.strip_prefix(&self.folder).unwrap_or(&path).to_string_lossy().replace('\\', "/");
+        Found { path, from_folder, is_as_written }
     }
 
     fn allows(&self, path: &Path) -> bool {
@@ -109,11 +129,7 @@ impl FileFinder {
     }
 }
 
-/// The path with forward slashes: as it stands, and with its percent signs decoded.
-fn spellings(written: &str) -> Vec<String> {
-    let path = written.trim();
-    let path = path.strip_prefix("file://").unwrap_or(path);
-    let mut spellings = vec![path.replace('\\', "/"), percent_decode_str(path).decode_utf8_lossy().replace('\\', "/")];
-    spellings.dedup();
-    spellings
+fn lower_case_parts(path: &Path) -> Vec<String> {
+    let parts = path.components().filter(|&part| part != Component::CurDir);
+    parts.map(|part| part.as_os_str().to_string_lossy().to_lowercase()).collect()
 }

@@ -194,6 +194,7 @@ impl Importer {
         let outside_data = source.outside_files();
         if let Ok(asset) = &mut read {
             source.read_images(&mut asset.model.images);
+            asset.model.findings.extend(source.moved_files());
         }
         // A reader may have done without the file, or have failed for the lack of it.
         if let Some(path) = source.refused() {

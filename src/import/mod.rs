@@ -40,6 +40,7 @@ mod text;
 mod usd;
 mod visibility;
 mod welder;
+mod written_paths;
 mod zip;
 
 use std::path::Path;

@@ -2,15 +2,16 @@
 
 use std::borrow::Cow;
 use std::cell::{OnceCell, RefCell};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::error::{ReadError, describe};
-use super::file_finder::FileFinder;
+use super::faults::Faults;
+use super::file_finder::{FileFinder, Found};
 use super::{diagnosis, text};
-use crate::model::limits;
 use crate::model::raw::{ImageData, RawImage};
+use crate::model::{Finding, limits};
 use crate::paths;
 
 /// A file that is being read, and the way to the files that it names.
@@ -24,6 +25,8 @@ pub struct Source<'a> {
     /// None for a file in memory.
     finder: Option<FileFinder>,
     files_read: RefCell<Vec<PathBuf>>,
+    /// The file that was read for each path that leads to none.
+    moved: RefCell<BTreeMap<String, String>>,
     /// The first file that was not read because the source is confined.
     refused: OnceCell<PathBuf>,
 }
@@ -52,6 +55,7 @@ impl<'a> Source<'a> {
             is_text: OnceCell::new(),
             finder,
             files_read: RefCell::default(),
+            moved: RefCell::default(),
             refused: OnceCell::new(),
         }
     }
@@ -78,6 +82,13 @@ impl<'a> Source<'a> {
         let files = self.files_read.borrow();
         let neighbours = files.iter().filter(|path| *path != self.path);
         neighbours.filter_map(|path| self.finder.as_ref()?.outside(path)).collect()
+    }
+
+    /// One finding for the neighbours read so far that are not where the file says, if there are any.
+    pub(super) fn moved_files(&self) -> Vec<Finding> {
+        let faults = Faults::default();
+        self.moved.borrow().iter().for_each(|(written, used)| faults.warn_moved(written, used));
+        faults.take_findings()
     }
 
     /// The file, as it was named.
@@ -118,27 +129,29 @@ impl<'a> Source<'a> {
     }
 
     /// The bytes of a file that this one names, whatever its letter case or kind of slashes.
+    ///
+    /// One that has moved is looked for in this file's folder. If it is found there, the model gets a finding.
     pub fn read_neighbour(&self, name: &str) -> Result<Vec<u8>, ReadError> {
-        let Some(path) = self.find_neighbour(name) else {
+        let Some(found) = self.find_neighbour(name) else {
             let why = if name.contains("://") { "is not on this machine, and is never fetched" } else { "is missing" };
             return Err(format!("it needs {name}, which {why}").into());
         };
-        let bytes = self.read(path).map_err(|error| format!("it needs {name}: {}", describe(&error)))?;
+        let bytes = self.read(name, found).map_err(|error| format!("it needs {name}: {}", describe(&error)))?;
         match diagnosis::placeholder(&bytes) {
             Some(what) => Err(format!("it needs {name}, which is {what}").into()),
             None => Ok(bytes),
         }
     }
 
-    pub(super) fn find_neighbour(&self, name: &str) -> Option<PathBuf> {
+    pub(super) fn find_neighbour(&self, name: &str) -> Option<Found> {
         self.finder.as_ref()?.find(name)
     }
 
     /// Reads the images that lie in files of their own. Those that are not found stay as they are.
     pub(super) fn read_images(&self, images: &mut [RawImage]) {
         for image in images.iter_mut().filter(|image| image.data == ImageData::External) {
-            let path = self.finder.as_ref().and_then(|finder| finder.find_image(&image.name));
-            if let Some(bytes) = path.and_then(|path| self.read(path).ok()) {
+            let found = self.finder.as_ref().and_then(|finder| finder.find_image(&image.name));
+            if let Some(bytes) = found.and_then(|found| self.read(&image.name, found).ok()) {
                 image.data = ImageData::Encoded(bytes);
             }
         }
@@ -168,11 +181,11 @@ impl<'a> Source<'a> {
 
     /// Every file that has been read, in order and each once.
     pub(super) fn into_files(self) -> Vec<PathBuf> {
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::new();
         self.files_read.into_inner().into_iter().filter(|path| seen.insert(path.clone())).collect()
     }
 
-    fn read(&self, path: PathBuf) -> io::Result<Vec<u8>> {
+    fn read(&self, written: &str, Found { path, from_folder, is_as_written }: Found) -> io::Result<Vec<u8>> {
         if self.is_confined()
             && let Some(target) = self.finder.as_ref().and_then(|finder| finder.outside(&path))
         {
@@ -181,6 +194,9 @@ impl<'a> Source<'a> {
         }
         let bytes = read_file(&path)?;
         self.note_read(path);
+        if !is_as_written {
+            self.moved.borrow_mut().insert(written.into(), from_folder);
+        }
         Ok(bytes)
     }
 }

@@ -3,10 +3,10 @@
 use std::io::Read;
 
 use flate2::read::DeflateDecoder;
-use percent_encoding::percent_decode_str;
 use rawzip::{CompressionMethod, ZipArchive, ZipArchiveEntryWayfinder, ZipSliceArchive};
 
 use super::ReadError;
+use super::written_paths::spellings;
 use crate::model::memory::MemoryBudget;
 
 pub(super) struct Zip<Bytes: AsRef<[u8]>> {
@@ -33,9 +33,9 @@ impl<Bytes: AsRef<[u8]>> Zip<Bytes> {
     }
 
     /// As [`entry_at`](Self::entry_at), or else an entry with that file name.
-    pub fn find(&self, folder: &str, url: &str) -> Option<usize> {
+    pub fn find(&self, url: &str) -> Option<usize> {
         let file_name = |path: &str| path.rsplit('/').next().filter(|name| !name.is_empty()).map(String::from);
-        self.entry_at(folder, url).or_else(|| {
+        self.entry_at(url).or_else(|| {
             spellings(url).into_iter().find_map(|wanted| {
                 let name = file_name(&wanted.to_lowercase())?;
                 self.paths.iter().position(|path| file_name(path).as_ref() == Some(&name))
@@ -43,13 +43,12 @@ impl<Bytes: AsRef<[u8]>> Zip<Bytes> {
         })
     }
 
-    /// The entry at that path from `folder`, which is in lower case and has its last slash. Letter case decides only
-    /// between entries that differ in nothing else.
-    pub fn entry_at(&self, folder: &str, url: &str) -> Option<usize> {
-        spellings(url).into_iter().find_map(|wanted| {
-            let path = format!("{folder}{}", wanted.to_lowercase());
+    /// The entry at that path. Letter case decides only between entries that differ in nothing else.
+    pub fn entry_at(&self, url: &str) -> Option<usize> {
+        spellings(url).iter().map(|spelling| normalized(spelling)).find_map(|wanted| {
+            let path = wanted.to_lowercase();
             let entries = (0..self.paths.len()).filter(|&index| self.paths[index] == path);
-            entries.min_by_key(|&index| !self.names[index].ends_with(&wanted))
+            entries.min_by_key(|&index| self.names[index] != wanted)
         })
     }
 
@@ -74,11 +73,6 @@ impl<Bytes: AsRef<[u8]>> Zip<Bytes> {
         entry.verifying_reader(unpacked).take(length).read_to_end(&mut bytes).map_err(|error| fault(&error))?;
         Ok(bytes)
     }
-}
-
-/// As it stands, and with its percent signs decoded.
-fn spellings(url: &str) -> [String; 2] {
-    [normalized(url), normalized(&percent_decode_str(url).decode_utf8_lossy())]
 }
 
 /// With forward slashes.

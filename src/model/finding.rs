@@ -71,6 +71,8 @@ pub enum Code {
     FloorPenetration,
     /// A distant joint moves a few vertices, cut off from the rest of its skin.
     StrayWeight,
+    /// A texture or another file is not where the model says. One that was found by its name is used.
+    MovedFile,
 }
 
 impl Code {
@@ -103,6 +105,7 @@ impl Code {
             Self::FootSlide => "foot-slide",
             Self::FloorPenetration => "floor-penetration",
             Self::StrayWeight => "stray-weight",
+            Self::MovedFile => "moved-file",
         }
     }
 

@@ -198,6 +198,16 @@ fn a_zae_gives_the_document_of_its_manifest_and_its_images() {
 }
 
 #[test]
+fn a_zae_names_an_image_that_is_not_where_its_document_says() {
+    let (document, image) = (textured("<init_from>../maps/skin.png</init_from>"), png(&[[1, 2, 3, 255]]));
+    for (path, expected) in [("maps/skin.png", vec![]), ("other/skin.png", vec![Code::MovedFile])] {
+        let archive = zipped(&[("model/arm.dae", document.as_bytes()), (path, &image)]);
+        let model = Importer::default().load_bytes("arm.zae", &archive).unwrap();
+        assert_eq!((codes(&model), model.image_count()), (expected, 1), "{path}");
+    }
+}
+
+#[test]
 fn what_is_left_out_is_a_finding() {
     let lines = format!("{TRIANGLES}<lines/>");
     let cases = [

@@ -16,34 +16,62 @@ fn textured(uri: &str) -> String {
     arm.text()
 }
 
+/// The findings of a model in `model/` that names its texture so, which must be found at `actual`.
+#[track_caller]
+fn findings_with_texture(written: &str, actual: &str) -> Vec<String> {
+    let scratch = Scratch::new();
+    let image = scratch.write(actual, png(&[[1, 2, 3, 4]]));
+    let path = scratch.write("model/arm.gltf", textured(written));
+    let loaded = Importer::default().load_all(&[path], &[]).unwrap().remove(0);
+    assert_eq!(loaded.model.images()[0].rgba, [1, 2, 3, 4], "{written}");
+    assert_eq!(loaded.files[1].canonicalize().unwrap(), image.canonicalize().unwrap());
+    loaded.model.findings().iter().map(ToString::to_string).collect()
+}
+
 #[test]
-fn moved_textures_are_found() {
+fn letter_case_slashes_and_percent_signs_are_no_fault() {
     let cases = [
         ("skin.png", "model/skin.png"),
+        ("./skin.png", "model/skin.png"),
         (r"maps\body\skin.png", "model/maps/body/skin.png"),
-        (r"C:\Users\Ana\Documents\maps\skin.png", "model/skin.png"),
-        ("/home/ana/art/body/skin.png", "model/body/skin.png"),
-        ("file:///C:/art/skin.png", "model/skin.png"),
-        (r"\\studio\art\skin.png", "model/skin.png"),
         ("Maps/SKIN.PNG", "model/maps/Skin.png"),
         ("../Shared/skin.png", "shared/skin.png"),
-        ("skin.png", "model/Textures/skin.png"),
-        ("skin.png", "textures/skin.png"),
-        ("skin.png", "model/arm.fbm/skin.png"),
-        ("skin.png", "model/old name.fbm/skin.png"),
         ("my%20%E7%9A%AE.png", "model/my 皮.png"),
         ("100%25.png", "model/100%25.png"),
-        ("skin.psd", "model/skin.png"),
     ];
     for (written, actual) in cases {
-        let scratch = Scratch::new();
-        let image = scratch.write(actual, png(&[[1, 2, 3, 4]]));
-        let path = scratch.write("model/arm.gltf", textured(written));
-        let loaded = Importer::default().load_all(&[path], &[]).unwrap().remove(0);
-        assert_eq!(loaded.model.findings(), [], "{written}");
-        assert_eq!(loaded.model.images()[0].rgba, [1, 2, 3, 4]);
-        assert_eq!(loaded.files[1].canonicalize().unwrap(), image.canonicalize().unwrap());
+        assert_eq!(findings_with_texture(written, actual), [""; 0], "{written}");
     }
+}
+
+#[test]
+fn moved_textures_are_found_and_named() {
+    let cases = [
+        (r"C:\Users\Ana\Documents\maps\skin.png", "skin.png"),
+        ("/home/ana/art/body/skin.png", "body/skin.png"),
+        ("file:///C:/art/skin.png", "skin.png"),
+        (r"\\studio\art\skin.png", "skin.png"),
+        ("skin.png", "Textures/skin.png"),
+        ("skin.png", "../textures/skin.png"),
+        ("skin.png", "arm.fbm/skin.png"),
+        ("skin.png", "old name.fbm/skin.png"),
+        ("skin.psd", "skin.png"),
+    ];
+    for (written, used) in cases {
+        let expected = format!("{written:?} was not found, and {used:?} is used in its place [moved-file]");
+        assert_eq!(findings_with_texture(written, &format!("model/{used}")), [expected]);
+    }
+}
+
+#[test]
+fn a_moved_buffer_and_texture_make_one_finding() {
+    let (scratch, mut arm) = (Scratch::new(), arm::gltf());
+    arm.set_texture("old/skin.png");
+    scratch.write("skin.png", png(&[[1; 4]]));
+    scratch.write("arm.bin", &arm.buffer);
+    let model = import::load(scratch.write("arm.gltf", arm.text_with("old/arm.bin"))).unwrap();
+    assert_eq!(codes(&model), [Code::MovedFile]);
+    assert!(model.findings()[0].message.ends_with(r#""arm.bin" is used in its place (and 1 more like it)"#));
 }
 
 #[test]

@@ -59,7 +59,7 @@ impl<'a> Files<'a> {
     /// Assimp also asks for files that are optional, so one that is not there is no fault.
     fn neighbour(&self, name: &str) -> Option<Vec<u8>> {
         // It may ask for one file under both spellings.
-        let name = name.trim_start_matches("./");
+        let name = name.trim_start_matches("./").trim_start_matches(".\\");
         self.source.find_neighbour(name)?;
         let read = self.source.read_neighbour(name).and_then(|bytes| {
             let decoded = text::decode_bom(&bytes);

@@ -139,7 +139,7 @@ fn only_a_layer_with_an_absolute_path_is_replaced_by_one_of_its_name() {
         assert_refused(model, "a layer was not found");
     }
     for model in load_both("Q:/gone/arm.usda") {
-        assert_says(&model.unwrap(), "another of the same name");
+        assert_says(&model.unwrap(), "arm.usda\" is used in its place");
     }
     let [on_disk, _] = load_both(beside.to_str().unwrap());
     assert_eq!(codes(&on_disk.unwrap()), []);

@@ -9,8 +9,9 @@ use std::rc::Rc;
 use super::worker::Neighbours;
 use crate::import::ReadError;
 use crate::import::faults::Faults;
+use crate::import::file_finder::Found;
+use crate::import::written_paths::{is_absolute, join};
 use crate::import::zip::Zip;
-use crate::model::Code;
 use crate::model::memory::MemoryBudget;
 use crate::model::raw::{ImageData, RawImage};
 use crate::paths::extension;
@@ -137,9 +138,9 @@ impl Files {
         if !is_layer(&name) || self.exists(&name) {
             return name;
         }
-        let Some((found, is_named)) = self.neighbours.find(&name) else { return name };
-        let found = join("", &found);
-        if found == anchor || !(is_named || self.substitute(written, &found, anchor)) {
+        let Some(Found { from_folder, is_as_written, .. }) = self.neighbours.find(&name) else { return name };
+        let found = join("", &from_folder);
+        if found == anchor || !(is_as_written || self.substitute(written, &found, anchor)) {
             return name;
         }
         self.locations.borrow_mut().entry(found.clone()).or_insert(Location::Neighbour);
@@ -149,8 +150,8 @@ impl Files {
     /// The entry that is called `name`, or else one that may stand in for it.
     fn entry(&self, package: &Package, name: &str, written: &str, anchor: &str) -> Option<usize> {
         let path = package.path_of(name);
-        path.and_then(|path| package.zip.entry_at("", path)).or_else(|| {
-            let other = package.zip.find("", path.unwrap_or(name))?;
+        path.and_then(|path| package.zip.entry_at(path)).or_else(|| {
+            let other = package.zip.find(path.unwrap_or(name))?;
             self.substitute(written, &package.name_of(other), anchor).then_some(other)
         })
     }
@@ -161,8 +162,7 @@ impl Files {
     fn substitute(&self, written: &str, other: &str, anchor: &str) -> bool {
         let is_taken = other != anchor && (!is_layer(written) || is_absolute(written));
         if is_taken {
-            let kind = "a file was not found, and another of the same name is used";
-            self.faults.warn(Code::SkippedData, kind, &format!("{other} for {written}"));
+            self.faults.warn_moved(written, other);
         }
         is_taken
     }
@@ -206,27 +206,4 @@ impl Files {
 
 pub(super) fn is_layer(name: &str) -> bool {
     ["usd", "usda", "usdc", "usdz"].contains(&extension(name).as_str())
-}
-
-/// Whether it begins with a slash, a drive or a scheme.
-fn is_absolute(path: &str) -> bool {
-    path.starts_with(['/', '\\']) || path.split(['/', '\\']).next().is_some_and(|first| first.ends_with(':'))
-}
-
-/// `written` from the folder of the file `anchor`, with forward slashes and as few `..` as can be.
-fn join(anchor: &str, written: &str) -> String {
-    let written = written.replace('\\', "/");
-    if is_absolute(&written) {
-        return written;
-    }
-    let mut parts: Vec<&str> = anchor.split('/').collect();
-    parts.pop();
-    for part in written.split('/') {
-        match part {
-            "" | "." => {}
-            ".." if parts.last().is_some_and(|last| !["", ".."].contains(last)) => drop(parts.pop()),
-            _ => parts.push(part),
-        }
-    }
-    parts.join("/")
 }

@@ -2,12 +2,10 @@
 //!
 //! `openusd` recurses deeply, and its resolver cannot borrow a [`Source`].
 
-use std::path::{Component, Path};
 use std::sync::mpsc;
 use std::thread;
 
-use percent_encoding::percent_decode_str;
-
+use crate::import::file_finder::Found;
 use crate::import::{ReadError, Source};
 use crate::model::raw::{ImageData, RawImage};
 
@@ -32,15 +30,8 @@ pub(in crate::import::usd) fn on_worker<T: Send>(
 }
 
 impl Neighbours {
-    /// The path from the source's folder to the file that `name` means, and whether it is where `name` says.
-    pub(super) fn find(&self, name: &str) -> Option<(String, bool)> {
-        self.call(name, |source, name| {
-            let found = source.find_neighbour(name)?;
-            let folder = source.path().parent().unwrap_or(Path::new(""));
-            let named = folder.join(name.trim().trim_start_matches("file://"));
-            let path = found.strip_prefix(folder).unwrap_or(&found).to_string_lossy().into_owned();
-            Some((path, plain_parts(&found) == plain_parts(&named)))
-        })
+    pub(super) fn find(&self, name: &str) -> Option<Found> {
+        self.call(name, |source, name| source.find_neighbour(name))
     }
 
     pub(super) fn read(&self, name: &str) -> Result<Vec<u8>, ReadError> {
@@ -62,12 +53,4 @@ impl Neighbours {
         let request: Request = Box::new(move |source| drop(sender.send(task(source, &name))));
         self.0.send(request).ok().and_then(|()| reply.recv().ok()).expect("the caller serves until the worker ends")
     }
-}
-
-/// The parts of a path, whatever their letter case and percent signs.
-fn plain_parts(path: &Path) -> Vec<String> {
-    let parts = path.components().filter(|&part| part != Component::CurDir);
-    parts
-        .map(|part| percent_decode_str(&part.as_os_str().to_string_lossy()).decode_utf8_lossy().to_lowercase())
-        .collect()
 }
