@@ -13,6 +13,17 @@ pub(crate) struct OutsideFiles {
     pub images: BTreeSet<PathBuf>,
 }
 
+impl<'a> FromIterator<&'a Self> for OutsideFiles {
+    fn from_iter<I: IntoIterator<Item = &'a Self>>(parts: I) -> Self {
+        let mut all = Self::default();
+        for part in parts {
+            all.data.extend(part.data.iter().cloned());
+            all.images.extend(part.images.iter().cloned());
+        }
+        all
+    }
+}
+
 impl Model {
     /// The files outside the model's folder that went into it, as absolute paths with links followed.
     ///

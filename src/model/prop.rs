@@ -80,7 +80,7 @@ impl Prop {
             meshes,
             materials,
             images: model.images.clone(),
-            outside: model.outside.clone(),
+            outside: model.all_outside().collect(),
             findings,
             copyright,
         };

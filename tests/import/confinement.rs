@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use rigview::export::{self, GlbOptions};
 use rigview::import::{Cause, Importer};
-use rigview::model::Code;
+use rigview::model::{Code, Prop};
 
 use crate::support::*;
 
@@ -55,6 +55,19 @@ fn a_texture_outside_is_named_or_refused() {
     let scratch = Scratch::new();
     let secret = scratch.write("private/photo.png", png(&[[1; 4]]));
     assert_outside(Importer::default(), &textured(&scratch, "../private/photo.png"), &secret);
+}
+
+#[test]
+fn a_prop_brings_its_outside_files_also_when_it_is_on_another_prop() {
+    let scratch = Scratch::new();
+    let secret = scratch.write("private/photo.png", png(&[[1; 4]])).canonicalize().unwrap();
+    let mut model = rigview::import::load(textured(&scratch, "../private/photo.png")).unwrap();
+    for _ in 0..2 {
+        let prop = Prop::new("prop", &model).unwrap();
+        model = arm::gltf().load();
+        model.attach(prop, model.joints()[0], Default::default()).unwrap();
+        assert_eq!(model.outside_files().collect::<Vec<_>>(), [&secret]);
+    }
 }
 
 #[test]
