@@ -35,10 +35,10 @@ pub(crate) fn is_control(character: char) -> bool {
         || matches!(character, '\u{61C}' | '\u{200E}' | '\u{200F}' | '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
 }
 
-/// The error as the end of a sentence: it starts in lower case, and has no error number.
+/// The error as the end of a sentence: it starts in lower case, and has no error number or full stop.
 pub(crate) fn describe_io(error: &io::Error) -> String {
     let mut message = match error.raw_os_error() {
-        Some(code) => errno::Errno(code).to_string(),
+        Some(code) => errno::Errno(code).to_string().trim_end().trim_end_matches('.').to_owned(),
         None => error.to_string(),
     };
     if let Some(initial) = message.get_mut(..1) {

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf, Prefix};
 
 use super::unfinished::Unfinished;
 use super::{Cause, ExportError};
@@ -97,7 +97,7 @@ impl Drop for Output {
 
 /// The ordinary file that `path` leads to, which need not exist yet. None for anything else.
 pub(super) fn replaceable_file(path: &Path) -> Option<PathBuf> {
-    if path == Path::new(STDOUT) {
+    if path == Path::new(STDOUT) || is_windows_device(path) {
         return None;
     }
     let mut path = path.to_owned();
@@ -113,6 +113,14 @@ pub(super) fn replaceable_file(path: &Path) -> Option<PathBuf> {
         }
     }
     None
+}
+
+/// Whether it is `NUL`, a named pipe or the like, which have no metadata to tell them by.
+fn is_windows_device(path: &Path) -> bool {
+    let Ok(absolute) = std::path::absolute(path) else { return false };
+    let Some(Component::Prefix(prefix)) = absolute.components().next() else { return false };
+    // Under the same prefix, a drive leads to ordinary files.
+    matches!(prefix.kind(), Prefix::DeviceNS(name) if !name.as_encoded_bytes().ends_with(b":"))
 }
 
 /// Whether what is written to `path` lands on standard output: it is `-`, or a name such as `/dev/stdout`.

@@ -58,6 +58,17 @@ fn pictures_keep_every_pixel_and_carry_their_numbers() {
 }
 
 #[test]
+fn a_picture_replaces_an_old_file_or_goes_to_the_null_device() {
+    let (folder, frames) = (tempfile::tempdir().unwrap(), sweep(1, [0; 4]));
+    let path = folder.path().join("old.png");
+    std::fs::write(&path, "old").unwrap();
+    write_film(&path, 30.0, &frames);
+    assert_eq!(image::open(&path).unwrap().into_bytes(), frames[0].rgba);
+    assert_eq!(listing(folder.path()), ["old.png"]);
+    rigview::export::png(if cfg!(windows) { "NUL" } else { "/dev/null" }, &frames[0]).unwrap();
+}
+
+#[test]
 fn misuse_is_refused_and_leaves_nothing() {
     let folder = tempfile::tempdir().unwrap();
     let create = |name: &str, frame_rate| Film::create(folder.path().join(name), frame_rate);
@@ -107,7 +118,8 @@ fn a_gif_keeps_a_rare_colour_and_a_smooth_gradient() {
 #[test]
 fn an_mp4_of_odd_size_has_every_frame_in_its_colour() {
     let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("odd: size.mp4");
+    // To ffmpeg, a colon would name a protocol. Windows allows none in a name.
+    let path = folder.path().join(if cfg!(windows) { "odd size.mp4" } else { "odd: size.mp4" });
     if !has_ffmpeg() {
         return assert!(Film::create(&path, 30.0).is_err());
     }

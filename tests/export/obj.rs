@@ -21,9 +21,10 @@ fn lines(scale: Vec3) -> Vec<String> {
     let deformer = Deformer::new(builder.build().unwrap(), Method::Linear);
     let vertices =
         deformer.deformed(Poser::default().play(deformer.posed_model(), &Player::REST, Affine3A::from_scale(scale)));
-    let file = tempfile::NamedTempFile::new().unwrap();
-    export::obj(file.path(), deformer.model(), &vertices).unwrap();
-    std::fs::read_to_string(file.path()).unwrap().lines().map(Into::into).collect()
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("two.obj");
+    export::obj(&path, deformer.model(), &vertices).unwrap();
+    std::fs::read_to_string(path).unwrap().lines().map(Into::into).collect()
 }
 
 #[test]

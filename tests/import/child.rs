@@ -1,7 +1,5 @@
 //! Assimp in a child process.
 
-use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::process::{Command, Stdio};
 
 use rigview::import::Importer;
@@ -44,13 +42,18 @@ fn a_crash_in_assimp_is_an_error() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_count_that_asks_for_all_memory_is_an_error() {
     let huge_count = edited("formats/arm.bvh", &[("Frames: 3", "Frames: 2000000000")]);
     assert_refused(isolated().assimp_only(true).load_bytes("arm.bvh", huge_count.as_bytes()), "out of memory");
 }
 
 #[test]
+#[cfg(unix)]
 fn a_child_that_hangs_or_gives_no_reply_is_an_error() {
+    use std::fs;
+    use std::os::unix::fs::PermissionsExt;
+
     let scratch = Scratch::new();
     for (script, cause) in [("echo hello", "gave no reply"), ("exec sleep 600", "did not finish it in 20 s")] {
         // Written by another process, so that no fork of this one holds it open while it runs.

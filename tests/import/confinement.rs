@@ -1,5 +1,6 @@
 //! Models that name files outside their folder.
 
+#[cfg(unix)]
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
@@ -32,8 +33,6 @@ fn a_buffer_outside_is_named_or_refused_however_it_is_reached() {
     let (scratch, arm) = (Scratch::new(), arm::gltf());
     let secret = scratch.write("model-private/data.bin", &arm.buffer);
     scratch.write("model/sub/keep", "");
-    symlink(&secret, scratch.path().join("model/link.bin")).unwrap();
-    symlink("../model-private", scratch.path().join("model/folder")).unwrap();
     let absolute = secret.to_str().unwrap();
     for uri in [
         "../model-private/data.bin",
@@ -43,9 +42,20 @@ fn a_buffer_outside_is_named_or_refused_however_it_is_reached() {
         "../../../model-private/data.bin",
         absolute,
         &format!("file://{absolute}"),
-        "link.bin",
-        "folder/data.bin",
     ] {
+        assert_outside(Importer::default(), &scratch.write("model/arm.gltf", arm.text_with(uri)), &secret);
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_link_that_leads_outside_counts_as_outside() {
+    let (scratch, arm) = (Scratch::new(), arm::gltf());
+    let secret = scratch.write("model-private/data.bin", &arm.buffer);
+    scratch.write("model/keep", "");
+    symlink(&secret, scratch.path().join("model/link.bin")).unwrap();
+    symlink("../model-private", scratch.path().join("model/folder")).unwrap();
+    for uri in ["link.bin", "folder/data.bin"] {
         assert_outside(Importer::default(), &scratch.write("model/arm.gltf", arm.text_with(uri)), &secret);
     }
 }
@@ -84,6 +94,7 @@ fn a_confined_search_keeps_to_the_folder() {
 }
 
 #[test]
+#[cfg(unix)]
 fn links_that_stay_inside_are_followed() {
     let (scratch, arm) = (Scratch::new(), arm::gltf());
     scratch.write("model/data/arm.bin", &arm.buffer);
@@ -95,6 +106,7 @@ fn links_that_stay_inside_are_followed() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_rig_folder_is_confined_too() {
     let scratch = Scratch::new();
     let (folder, secret) = (scratch.write_rig("rig"), scratch.path().join("mesh.obj"));

@@ -134,7 +134,8 @@ fn rig_folders() {
 }
 
 #[test]
-#[cfg(all(unix, feature = "assimp", feature = "window"))]
+// Elsewhere nothing limits the memory that a corrupted count asks for.
+#[cfg(all(target_os = "linux", feature = "assimp", feature = "window"))]
 fn assimps_formats() {
     for name in ["arm.x", "arm.md5mesh", "arm.md5anim", "arm.obj"] {
         check_corrupted_bytes(&crate::child::isolated(), name, &read(&format!("formats/{name}")), 100);

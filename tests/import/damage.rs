@@ -67,7 +67,8 @@ fn a_buffer_that_is_missing_or_damaged_is_named() {
 #[test]
 fn missing_unknown_and_oversized_files_are_named() {
     let scratch = Scratch::new();
-    assert_refused(import::load(scratch.path().join("new\nline.glb")), r"new\nline.glb: no such file");
+    assert_refused(import::load(scratch.path().join("gone.glb")), "gone.glb: no such file");
+    assert_refused(Importer::default().load_bytes("new\nline.glb", b""), r"new\nline.glb: the file is empty");
     assert_refused(import::load(scratch.write("notes.txt", "Dear diary")), "not in a known model format");
     assert_refused(import::load(scratch.write("none.gltf", r#"{"asset":{"version":"2.0"}}"#)), "no triangles");
     let huge = scratch.write("huge.glb", "");

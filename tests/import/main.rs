@@ -7,11 +7,10 @@ mod assimp;
 mod assimp_formats;
 mod bvh;
 mod check;
-#[cfg(all(unix, feature = "assimp", feature = "window"))]
+#[cfg(all(feature = "assimp", feature = "window"))]
 mod child;
 mod collada;
 mod collada_clips;
-#[cfg(unix)]
 mod confinement;
 mod corruption;
 mod damage;

@@ -1,4 +1,6 @@
 //! Limits the memory of Assimp's child process by the size of the files that it has read.
+//!
+//! Only Linux enforces this. macOS does not count mapped memory against the limit, and Windows has no such call.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 

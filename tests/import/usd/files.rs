@@ -109,7 +109,9 @@ fn each_layer_is_found_from_the_one_that_names_it_and_is_listed() {
     ];
     let loaded = Importer::default().confined(true).load_all(&[root], &[]).unwrap().remove(0);
     arm::assert_bends(&loaded.model, 0, "three layers");
-    assert_eq!(loaded.files, files);
+    // Where names ignore letter case, a file is listed as it was spelled.
+    let real = |files: &[std::path::PathBuf]| Vec::from_iter(files.iter().map(|file| file.canonicalize().unwrap()));
+    assert_eq!(real(&loaded.files), real(&files));
 }
 
 #[test]
