@@ -133,6 +133,13 @@ impl Importer {
             }
             all.push(next);
         }
+        self.add_clip_files(&mut all, clip_files)?;
+        Ok(all)
+    }
+
+    /// Adds each file's clips to every model that can take them, and one must.
+    pub(crate) fn add_clip_files(&self, all: &mut [Loaded], clip_files: &[PathBuf]) -> Result<(), ImportError> {
+        let options = self.retarget_options()?;
         for path in clip_files {
             let source = self.load_with_files(path)?;
             let results = all.iter_mut().map(|loaded| loaded.add_clips_of(&source, &options));
@@ -142,7 +149,7 @@ impl Importer {
         for loaded in all.iter_mut().filter(|loaded| !loaded.clip_files.is_empty()) {
             loaded.files.extend(self.joint_map_file.clone());
         }
-        Ok(all)
+        Ok(())
     }
 
     /// A copy of `model` that also has the clips of another file, by [`add_clips`](crate::motion::add_clips)
