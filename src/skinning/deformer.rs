@@ -12,6 +12,7 @@ use super::packed::{PackedChunk, SkinningJob};
 use super::{CageError, DecomposedBone, DeformedVertex, Palette, Poser, Progress, centres};
 use crate::animation::Player;
 use crate::math::Simd;
+use crate::math::simd::InstructionSet;
 use crate::model::{Mesh, Model};
 
 /// Vertices that one core takes at a time. More of them sort into better blocks, but balance the cores worse.
@@ -53,9 +54,9 @@ pub(crate) enum Technique {
 pub struct Deformer {
     model: Arc<Model>,
     technique: Technique,
-    /// Each mesh's chunks, made for `simd` by the first skinning on the CPU.
+    /// Each mesh's chunks, made for `instructions` by the first skinning on the CPU.
     packed: Arc<OnceLock<Vec<Vec<OnceLock<PackedChunk>>>>>,
-    simd: Simd,
+    instructions: InstructionSet,
 }
 
 impl Deformer {
@@ -74,7 +75,11 @@ impl Deformer {
             Method::DualQuaternion => Technique::DualQuaternion,
             Method::CentresOfRotation => Technique::Centres(centres::find(&model, progress).into()),
         };
-        Self { model, technique, packed: Arc::default(), simd: Simd::Best }
+        Self::with_technique(model, technique)
+    }
+
+    fn with_technique(model: Arc<Model>, technique: Technique) -> Self {
+        Self { model, technique, packed: Arc::default(), instructions: InstructionSet::detect(Simd::Best) }
     }
 
     /// Moves `model` with the closed mesh of `cage`, which surrounds it when both are at rest.
@@ -84,12 +89,16 @@ impl Deformer {
         let at_rest = Self::new(model.clone(), Method::Auto).deformed_at_rest();
         let binding = CageBinding::new(&model, &at_rest, cage.model(), &cage.deformed_at_rest(), progress)?;
         let cage = Cage { deformer: cage, binding };
-        Ok(Self { model, technique: Technique::Cage(Arc::new(cage)), packed: Arc::default(), simd: Simd::Best })
+        Ok(Self::with_technique(model, Technique::Cage(Arc::new(cage))))
     }
 
     /// The same deformer, skinning with these instructions.
     pub fn with_simd(self, simd: Simd) -> Self {
-        Self { simd, packed: Arc::default(), ..self }
+        self.with_instructions(InstructionSet::detect(simd))
+    }
+
+    pub(super) fn with_instructions(self, instructions: InstructionSet) -> Self {
+        Self { instructions, packed: Arc::default(), ..self }
     }
 
     /// The same method for a clone of the model whose clips have been edited, reusing what was precomputed.
@@ -159,7 +168,7 @@ impl Deformer {
         }
     }
 
-    fn deformed_at_rest(&self) -> Vec<DeformedVertex> {
+    pub(crate) fn deformed_at_rest(&self) -> Vec<DeformedVertex> {
         self.deformed(Poser::default().play(self.posed_model(), &Player::REST, Affine3A::IDENTITY))
     }
 
@@ -189,7 +198,7 @@ impl Deformer {
         mut out: &mut [DeformedVertex],
         blending_of: impl Fn(Chunk<'a>) -> B + Sync,
     ) {
-        let meshes = self.model.meshes();
+        let (meshes, width) = (self.model.meshes(), self.instructions.width());
         let unpacked =
             |mesh: &Mesh| (0..mesh.vertices.len().div_ceil(CHUNK_VERTICES)).map(|_| OnceLock::new()).collect();
         let mut base = 0;
@@ -197,9 +206,9 @@ impl Deformer {
             let (own, rest) = out.split_at_mut(mesh.vertices.len());
             own.par_chunks_mut(CHUNK_VERTICES).zip(chunks).enumerate().for_each(|(index, (out, packed))| {
                 let first = index * CHUNK_VERTICES;
-                let packed = packed.get_or_init(|| PackedChunk::new(mesh, first..first + out.len(), self.simd.width()));
+                let packed = packed.get_or_init(|| PackedChunk::new(mesh, first..first + out.len(), width));
                 let blending = blending_of(Chunk { mesh, base, first });
-                self.simd.run(SkinningJob { blending, mesh, packed, palette, first, out });
+                self.instructions.run(SkinningJob { blending, mesh, packed, palette, first, out });
             });
             base += mesh.vertices.len();
             out = rest;

@@ -7,11 +7,12 @@ use fastrand::Rng;
 use rigview::animation::Interpolation::{Cubic, Linear, Step};
 use rigview::animation::{Fade, Key, Mix, Player, Track, Wrap};
 use rigview::glam::{Affine3A, Mat4, Quat, Vec3, Vec4};
-use rigview::math::{Bounds, Simd, Transform};
+use rigview::math::{Bounds, Transform};
 use rigview::model::{Material, Model, ModelBuilder, Vertices};
 use rigview::skinning::{BakedRig, Deformer, Instance, Method, Palette, Poser};
 
 use crate::rigs::{arm, ramp, random_rig};
+use crate::simd::testable_simd;
 use crate::{assert_near, deformed, triangle, triangle_on_a_joint};
 
 /// Instances in every clip, at rest and in a clip that does not exist; a few of them fade.
@@ -74,7 +75,7 @@ fn assert_within_bound(model: Model) -> usize {
     sorted.sort_by_key(|instance| (instance.player.clip, instance.player.fade.is_some()));
     let instances = [crowd(model, 403), around_keys(model), sorted].concat();
     let mut rig = BakedRig::new(model.clone());
-    for simd in [Simd::Best, Simd::Avx2, Simd::Portable] {
+    for simd in testable_simd() {
         rig = rig.with_simd(simd);
         for (instance, palette) in instances.iter().zip(pose(&rig, &instances)) {
             let exact = deformer.deformed(poser.play(model, &instance.player, instance.world_from_model));
@@ -204,7 +205,7 @@ fn a_crowd_of_any_size_poses_each_member_as_if_alone() {
 fn a_crowd_too_large_for_the_cache_gets_the_bones_that_its_parts_do() {
     let model = Arc::new(random_rig(9, 100, 100, 3));
     let crowd = crowd(&model, 3501);
-    for simd in [Simd::Best, Simd::Avx2, Simd::Portable] {
+    for simd in testable_simd() {
         let rig = BakedRig::new(model.clone()).with_simd(simd);
         assert!(crowd.len() * rig.bone_count() * size_of::<[Vec4; 3]>() > 16 << 20);
         let parts: Vec<_> = crowd.chunks(1024).flat_map(|part| pose(&rig, part)).collect();

@@ -5,12 +5,13 @@ use std::sync::Arc;
 use fastrand::Rng;
 use rigview::animation::{Blend, BlendClip, Interpolation, Layer, LayerMode, Mix, Player, Track, Wrap};
 use rigview::glam::{Quat, Vec3};
-use rigview::math::{Bounds, Simd};
+use rigview::math::Bounds;
 use rigview::model::Model;
 use rigview::skinning::{BakedRig, Deformer, Instance, Method, Poser};
 
 use crate::baked::{crowd, pose_mixed};
 use crate::rigs::{ramp, random_rig};
+use crate::simd::testable_simd;
 use crate::{deformed, triangle_on_a_joint};
 
 /// Up to three layers of every kind, over a blend in one mix of three. Some name a clip that does not exist.
@@ -43,7 +44,7 @@ fn assert_match_the_keys(model: &Arc<Model>, instances: &[Instance], mixes: &[Mi
     let rest: Bounds = deformed(&deformer, Player::REST).iter().map(|vertex| vertex.position).collect();
     let optional: Vec<_> = mixes.iter().map(|mix| Some(mix).filter(|mix| !mix.is_empty())).collect();
     let mut rig = BakedRig::new(model.clone());
-    for simd in [Simd::Best, Simd::Avx2, Simd::Portable] {
+    for simd in testable_simd() {
         rig = rig.with_simd(simd);
         for ((instance, mix), palette) in instances.iter().zip(mixes).zip(pose_mixed(&rig, instances, &optional)) {
             let exact = deformer.deformed(poser.play_mixed(model, &instance.player, mix, instance.world_from_model));

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use rigview::animation::Wrap::{self, Loop, Once, PingPong};
 use rigview::animation::{Fade, Player};
 use rigview::glam::{Affine3A, Vec3};
-use rigview::math::Simd;
 use rigview::skinning::{BakedRig, Instance, Poser};
 
 use crate::rigs::ramp;
+use crate::simd::testable_simd;
 use crate::triangle_on_a_joint;
 
 const WRAPS: [Wrap; 3] = [Loop, Once, PingPong];
@@ -26,7 +26,7 @@ fn assert_old_clip_at(player: Player, time: f32) {
     let model = Arc::new(builder.build().unwrap());
 
     let mut palettes = vec![Poser::default().play(&model, &player, Affine3A::IDENTITY).clone()];
-    for simd in [Simd::Best, Simd::Avx2, Simd::Portable] {
+    for simd in testable_simd() {
         let rig = BakedRig::new(model.clone()).with_simd(simd);
         palettes.push(rig.palette(&Instance { player, ..Instance::default() }));
     }

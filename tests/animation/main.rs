@@ -21,6 +21,7 @@ mod poses;
 mod range_edits;
 mod retargeting;
 mod retargeting_odd_sources;
+mod simd;
 mod tracks;
 mod wander;
 

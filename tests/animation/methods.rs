@@ -4,11 +4,11 @@ use std::sync::Mutex;
 
 use rigview::animation::Player;
 use rigview::glam::{Affine3A, Mat3A, Quat, Vec3, Vec3Swizzles};
-use rigview::math::Simd;
 use rigview::model::{Influence, Mesh};
 use rigview::skinning::{Deformer, Method, Poser};
 
 use crate::rigs::{ARM_RADIUS, arm, random_rig};
+use crate::simd::testable_simd;
 use crate::{METHODS, assert_near, deformed};
 
 #[test]
@@ -128,7 +128,7 @@ fn all_linear_kernels_match_the_textbook() {
                 normals[vertex as usize] += target.normals[entry] * palette.morph_weights[target.morph];
             }
         }
-        for simd in [Simd::Best, Simd::Avx2, Simd::Portable] {
+        for simd in testable_simd() {
             let vertices = Deformer::new(model.clone(), Method::Linear).with_simd(simd).deformed(&palette);
             for (index, vertex) in vertices.iter().enumerate() {
                 let (mut position, mut matrix) = (Vec3::ZERO, Mat3A::ZERO);

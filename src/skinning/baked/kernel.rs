@@ -11,9 +11,9 @@ use super::layout::{BakedNode, Layout, NONE};
 use super::mixer::Mixer;
 use super::traversal::Traversal;
 use crate::animation::Mix;
+use crate::math::affine_rows;
 use crate::math::simd::wide::{self, Matrix};
-use crate::math::simd::{AlignedFloats, Kernel, Lanes, MAX_LANES, finish_streaming, prefetch, stream};
-use crate::math::{Simd, affine_rows};
+use crate::math::simd::{AlignedFloats, InstructionSet, Kernel, Lanes, MAX_LANES, finish_streaming, prefetch, stream};
 
 /// Fewer nodes than this, over all instances, are not worth handing to another core.
 const MAX_NODES_FOR_ONE_CORE: usize = 16_384;
@@ -45,13 +45,13 @@ pub(super) struct PosingJob<'a> {
 }
 
 impl<'a> PosingJob<'a> {
-    pub fn run_in_parallel(mut self, simd: Simd) {
+    pub fn run_in_parallel(mut self, instructions: InstructionSet) {
         let count = self.instances.len();
         if count <= MAX_LANES || count * self.tables.layout.nodes.len() <= MAX_NODES_FOR_ONE_CORE {
-            return simd.run(self);
+            return instructions.run(self);
         }
         let half = self.split_off((count / 2).next_multiple_of(MAX_LANES));
-        rayon::join(|| half.run_in_parallel(simd), || self.run_in_parallel(simd));
+        rayon::join(|| half.run_in_parallel(instructions), || self.run_in_parallel(instructions));
     }
 
     /// Takes away the first `count` instances.

@@ -9,6 +9,8 @@ mod layout;
 mod masks;
 mod mixer;
 mod table;
+#[cfg(test)]
+mod tests;
 mod traversal;
 
 use std::sync::Arc;
@@ -23,6 +25,7 @@ use self::kernel::PosingJob;
 pub(crate) use self::{layout::Layout, table::Table};
 use super::Palette;
 use crate::animation::Mix;
+use crate::math::simd::InstructionSet;
 use crate::math::{Simd, affine_from_rows};
 use crate::model::{Model, Slot};
 
@@ -60,25 +63,31 @@ const MAX_CACHED_BYTES: usize = 16 << 20;
 #[derive(Debug)]
 pub struct BakedRig {
     tables: TableCache,
-    simd: Simd,
+    instructions: InstructionSet,
 }
 
 impl BakedRig {
     /// Its bones are the model's [`slots`](Model::slots), as skinning needs them.
     pub fn new(model: Arc<Model>) -> Self {
-        Self { tables: TableCache::new(&model, model.slots(), ErrorMetric::of_vertices), simd: Simd::Best }
+        Self {
+            tables: TableCache::new(&model, model.slots(), ErrorMetric::of_vertices),
+            instructions: InstructionSet::detect(Simd::Best),
+        }
     }
 
     /// Its bones are the world transforms of the model's [`joints`](Model::joints).
     pub fn of_joints(model: Arc<Model>) -> Self {
         let slots: Vec<_> =
             model.joints().iter().map(|&node| Slot { node, node_from_mesh: Affine3A::IDENTITY }).collect();
-        Self { tables: TableCache::new(&model, &slots, ErrorMetric::of_joints), simd: Simd::Best }
+        Self {
+            tables: TableCache::new(&model, &slots, ErrorMetric::of_joints),
+            instructions: InstructionSet::detect(Simd::Best),
+        }
     }
 
     /// The same rig, posing with these instructions.
     pub fn with_simd(self, simd: Simd) -> Self {
-        Self { simd, ..self }
+        Self { instructions: InstructionSet::detect(simd), ..self }
     }
 
     /// The model that it poses.
@@ -132,7 +141,7 @@ impl BakedRig {
         let is_crowd = instances.len() > MAX_FEW_INSTANCES;
         let streams = size_of_val(bones) > MAX_CACHED_BYTES;
         PosingJob { tables: &self.tables, is_crowd, streams, instances, mixes, bones, morph_weights }
-            .run_in_parallel(self.simd);
+            .run_in_parallel(self.instructions);
     }
 
     /// One instance, posed in the same way.

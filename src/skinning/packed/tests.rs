@@ -3,7 +3,8 @@
 use fastrand::Rng;
 use glam::{Affine3A, Quat, Vec3};
 
-use crate::math::{Simd, Transform};
+use crate::math::Transform;
+use crate::math::simd::InstructionSet;
 use crate::model::{Material, Model, ModelBuilder, Vertices};
 use crate::skinning::{DecomposedBone, DeformedVertex, Deformer, Method, Palette, morph};
 
@@ -95,17 +96,18 @@ fn every_method_matches_the_plain_blend_at_every_width() {
     let model = model();
     for method in [Method::Linear, Method::DualQuaternion, Method::Auto, Method::CentresOfRotation] {
         let deformer = Deformer::new(model.clone(), method);
-        let kernels = [Simd::Best, Simd::Avx2, Simd::Portable].map(|simd| (simd, deformer.clone().with_simd(simd)));
+        let sets = InstructionSet::all_testable().into_iter();
+        let kernels: Vec<_> = sets.map(|set| (set, deformer.clone().with_instructions(set))).collect();
         for (number, palette) in palettes(&model).iter().enumerate() {
             let expected = one_at_a_time(&deformer, palette);
-            for (simd, kernel) in &kernels {
+            for (set, kernel) in &kernels {
                 for (index, (vertex, (expected, is_flat))) in kernel.deformed(palette).iter().zip(&expected).enumerate()
                 {
                     let same_normal =
                         vertex.normal.distance(expected.normal) < 2e-5 && vertex.handedness == expected.handedness;
                     assert!(
                         vertex.position.distance(expected.position) < 5e-6 && (same_normal || *is_flat),
-                        "{method:?} by {simd:?}, palette {number}, vertex {index}: {vertex:?} is not {expected:?}"
+                        "{method:?} by {set:?}, palette {number}, vertex {index}: {vertex:?} is not {expected:?}"
                     );
                 }
             }
