@@ -5,9 +5,8 @@ use std::f32::consts::TAU;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::animation::{Controller, Interpolation, Key, Track, Wrap};
-use crate::math::Bounds;
+use crate::math::{Bounds, golden_ratio_sequence};
 use crate::scene::PointLight;
-use crate::scene::description::golden_ratio_sequence;
 
 const BRIGHTNESS: f32 = 3.4;
 const ORBIT_KEYS: u8 = 8;

@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 
-use super::footing::{Footing, Footings, Placement};
+use super::footprint::{Footprint, Footprints, Placement};
 use super::{Ground, Scene};
 
 /// How far the default camera is to the right, for each metre that it is in front.
@@ -31,30 +31,30 @@ impl Scene {
     /// With a placement for each actor.
     pub(super) fn arrange_around(&mut self, placements: &[Placement], spacing: Option<f32>) -> bool {
         self.crowd = None;
-        let footings = Footings::new(&self.actors, placements);
+        let footprints = Footprints::new(&self.actors, placements);
         let counts: Vec<usize> = self.actors.iter().zip(placements).map(|(actor, own)| own.free(actor)).collect();
         let shared = self.actors.len() > 1;
-        let grids: Vec<Grid> = footings
+        let grids: Vec<Grid> = footprints
             .each
             .iter()
             .zip(&counts)
-            .map(|(footing, &count)| Grid::new(count, footing, spacing, shared))
+            .map(|(footprint, &count)| Grid::new(count, footprint, spacing, shared))
             .collect();
 
         let mut left = -grids.iter().map(Grid::width).sum::<f32>() / 2.0;
         for (index, (actor, grid)) in self.actors.iter_mut().zip(&grids).enumerate() {
-            let (footing, places) = (&footings.each[index], &placements[index].places);
-            let centre = footings.anchor - footing.base() + Vec3::X * (left + grid.width() / 2.0);
+            let (footprint, places) = (&footprints.each[index], &placements[index].places);
+            let centre = footprints.anchor - footprint.base() + Vec3::X * (left + grid.width() / 2.0);
             let free = actor.instances.iter_mut().enumerate().filter(|(instance, _)| !places.contains_key(instance));
             for (cell, (_, instance)) in free.enumerate() {
                 let translation = Affine3A::from_translation(centre + grid.offset(cell, counts[index]));
-                instance.world_from_model = translation * Affine3A::from_scale(Vec3::splat(footing.scale));
+                instance.world_from_model = translation * Affine3A::from_scale(Vec3::splat(footprint.scale));
             }
             left += grid.width();
         }
         self.fix_places(placements);
-        self.lay_ground(&footings);
-        footings.resized
+        self.lay_ground(&footprints);
+        footprints.resized
     }
 
     pub(super) fn fix_places(&mut self, placements: &[Placement]) {
@@ -65,20 +65,21 @@ impl Scene {
         }
     }
 
-    pub(super) fn lay_ground(&mut self, footings: &Footings) {
+    pub(super) fn lay_ground(&mut self, footprints: &Footprints) {
         let bounds = self.bounds();
-        let grid_step = 10f32.powf((footings.first_size / 3.0).log10().round());
+        let grid_step = 10f32.powf((footprints.first_size / 3.0).log10().round());
         let radius = bounds.size().xz().length() * 0.95 + bounds.size().y * 1.2;
-        self.ground = Some(Ground { centre: bounds.centre().with_y(footings.anchor.y), radius, grid: Some(grid_step) });
+        self.ground =
+            Some(Ground { centre: bounds.centre().with_y(footprints.anchor.y), radius, grid: Some(grid_step) });
     }
 }
 
 impl Grid {
-    fn new(count: usize, footing: &Footing, spacing: Option<f32>, shared: bool) -> Self {
-        let &Footing { extent, pose_size, scale } = footing;
+    fn new(count: usize, footprint: &Footprint, spacing: Option<f32>, shared: bool) -> Self {
+        let &Footprint { extent, pose_size, scale } = footprint;
         // A clip that travels gets some more room, but not all that it covers.
-        let footprint = extent.size().min(pose_size * 1.5).xz().max(Vec2::splat(pose_size.max_element() * 0.6));
-        let cell = spacing.map_or(footprint * scale * 1.12, Vec2::splat);
+        let floor_space = extent.size().min(pose_size * 1.5).xz().max(Vec2::splat(pose_size.max_element() * 0.6));
+        let cell = spacing.map_or(floor_space * scale * 1.12, Vec2::splat);
         // One model's few instances make a row; more make a grid that is wider than it is deep, as pictures are.
         let columns = match count {
             0..=4 if !shared => count,

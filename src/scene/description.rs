@@ -12,6 +12,7 @@ use super::look::Look;
 use super::model_description::{ClipChoice, ModelDescription};
 use super::projection::Projection;
 use crate::animation::{Player, Wrap};
+use crate::math::golden_ratio_sequence;
 use crate::model::Model;
 use crate::skinning::Deformer;
 
@@ -122,7 +123,7 @@ impl SceneDescription {
     }
 
     /// The player of the instance of `model` that has this index. It takes nothing from [`models`](Self::models).
-    pub fn player(&self, model: &Model, index: usize) -> Player {
+    pub(crate) fn player(&self, model: &Model, index: usize) -> Player {
         self.player_of(&ModelDescription::default(), model, index)
     }
 
@@ -174,9 +175,4 @@ impl SceneDescription {
             camera.target -= Vec3::Z;
         }
     }
-}
-
-/// A low-discrepancy sequence: fractions from 0 to 1, each far from those before it. The first is 0.
-pub(crate) fn golden_ratio_sequence(index: usize) -> f32 {
-    (index as f64 * 0.618_034).fract() as f32
 }

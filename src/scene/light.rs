@@ -36,17 +36,17 @@ pub struct Lighting {
 
 impl Lighting {
     /// Puts the sun at this azimuth, from +Z towards +X, and this elevation, both in degrees.
-    pub fn set_sun_angles(&mut self, angles: Vec2) {
+    pub(super) fn set_sun_angles(&mut self, angles: Vec2) {
         self.to_sun = turn_to(angles) * Vec3::Z;
     }
 
     /// The sun's azimuth and elevation, as for [`set_sun_angles`](Self::set_sun_angles).
-    pub fn sun_angles(&self) -> Vec2 {
+    pub(crate) fn sun_angles(&self) -> Vec2 {
         angles_of(self.to_sun)
     }
 
     /// Puts the sun above and to the left of `camera`, where it lights what the camera sees. The studio turns with it.
-    pub fn follow(&mut self, camera: &Camera) {
+    pub(super) fn follow(&mut self, camera: &Camera) {
         let azimuth = angles_of(camera.axes().z_axis).x;
         self.set_sun_angles(KEY_LIGHT + Vec2::new(azimuth, 0.0));
         if self.environment == Some(Environment::studio()) {

@@ -18,42 +18,36 @@
 //! # Ok::<(), rigview::import::ImportError>(())
 //! ```
 
+// The renderer and the viewer are the only users of some items. A build with all features finds what is really unused.
+#![cfg_attr(not(feature = "window"), allow(dead_code, unused_imports))]
+
 mod actor;
 mod arrange;
 mod camera;
-mod clip_extents;
-pub(crate) mod description;
+mod description;
 pub(crate) mod environment;
-mod extent;
-mod footing;
-mod joint_spheres;
+mod footprint;
 mod light;
 mod look;
-mod mix_bounds;
-mod mixed_instance;
 mod model_description;
 mod projection;
-mod supplied_pose;
-mod trails;
 mod wander;
+mod wander_layout;
 
 use glam::{Mat4, Vec2, Vec3};
 use rayon::prelude::*;
 
 use crate::math::Bounds;
 pub use actor::Actor;
-pub(crate) use actor::INSTANCES_PER_TASK;
+pub(crate) use actor::{INSTANCES_PER_TASK, JointSphere, SuppliedPose};
 pub use camera::Camera;
 pub use description::SceneDescription;
 pub use environment::{Environment, EnvironmentError};
-pub use joint_spheres::JointSphere;
 pub use light::{Lighting, PointLight};
 pub use look::{Background, Look, Sun};
 pub use model_description::{ClipChoice, InstanceDescription, LayerDescription, ModelDescription};
 pub(crate) use projection::CameraView;
 pub use projection::Projection;
-#[cfg(feature = "vulkan")]
-pub(crate) use supplied_pose::SuppliedPose;
 
 /// A level floor. It takes light and shadow, and never hides what sinks through it.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::{Affine3A, Quat, Vec3};
 
-use super::footing::{Place, Placement};
+use super::footprint::{Place, Placement};
 use crate::animation::{Layer, LayerMode, Mix};
 use crate::model::Model;
 use crate::motion::find_joint;
@@ -28,7 +28,7 @@ pub enum ClipChoice {
 
 impl ClipChoice {
     /// The index of the named clip, if one is named and `model` has it.
-    pub fn find_in(&self, model: &Model) -> Option<usize> {
+    pub(crate) fn find_in(&self, model: &Model) -> Option<usize> {
         match self {
             Self::Named(name) => model.find_clip(name),
             Self::InTurn | Self::Rest => None,
@@ -42,6 +42,27 @@ impl ClipChoice {
 }
 
 /// What a [`SceneDescription`](super::SceneDescription) says of one model. Start from the default, and set what differs.
+///
+/// ```
+/// use rigview::glam::Vec3;
+/// use rigview::scene::{InstanceDescription, LayerDescription, ModelDescription, Scene, SceneDescription};
+/// use rigview::skinning::{Deformer, Method};
+///
+/// let mut statue = InstanceDescription::default();
+/// statue.position = Some(Vec3::X);
+/// let mut people = ModelDescription::default();
+/// people.count = Some(10);
+/// people.layers.push(LayerDescription::new("Wave"));
+/// people.instances.insert(0, statue);
+/// let mut description = SceneDescription::default();
+/// description.models.push(people);
+///
+/// let mut scene = Scene::default();
+/// scene.actors = description.actors([Deformer::new(rigview::import::load("assets/humanoid.glb")?, Method::Auto)]);
+/// description.lay_out(&mut scene);
+/// assert_eq!(scene.actors[0].instances[0].world_from_model.translation, Vec3::X.into());
+/// # Ok::<(), rigview::import::ImportError>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct ModelDescription {
@@ -124,11 +145,11 @@ impl ModelDescription {
     pub(crate) fn mixes(&self, model: &Model) -> impl Fn(usize) -> Mix + use<> {
         let layers: Vec<_> = self.layers.iter().map(|own| (own.resolve(model), own.share, own.instance)).collect();
         move |instance| {
-            let worn = layers.iter().enumerate().filter(|&(index, &(_, share, only))| {
+            let given = layers.iter().enumerate().filter(|&(index, &(_, share, only))| {
                 let draw = ((instance * (index + 1)) as f64 * LAYER_STEP + 0.5).fract();
                 only.map_or(draw < f64::from(share), |only| only == instance)
             });
-            Mix::of_layers(worn.filter_map(|(_, (layer, ..))| *layer))
+            Mix::of_layers(given.filter_map(|(_, (layer, ..))| *layer))
         }
     }
 

@@ -60,7 +60,6 @@ impl CameraView {
     }
 
     /// The least and the greatest depth of `bounds`, neither of them negative.
-    #[cfg(feature = "vulkan")]
     pub fn depth_range(&self, bounds: Bounds) -> [f32; 2] {
         let depths = bounds.corners().map(|corner| (self.eye - corner).dot(self.axes.z_axis).max(0.0));
         [depths.into_iter().fold(f32::INFINITY, f32::min), depths.into_iter().fold(0.0, f32::max)]

@@ -1,11 +1,10 @@
-//! What the viewer's overlays are made from: trails, rays and the joints' spheres.
+//! What the viewer's overlays are made from: trails and rays.
 
 use rigview::animation::Player;
 use rigview::glam::{Affine3A, Vec3};
 use rigview::math::Transform;
 use rigview::model::Material;
 use rigview::motion::{find_joint, joint_trails};
-use rigview::scene::Actor;
 use rigview::skinning::{Deformer, Method, Poser};
 
 use crate::{assert_near, rigs, triangle, triangle_on_a_joint};
@@ -46,18 +45,4 @@ fn a_ray_finds_the_nearest_mesh_and_corner_in_the_pose() {
     assert_eq!([cast(0.0, origin.with_x(0.4)), cast(0.0, origin.with_z(-10.0))], [None; 2]);
     let weights = model.vertex_weights(1, 1).into_iter().map(|(joint, weight)| (model.skeleton().name(joint), weight));
     assert_eq!(weights.collect::<Vec<_>>(), [("moving", 0.75), ("joint", 0.25)]);
-}
-
-#[test]
-fn the_spheres_of_knuckles_do_not_overlap() {
-    let (mut builder, body) = triangle_on_a_joint();
-    let wrist = builder.joint("wrist", Some(body), Transform::from_translation(Vec3::X));
-    builder.joint("in the wrist", Some(wrist), Transform::IDENTITY);
-    for finger in 0..4u8 {
-        let offset = Vec3::new(0.09, 0.0, 0.01 * f32::from(finger));
-        builder.joint(&format!("knuckle {finger}"), Some(wrist), Transform::from_translation(offset));
-    }
-    let actor = Actor::new(Deformer::new(builder.build().unwrap(), Method::Linear));
-    let radii: Vec<f32> = actor.joint_spheres().iter().map(|sphere| sphere.radius).collect();
-    assert!(radii[3..].iter().all(|radius| (0.002..0.004).contains(radius)) && radii[1] > 0.015, "{radii:?}");
 }

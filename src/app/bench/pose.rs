@@ -9,8 +9,8 @@ use super::args::BenchArgs;
 use super::timing::{median_seconds, rounded, time_rounds};
 use crate::animation::{Layer, LayerMode, Mix, Player};
 use crate::app::error::Result;
+use crate::math::golden_ratio_sequence;
 use crate::model::Model;
-use crate::scene::description::golden_ratio_sequence;
 use crate::skinning::{BakedRig, Instance};
 
 const DEFAULT_INSTANCES: usize = 10_000;

@@ -7,9 +7,8 @@ use super::args::BenchArgs;
 use super::timing::{median_seconds, rounded, time_rounds};
 use crate::animation::{Interpolation, Track};
 use crate::app::error::Result;
-use crate::math::Transform;
+use crate::math::{Transform, golden_ratio_sequence};
 use crate::model::{JointHandle, Material, Model, ModelBuilder, Vertices};
-use crate::scene::description::golden_ratio_sequence;
 use crate::skinning::{BakedRig, Deformer, Instance};
 
 const VERTICES: u32 = 20_000;

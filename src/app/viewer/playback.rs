@@ -5,7 +5,7 @@ use super::notices::Notices;
 use super::selection::{Selected, Selection};
 use crate::animation::{Player, Wrap};
 use crate::app::stage::Stage;
-use crate::scene::description::golden_ratio_sequence;
+use crate::math::golden_ratio_sequence;
 use crate::scene::{Actor, Scene};
 use crate::skinning::Instance;
 

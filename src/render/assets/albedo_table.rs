@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 
 use glam::{Vec2, Vec3};
 
+use crate::math::golden_ratio_sequence;
 use crate::render::shader_interface::ALBEDO_TABLE_SIDE;
-use crate::scene::description::golden_ratio_sequence;
 
 const SAMPLES: usize = 256;
 

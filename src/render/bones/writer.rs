@@ -59,7 +59,7 @@ impl BoneWriter {
         let groups =
             plan.supplied.par_chunks(MIXED_AT_ONCE).zip(texels.par_chunks_mut(MIXED_AT_ONCE * layout.stride()));
         groups.for_each_init(Self::default, |Self { rows, morph_weights }, (supplied, texels)| {
-            let mixed = supplied.iter().filter(|own| actor.given_pose(own.in_actor).is_none());
+            let mixed = supplied.iter().filter(|own| actor.supplied_pose(own.in_actor).is_none());
             let (instances, mixes): (Vec<_>, Vec<_>) =
                 mixed.map(|own| (plan.instances[own.in_plan], actor.mix(own.in_actor))).unzip();
             rows.resize(instances.len() * bone_count, [Vec4::ZERO; 3]);

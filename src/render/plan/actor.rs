@@ -84,7 +84,7 @@ impl ActorPlan {
         if actor.instances.len() > FEW_INSTANCES {
             // Each clip is measured here, once, rather than by all cores at a time below.
             for (index, instance) in actor.instances.iter().enumerate() {
-                if actor.given_pose(index).is_none() {
+                if actor.supplied_pose(index).is_none() {
                     bounds.of_clip(instance.player.clip);
                 }
             }
@@ -151,13 +151,13 @@ impl ActorPlan {
         actor: &'a Actor,
         instance: SuppliedInstance,
     ) -> Option<(&'a SuppliedPose, Affine3A)> {
-        Some((actor.given_pose(instance.in_actor)?, self.instances[instance.in_plan].world_from_model))
+        Some((actor.supplied_pose(instance.in_actor)?, self.instances[instance.in_plan].world_from_model))
     }
 
     /// The mix of each instance in this range of `instances`; empty if none has one.
     pub fn mixes_in<'a>(&self, actor: &'a Actor, instances: &Range<usize>) -> Vec<Option<&'a Mix>> {
         let mut mixes = Vec::new();
-        for own in self.supplied_in(instances).iter().filter(|own| actor.given_pose(own.in_actor).is_none()) {
+        for own in self.supplied_in(instances).iter().filter(|own| actor.supplied_pose(own.in_actor).is_none()) {
             mixes.resize(instances.len(), None);
             mixes[own.in_plan - instances.start] = actor.mix(own.in_actor);
         }
@@ -180,10 +180,10 @@ impl ActorPlan {
     fn push(&mut self, actor: &Actor, index: usize) {
         let mut instance = actor.instances[index];
         self.mirrored |= instance.world_from_model.matrix3.determinant() < 0.0;
-        if actor.given_pose(index).is_some() || actor.mix(index).is_some() {
+        if actor.supplied_pose(index).is_some() || actor.mix(index).is_some() {
             self.supplied.push(SuppliedInstance { in_plan: self.instances.len(), in_actor: index });
         }
-        if let Some(pose) = actor.given_pose(index) {
+        if let Some(pose) = actor.supplied_pose(index) {
             self.mirrored |= pose.poser().palette().bones.iter().any(|bone| bone.matrix3.determinant() < 0.0);
             instance.player = Player::REST;
         }

@@ -131,7 +131,7 @@ pub fn shown_diagonal(model: &LodBuilder, pose_diagonal: f32) -> f32 {
 }
 
 fn instance_bounds(actor: &Actor, rig: &RigBounds, index: usize) -> InstanceBounds {
-    if let Some(supplied) = actor.given_pose(index) {
+    if let Some(supplied) = actor.supplied_pose(index) {
         return InstanceBounds {
             bounds: rig.of_pose(supplied.bounds),
             is_conservative: actor.deformer().cage().is_none(),

@@ -8,6 +8,7 @@ use std::path::PathBuf;
 pub enum EnvironmentError {
     /// The file is missing, damaged, too large or of another format.
     #[error("cannot read the environment {}: {cause}", .path.display())]
+    #[non_exhaustive]
     Unreadable {
         /// The file.
         path: PathBuf,
@@ -16,6 +17,7 @@ pub enum EnvironmentError {
     },
     /// The pixels do not fill the picture, or it is empty.
     #[error("an environment of {width}x{height} cannot be made of {pixels} pixels")]
+    #[non_exhaustive]
     WrongSize {
         /// As given.
         width: u32,

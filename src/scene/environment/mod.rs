@@ -62,7 +62,7 @@ impl Environment {
     }
 
     /// Whether a file's name ends as those that [`open`](Self::open) reads do.
-    pub fn has_extension(path: impl AsRef<Path>) -> bool {
+    pub(crate) fn has_extension(path: impl AsRef<Path>) -> bool {
         file::has_extension(path.as_ref())
     }
 

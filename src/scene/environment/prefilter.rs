@@ -19,7 +19,6 @@ const RADIUS: f32 = 6.0;
 /// A lobe's weight at an angle from its axis.
 type Kernel<'a> = &'a dyn Fn(f32) -> f32;
 
-#[cfg_attr(not(feature = "vulkan"), allow(dead_code))]
 pub struct Prefiltered {
     /// The environment itself, and then halved again and again, down to one row.
     pub levels: Vec<Panorama>,

@@ -15,8 +15,8 @@ use super::walker::{Kind, Walker};
 use crate::animation::Player;
 use crate::math::Bounds;
 use crate::model::Model;
-use crate::scene::footing::{Footing, Placement};
-use crate::scene::{Actor, INSTANCES_PER_TASK};
+use crate::scene::actor::{Actor, INSTANCES_PER_TASK};
+use crate::scene::footprint::{Footprint, Placement};
 use crate::skinning::Instance;
 
 /// About the most paths that are planned. A larger crowd repeats them on further tiles.
@@ -43,15 +43,15 @@ pub(crate) struct Crowd {
 
 impl Crowd {
     /// The instances with fixed places must be there already. `floor` is the level that the others stand on.
-    pub(super) fn new(
+    pub(in crate::scene) fn new(
         actors: &[Actor],
-        (placements, footings): (&[Placement], &[Footing]),
+        (placements, footprints): (&[Placement], &[Footprint]),
         floor: f32,
         spacing: Option<f32>,
         seed: u64,
     ) -> Self {
         let leader = leading_player(actors);
-        let Kinds { kinds, of_instances } = Kinds::new(actors, footings, leader.speed, floor);
+        let Kinds { kinds, of_instances } = Kinds::new(actors, footprints, leader.speed, floor);
         let (mut members, mut fixed) = (vec![Vec::new(); kinds.len()], Vec::new());
         for (actor, own) in of_instances.iter().enumerate() {
             for (instance, &kind) in own.iter().enumerate() {
@@ -139,7 +139,7 @@ impl Crowd {
         }
     }
 
-    pub(super) fn place(&self, actors: &mut [Actor]) {
+    pub(in crate::scene) fn place(&self, actors: &mut [Actor]) {
         for (actor, (_, walkers)) in actors.iter_mut().zip(&self.actors) {
             actor.instances.par_iter_mut().zip(walkers).with_min_len(INSTANCES_PER_TASK).for_each(
                 |(instance, walker)| {
@@ -153,7 +153,7 @@ impl Crowd {
     }
 
     /// Whether the actors still have the models, the instances and the clips that were planned for, and keep one time.
-    pub(super) fn is_as_planned(&self, actors: &[Actor]) -> bool {
+    pub(in crate::scene) fn is_as_planned(&self, actors: &[Actor]) -> bool {
         let time = leading_player(actors).time;
         let keeps_to = |(instance, walker): (&Instance, &Option<Walker>)| {
             walker.is_none_or(|walker| walker.is_as_planned(&self.kinds[walker.kind as usize], &instance.player, time))

@@ -9,10 +9,9 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use super::planted_feet::{Moment, walking_velocity};
 use super::skin_probe::SkinProbe;
 use crate::animation::{Clip, Mix, Player, Wrap};
-use crate::math::Bounds;
+use crate::math::{Bounds, golden_ratio_sequence};
 use crate::motion::MotionExtractor;
-use crate::scene::Actor;
-use crate::scene::description::golden_ratio_sequence;
+use crate::scene::actor::Actor;
 
 /// A clip is looked at this often in a second, within these limits.
 const RATE: f32 = 60.0;

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use super::gait::GaitFinder;
 use super::walker::Kind;
 use crate::animation::{Layer, LayerMode, Mix, Wrap};
-use crate::scene::Actor;
-use crate::scene::footing::Footing;
+use crate::scene::actor::Actor;
+use crate::scene::footprint::Footprint;
 
 /// Layers whose weights round alike in so many steps are measured as one.
 const WEIGHT_STEPS: f32 = 16.0;
@@ -22,12 +22,12 @@ pub(super) struct Kinds {
 
 impl Kinds {
     /// `speed` is that of the player whose time is the crowd's, and `floor` the level that all stand on.
-    pub fn new(actors: &[Actor], footings: &[Footing], speed: f32, floor: f32) -> Self {
+    pub fn new(actors: &[Actor], footprints: &[Footprint], speed: f32, floor: f32) -> Self {
         let mut all = Self::default();
-        for (actor, footing) in actors.iter().zip(footings) {
+        for (actor, footprint) in actors.iter().zip(footprints) {
             let (mut finder, no_mix) = (GaitFinder::new(actor), Mix::default());
             let (mut gaits, mut known) = (HashMap::new(), HashMap::new());
-            let (scale, lift) = (footing.scale, floor - footing.base().y);
+            let (scale, lift) = (footprint.scale, floor - footprint.base().y);
             let mut own = Vec::with_capacity(actor.instances.len());
             for (index, instance) in actor.instances.iter().enumerate() {
                 let (player, mix) = (instance.player, actor.mix(index).unwrap_or(&no_mix));

@@ -2,9 +2,9 @@
 
 use glam::{Affine3A, Vec3};
 
-use crate::animation::{Mix, MixSampler, NodeId, Player};
+use crate::animation::{Mix, NodeId, Player};
 use crate::model::{Influence, Model};
-use crate::scene::extent::extreme_points;
+use crate::scene::actor::extreme_points;
 use crate::skinning::{Poser, blend_linear};
 
 pub(super) struct SkinProbe<'a> {
@@ -13,7 +13,6 @@ pub(super) struct SkinProbe<'a> {
     vertices: Vec<(Vec3, &'a [Influence])>,
     /// Those of the limbs. A root that stands still on the floor is no foot.
     joints: Vec<NodeId>,
-    sampler: MixSampler,
     poser: Poser,
 }
 
@@ -36,21 +35,19 @@ impl<'a> SkinProbe<'a> {
         }
         let skeleton = model.skeleton();
         let mut subtree_sizes = vec![1; skeleton.len()];
-        for node in skeleton.nodes().collect::<Vec<_>>().into_iter().rev() {
+        for node in skeleton.nodes().rev() {
             if let Some(parent) = skeleton.parent(node) {
                 subtree_sizes[parent.index()] += subtree_sizes[node.index()];
             }
         }
         let in_limb = |joint: &NodeId| 2 * subtree_sizes[joint.index()] <= skeleton.len();
         let joints = model.joints().iter().copied().filter(in_limb).collect();
-        Self { model, vertices, joints, sampler: MixSampler::default(), poser: Poser::default() }
+        Self { model, vertices, joints, poser: Poser::default() }
     }
 
     /// The same points each time, in the model's space. For a model without meshes, they are its joints.
     pub fn points(&mut self, player: &Player, mix: &Mix) -> Vec<Vec3> {
-        let model = self.model;
-        let pose = self.sampler.sample(mix, player, model.skeleton(), model.clips(), model.rest_pose());
-        let bones = &self.poser.apply(model, pose, Affine3A::IDENTITY).bones;
+        let bones = &self.poser.play_mixed(self.model, player, mix, Affine3A::IDENTITY).bones;
         if self.vertices.is_empty() {
             return self.joints.iter().map(|joint| self.poser.world()[joint.index()].translation.into()).collect();
         }

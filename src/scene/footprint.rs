@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{Affine3A, Vec3};
 
-use super::Actor;
+use super::actor::Actor;
 use crate::math::Bounds;
 
 /// A model this many times smaller than the largest would be a speck beside it.
@@ -38,7 +38,7 @@ impl Placement {
     }
 }
 
-pub(super) struct Footing {
+pub(super) struct Footprint {
     /// Of the clips in use, from the model's floor up, before scaling.
     pub extent: Bounds,
     /// The most that it fills at one moment, before scaling.
@@ -46,16 +46,16 @@ pub(super) struct Footing {
     pub scale: f32,
 }
 
-impl Footing {
+impl Footprint {
     /// Under the middle of the model, at the size shown.
     pub fn base(&self) -> Vec3 {
         if self.extent.is_empty() { Vec3::ZERO } else { self.extent.centre().with_y(self.extent.min.y) * self.scale }
     }
 }
 
-pub(super) struct Footings {
+pub(super) struct Footprints {
     /// For each actor.
-    pub each: Vec<Footing>,
+    pub each: Vec<Footprint>,
     /// A point of the floor that all stand on.
     pub anchor: Vec3,
     /// The longest side of the first model.
@@ -64,14 +64,14 @@ pub(super) struct Footings {
     pub resized: bool,
 }
 
-impl Footings {
+impl Footprints {
     pub fn new(actors: &[Actor], placements: &[Placement]) -> Self {
-        let footing = |(actor, placement): (&Actor, &Placement)| {
+        let footprint = |(actor, placement): (&Actor, &Placement)| {
             let (extent, pose_size) = extent_in_use(actor);
-            Footing { extent, pose_size, scale: placement.scale }
+            Footprint { extent, pose_size, scale: placement.scale }
         };
-        let mut each: Vec<Footing> = actors.iter().zip(placements).map(footing).collect();
-        let size = |footing: &Footing| footing.pose_size.max_element() * footing.scale;
+        let mut each: Vec<Footprint> = actors.iter().zip(placements).map(footprint).collect();
+        let size = |footprint: &Footprint| footprint.pose_size.max_element() * footprint.scale;
         let sizes = || each.iter().map(size).filter(|&size| size > 0.0);
         let first_size = sizes().next().unwrap_or(1.0);
         // Places are given for the models at their own sizes, and for a floor at zero.
@@ -80,11 +80,11 @@ impl Footings {
         let resized = !has_places
             && !has_scales
             && sizes().fold(0.0, f32::max) > MAX_SIZE_RATIO * sizes().fold(f32::INFINITY, f32::min);
-        for footing in each.iter_mut().filter(|footing| resized && footing.pose_size != Vec3::ZERO) {
-            footing.scale *= first_size / size(footing);
+        for footprint in each.iter_mut().filter(|footprint| resized && footprint.pose_size != Vec3::ZERO) {
+            footprint.scale *= first_size / size(footprint);
         }
         // The first model stays where its file put it, and the others come to its floor.
-        let anchor = each.first().filter(|_| !has_places).map_or(Vec3::ZERO, Footing::base);
+        let anchor = each.first().filter(|_| !has_places).map_or(Vec3::ZERO, Footprint::base);
         Self { each, anchor, first_size, resized }
     }
 }

@@ -5,13 +5,12 @@
 
 use glam::{Affine3A, Vec3};
 
-use super::supplied_pose::SlotBounds;
+use super::slot_bounds::SlotBounds;
 use crate::animation::{Interpolation, Keyable, LayerMode, Mix, Player, Track};
 use crate::math::{Bounds, Transform};
 use crate::model::Model;
 
 #[derive(Clone, Copy)]
-#[cfg_attr(not(feature = "vulkan"), expect(dead_code, reason = "only the renderer culls"))]
 pub(crate) struct MixBounds {
     /// In model space. It holds the joints, and the skin under linear blending, at every time and weight.
     pub bounds: Bounds,
@@ -185,7 +184,7 @@ fn control_points<T: Keyable>(track: &Track<T>) -> impl Iterator<Item = T> {
     track.values().iter().copied().chain(curves.flat_map(|curve| curve.control_points()))
 }
 
-#[cfg(all(test, feature = "vulkan"))]
+#[cfg(test)]
 mod tests {
     use glam::Quat;
 

@@ -16,8 +16,7 @@ const MAX_NEIGHBOURS: usize = 512;
 
 /// How the overlay shows one of a model's [`joints`](Model::joints).
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct JointSphere {
+pub(crate) struct JointSphere {
     /// The index among the joints of the nearest one above it, or its own. A bone is drawn from there.
     pub parent: usize,
     /// In metres, before the instance's scale.
@@ -70,4 +69,31 @@ fn gaps(positions: &[Vec3], min_gap: f32) -> Vec<f32> {
         }
     }
     gaps
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::Transform;
+    use crate::model::{Material, ModelBuilder, Vertices};
+    use crate::scene::Actor;
+    use crate::skinning::{Deformer, Method};
+
+    #[test]
+    fn the_spheres_of_knuckles_do_not_overlap() {
+        let mut builder = ModelBuilder::new();
+        let body = builder.joint("body", None, Transform::IDENTITY);
+        let influences = [[body.influence(1.0)]; 3].into_iter().collect();
+        let vertices = Vertices { positions: Vec3::AXES.to_vec(), influences, ..Vertices::default() };
+        builder.mesh("triangle", vertices, vec![[0, 1, 2]], Material::default());
+        let wrist = builder.joint("wrist", Some(body), Transform::from_translation(Vec3::X));
+        builder.joint("in the wrist", Some(wrist), Transform::IDENTITY);
+        for finger in 0..4u8 {
+            let offset = Vec3::new(0.09, 0.0, 0.01 * f32::from(finger));
+            builder.joint(&format!("knuckle {finger}"), Some(wrist), Transform::from_translation(offset));
+        }
+        let actor = Actor::new(Deformer::new(builder.build().unwrap(), Method::Linear));
+        let radii: Vec<f32> = actor.joint_spheres().iter().map(|sphere| sphere.radius).collect();
+        assert!(radii[3..].iter().all(|radius| (0.002..0.004).contains(radius)) && radii[1] > 0.015, "{radii:?}");
+    }
 }

@@ -25,17 +25,17 @@ pub(crate) struct Extent {
 
 impl Extent {
     pub fn new(deformer: &Deformer, clip: Option<usize>) -> Self {
-        let (rig, count) = (deformer.posed_model(), deformer.model().vertex_count());
-        let duration = clip.map_or(0.0, |clip| f64::from(rig.clips()[clip].duration));
+        let (posed, count) = (deformer.posed_model(), deformer.model().vertex_count());
+        let duration = clip.map_or(0.0, |clip| f64::from(posed.clips()[clip].duration));
         let steps = if duration > 0.0 { (BUDGET / count.max(1)).clamp(4, 48) } else { 0 };
         let (mut vertices, mut poser) = (vec![DeformedVertex::default(); count], Poser::default());
         let (mut poses, mut hull) = (Vec::new(), Vec::new());
         for step in 0..=steps {
             let player =
                 clip.map_or(Player::REST, |clip| Player::once_at(clip, duration * step as f64 / steps.max(1) as f64));
-            deformer.deform(poser.play(rig, &player, Affine3A::IDENTITY), &mut vertices);
+            deformer.deform(poser.play(posed, &player, Affine3A::IDENTITY), &mut vertices);
             let mut points: Vec<Vec3> = match count {
-                0 => rig.joints().iter().map(|joint| poser.world()[joint.index()].translation.into()).collect(),
+                0 => posed.joints().iter().map(|joint| poser.world()[joint.index()].translation.into()).collect(),
                 _ => vertices.iter().map(|vertex| vertex.position).collect(),
             };
             // Points so far out that their squares overflow would leave the camera nothing to work with.
@@ -55,7 +55,7 @@ impl Extent {
 }
 
 /// The support points: for each direction, the one that lies furthest along it.
-pub(super) fn extreme_points(points: &[Vec3]) -> Vec<Vec3> {
+pub(in crate::scene) fn extreme_points(points: &[Vec3]) -> Vec<Vec3> {
     let Some(&first) = points.first() else { return Vec::new() };
     let furthest_along = |direction: Vec3| {
         let (mut furthest, mut distance) = (first, first.dot(direction));

@@ -1,37 +1,12 @@
-//! A pose that the caller gave an instance, with the palette and the bounds that follow from it.
+//! Bounds of a model's skin, bone by bone, from which those of any pose follow without deforming it.
 
 use std::collections::BTreeMap;
 
-use glam::{Affine3A, Vec3};
+use glam::Vec3;
 
-use crate::animation::Pose;
 use crate::math::Bounds;
 use crate::model::Model;
-use crate::skinning::Poser;
-
-/// Everything in it is in model space, so the instance can move without being posed again.
-#[derive(Clone, Default)]
-pub(crate) struct SuppliedPose {
-    poser: Poser,
-    /// Holds the joints, and the skin under linear blending.
-    pub bounds: Bounds,
-}
-
-impl SuppliedPose {
-    pub(super) fn set(&mut self, model: &Model, slot_bounds: &SlotBounds, pose: &Pose) {
-        let palette = self.poser.apply(model, pose, Affine3A::IDENTITY);
-        let slots = slot_bounds.0.iter().zip(&palette.bones);
-        let skin: Bounds = slots.map(|(slot, bone)| slot.morphed(&palette.morph_weights).transformed(bone)).collect();
-        let world = self.poser.world();
-        let joints: Bounds = model.joints().iter().map(|joint| Vec3::from(world[joint.index()].translation)).collect();
-        self.bounds = skin.union(joints);
-    }
-
-    /// The poser that holds this pose's palette and node transforms.
-    pub fn poser(&self) -> &Poser {
-        &self.poser
-    }
-}
+use crate::skinning::Palette;
 
 /// For each slot of a model, the bounds in mesh space of the vertices that it moves.
 pub(super) struct SlotBounds(Vec<MorphedBounds>);
@@ -59,6 +34,12 @@ impl SlotBounds {
             }
         }
         Self(slots)
+    }
+
+    /// They hold the whole skin under linear blending.
+    pub fn posed(&self, palette: &Palette) -> Bounds {
+        let slots = self.0.iter().zip(&palette.bones);
+        slots.map(|(slot, bone)| slot.morphed(&palette.morph_weights).transformed(bone)).collect()
     }
 
     /// Those of one slot, while no morph's weight is further from zero than its entry in `max_weights`.

@@ -36,7 +36,6 @@ impl ClipExtents {
     }
 
     /// The clips for which a placeholder still stands.
-    #[cfg(feature = "window")]
     pub fn requests(&self) -> impl Iterator<Item = Option<usize>> {
         let requested = (0usize..).zip(&self.requested).filter(|(_, requested)| requested.load(Relaxed));
         requested.map(|(number, _)| number.checked_sub(1)).filter(|&clip| self.measured.get(clip).is_none())
