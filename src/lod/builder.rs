@@ -22,7 +22,7 @@ use super::visible_faces::visible_faces;
 use crate::math::Bounds;
 use crate::model::{AlphaMode, Mesh, Model};
 
-/// A level is judged by other views than it is fitted to, so that it must match from any side.
+/// A level is compared with other views than it is fitted to, so that it must match from any side.
 const REFERENCE_VIEWS: usize = 24;
 const FITTING_VIEWS: usize = 40;
 /// A proxy mesh of no more triangles than this is tried with other settings too, as is one that is needlessly exact.
@@ -78,8 +78,10 @@ impl LodBuilder {
 
     /// Does the work that `level` shares with others. Call it before building several levels at once, or each may
     /// do that work.
-    pub fn prepare(&self, level: usize) {
-        self.analysis(level).map(|analysis| self.proxy_analysis(analysis, level));
+    pub(crate) fn prepare(&self, level: usize) {
+        if let Some(analysis) = self.analysis(level) {
+            self.proxy_analysis(analysis, level);
+        }
     }
 
     /// The mesh at this level, or the full model where nothing simpler matches. A level past the coarsest gives that.
@@ -91,7 +93,7 @@ impl LodBuilder {
     }
 
     /// A rough mesh for each of these levels, which must rise and exist. It takes a small part of the time.
-    pub fn drafts(&self, levels: &[usize]) -> Vec<LodMesh> {
+    pub(crate) fn drafts(&self, levels: &[usize]) -> Vec<LodMesh> {
         let assemble = |meshes: Vec<Vec<u32>>| {
             let mut lod = LodMesh::default();
             for material in 0..self.model().materials().len() {

@@ -6,12 +6,13 @@
 use glam::{Mat3A, Vec2, Vec3, Vec3A};
 use rayon::prelude::*;
 
+use super::compact::compact;
 use super::parts::Parts;
 use super::rasteriser::SIDE;
 use super::reference_view::ReferenceView;
 use super::silhouette::{DistanceField, Silhouette};
 use super::simplifier::Simplifier;
-use super::vertex_pool::{VertexPool, compact};
+use super::vertex_pool::VertexPool;
 
 /// The mean distance between the silhouettes that is allowed, as a share of the error. The furthest is several times that.
 const MEAN_ERROR: f32 = 0.21;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::{UVec3, Vec2, Vec3};
 
-use super::vertex_pool::compact;
+use super::compact::compact;
 use crate::model::AlphaMode;
 
 /// All of a model's meshes at one level of detail, with a submesh for each material.

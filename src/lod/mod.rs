@@ -16,7 +16,11 @@
 //! # Ok::<(), rigview::import::ImportError>(())
 //! ```
 
+// The renderer is the only user of some items. A build with it finds what is really unused.
+#![cfg_attr(not(feature = "vulkan"), allow(dead_code, unused_imports))]
+
 mod builder;
+mod compact;
 mod draft;
 mod fit;
 mod levels;
@@ -37,9 +41,7 @@ mod visible_faces;
 mod voxel_baker;
 
 pub use builder::LodBuilder;
-#[cfg(feature = "vulkan")]
 pub(crate) use levels::LEVEL_ERRORS;
 pub use levels::{coarsest_level, levels_pay};
 pub use mesh::{LodMesh, LodVertex, Submesh, Voxel, VoxelGrid};
-#[cfg(feature = "vulkan")]
 pub(crate) use opacity::{OPAQUE_ALPHA, SHADOW_ALPHA, is_see_through};

@@ -1,10 +1,11 @@
 //! Triangles of a model, in parts that are drawn alike, over just the vertices that they use.
 
-use glam::{Vec2, Vec3};
+use glam::Vec2;
 
+use super::compact::compact;
 use super::rasteriser::{DepthBuffer, Fragment, for_each_fragment};
 use super::silhouette::Silhouette;
-use super::vertex_pool::{VertexPool, compact};
+use super::vertex_pool::VertexPool;
 use super::viewpoint::Projection;
 
 /// How a part is drawn. Sorts as the submeshes of a level do.
@@ -92,8 +93,4 @@ impl Parts {
             silhouette.clone()
         })
     }
-}
-
-pub(super) fn interpolate([a, b, c]: [Vec3; 3], barycentrics: Vec3) -> Vec3 {
-    a * barycentrics.x + b * barycentrics.y + c * barycentrics.z
 }

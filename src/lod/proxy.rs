@@ -9,8 +9,8 @@ use rayon::prelude::*;
 
 use super::mesh::{LodMesh, LodVertex, Submesh, VoxelGrid};
 use super::opacity::OPAQUE_ALPHA;
-use super::parts::{PartKind, Parts, interpolate};
-use super::rasteriser::Fragment;
+use super::parts::{PartKind, Parts};
+use super::rasteriser::{Fragment, interpolate};
 use super::reference_view::{ReferenceFragment, ReferenceView};
 use super::surface_sample::SurfaceSample;
 use super::vertex_pool::VertexPool;

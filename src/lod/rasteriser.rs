@@ -1,6 +1,6 @@
 //! A small software rasteriser with a depth test.
 
-use std::ops::Range;
+use std::ops::{Add, Mul, Range};
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
@@ -54,6 +54,11 @@ impl DepthBuffer {
         let drawn = all.filter(|(_, (depth, _))| **depth > f32::NEG_INFINITY);
         drawn.map(|(pixel, (&depth, &triangle))| Fragment { pixel, triangle: triangle as usize, depth })
     }
+}
+
+/// The value at a point of a triangle, from those at its corners.
+pub(super) fn interpolate<T: Add<Output = T> + Mul<f32, Output = T>>([a, b, c]: [T; 3], barycentrics: Vec3) -> T {
+    a * barycentrics.x + b * barycentrics.y + c * barycentrics.z
 }
 
 pub(super) fn is_clockwise([a, b, c]: [Vec3; 3]) -> bool {

@@ -4,8 +4,8 @@ use glam::{Vec2, Vec3};
 use rayon::prelude::*;
 
 use super::opacity::OPAQUE_ALPHA;
-use super::parts::{Parts, interpolate};
-use super::rasteriser::Fragment;
+use super::parts::Parts;
+use super::rasteriser::{Fragment, interpolate};
 use super::silhouette::Silhouette;
 use super::surface_sample::{PackedSample, SurfaceSample};
 use super::vertex_pool::VertexPool;

@@ -36,10 +36,10 @@ impl<T> Search<T> {
         self.best.map(|(_, best)| best)
     }
 
-    /// `simplify` takes an error factor. `judge` gives a mismatch, of which 1 is the most that matches, and a result.
-    pub fn run(&mut self, simplify: impl Fn(f32) -> Parts, judge: impl Fn(Parts) -> (f32, T)) {
+    /// `simplify` takes an error factor. `compare` gives a mismatch, of which 1 is the most that matches, and a result.
+    pub fn run(&mut self, simplify: impl Fn(f32) -> Parts, compare: impl Fn(Parts) -> (f32, T)) {
         let (mut low, mut high, mut factor) = (MIN_FACTOR, MAX_FACTOR, FIRST_FACTOR);
-        let mut most_that_failed = 0;
+        let mut largest_failure = 0;
         for attempt in 0..=MAX_ATTEMPTS {
             if attempt == MAX_ATTEMPTS {
                 if self.best.is_some() {
@@ -51,13 +51,13 @@ impl<T> Search<T> {
             let parts = simplify(factor);
             let triangles = parts.triangles.len();
             let mut mismatch = None;
-            if (most_that_failed + 1..self.triangles()).contains(&triangles) {
-                let (own, result) = judge(parts);
+            if (largest_failure + 1..self.triangles()).contains(&triangles) {
+                let (own, result) = compare(parts);
                 mismatch = Some(own);
                 if own <= 1.0 {
                     (self.best, self.mismatch) = (Some((triangles, result)), own);
                 } else {
-                    most_that_failed = triangles;
+                    largest_failure = triangles;
                 }
             }
             if mismatch.is_some_and(|mismatch| (NEAR_ENOUGH..=1.0).contains(&mismatch)) {

@@ -6,7 +6,8 @@ use glam::{Affine3A, IVec3, Mat3A, Quat, Vec2, Vec3, Vec4};
 use meshopt::{SimplifyOptions, SimplifyVertex, VertexDataAdapter};
 use rayon::prelude::*;
 
-use super::vertex_pool::{VertexPool, compact};
+use super::compact::compact;
+use super::vertex_pool::VertexPool;
 use crate::animation::Pose;
 use crate::math::Bounds;
 use crate::model::Model;

@@ -1,11 +1,12 @@
 //! A material's values at a point of a surface, sampled on the CPU.
 
-use std::ops::{Add, Mul};
 use std::sync::LazyLock;
 
 use glam::{Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use super::opacity::SHADOW_ALPHA;
+use super::rasteriser::interpolate;
+use crate::math::linear_from_srgb;
 use crate::model::{AlphaMode, Mesh, Model, Texture, TextureWrap};
 
 /// One sample, or a sum of them. Its colour, metalness and roughness are multiplied by its alpha.
@@ -40,9 +41,11 @@ impl SurfaceSample {
     ) -> Self {
         let (material, vertices) = (&model.materials()[mesh.material], &mesh.vertices);
         let sample = |map: Texture| {
-            texel(model, &map, interpolate(&vertices.uvs[map.uv_set], corners, weights).unwrap_or_default())
+            let uv = at_corners(&vertices.uvs[map.uv_set], corners).map_or(Vec2::ZERO, |uvs| interpolate(uvs, weights));
+            texel(model, &map, uv)
         };
-        let vertex_color = interpolate(&vertices.colors, corners, weights).unwrap_or(Vec4::ONE);
+        let vertex_color =
+            at_corners(&vertices.colors, corners).map_or(Vec4::ONE, |colors| interpolate(colors, weights));
         let color =
             material.base_color * vertex_color * material.base_color_map.map(sample).map_or(Vec4::ONE, decode_color);
         let [_, roughness, metallic, _] = material.metallic_roughness_map.map_or([255; 4], sample);
@@ -97,20 +100,15 @@ impl PackedSample {
     }
 }
 
-/// None if the mesh lacks this attribute.
-fn interpolate<T>(attribute: &[T], [a, b, c]: [usize; 3], weights: Vec3) -> Option<T>
-where
-    T: Copy + Add<Output = T> + Mul<f32, Output = T>,
-{
-    (!attribute.is_empty()).then(|| attribute[a] * weights.x + attribute[b] * weights.y + attribute[c] * weights.z)
+/// An attribute's values at the corners of a triangle. None if the mesh lacks it.
+fn at_corners<T: Copy>(attribute: &[T], corners: [usize; 3]) -> Option<[T; 3]> {
+    (!attribute.is_empty()).then(|| corners.map(|corner| attribute[corner]))
 }
 
 /// Alpha is linear already.
 fn decode_color([red, green, blue, alpha]: [u8; 4]) -> Vec4 {
-    static LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| {
-        let linear = |srgb: f32| if srgb < 0.04045 { srgb / 12.92 } else { ((srgb + 0.055) / 1.055).powf(2.4) };
-        std::array::from_fn(|byte| linear(byte as f32 / 255.0))
-    });
+    static LINEAR: LazyLock<[f32; 256]> =
+        LazyLock::new(|| std::array::from_fn(|byte| linear_from_srgb(byte as f32 / 255.0)));
     Vec3::from([red, green, blue].map(|byte| LINEAR[usize::from(byte)])).extend(f32::from(alpha) / 255.0)
 }
 

@@ -3,13 +3,12 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::{Affine3A, Vec3};
+use glam::Vec3;
 
 use super::mesh::LodVertex;
-use crate::animation::Player;
 use crate::math::Bounds;
 use crate::model::{Influence, Mesh, Model};
-use crate::skinning::{DeformedVertex, Deformer, Method, Poser, morph};
+use crate::skinning::{DeformedVertex, Deformer, Method, morph};
 
 pub(super) struct VertexPool {
     pub model: Arc<Model>,
@@ -84,31 +83,5 @@ impl VertexPool {
 
 /// All the model's vertices, in the pool's order.
 pub(super) fn at_rest(model: &Arc<Model>) -> Vec<DeformedVertex> {
-    let mut poser = Poser::default();
-    Deformer::new(model.clone(), Method::Linear).deformed(poser.play(model, &Player::REST, Affine3A::IDENTITY))
-}
-
-/// Renumbers `indices` from 0 in order of first use, and says which vertex each number stands for.
-/// Vertices of `also` that no triangle uses come last.
-pub(super) fn compact(indices: &mut [u32], also: impl Iterator<Item = usize> + Clone) -> Vec<usize> {
-    let all = || indices.iter().map(|&index| index as usize).chain(also.clone());
-    let (Some(first), Some(last)) = (all().min(), all().max()) else { return Vec::new() };
-    // One more than each vertex's number, so that 0 stands for none.
-    let mut numbers = vec![0; last - first + 1];
-    let mut used = Vec::new();
-    let mut number = |vertex: usize| {
-        let number = &mut numbers[vertex - first];
-        if *number == 0 {
-            used.push(vertex);
-            *number = used.len() as u32;
-        }
-        *number - 1
-    };
-    for index in indices {
-        *index = number(*index as usize);
-    }
-    for vertex in also {
-        number(vertex);
-    }
-    used
+    Deformer::new(model.clone(), Method::Linear).deformed_at_rest()
 }

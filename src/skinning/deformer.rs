@@ -20,7 +20,7 @@ const CHUNK_VERTICES: usize = 4096;
 
 thread_local! {
     // The palette in the form that dual quaternions read, kept so that a frame allocates nothing.
-    static SPLIT_BONES: Cell<Vec<DecomposedBone>> = const { Cell::new(Vec::new()) };
+    static DECOMPOSED_BONES: Cell<Vec<DecomposedBone>> = const { Cell::new(Vec::new()) };
 }
 
 /// How bones are blended.
@@ -174,10 +174,10 @@ impl Deformer {
 
     /// The methods that start from dual quaternions.
     fn skin_dual_quaternion(&self, palette: &Palette, out: &mut [DeformedVertex]) {
-        let mut split = SPLIT_BONES.take();
-        split.clear();
-        split.extend(palette.bones.iter().map(DecomposedBone::new));
-        let dual_quaternion = DualQuaternion(&split);
+        let mut decomposed = DECOMPOSED_BONES.take();
+        decomposed.clear();
+        decomposed.extend(palette.bones.iter().map(DecomposedBone::new));
+        let dual_quaternion = DualQuaternion(&decomposed);
         if matches!(self.technique, Technique::DualQuaternion) {
             self.skin(palette, out, |_| dual_quaternion);
         } else {
@@ -189,7 +189,7 @@ impl Deformer {
                 Combined { dual_quaternion, combination }
             });
         }
-        SPLIT_BONES.set(split);
+        DECOMPOSED_BONES.set(decomposed);
     }
 
     fn skin<'a, B: Blending>(
@@ -221,7 +221,7 @@ impl Deformer {
     pub(super) fn vertex_transform(
         &self,
         palette: &Palette,
-        split: &[DecomposedBone],
+        decomposed: &[DecomposedBone],
         mesh: &Mesh,
         base: usize,
         index: usize,
@@ -230,7 +230,7 @@ impl Deformer {
 
         let influences = mesh.vertices.influences.of(index);
         let linear = || blend::linear(&palette.bones, influences);
-        let dual = || blend::dual_quaternion(split, influences);
+        let dual = || blend::dual_quaternion(decomposed, influences);
         match &self.technique {
             Technique::DualQuaternion => dual(),
             Technique::Mixed => {

@@ -11,7 +11,7 @@ impl Deformer {
     /// For the vertices of all meshes, end to end: the tangent, which is zero in a mesh that has none and is not
     /// normalised, and how much the deformation scales lengths there.
     pub(crate) fn tangents_and_scales(&self, palette: &Palette) -> impl Iterator<Item = (Vec3, f32)> {
-        let split: Vec<_> = palette.bones.iter().map(DecomposedBone::new).collect();
+        let decomposed: Vec<_> = palette.bones.iter().map(DecomposedBone::new).collect();
         let cage = self.cage().map(|cage| (cage, cage.corners(palette)));
         // A cage's palette has the morph weights of another model.
         let weights = if cage.is_some() { &[][..] } else { &palette.morph_weights };
@@ -21,7 +21,7 @@ impl Deformer {
             for (index, tangent) in morphed_tangents(mesh, weights).into_iter().enumerate() {
                 let jacobian = match &cage {
                     Some((cage, corners)) => cage.jacobian(corners, base + index),
-                    None => self.vertex_transform(palette, &split, mesh, base, index).matrix3,
+                    None => self.vertex_transform(palette, &decomposed, mesh, base, index).matrix3,
                 };
                 let squares: f32 = jacobian.to_cols_array().iter().map(|element| element * element).sum();
                 results.push((jacobian * tangent, (squares / 3.0).sqrt()));

@@ -19,15 +19,10 @@ pub struct DeformedVertex {
 }
 
 impl DeformedVertex {
-    #[inline]
-    pub(super) fn new(position: Vec3, normal: Vec3, mirrored: bool) -> Self {
-        Self { position, handedness: if mirrored { -1.0 } else { 1.0 }, normal, padding: 0.0 }
-    }
-
     /// A vertex at `position`, with `normal` transformed by the deformation's Jacobian.
     #[inline]
     pub(super) fn from_jacobian(position: Vec3, normal: Vec3, jacobian: &Mat3A) -> Self {
         let (normal, mirrored) = transform_normal(jacobian, normal.into());
-        Self::new(position, normal.into(), mirrored)
+        Self { position, handedness: if mirrored { -1.0 } else { 1.0 }, normal: normal.into(), padding: 0.0 }
     }
 }

@@ -30,7 +30,7 @@ pub fn random_rig(seed: u64, joints: usize, vertices: usize, keys: usize) -> Mod
     let soup = Vertices {
         positions: (0..vertices).map(|_| vector(rng)).collect(),
         normals: (0..vertices).map(|_| vector(rng).normalize()).collect(),
-        influences: (0..vertices).map(|vertex| pulls(rng, &bones, vertex)).collect(),
+        influences: (0..vertices).map(|vertex| random_influences(rng, &bones, vertex)).collect(),
         ..Vertices::default()
     };
     let count = vertices as u32;
@@ -84,12 +84,12 @@ pub fn arm() -> Model {
         });
         vertices.positions.push(Vec3::X * x + normal * ARM_RADIUS);
         vertices.normals.push(normal);
-        let pulls = [
+        let influences = [
             shoulder.influence(1.0 - past_elbow),
             elbow.influence(past_elbow - past_wrist),
             wrist.influence(past_wrist),
         ];
-        vertices.influences.push(pulls);
+        vertices.influences.push(influences);
         if ring + 1 < RINGS {
             let [a, b] = [side, (side + 1) % SIDES].map(|side| ring * SIDES + side);
             triangles.extend([[a, b, b + SIDES], [a, b + SIDES, a + SIDES]]);
@@ -144,7 +144,7 @@ fn turn(rng: &mut Rng, most: f32) -> Quat {
 }
 
 /// The vertex's first joint goes by its index, so that every joint is used.
-fn pulls(rng: &mut Rng, bones: &[(JointHandle, Transform)], vertex: usize) -> Vec<Influence> {
+fn random_influences(rng: &mut Rng, bones: &[(JointHandle, Transform)], vertex: usize) -> Vec<Influence> {
     let weights: Vec<f32> = (0..rng.usize(1..=bones.len().min(12))).map(|_| 0.05 + rng.f32()).collect();
     let sum: f32 = weights.iter().sum();
     (vertex..).zip(weights).map(|(joint, weight)| bones[joint % bones.len()].0.influence(weight / sum)).collect()

@@ -72,7 +72,7 @@ fn palettes(model: &Model) -> Vec<Palette> {
 
 /// Each vertex, and whether its transform is so nearly flat that rounding decides its normal.
 fn one_at_a_time(deformer: &Deformer, palette: &Palette) -> Vec<(DeformedVertex, bool)> {
-    let split: Vec<_> = palette.bones.iter().map(DecomposedBone::new).collect();
+    let decomposed: Vec<_> = palette.bones.iter().map(DecomposedBone::new).collect();
     let size = palette.bones[0].matrix3.determinant().abs();
     let mut expected = Vec::new();
     for mesh in deformer.model().meshes() {
@@ -83,7 +83,7 @@ fn one_at_a_time(deformer: &Deformer, palette: &Palette) -> Vec<(DeformedVertex,
         }
         let base = expected.len();
         for (index, (position, normal)) in positions.into_iter().zip(normals).enumerate() {
-            let matrix = deformer.vertex_transform(palette, &split, mesh, base, index);
+            let matrix = deformer.vertex_transform(palette, &decomposed, mesh, base, index);
             let vertex = DeformedVertex::from_jacobian(matrix.transform_point3(position), normal, &matrix.matrix3);
             expected.push((vertex, matrix.matrix3.determinant().abs() < 1e-3 * size));
         }
