@@ -1,18 +1,18 @@
-// The light of the environment on a surface, less what other surfaces block.
+// The light of the environment on a surface, less what other surfaces occlude.
 
 #include "environment.glsl"
 #include "reflection_occlusion.glsl"
 
-// How much of the hemisphere is open, and its mean direction.
-struct Opening {
+// The unoccluded part of the hemisphere: its share, and its mean direction.
+struct BentCone {
     float visibility;
     vec3 bent_normal;
 };
 
 // An open hemisphere's directions, weighted by their cosine, sum to two thirds of its normal.
-Opening opening_of(Surface s, vec4 blocked) {
+BentCone bent_cone(Surface s, vec4 occlusion) {
     // An occlusion map knows of the same occluders as the depth buffer, and of finer ones.
-    return Opening(clamp(min(s.occlusion, 1.0 - blocked.w), 0.0, 1.0), unit_or(s.normal * (2.0 / 3.0) - blocked.xyz, s.normal));
+    return BentCone(clamp(min(s.occlusion, 1.0 - occlusion.w), 0.0, 1.0), unit_or(s.normal * (2.0 / 3.0) - occlusion.xyz, s.normal));
 }
 
 // What blocks light also throws some back. It is taken to be of the surface's own colour (Jimenez et al. 2016),
@@ -23,17 +23,17 @@ vec3 with_bounces(float visibility, vec3 color) {
     return clamp(((a * visibility + b) * visibility + c) * visibility, visibility, 1.0);
 }
 
-// The share of a lobe that lies within the cone of the opening, against its share within the whole hemisphere.
+// The share of a lobe that lies within the bent cone, against its share within the whole hemisphere.
 // A narrow lobe is traced instead.
-float lobe_visibility(Opening opening, vec3 from_eye, vec3 normal, vec3 direction, float roughness) {
-    if (!HAS(AMBIENT_OCCLUSION)) return opening.visibility;
-    float width = 0.3 + 1.2 * roughness * roughness, cone = acos(sqrt(1.0 - opening.visibility));
-    float in_cone = smoothstep(-width, width, cone - acos(clamp(dot(direction, opening.bent_normal), -1.0, 1.0)));
+float lobe_visibility(BentCone cone, vec3 from_eye, vec3 normal, vec3 direction, float roughness) {
+    if (!HAS(AMBIENT_OCCLUSION)) return cone.visibility;
+    float width = 0.3 + 1.2 * roughness * roughness, aperture = acos(sqrt(1.0 - cone.visibility));
+    float in_cone = smoothstep(-width, width, aperture - acos(clamp(dot(direction, cone.bent_normal), -1.0, 1.0)));
     float in_hemisphere = smoothstep(-width, width, PI / 2.0 - acos(clamp(dot(direction, normal), 0.0, 1.0)));
-    float visibility = mix(min(in_cone / in_hemisphere, 1.0) * min(8.0 * opening.visibility, 1.0), opening.visibility, roughness);
+    float visibility = mix(min(in_cone / in_hemisphere, 1.0) * min(8.0 * cone.visibility, 1.0), cone.visibility, roughness);
     if (roughness >= 0.6) return visibility;
     float traced = traced_visibility(from_eye, normal, direction, 1.5 * roughness * roughness);
-    return mix(traced * min(8.0 * opening.visibility, 1.0), visibility, smoothstep(0.35, 0.6, roughness));
+    return mix(traced * min(8.0 * cone.visibility, 1.0), visibility, smoothstep(0.35, 0.6, roughness));
 }
 
 // A rough lobe leans from the mirror direction towards the normal (Lagarde and de Rousiers 2014).
@@ -81,23 +81,23 @@ Albedos albedos_of(Surface s, vec3 to_eye) {
     return a;
 }
 
-vec3 ambient_light(Surface s, Albedos a, vec3 from_eye, vec4 blocked) {
+vec3 ambient_light(Surface s, Albedos a, vec3 from_eye, vec4 occlusion) {
     if (!HAS(ENVIRONMENT | AMBIENT_OCCLUSION | SHEEN | CLEARCOAT)) {
         return (a.body * (1.0 - s.transmission) + a.specular) * (globals.ambient * clamp(s.occlusion, 0.0, 1.0));
     }
     vec3 to_eye = to_eye_from(from_eye);
-    Opening opening = opening_of(s, blocked);
-    vec3 open_irradiance = irradiance(opening.bent_normal), color = a.specular + a.body + a.sheen;
+    BentCone cone = bent_cone(s, occlusion);
+    vec3 open_irradiance = irradiance(cone.bent_normal), color = a.specular + a.body + a.sheen;
     // The surface's look under the whole environment stands for that of its occluders.
-    vec3 diffuse = open_irradiance * (HAS(AMBIENT_OCCLUSION) ? with_bounces(opening.visibility, color) : vec3(opening.visibility));
+    vec3 diffuse = open_irradiance * (HAS(AMBIENT_OCCLUSION) ? with_bounces(cone.visibility, color) : vec3(cone.visibility));
     vec3 occluder = diffuse * color;
 
     vec3 direction = lobe_direction(s.normal, to_eye, s.roughness);
-    vec3 reflection = mix(occluder, radiance(direction, s.roughness), lobe_visibility(opening, from_eye, s.normal, direction, s.roughness));
+    vec3 reflection = mix(occluder, radiance(direction, s.roughness), lobe_visibility(cone, from_eye, s.normal, direction, s.roughness));
     vec3 light = (a.body * (1.0 - s.transmission) * diffuse + a.specular * reflection) * a.base + a.sheen * diffuse;
     if (HAS(CLEARCOAT)) {
         direction = lobe_direction(s.clearcoat_normal, to_eye, s.clearcoat_roughness);
-        float visibility = lobe_visibility(opening, from_eye, s.clearcoat_normal, direction, s.clearcoat_roughness);
+        float visibility = lobe_visibility(cone, from_eye, s.clearcoat_normal, direction, s.clearcoat_roughness);
         light += a.clearcoat * mix(occluder, radiance(direction, s.clearcoat_roughness), visibility);
     }
     return light;

@@ -32,6 +32,6 @@ float ground(vec2 screen, float depth, out vec3 albedo) {
 float ground_shade(vec3 from_eye) {
     const vec3 UP = vec3(0, 1, 0);
     float sky = largest(irradiance(UP)), sun = HAS(SUN) ? largest(globals.sun_color) * max(globals.to_sun.y, 0.0) : 0.0;
-    float lost = sky * blocked_here(from_eye).w + (HAS(SHADOWS) ? sun * (1.0 - sun_visibility(globals.eye + from_eye, UP)) : 0.0);
+    float lost = sky * ambient_occlusion(from_eye).w + (HAS(SHADOWS) ? sun * (1.0 - sun_visibility(globals.eye + from_eye, UP)) : 0.0);
     return 1.0 - lost / max(sky + sun, 1e-6);
 }

@@ -10,8 +10,8 @@ layout(local_size_x = GROUP_SIZE) in;
 // As pose.comp reads them.
 TABLE(SLOT_INPUT, inputs);
 
-// A cascade leaves to the next what lies outside this share of it.
-const float INNER_SHARE = 0.75;
+// A caster within this share of a cascade is left out of the coarser ones.
+const float EXCLUSIVE_SHARE = 0.75;
 
 struct Box {
     vec3 centre;
@@ -49,15 +49,15 @@ Box shadow_of(Box caster) {
 }
 
 // A bit for each cascade that the box can cast a shadow in.
-uint cascades_of(Box box, bool is_sure) {
+uint cascades_of(Box box, bool is_conservative) {
     Box seen = transformed(box, mat4x3(globals.sun_from_world));
     uint bits = 0;
     for (uint index = 0; index < MAX_CASCADES && globals.cascades[index].z > 0.0; index++) {
         vec4 cascade = globals.cascades[index];
         vec2 offset = abs(seen.centre.xy - cascade.xy);
         vec2 nearest = (offset - seen.half_size.xy) * cascade.z, farthest = (offset + seen.half_size.xy) * cascade.z;
-        if (!is_sure || max(nearest.x, nearest.y) < 1.0) bits |= 1u << index;
-        if (is_sure && max(farthest.x, farthest.y) < INNER_SHARE) break;
+        if (!is_conservative || max(nearest.x, nearest.y) < 1.0) bits |= 1u << index;
+        if (is_conservative && max(farthest.x, farthest.y) < EXCLUSIVE_SHARE) break;
     }
     return bits;
 }
@@ -81,9 +81,9 @@ void main() {
     Box box = transformed(Box((low + high) / 2.0, (high - low) / 2.0), world_from_model);
     uvec4 header = FETCH(table, header_of(clips.x));
     // A blend of two poses can reach where neither does.
-    bool is_sure = header.z != 0 && !is_fading;
-    bool in_view = cull.may_cull == 0 || !is_sure || is_in_view(box);
-    uint cascades = in_view || is_in_view(shadow_of(box)) ? cascades_of(box, is_sure) : 0;
+    bool is_conservative = header.z != 0 && !is_fading;
+    bool in_view = cull.may_cull == 0 || !is_conservative || is_in_view(box);
+    uint cascades = in_view || is_in_view(shadow_of(box)) ? cascades_of(box, is_conservative) : 0;
 
     float scale = max(max(length(world_from_model[0]), length(world_from_model[1])), length(world_from_model[2]));
     float max_error = pixel_at(length(max(abs(globals.eye - box.centre) - box.half_size, 0.0)));

@@ -21,7 +21,7 @@ layout(push_constant) uniform CullConstants {
 } cull;
 
 // Each level's error, as a share of the model's size. Then for each clip its duration, the model's size in it and
-// whether its bounds are sure, and the corners of those for each interval. Then each submesh's level and indices.
+// whether its bounds are conservative, and the corners of those for each interval. Then each submesh's level and indices.
 TABLE(SLOT_MODEL, table);
 
 // A key is a bit for each view that the instance shows in, and its level.

@@ -62,7 +62,7 @@ uint sectors_before(Slice slice, vec3 direction, vec3 to_eye, float side, float 
 }
 
 // In view space.
-vec4 blocked_around(ivec2 pixel, vec3 point, vec3 normal, vec3 face_normal) {
+vec4 integrate_occlusion(ivec2 pixel, vec3 point, vec3 normal, vec3 face_normal) {
     const int BAYER[16] = {0, 8, 2, 10, 12, 4, 14, 6, 3, 11, 1, 9, 15, 7, 13, 5};
     float order = float(BAYER[(pixel.y & 6) * 2 + (pixel.x & 6) / 2]);
     float turn = (order + 0.5) / 16.0, stagger = fract(order * 0.618034 + 0.3), rounding = fract(order * 0.414214 + 0.02);
@@ -72,7 +72,7 @@ vec4 blocked_around(ivec2 pixel, vec3 point, vec3 normal, vec3 face_normal) {
     vec3 to_eye = globals.far > 0.0 ? vec3(0, 0, -1) : -normalize(point);
     // In a crowd, occluders are only a few pixels away.
     int steps = clamp(int(reach / 2.0) + 1, 2, MAX_STEPS);
-    vec4 blocked = vec4(0);
+    vec4 occlusion = vec4(0);
     float total = 0.0;
     for (int index = 0; index < SLICES; index++) {
         float azimuth = (float(index) + turn) * (PI / float(SLICES));
@@ -96,11 +96,11 @@ vec4 blocked_around(ivec2 pixel, vec3 point, vec3 normal, vec3 face_normal) {
             float thickness = min(0.05 * radius + 1.5 * distance, 0.35 * radius) * (1.0 - smoothstep(0.3 * radius, radius, distance));
             vec3 back = normalize(offset - to_eye * thickness);
             uint sectors = sectors_before(slice, front, to_eye, side, rounding) ^ sectors_before(slice, back, to_eye, side, rounding);
-            blocked += vec4(normalize(front + back), 1) * (weight * float(bitCount(sectors & ~mask)) / 32.0);
+            occlusion += vec4(normalize(front + back), 1) * (weight * float(bitCount(sectors & ~mask)) / 32.0);
             mask |= sectors;
         }
     }
-    return blocked / total;
+    return occlusion / total;
 }
 
 void main() {
@@ -115,7 +115,7 @@ void main() {
         face_normal = unit_or(cross(along_face(pixel, point, ivec2(0, 1)), along_face(pixel, point, ivec2(1, 0))), normal);
     }
     bool is_near_model = abs(depth - clamp(depth, globals.depth_range.x, globals.depth_range.y)) < occlusion_radius();
-    vec4 blocked = depth > 0.0 && (!is_ground || is_near_model) ? blocked_around(pixel, point, normal, face_normal) : vec4(0);
-    blocked.xyz = world_from_view() * blocked.xyz;
-    result = pack_occlusion(OcclusionTexel(blocked, depth, world_from_view() * face_normal, is_ground));
+    vec4 occlusion = depth > 0.0 && (!is_ground || is_near_model) ? integrate_occlusion(pixel, point, normal, face_normal) : vec4(0);
+    occlusion.xyz = world_from_view() * occlusion.xyz;
+    result = pack_occlusion(OcclusionTexel(occlusion, depth, world_from_view() * face_normal, is_ground));
 }

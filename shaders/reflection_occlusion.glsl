@@ -12,7 +12,7 @@ float traced_visibility(vec3 from_eye, vec3 normal, vec3 direction, float spread
     // Steps grow by one factor from a texel to the radius. The four samples of a pixel take turns between them.
     ivec2 quarter = ivec2(gl_FragCoord.xy) & 1;
     float growth = pow(max(radius / texel, 2.0), 1.0 / float(REFLECTION_STEPS));
-    float distance = texel * pow(growth, HAS(SUPERSAMPLED) ? 0.25 * float(quarter.x + 2 * quarter.y) : 0.5), blocked = 0.0;
+    float distance = texel * pow(growth, HAS(SUPERSAMPLED) ? 0.25 * float(quarter.x + 2 * quarter.y) : 0.5), occlusion = 0.0;
     for (int step = 0; step < REFLECTION_STEPS; step++, distance *= growth) {
         vec3 point = origin + ray * distance;
         vec2 screen = point.xy / (globals.half_size * max(spread_at(point.z), 1e-20));
@@ -27,7 +27,7 @@ float traced_visibility(vec3 from_eye, vec3 normal, vec3 direction, float spread
         bool rises = min(dot(offset, up), dot(offset, face_up)) > 0.1 * length(offset) + 0.25 * texel;
         bool counts = rises && !surface.is_ground && max(abs(screen.x), abs(screen.y)) < 1.0;
         // The further a ray goes, the less the depth buffer knows of what it passes behind.
-        if (counts) blocked = max(blocked, hit * (1.0 - smoothstep(0.0, radius, distance)));
+        if (counts) occlusion = max(occlusion, hit * (1.0 - smoothstep(0.0, radius, distance)));
     }
-    return 1.0 - blocked;
+    return 1.0 - occlusion;
 }

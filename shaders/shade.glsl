@@ -35,12 +35,12 @@ vec3 sunlight(Brdf brdf, vec3 position) {
     return HAS(SHADOWS) && light != vec3(0) ? light * sun_visibility(position, brdf.normal) : light;
 }
 
-vec4 blocked_here(vec3 from_eye) {
-    return HAS(AMBIENT_OCCLUSION) ? blocked_at(ivec2(gl_FragCoord.xy), dot(from_eye, globals.forward)) : vec4(0);
+vec4 ambient_occlusion(vec3 from_eye) {
+    return HAS(AMBIENT_OCCLUSION) ? upsample_occlusion(ivec2(gl_FragCoord.xy), dot(from_eye, globals.forward)) : vec4(0);
 }
 
 vec3 shade_toon(Surface s, vec3 from_eye) {
-    vec3 position = globals.eye + from_eye, color = s.emissive + toon_ambient_light(s, blocked_here(from_eye));
+    vec3 position = globals.eye + from_eye, color = s.emissive + toon_ambient_light(s, ambient_occlusion(from_eye));
     if (HAS(SUN)) color += toon_sunlight(s, position);
     Brdf brdf = brdf_of(s, to_eye_from(from_eye));
     brdf.diffuse = s.albedo;
@@ -51,7 +51,7 @@ vec3 shade_toon(Surface s, vec3 from_eye) {
 vec3 shade(Surface s, Albedos albedos, vec3 from_eye) {
     if (HAS(TOON) && s.is_toon) return shade_toon(s, from_eye);
     vec3 position = globals.eye + from_eye, to_eye = to_eye_from(from_eye);
-    vec3 color = s.emissive * (1.0 - albedos.clearcoat) + ambient_light(s, albedos, from_eye, blocked_here(from_eye));
+    vec3 color = s.emissive * (1.0 - albedos.clearcoat) + ambient_light(s, albedos, from_eye, ambient_occlusion(from_eye));
 
     Brdf brdf = brdf_of(s, to_eye);
     brdf.diffuse *= albedos.base;

@@ -1,9 +1,9 @@
 // The light of the environment and the sun on an MToon surface.
 
 // Equalisation evens out ambient occlusion too, which shows form as much as a light's direction does.
-vec3 toon_ambient_light(Surface s, vec4 blocked) {
+vec3 toon_ambient_light(Surface s, vec4 occlusion) {
     vec3 even = 0.5 * (irradiance(vec3(0, 1, 0)) + irradiance(vec3(0, -1, 0)));
-    vec3 own = irradiance(s.normal) * clamp(1.0 - blocked.w, 0.0, 1.0);
+    vec3 own = irradiance(s.normal) * clamp(1.0 - occlusion.w, 0.0, 1.0);
     return (s.albedo + s.toon.rim) * mix(own, even, s.toon.gi_equalization);
 }
 

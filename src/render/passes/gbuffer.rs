@@ -21,7 +21,7 @@ pub fn record(context: &Context) -> Result<()> {
     let reflects = feature_if(is_shaded && context.scene.lighting.environment.is_some(), ENVIRONMENT);
     let desc =
         PipelineDesc { depth: Depth::Write, ..PipelineDesc::new(Shader::Skinned, Shader::Gbuffer, gbuffer.format) };
-    let proxy = PipelineDesc { vertex: Shader::ProxyVertex, fragment: Some(Shader::ProxyFragment), ..desc };
+    let proxy = PipelineDesc { vertex: Shader::ProxyVertex, fragment: Some(Shader::GbufferProxy), ..desc };
     let color = if context.has_overlay() { Attachment::Clear(gbuffer) } else { Attachment::Overwrite(gbuffer) };
     commands.pass(&[color], Some(Attachment::Clear(depth)), || {
         plain.iter().try_for_each(|draw| {
