@@ -35,8 +35,10 @@ mod renderer;
 mod scene_renderer;
 mod shader_interface;
 mod targets;
+#[cfg(test)]
+mod tests;
 #[cfg(feature = "window")]
-mod window_picture;
+mod window_renderer;
 mod workers;
 
 pub use options::{Antialiasing, Backend, Posing, RenderOptions, Selection, ToneMap, View, Weights};

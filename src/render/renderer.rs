@@ -8,14 +8,14 @@ use glam::UVec2;
 
 use super::options::RenderOptions;
 #[cfg(feature = "window")]
-use super::passes::ui::{UiFrame, UiPass};
+use super::passes::ui::UiFrame;
 use super::plan::ActorPlan;
 use super::readback::read_vertices;
 use super::scene_renderer::SceneRenderer;
 use super::targets::{Output, PICTURE_FORMAT};
 #[cfg(feature = "window")]
-use super::window_picture::WindowPicture;
-use crate::gpu::{Area, Buffer, Device, Frames, Gpu, GpuError, Image, Memory};
+use super::window_renderer::WindowRenderer;
+use crate::gpu::{Buffer, Device, Frames, Gpu, GpuError, Image, Memory};
 use crate::model;
 use crate::scene::{Actor, Scene};
 use crate::skinning::{DeformedVertex, Instance};
@@ -47,9 +47,7 @@ pub struct Renderer {
     recording: (usize, Duration),
     waits: bool,
     #[cfg(feature = "window")]
-    ui: UiPass,
-    #[cfg(feature = "window")]
-    window_picture: WindowPicture,
+    window: WindowRenderer,
     device: Arc<Device>,
 }
 
@@ -64,9 +62,7 @@ impl Renderer {
             recording: Default::default(),
             waits: true,
             #[cfg(feature = "window")]
-            ui: UiPass::default(),
-            #[cfg(feature = "window")]
-            window_picture: WindowPicture::default(),
+            window: WindowRenderer::default(),
             device: device.clone(),
         })
     }
@@ -179,31 +175,16 @@ impl Renderer {
         mut ui: UiFrame,
         about_to_present: impl FnOnce(),
     ) -> Result<(), GpuError> {
-        self.ui.update_textures(&self.scene_renderer.uploader, &mut ui.textures)?;
+        self.window.ui.update_textures(&mut ui.textures);
         let frame = self.frames.begin()?;
         self.scene_renderer.frame_has_run(frame.index);
         let start = Instant::now();
         self.scene_renderer.begin_frame(self.waits)?;
-        let is_ready = self.scene_renderer.preload(scene)?;
-        if is_ready {
-            self.scene_renderer.prepare(frame, scene, options, ui.scene_area.size, Output::Window)?;
-            self.window_picture.reserve(&self.device, ui.scene_area.size)?;
-        }
+        self.window.prepare(&mut self.scene_renderer, frame, scene, options, &ui)?;
         let preparing = start.elapsed();
         swapchain.present(frame, size, |image| {
             let start = Instant::now();
-            // During a resize, the image can be of another size than the interface was laid out for.
-            let corner = ui.scene_area.corner.min(image.size - 1);
-            let area = Area { corner, size: ui.scene_area.size.clamp(UVec2::ONE, image.size - corner) };
-            if let Some(picture) = self.window_picture.next().filter(|_| is_ready) {
-                self.scene_renderer.record(frame, scene, options, picture, Area::whole(picture.size))?;
-            }
-            if self.scene_renderer.end_scene(frame) && is_ready {
-                self.window_picture.swap();
-            }
-            self.window_picture.show(&self.scene_renderer, &frame.commands, image, area)?;
-            self.ui.record(&self.scene_renderer, frame, &ui, image)?;
-            frame.mark("interface");
+            self.window.record(&mut self.scene_renderer, frame, scene, options, &ui, image)?;
             self.recording = (frame.commands.draw_count(), preparing + start.elapsed());
             about_to_present();
             Ok(())
@@ -227,7 +208,11 @@ impl Renderer {
         self.scene_renderer.begin_frame(self.waits || pixels.is_some())?;
         if self.scene_renderer.preload(scene)? {
             self.scene_renderer.prepare(frame, scene, options, size, Output::Picture)?;
-            self.scene_renderer.record(frame, scene, options, image, Area::whole(size))?;
+            if let Err(error) = self.scene_renderer.record(frame, scene, options, image) {
+                // The images count on the transitions that were recorded.
+                frame.commands.submit()?;
+                return Err(error);
+            }
         }
         self.scene_renderer.end_scene(frame);
         if let Some(pixels) = pixels {

@@ -19,7 +19,7 @@ use super::preloader::Preloader;
 use super::shader_interface::{EXTENDED, TRANSMISSION};
 use super::targets::{Output, StaticResources, Targets, TargetsDesc};
 use super::workers::Workers;
-use crate::gpu::{Area, Device, FRAMES_IN_FLIGHT, Frame, Image, Result, Texel, Uploader};
+use crate::gpu::{Device, FRAMES_IN_FLIGHT, Frame, Image, Result, Texel, Uploader};
 use crate::scene::{Actor, Scene};
 
 /// A crowd that the device culls has room for the bones of all its instances, seen or not. Past this much for all
@@ -203,15 +203,8 @@ impl SceneRenderer {
         frame.commands.compute(|| self.posing[frame.index].record(&context, &draws))
     }
 
-    /// Records the frame that was prepared, into `area` of `target`.
-    pub fn record(
-        &self,
-        frame: &Frame,
-        scene: &Scene,
-        options: &RenderOptions,
-        target: &Image,
-        area: Area,
-    ) -> Result<()> {
+    /// Records the frame that was prepared, into a `target` of the size that it was prepared for.
+    pub fn record(&self, frame: &Frame, scene: &Scene, options: &RenderOptions, target: &Image) -> Result<()> {
         let (Some(targets), Some(environment)) = (&self.targets, &self.environment) else { return Ok(()) };
         let context = &Context {
             commands: &frame.commands,
@@ -258,7 +251,7 @@ impl SceneRenderer {
             frame.mark("transparent");
         }
         if targets.lit.is_some() {
-            passes::resolve::record(context, lit, target, area)?;
+            passes::resolve::record(context, lit, target)?;
             frame.mark("resolve");
         }
         Ok(())

@@ -118,6 +118,7 @@ impl ViewerWindow {
             textures,
             pixels_per_point,
             scene_area,
+            render_scale: 1.0,
         };
 
         // Wayland then holds the next frame back for as long as the window cannot be seen.

@@ -1,20 +1,19 @@
-//! Puts the lit picture in its place on the target, with its samples averaged or its edges filtered.
+//! Puts the lit picture on the target, with its samples averaged or its edges filtered.
 
 use super::context::Context;
-use crate::gpu::{Access, Area, Attachment, Image, Resource, Result};
+use crate::gpu::{Access, Attachment, Image, Resource, Result};
 use crate::render::options::Antialiasing;
 use crate::render::pipelines::{PipelineDesc, Shader};
 use crate::render::shader_interface::{ResolveConstants, SLOT_IMAGES};
 use crate::render::targets::Output;
 
-pub fn record(context: &Context, lit: &Image, target: &Image, area: Area) -> Result<()> {
+pub fn record(context: &Context, lit: &Image, target: &Image) -> Result<()> {
     let Context { commands, pipelines, .. } = context;
-    let quarter_pixel = if lit.size == area.size { glam::Vec2::ZERO } else { 0.25 / area.size.as_vec2() };
+    let quarter_pixel = if lit.size == target.size { glam::Vec2::ZERO } else { 0.25 / target.size.as_vec2() };
     let is_filtered = context.targets.desc.antialiasing == Some(Antialiasing::EdgeFilter);
     let shader = if is_filtered { Shader::EdgeFilter } else { Shader::Resolve };
     commands.transition(lit, Access::Read);
     commands.pass(&[Attachment::Clear(target)], None, || {
-        commands.viewport(area);
         pipelines.graphics(commands, PipelineDesc::new(Shader::Fullscreen, shader, target.format))?;
         context.bind([(SLOT_IMAGES, Resource::Image(lit, &context.statics.linear_sampler))]);
         commands.push_constants(

@@ -1,6 +1,7 @@
 //! Draws egui's meshes over the picture.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::mem::offset_of;
 
 use ash::vk::{BufferUsageFlags, Format};
@@ -31,12 +32,16 @@ pub(crate) struct UiFrame {
     pub pixels_per_point: f32,
     /// The part of the window that the panels leave to the scene.
     pub scene_area: Area,
+    /// The scene is drawn at this share of that area's width and height, and then enlarged to fill it.
+    pub render_scale: f32,
 }
 
 #[derive(Default)]
 pub struct UiPass {
-    /// Each with the pixels that it was made of, since egui sends only what changes.
-    textures: HashMap<TextureId, (ColorImage, Image)>,
+    /// Kept on the host, since egui sends only what changes.
+    pixels: HashMap<TextureId, ColorImage>,
+    /// Those of `pixels` that are on the device as they now are.
+    textures: HashMap<TextureId, Image>,
     /// Each frame's vertices and indices.
     meshes: [Option<[Buffer; 2]>; FRAMES_IN_FLIGHT],
     /// What egui let go of in the last frame, which still drew with them.
@@ -45,18 +50,27 @@ pub struct UiPass {
 
 impl UiPass {
     /// Must see every frame's changes, also of a frame that is not shown.
-    pub fn update_textures(&mut self, uploader: &Uploader, changes: &mut TexturesDelta) -> Result<()> {
+    pub fn update_textures(&mut self, changes: &mut TexturesDelta) {
         let (set, free) = (std::mem::take(&mut changes.set), std::mem::take(&mut changes.free));
         for id in std::mem::replace(&mut self.freed, free.into_iter().collect()) {
+            self.pixels.remove(&id);
             self.textures.remove(&id);
         }
         for (id, deltas) in set {
-            let Some(pixels) = deltas.iter().fold(self.textures.remove(&id).map(|(pixels, _)| pixels), patched) else {
-                continue;
-            };
-            let size = UVec2::from(pixels.resolution().map(|side| side as u32));
-            let image = uploader.texture(size, Format::R8G8B8A8_UNORM, pixels.as_raw())?;
-            self.textures.insert(id, (pixels, image));
+            self.textures.remove(&id);
+            if let Some(pixels) = deltas.iter().fold(self.pixels.remove(&id), patched) {
+                self.pixels.insert(id, pixels);
+            }
+        }
+    }
+
+    /// What fails to be uploaded is tried again in the next frame.
+    pub fn upload_textures(&mut self, uploader: &Uploader) -> Result<()> {
+        for (&id, pixels) in &self.pixels {
+            if let Entry::Vacant(entry) = self.textures.entry(id) {
+                let size = UVec2::from(pixels.resolution().map(|side| side as u32));
+                entry.insert(uploader.texture(size, Format::R8G8B8A8_UNORM, pixels.as_raw())?);
+            }
         }
         Ok(())
     }
@@ -91,7 +105,7 @@ impl UiPass {
             );
             commands.bind_mesh(vertices, indices);
             for (clip, texture, indices) in draws {
-                let Some((_, image)) = self.textures.get(&texture) else { continue };
+                let Some(image) = self.textures.get(&texture) else { continue };
                 commands
                     .bind(&pipelines.layout, [(SLOT_IMAGES, Resource::Image(image, &renderer.statics.linear_sampler))]);
                 commands.scissor(clip);
