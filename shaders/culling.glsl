@@ -17,6 +17,8 @@ layout(push_constant) uniform CullConstants {
     // Where the submeshes of those levels are in the table.
     uint submeshes;
     uint submesh_count;
+    // The draws among which each submesh's instances are shared out.
+    uint slice_count;
     uint may_cull;
 } cull;
 

@@ -9,7 +9,7 @@
 const uint THREADS = 128;
 layout(local_size_x = THREADS) in;
 
-// For each view and submesh: a VkDrawIndexedIndirectCommand, and then how many instances show in any view.
+// For each view, submesh and slice: a VkDrawIndexedIndirectCommand, and then how many instances show in any view.
 layout(binding = SLOT_SCRATCH, std430) writeonly buffer Scratch { uvec4 commands[]; };
 
 // For each level and thread: first a count, and then where that thread's next instance goes.
@@ -55,10 +55,13 @@ void main() {
         uvec2 key = results[cull.key_base + instance].xy;
         if ((key.x >> view & 1) != 0) results[cull.list_base + cursors[key.y][thread]++] = uvec4(instance);
     }
-    for (uint index = thread; index < cull.submesh_count; index += THREADS) {
-        uvec3 submesh = FETCH(table, cull.submeshes + index).xyz;
-        uint texel = (cull.first_command + view * cull.submesh_count + index) * COMMAND_TEXELS;
-        commands[texel] = uvec4(submesh.z, level_counts[submesh.x], submesh.y, 0);
-        commands[texel + 1] = uvec4(list_start(view, submesh.x), shown, 0, 0);
+    uint command_count = cull.submesh_count * cull.slice_count;
+    for (uint index = thread; index < command_count; index += THREADS) {
+        uvec3 submesh = FETCH(table, cull.submeshes + index / cull.slice_count).xyz;
+        uint listed = level_counts[submesh.x], in_slice = (listed + cull.slice_count - 1) / cull.slice_count;
+        uint before = min(index % cull.slice_count * in_slice, listed);
+        uint texel = (cull.first_command + view * command_count + index) * COMMAND_TEXELS;
+        commands[texel] = uvec4(submesh.z, min(in_slice, listed - before), submesh.y, 0);
+        commands[texel + 1] = uvec4(list_start(view, submesh.x) + before, shown, 0, 0);
     }
 }

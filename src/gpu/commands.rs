@@ -1,15 +1,19 @@
-//! A command buffer, and the few commands that the passes record.
+//! A recording of commands, and the few that the passes use.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::ops::Range;
 use std::sync::Arc;
 
 use ash::vk;
 use glam::UVec2;
 
+use super::command_buffers::CommandBuffers;
 use super::image::{color_level, extent, level_range};
-use super::owned::Owned;
-use super::{Access, Buffer, Device, Image, Pipeline, Result};
+use super::recording_state::{Pass, RecordingState};
+use super::{Access, Buffer, Device, Image, Nanoseconds, Pipeline, Result};
+
+/// To copy or to filter one pixel.
+pub(super) const TRANSFER_TIME: Nanoseconds = 2;
 
 /// A rectangle of an image, in pixels from its top left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,53 +47,72 @@ pub enum Attachment<'a> {
     ReadOnly(&'a Image),
 }
 
+impl<'a> Attachment<'a> {
+    pub(super) fn image(self) -> &'a Image {
+        let (Self::Keep(image) | Self::Clear(image) | Self::Overwrite(image) | Self::ReadOnly(image)) = self;
+        image
+    }
+}
+
 /// Between [`begin`](Self::begin) and [`submit`](Self::submit) it is recording. What it is given
 /// must live until then; the renderer sees to that.
 pub struct Commands {
-    pub(super) raw: vk::CommandBuffer,
+    buffers: CommandBuffers,
+    /// The one that is being recorded.
+    current: Cell<vk::CommandBuffer>,
+    pub(super) state: RefCell<RecordingState>,
+    /// How long the work in the current buffer may take.
+    spent: Cell<Nanoseconds>,
     pub(super) device: Arc<Device>,
     pub(super) bind_point: Cell<vk::PipelineBindPoint>,
-    pool: Owned<vk::CommandPool>,
-    fence: Owned<vk::Fence>,
-    /// The number of the submission that has not been waited for.
-    pending: Cell<Option<u64>>,
     draws: Cell<usize>,
     skips_draws: Cell<bool>,
 }
 
 impl Commands {
     pub fn new(device: &Arc<Device>) -> Result<Self> {
-        let info = vk::CommandPoolCreateInfo::default().queue_family_index(device.adapter.queue_family);
-        // SAFETY: the buffer is freed with its pool, which is kept beside it.
-        unsafe {
-            let pool = Owned::new(device, device.raw.create_command_pool(&info, None)?);
-            let buffer_info = vk::CommandBufferAllocateInfo::default().command_pool(*pool).command_buffer_count(1);
-            let raw = device.raw.allocate_command_buffers(&buffer_info)?[0];
-            let fence = Owned::new(device, device.raw.create_fence(&Default::default(), None)?);
-            Ok(Self {
-                raw,
-                device: device.clone(),
-                bind_point: Cell::default(),
-                pool,
-                fence,
-                pending: Cell::default(),
-                draws: Cell::default(),
-                skips_draws: Cell::default(),
-            })
-        }
+        Ok(Self {
+            buffers: CommandBuffers::new(device)?,
+            current: Cell::default(),
+            state: RefCell::default(),
+            spent: Cell::default(),
+            device: device.clone(),
+            bind_point: Cell::default(),
+            draws: Cell::default(),
+            skips_draws: Cell::default(),
+        })
     }
 
     /// Waits for what was last submitted, and starts recording.
     pub fn begin(&self) -> Result<()> {
-        self.wait()?;
+        self.buffers.reset()?;
+        self.current.set(self.buffers.begin_next()?);
+        self.state.take();
+        self.spent.set(0);
         self.draws.set(0);
         self.skips_draws.set(false);
-        let once = vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
-        // SAFETY: the wait has left the pool unused.
-        unsafe {
-            self.device.raw.reset_command_pool(*self.pool, vk::CommandPoolResetFlags::empty())?;
-            Ok(self.device.raw.begin_command_buffer(self.raw, &once)?)
+        Ok(())
+    }
+
+    pub(super) fn raw(&self) -> vk::CommandBuffer {
+        self.current.get()
+    }
+
+    /// Comes before work that may take this long. If the current submission has no room for that, what follows goes
+    /// into another, even in the middle of a pass. All that is bound stays so.
+    pub fn spend(&self, time: Nanoseconds) -> Result<()> {
+        if self.skips_draws.get() {
+            return Ok(());
         }
+        let spent = self.spent.get();
+        if spent > 0 && spent.saturating_add(time) > self.device.submission_budget {
+            let next = self.buffers.begin_next()?;
+            // SAFETY: recording is under way in both, and what was bound lives until it is submitted.
+            unsafe { self.state.borrow_mut().carry_over(&self.device, self.current.replace(next), next) };
+            self.spent.set(0);
+        }
+        self.spent.update(|spent| spent.saturating_add(time));
+        Ok(())
     }
 
     pub fn submit(&self) -> Result<()> {
@@ -101,23 +124,11 @@ impl Commands {
         waits: &[vk::SemaphoreSubmitInfo],
         signals: &[vk::SemaphoreSubmitInfo],
     ) -> Result<()> {
-        let buffers = [vk::CommandBufferSubmitInfo::default().command_buffer(self.raw)];
-        let info = vk::SubmitInfo2::default()
-            .command_buffer_infos(&buffers)
-            .wait_semaphore_infos(waits)
-            .signal_semaphore_infos(signals);
-        // SAFETY: recording is under way, and the fence is idle since `begin`.
-        let submission = unsafe {
-            self.device.raw.end_command_buffer(self.raw)?;
-            self.device.raw.reset_fences(&[*self.fence])?;
-            self.device.submit(info, *self.fence)?
-        };
-        self.pending.set(Some(submission));
-        Ok(())
+        self.buffers.submit(waits, signals)
     }
 
     pub(super) fn is_pending(&self) -> bool {
-        self.pending.get().is_some()
+        self.buffers.is_pending()
     }
 
     /// The draw calls since [`begin`](Self::begin).
@@ -126,12 +137,7 @@ impl Commands {
     }
 
     pub fn wait(&self) -> Result<()> {
-        if let Some(submission) = self.pending.take() {
-            // SAFETY: the fence has been submitted.
-            unsafe { self.device.raw.wait_for_fences(&[*self.fence], true, u64::MAX)? };
-            self.device.completed(submission);
-        }
-        Ok(())
+        self.buffers.wait()
     }
 
     /// Orders all buffer work of one kind before all later work of another.
@@ -139,7 +145,7 @@ impl Commands {
         let barriers = [before.memory_barrier(after)];
         // SAFETY: recording is under way, outside a pass.
         unsafe {
-            self.device.raw.cmd_pipeline_barrier2(self.raw, &vk::DependencyInfo::default().memory_barriers(&barriers))
+            self.device.raw.cmd_pipeline_barrier2(self.raw(), &vk::DependencyInfo::default().memory_barriers(&barriers))
         }
     }
 
@@ -158,7 +164,7 @@ impl Commands {
         unsafe {
             self.device
                 .raw
-                .cmd_pipeline_barrier2(self.raw, &vk::DependencyInfo::default().image_memory_barriers(&barriers))
+                .cmd_pipeline_barrier2(self.raw(), &vk::DependencyInfo::default().image_memory_barriers(&barriers))
         }
     }
 
@@ -169,20 +175,20 @@ impl Commands {
         depth: Option<Attachment>,
         draw: impl FnOnce() -> Result<()>,
     ) -> Result<()> {
-        let (colors, sizes): (Vec<_>, Vec<_>) =
-            colors.iter().map(|&attachment| self.attach(attachment, Access::ColorTarget)).unzip();
-        let depth = depth.map(|attachment| self.attach(attachment, Access::DepthTarget));
-        let area = Area::whole(depth.map_or_else(|| sizes[0], |(_, size)| size));
-        let mut info = vk::RenderingInfo::default().render_area(area.rect()).layer_count(1).color_attachments(&colors);
-        if let Some((depth, _)) = &depth {
-            info = info.depth_attachment(depth);
-        }
+        let area = Area::whole(depth.unwrap_or_else(|| colors[0]).image().size);
+        let pass = Pass {
+            area: area.rect(),
+            colors: colors.iter().map(|&attachment| self.attach(attachment, Access::ColorTarget)).collect(),
+            depth: depth.map(|attachment| self.attach(attachment, Access::DepthTarget)),
+        };
         // SAFETY: recording is under way, and `attach` has put the images in these layouts.
-        unsafe { self.device.raw.cmd_begin_rendering(self.raw, &info) };
+        unsafe { pass.begin(&self.device, self.raw()) };
+        self.state.borrow_mut().pass = Some(pass);
         self.viewport(area);
         let drawn = draw();
-        // SAFETY: the pass was begun above.
-        unsafe { self.device.raw.cmd_end_rendering(self.raw) };
+        self.state.borrow_mut().pass = None;
+        // SAFETY: the pass was begun above, or resumed in this buffer.
+        unsafe { self.device.raw.cmd_end_rendering(self.raw()) };
         drawn
     }
 
@@ -194,7 +200,7 @@ impl Commands {
         result
     }
 
-    fn attach(&self, attachment: Attachment, access: Access) -> (vk::RenderingAttachmentInfo<'static>, UVec2) {
+    fn attach(&self, attachment: Attachment, access: Access) -> vk::RenderingAttachmentInfo<'static> {
         let (image, load) = match attachment {
             Attachment::Keep(image) => (image, vk::AttachmentLoadOp::LOAD),
             Attachment::Clear(image) => (image, vk::AttachmentLoadOp::CLEAR),
@@ -203,7 +209,7 @@ impl Commands {
                 self.transition(image, Access::Read);
                 let info =
                     vk::RenderingAttachmentInfo::default().image_view(*image.view).image_layout(Access::Read.layout());
-                return (info.load_op(vk::AttachmentLoadOp::LOAD).store_op(vk::AttachmentStoreOp::NONE), image.size);
+                return info.load_op(vk::AttachmentLoadOp::LOAD).store_op(vk::AttachmentStoreOp::NONE);
             }
         };
         let mut barrier = image.access.replace(access).image_barrier(access);
@@ -213,7 +219,7 @@ impl Commands {
         self.image_barrier(image, 0..image.levels, barrier);
         let view = image.first_level_view.as_ref().unwrap_or(&image.view);
         let info = vk::RenderingAttachmentInfo::default().image_view(**view).image_layout(access.layout());
-        (info.load_op(load).store_op(vk::AttachmentStoreOp::STORE), image.size)
+        info.load_op(load).store_op(vk::AttachmentStoreOp::STORE)
     }
 
     /// Maps clip space to `area`, and cuts off what lies outside it.
@@ -221,27 +227,31 @@ impl Commands {
         let (corner, size) = (area.corner.as_vec2(), area.size.as_vec2());
         let viewport =
             vk::Viewport { x: corner.x, y: corner.y, width: size.x, height: size.y, min_depth: 0.0, max_depth: 1.0 };
+        self.state.borrow_mut().viewport = viewport;
         // SAFETY: recording is under way.
-        unsafe { self.device.raw.cmd_set_viewport(self.raw, 0, &[viewport]) };
+        unsafe { self.device.raw.cmd_set_viewport(self.raw(), 0, &[viewport]) };
         self.scissor(area);
     }
 
     pub fn scissor(&self, area: Area) {
+        self.state.borrow_mut().scissor = area.rect();
         // SAFETY: recording is under way.
-        unsafe { self.device.raw.cmd_set_scissor(self.raw, 0, &[area.rect()]) }
+        unsafe { self.device.raw.cmd_set_scissor(self.raw(), 0, &[area.rect()]) }
     }
 
     pub fn bind_pipeline(&self, pipeline: &Pipeline) {
+        self.state.borrow_mut().at(pipeline.bind_point).pipeline = Some(*pipeline.raw);
         // SAFETY: recording is under way.
-        unsafe { self.device.raw.cmd_bind_pipeline(self.raw, pipeline.bind_point, *pipeline.raw) }
+        unsafe { self.device.raw.cmd_bind_pipeline(self.raw(), pipeline.bind_point, *pipeline.raw) }
     }
 
     /// Indices have 32 bits.
     pub fn bind_mesh(&self, vertices: &Buffer, indices: &Buffer) {
+        self.state.borrow_mut().mesh = Some([*vertices.raw, *indices.raw]);
         // SAFETY: recording is under way.
         unsafe {
-            self.device.raw.cmd_bind_vertex_buffers(self.raw, 0, &[*vertices.raw], &[0]);
-            self.device.raw.cmd_bind_index_buffer(self.raw, *indices.raw, 0, vk::IndexType::UINT32);
+            self.device.raw.cmd_bind_vertex_buffers(self.raw(), 0, &[*vertices.raw], &[0]);
+            self.device.raw.cmd_bind_index_buffer(self.raw(), *indices.raw, 0, vk::IndexType::UINT32);
         }
     }
 
@@ -262,7 +272,7 @@ impl Commands {
         // SAFETY: a pass is under way, with a pipeline that reads no vertex buffer.
         unsafe {
             self.device.raw.cmd_draw(
-                self.raw,
+                self.raw(),
                 vertices.len() as u32,
                 instances.len() as u32,
                 vertices.start,
@@ -278,7 +288,9 @@ impl Commands {
         }
         self.draws.update(|draws| draws + 1);
         // SAFETY: a pass is under way, and a model's indices were checked when it was assembled.
-        unsafe { self.device.raw.cmd_draw_indexed(self.raw, count, instance_count, indices.start, 0, instances.start) }
+        unsafe {
+            self.device.raw.cmd_draw_indexed(self.raw(), count, instance_count, indices.start, 0, instances.start)
+        }
     }
 
     /// Takes its indices and instances from `offset` bytes into `buffer`.
@@ -288,7 +300,7 @@ impl Commands {
         }
         self.draws.update(|draws| draws + 1);
         // SAFETY: a pass is under way, and an earlier one has written the command.
-        unsafe { self.device.raw.cmd_draw_indexed_indirect(self.raw, *buffer.raw, offset, 1, 0) }
+        unsafe { self.device.raw.cmd_draw_indexed_indirect(self.raw(), *buffer.raw, offset, 1, 0) }
     }
 
     /// Every device runs 65,535 groups.
@@ -297,19 +309,20 @@ impl Commands {
             return;
         }
         // SAFETY: recording is under way outside a pass, with a compute pipeline.
-        unsafe { self.device.raw.cmd_dispatch(self.raw, groups.into(), 1, 1) }
+        unsafe { self.device.raw.cmd_dispatch(self.raw(), groups.into(), 1, 1) }
     }
 
     /// Copies an image of four bytes to a pixel, for the host to read after `wait`.
-    pub fn download(&self, image: &Image, buffer: &Buffer) {
-        assert!(buffer.size() >= image.size.as_u64vec2().element_product() * 4, "the buffer must hold the image");
+    pub fn download(&self, image: &Image, buffer: &Buffer) -> Result<()> {
+        assert!(buffer.size() >= image.pixel_count() * 4, "the buffer must hold the image");
+        self.spend(image.pixel_count() * TRANSFER_TIME)?;
         self.transition(image, Access::CopySource);
         let region =
             vk::BufferImageCopy::default().image_subresource(color_level(0)).image_extent(extent(image.size).into());
         // SAFETY: recording is under way outside a pass, and the buffer is large enough.
         unsafe {
             self.device.raw.cmd_copy_image_to_buffer(
-                self.raw,
+                self.raw(),
                 image.raw,
                 Access::CopySource.layout(),
                 *buffer.raw,
@@ -317,12 +330,6 @@ impl Commands {
             )
         };
         self.barrier(Access::CopyTarget, Access::HostRead);
-    }
-}
-
-impl Drop for Commands {
-    fn drop(&mut self) {
-        // On a lost device nothing is running any more.
-        self.wait().ok();
+        Ok(())
     }
 }

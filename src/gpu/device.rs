@@ -17,6 +17,12 @@ const MEMORY_BLOCK_BYTES: u64 = 32 << 20;
 /// The least `maxMemoryAllocationSize` that Vulkan allows.
 const MAX_ALLOCATION_BYTES: u64 = 1 << 30;
 
+/// Windows resets a GPU that spends two seconds on one submission. This leaves room for estimates that are too low.
+pub(super) const SUBMISSION_BUDGET: Nanoseconds = 400_000_000;
+
+/// An estimate of how long some work takes on a slow integrated GPU.
+pub type Nanoseconds = u64;
+
 type Deletion = Box<dyn FnOnce(&Device) + Send>;
 
 pub struct Device {
@@ -30,6 +36,8 @@ pub struct Device {
     pub bone_page_bytes: u64,
     /// The most bytes that all models' textures may take.
     pub texture_bytes: u64,
+    /// The most work that goes into one submission, where it can be split.
+    pub(super) submission_budget: Nanoseconds,
     queue: Mutex<vk::Queue>,
     deletions: Mutex<DeletionQueue<Deletion>>,
     allocator: ManuallyDrop<Mutex<Allocator>>,
@@ -87,6 +95,8 @@ impl Device {
             bone_page_bytes: bone_page_bytes.min(options.bone_page_bytes.unwrap_or(u64::MAX)),
             // The rest is for meshes, the frame's own images, and other programs.
             texture_bytes: options.texture_bytes.unwrap_or(adapter.memory_bytes / 2),
+            // Nothing resets a software device.
+            submission_budget: if adapter.is_software { Nanoseconds::MAX } else { SUBMISSION_BUDGET },
             raw,
             adapter,
             tables,
@@ -104,7 +114,7 @@ impl Device {
     ///
     /// # Safety
     ///
-    /// The command buffers have been recorded, and the fence is idle and reset.
+    /// The command buffers have been recorded, and the fence is null, or idle and reset.
     pub(super) unsafe fn submit(&self, info: vk::SubmitInfo2, fence: vk::Fence) -> Result<u64> {
         let queue = self.queue();
         // SAFETY: the caller's promise, and the queue is locked.

@@ -36,7 +36,7 @@ impl DrawSplitter {
         self.triangles.set(0);
         if let Some(pool) = self.timestamps.as_deref() {
             // SAFETY: recording is under way outside a pass.
-            unsafe { commands.device.raw.cmd_reset_query_pool(commands.raw, *pool, 0, MAX_PIECES) }
+            unsafe { commands.device.raw.cmd_reset_query_pool(commands.raw(), *pool, 0, MAX_PIECES) }
         }
     }
 
@@ -53,7 +53,7 @@ impl DrawSplitter {
             instances.start += count;
             let stage = vk::PipelineStageFlags2::ALL_COMMANDS;
             // SAFETY: recording is under way, and each query is written once after its reset.
-            unsafe { commands.device.raw.cmd_write_timestamp2(commands.raw, stage, *pool, self.pieces.get()) };
+            unsafe { commands.device.raw.cmd_write_timestamp2(commands.raw(), stage, *pool, self.pieces.get()) };
             self.pieces.update(|pieces| pieces + 1);
             self.triangles.set(0);
         }

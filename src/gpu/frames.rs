@@ -40,13 +40,13 @@ impl Frame {
     pub fn mark(&self, name: &'static str) {
         let mut passes = self.passes.borrow_mut();
         let Some(pool) = self.timestamps.as_deref().filter(|_| passes.len() < MAX_TIMESTAMPS as usize) else { return };
-        let Commands { raw, device, .. } = &self.commands;
+        let (raw, device) = (self.commands.raw(), &self.commands.device);
         // SAFETY: recording is under way outside a pass, and each query is reset before it is written.
         unsafe {
             if passes.is_empty() {
-                device.raw.cmd_reset_query_pool(*raw, *pool, 0, MAX_TIMESTAMPS);
+                device.raw.cmd_reset_query_pool(raw, *pool, 0, MAX_TIMESTAMPS);
             }
-            device.raw.cmd_write_timestamp2(*raw, vk::PipelineStageFlags2::ALL_COMMANDS, *pool, passes.len() as u32);
+            device.raw.cmd_write_timestamp2(raw, vk::PipelineStageFlags2::ALL_COMMANDS, *pool, passes.len() as u32);
         }
         passes.push(name);
     }

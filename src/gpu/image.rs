@@ -47,6 +47,11 @@ impl Image {
         Ok(image)
     }
 
+    /// Of the first level.
+    pub(super) fn pixel_count(&self) -> u64 {
+        self.size.as_u64vec2().element_product()
+    }
+
     /// The longest side that an image may have.
     pub fn max_dimension(device: &Device) -> u32 {
         let limits = &device.adapter.limits;

@@ -3,12 +3,14 @@
 use ash::vk;
 use glam::UVec2;
 
+use super::commands::TRANSFER_TIME;
 use super::image::{color_level, level_size};
-use super::{Access, Commands, Image};
+use super::{Access, Commands, Image, Result};
 
 impl Commands {
     /// The image is of 8-bit or half-float RGBA, which every device can blit and filter.
-    pub fn generate_mipmaps(&self, image: &Image) {
+    pub fn generate_mipmaps(&self, image: &Image) -> Result<()> {
+        self.spend(image.pixel_count() * TRANSFER_TIME)?;
         let (source, target) = (Access::CopySource, Access::CopyTarget);
         self.transition(image, target);
         for level in 0..image.levels {
@@ -17,10 +19,11 @@ impl Commands {
                 let (raw, blits) = (image.raw, [mip_blit(image.size, level)]);
                 let (from, to) = (source.layout(), target.layout());
                 // SAFETY: recording is under way outside a pass, and the two levels are in these layouts.
-                unsafe { self.device.raw.cmd_blit_image(self.raw, raw, from, raw, to, &blits, vk::Filter::LINEAR) };
+                unsafe { self.device.raw.cmd_blit_image(self.raw(), raw, from, raw, to, &blits, vk::Filter::LINEAR) };
             }
         }
         image.access.set(source);
+        Ok(())
     }
 }
 

@@ -5,6 +5,7 @@
 mod access;
 mod adapter;
 mod buffer;
+mod command_buffers;
 mod commands;
 mod context;
 mod deletion_queue;
@@ -20,10 +21,14 @@ mod mipmaps;
 mod options;
 mod owned;
 mod pipeline;
+mod recording_state;
 mod sampler;
 #[cfg(feature = "window")]
 mod swapchain;
 mod table;
+#[cfg(test)]
+pub(crate) mod test_device;
+mod time_budget;
 mod upload;
 
 pub(crate) use access::Access;
@@ -32,7 +37,7 @@ pub(crate) use buffer::{Buffer, Memory};
 pub(crate) use commands::{Area, Attachment, Commands};
 pub use context::Gpu;
 pub(crate) use descriptors::Resource;
-pub(crate) use device::Device;
+pub(crate) use device::{Device, Nanoseconds};
 pub(crate) use draw_splitter::DrawSplitter;
 pub use error::GpuError;
 pub(crate) use error::Result;

@@ -8,6 +8,7 @@ use bytemuck::Pod;
 use glam::UVec2;
 use half::f16;
 
+use super::commands::TRANSFER_TIME;
 use super::image::{color_level, extent, level_count, level_size};
 use super::{Access, Buffer, Commands, Device, Image, Memory, Result, Table, Texel};
 
@@ -67,17 +68,19 @@ impl Uploader {
         let image = Image::new(self.device(), size, format, levels, usage)?;
         for (level, pixels) in (0..).zip(given) {
             self.with_staging_buffer(pixels, |commands, staging| {
-                let (Commands { raw, device, .. }, target) = (commands, Access::CopyTarget);
+                let (raw, device, target) = (commands.raw(), self.device(), Access::CopyTarget);
+                commands.spend(level_size(size, level).as_u64vec2().element_product() * TRANSFER_TIME)?;
                 commands.transition(&image, target);
                 let region = vk::BufferImageCopy::default()
                     .image_subresource(color_level(level))
                     .image_extent(extent(level_size(size, level)).into());
                 // SAFETY: recording is under way, and the staging buffer holds every pixel of the level.
-                unsafe { device.raw.cmd_copy_buffer_to_image(*raw, staging, image.raw, target.layout(), &[region]) };
+                unsafe { device.raw.cmd_copy_buffer_to_image(raw, staging, image.raw, target.layout(), &[region]) };
                 if given.len() < levels as usize {
-                    commands.generate_mipmaps(&image);
+                    commands.generate_mipmaps(&image)?;
                 }
                 commands.transition(&image, Access::Read);
+                Ok(())
             })?;
         }
         Ok(image)
@@ -87,16 +90,21 @@ impl Uploader {
         let region = vk::BufferCopy::default().size(buffer.size());
         self.with_staging_buffer(values, |commands, staging| {
             // SAFETY: recording is under way, and both buffers were sized for `values`.
-            unsafe { self.device().raw.cmd_copy_buffer(commands.raw, staging, *buffer.raw, &[region]) };
+            unsafe { self.device().raw.cmd_copy_buffer(commands.raw(), staging, *buffer.raw, &[region]) };
             commands.barrier(Access::CopyTarget, Access::Read);
+            Ok(())
         })
     }
 
-    fn with_staging_buffer<T: Pod>(&self, values: &[T], record: impl FnOnce(&Commands, vk::Buffer)) -> Result<()> {
+    fn with_staging_buffer<T: Pod>(
+        &self,
+        values: &[T],
+        record: impl FnOnce(&Commands, vk::Buffer) -> Result<()>,
+    ) -> Result<()> {
         let staging = Buffer::with(self.device(), values, vk::BufferUsageFlags::TRANSFER_SRC)?;
         let commands = &self.ring[self.next.replace((self.next.get() + 1) % MAX_PENDING)];
         commands.begin()?;
-        record(commands, *staging.raw);
+        record(commands, *staging.raw)?;
         commands.submit()?;
         if size_of_val(values) > MAX_PENDING_BYTES { commands.wait() } else { Ok(()) }
     }

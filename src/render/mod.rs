@@ -24,6 +24,7 @@
 mod actor_draw;
 mod assets;
 mod bones;
+mod cost;
 mod globals;
 mod options;
 mod passes;
@@ -35,6 +36,8 @@ mod renderer;
 mod scene_renderer;
 mod shader_interface;
 mod targets;
+#[cfg(test)]
+mod test_scene;
 #[cfg(test)]
 mod tests;
 #[cfg(feature = "window")]

@@ -60,6 +60,7 @@ fn deform(renderer: &SceneRenderer, frame: &Frame, draw: &ActorDraw, index: usiz
         let resources = [(SLOT_INPUT, Resource::Table(&input)), (SLOT_OUTPUT, Resource::Output(&output))];
         commands.bind(&pipelines.layout, resources);
         commands.push_constants(&pipelines.layout, &DrawConstants { first_vertex, vertex_count, ..offsets });
+        commands.spend(layout.triangle_cost() * u64::from(vertex_count))?;
         commands.dispatch(vertex_count.div_ceil(GROUP_SIZE) as u16);
         batches.push((input, output));
     }

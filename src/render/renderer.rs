@@ -206,22 +206,20 @@ impl Renderer {
         let (index, start) = (frame.index, Instant::now());
         self.scene_renderer.frame_has_run(index);
         self.scene_renderer.begin_frame(self.waits || pixels.is_some())?;
+        let mut recorded = Ok(());
         if self.scene_renderer.preload(scene)? {
             self.scene_renderer.prepare(frame, scene, options, size, Output::Picture)?;
-            if let Err(error) = self.scene_renderer.record(frame, scene, options, image) {
-                // The images count on the transitions that were recorded.
-                frame.commands.submit()?;
-                return Err(error);
-            }
+            recorded = self.scene_renderer.record(frame, scene, options, image);
         }
         self.scene_renderer.end_scene(frame);
         if let Some(pixels) = pixels {
-            frame.commands.download(image, pixels);
+            recorded = recorded.and_then(|()| frame.commands.download(image, pixels));
         }
         self.recording = (frame.commands.draw_count(), start.elapsed());
+        // Even after a failure, since later frames count on the transitions of images that were recorded.
         frame.commands.submit()?;
         self.frames.finish()?;
         self.scene_renderer.frame_has_run(index);
-        Ok(())
+        recorded
     }
 }

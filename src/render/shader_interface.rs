@@ -190,6 +190,7 @@ blocks! {
         coarsest_level: u32,
         submeshes: u32,
         submesh_count: u32,
+        slice_count: u32,
         may_cull: u32,
     }
     JointConstants { base: u32, stride: u32, draws_bones: u32, selected_joint: u32, selected_instance: u32, scale: f32 }

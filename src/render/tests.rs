@@ -1,44 +1,103 @@
-//! What the renderer does on devices that only the crate itself can imitate.
+//! Heavy frames and lost devices, on a device that only the crate itself can set up.
 
-use glam::Vec3;
+use glam::{UVec2, Vec3};
 
-use crate::animation::{Node, Player};
-use crate::gpu::{Gpu, GpuOptions};
-use crate::model::raw::{RawMesh, RawModel};
-use crate::model::{AlphaMode, Material, Model, Vertices};
-use crate::scene::{Actor, Scene};
-use crate::skinning::{Deformer, Method};
+use super::test_scene::crowd;
+use super::{Posing, RenderOptions, Renderer};
+use crate::gpu::test_device::{lose_after, submissions, with_gpu};
+use crate::gpu::{GpuError, Nanoseconds};
+use crate::model::Image;
+use crate::scene::{PointLight, Scene};
 
-/// Fails on any message from validation, and on anything that is not freed.
-pub fn with_gpu<T>(options: GpuOptions, test: impl FnOnce(&mut Gpu) -> T) -> T {
-    let mut gpu = Gpu::new(&GpuOptions { validate: true, ..options }).unwrap();
-    let result = test(&mut gpu);
-    gpu.close().unwrap_or_else(|error| panic!("{error}"));
-    result
+const SIZE: UVec2 = UVec2::new(60, 45);
+
+/// What one frame gave, apart from its uploads.
+struct Outcome {
+    picture: Image,
+    submissions: usize,
+    draws: usize,
+    instances_and_triangles: [usize; 2],
+    timed_passes: Vec<&'static str>,
 }
 
-/// Each instance is an opaque octahedron within a blended one.
-pub fn crowd(count: usize) -> Scene {
-    let octahedron = |radius: f32, material| {
-        let corners = [Vec3::X, Vec3::Y, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Y, Vec3::NEG_Z];
-        RawMesh {
-            vertices: Vertices { positions: corners.map(|corner| corner * radius).into(), ..Vertices::default() },
-            triangles: vec![[0, 1, 2], [2, 1, 3], [3, 1, 5], [5, 1, 0], [2, 4, 0], [3, 4, 2], [5, 4, 3], [0, 4, 5]],
-            material: Some(material),
-            ..RawMesh::default()
+fn draw(budget: Option<Nanoseconds>, scene: &Scene, options: &RenderOptions) -> Outcome {
+    with_gpu(budget, |gpu| {
+        let mut renderer = Renderer::new(gpu).unwrap();
+        renderer.draw(scene, options, SIZE).unwrap();
+        let before = submissions();
+        let (picture, stats) = (renderer.picture(scene, options, SIZE).unwrap(), renderer.stats());
+        Outcome {
+            picture,
+            submissions: submissions() - before,
+            draws: stats.draws,
+            instances_and_triangles: [stats.instances, stats.triangles],
+            timed_passes: stats.passes.iter().map(|(name, _)| *name).collect(),
         }
+    })
+}
+
+#[test]
+fn a_frame_past_the_budget_is_split_and_gives_the_same_picture() {
+    let overlays = RenderOptions { joints: true, wireframe: true, posing: Posing::Cpu, ..RenderOptions::default() };
+    let on_device = RenderOptions { posing: Posing::Gpu, level_of_detail: false, ..RenderOptions::default() };
+    // The first budget holds less than one instance's triangles, and the second a few instances.
+    for (count, options, budget) in [(3, overlays, 50), (40, on_device, 700)] {
+        let scene = crowd(count);
+        let [whole, split] = [None, Some(budget)].map(|budget| draw(budget, &scene, &options));
+        assert_eq!(whole.submissions, 1);
+        assert!(split.submissions > 100, "{} submissions", split.submissions);
+        assert!(split.picture == whole.picture, "with {count} instances");
+        assert_eq!(split.instances_and_triangles, [count, 16 * count]);
+        assert_eq!(split.timed_passes, whole.timed_passes);
+    }
+}
+
+#[test]
+fn more_instances_and_more_lights_take_more_submissions() {
+    const BUDGET: Nanoseconds = 200_000;
+    let plain = RenderOptions {
+        antialias: false,
+        occlusion: false,
+        shadows: false,
+        level_of_detail: false,
+        ..RenderOptions::default()
     };
-    let blended = Material { base_color: Vec3::X.extend(0.4), alpha: AlphaMode::Blend, ..Material::default() };
-    let raw = RawModel {
-        nodes: vec![Node::default()],
-        meshes: vec![octahedron(0.7, 0), octahedron(1.0, 1)],
-        materials: vec![Material::default(), blended],
-        ..RawModel::default()
+    let mut scene = crowd(1);
+    assert_eq!(draw(Some(BUDGET), &scene, &plain).submissions, 1);
+
+    // 2,700 pixels under 500 lights, once opaque and twice transparent, are 4 ms.
+    scene.lighting.points = vec![PointLight { position: Vec3::Y, color: Vec3::splat(0.01), range: 5.0 }; 500];
+    assert!(draw(Some(BUDGET), &scene, &plain).submissions >= 20);
+
+    // 80,000 triangles in the G-buffer, in two peels and in the layers are 3.2 ms, in four draws of four parts each.
+    let scene = crowd(10_000);
+    for posing in [Posing::Cpu, Posing::Gpu] {
+        let split = draw(Some(BUDGET), &scene, &RenderOptions { posing, ..plain.clone() });
+        assert!(split.submissions >= 16 && split.draws >= 16, "{} and {}", split.submissions, split.draws);
+    }
+}
+
+#[test]
+fn a_renderer_on_a_lost_device_is_freed_and_a_new_one_draws_the_same_scene() {
+    const BUDGET: Option<Nanoseconds> = Some(20_000);
+    let scene = crowd(12);
+    let options = RenderOptions { posing: Posing::Gpu, antialias: false, occlusion: false, ..RenderOptions::default() };
+    let draw_from_nothing = || {
+        with_gpu(BUDGET, |gpu| (Renderer::new(gpu).unwrap().picture(&scene, &options, SIZE).unwrap(), submissions()))
     };
-    let mut scene = Scene::default();
-    scene.actors.push(Actor::new(Deformer::new(Model::assemble(raw).unwrap(), Method::Linear)));
-    scene.actors[0].set_players(vec![Player::REST; count]);
-    scene.arrange(None);
-    scene.frame(1.25);
-    scene
+    let (expected, total) = draw_from_nothing();
+
+    // In the first upload, in a later one, and between two submissions of the frame.
+    for (good_submissions, waits) in [(0, true), (3, true), (3, false), (total - 1, true)] {
+        with_gpu(BUDGET, |gpu| {
+            let mut renderer = Renderer::new(gpu).unwrap();
+            renderer.set_waiting(waits);
+            lose_after(good_submissions);
+            // Each frame submits something, even one that goes without its scene.
+            let failure = (0..=good_submissions).find_map(|_| renderer.draw(&scene, &options, SIZE).err());
+            assert_eq!(failure, Some(GpuError::DeviceLost));
+            assert_eq!(renderer.draw(&scene, &options, SIZE), Err(GpuError::DeviceLost));
+        });
+    }
+    assert!(draw_from_nothing().0 == expected);
 }

@@ -94,9 +94,10 @@ mod tests {
     use image::{RgbaImage, imageops};
 
     use super::*;
+    use crate::gpu::test_device::with_gpu;
     use crate::gpu::{Buffer, Frames, Gpu, Memory};
     use crate::render::Renderer;
-    use crate::render::tests::{crowd, with_gpu};
+    use crate::render::test_scene::crowd;
 
     const WINDOW: UVec2 = UVec2::new(192, 128);
     const SCENE_AREA: Area = Area { corner: UVec2::new(32, 0), size: UVec2::new(160, 128) };
@@ -132,7 +133,7 @@ mod tests {
         renderer.begin_frame(true)?;
         window.prepare(&mut renderer, frame, scene, options, &ui)?;
         window.record(&mut renderer, frame, scene, options, &ui, &target)?;
-        frame.commands.download(&target, &pixels);
+        frame.commands.download(&target, &pixels)?;
         frame.commands.submit()?;
         frames.finish()?;
         let whole = RgbaImage::from_raw(WINDOW.x, WINDOW.y, pixels.bytes().into()).unwrap();
@@ -143,7 +144,7 @@ mod tests {
     #[test]
     fn the_scene_is_drawn_at_its_scale_and_enlarged_linearly_under_a_sharp_interface() {
         let (scene, options) = (crowd(1), RenderOptions { occlusion: false, ..RenderOptions::default() });
-        with_gpu(Default::default(), |gpu| {
+        with_gpu(None, |gpu| {
             let mut renderer = Renderer::new(gpu).unwrap();
             // Both filters round to 8 bits, and a device's weights may have no more than that.
             for (scale, size, tolerance) in [(1.0, [160, 128], 0), (0.75, [120, 96], 2), (0.5, [80, 64], 2)] {

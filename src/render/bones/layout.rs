@@ -1,7 +1,10 @@
 //! Where one actor's instances are in the bone buffer, and in what form.
 
 use super::pages::Chunk;
+use crate::gpu::Nanoseconds;
+use crate::lod::Submesh;
 use crate::render::assets::ModelAssets;
+use crate::render::cost;
 use crate::render::options::Backend;
 use crate::render::shader_interface::{
     CAGE, CENTRES, DECOMPOSED_BONE, DEFORMED, DUAL_QUATERNION, DrawConstants, LINEAR, LINEAR_BONE, MIXED, VIEW_COUNT,
@@ -61,6 +64,16 @@ impl BoneLayout {
     /// The texels that one instance takes in a chunk.
     pub fn stride(&self) -> usize {
         self.bone_stride + self.morph_stride + if self.culled_on_device { 1 + VIEW_COUNT as usize } else { 0 }
+    }
+
+    /// Of a mesh that is deformed by these bones.
+    pub fn triangle_cost(&self) -> Nanoseconds {
+        cost::triangle(self.morph_stride, self.cage_corners)
+    }
+
+    /// To draw one instance of it.
+    pub fn submesh_cost(&self, submesh: &Submesh) -> Nanoseconds {
+        submesh.indices.len() as u64 / 3 * self.triangle_cost()
     }
 
     /// Where the keys of a chunk that the device culls start.

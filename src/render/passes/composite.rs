@@ -2,6 +2,7 @@
 
 use super::context::Context;
 use crate::gpu::{Image, Result};
+use crate::render::cost;
 use crate::render::pipelines::Shader;
 use crate::render::shader_interface::{ALL_LAYERS, LAST_LAYER};
 use crate::render::targets::TransparencyTargets;
@@ -17,5 +18,6 @@ pub fn record(context: &Context, images: &TransparencyTargets, all_layers: bool,
         lit,
         Shader::Composite,
         [if all_layers { ALL_LAYERS } else { LAST_LAYER }, context.display_features(), 0],
+        cost::SIMPLE_PIXEL,
     )
 }

@@ -3,10 +3,11 @@
 use glam::Vec3;
 
 use super::culling::IndirectDraws;
-use crate::gpu::{Access, Attachment, Commands, Constants, DrawSplitter, Image, Resource, Result};
+use crate::gpu::{Access, Attachment, Commands, Constants, DrawSplitter, Image, Nanoseconds, Resource, Result};
 use crate::render::actor_draw::ActorDraw;
 use crate::render::assets::EnvironmentMaps;
 use crate::render::bones::BoneBuffer;
+use crate::render::cost;
 use crate::render::options::{RenderOptions, ToneMap};
 use crate::render::pipelines::{PipelineDesc, Pipelines, Shader};
 use crate::render::plan::FramePlan;
@@ -51,8 +52,14 @@ impl Context<'_> {
     }
 
     /// A pass that runs `shader` once for each pixel of `target`.
-    pub(super) fn full_screen_pass(&self, target: &Image, shader: Shader, constants: Constants) -> Result<()> {
-        self.commands.pass(&[Attachment::Overwrite(target)], None, || {
+    pub(super) fn full_screen_pass(
+        &self,
+        target: &Image,
+        shader: Shader,
+        constants: Constants,
+        per_pixel: Nanoseconds,
+    ) -> Result<()> {
+        self.commands.pass_in_bands(&[Attachment::Overwrite(target)], None, per_pixel, || {
             let desc = PipelineDesc { constants, ..PipelineDesc::new(Shader::Fullscreen, shader, target.format) };
             self.pipelines.graphics(self.commands, desc)?;
             self.commands.draw(0..3, 0..1);
@@ -77,6 +84,11 @@ impl Context<'_> {
             | feature_if(lighting.environment.is_some(), ENVIRONMENT)
             | feature_if(targets.occlusion.is_some(), AMBIENT_OCCLUSION)
             | self.display_features()
+    }
+
+    /// Of a pixel under the most lights.
+    pub(super) fn lighting_cost(&self) -> Nanoseconds {
+        cost::lit_pixel(self.plan.lights.longest_list)
     }
 
     /// Whether a pass writes to the G-buffer where the depth buffer is empty.

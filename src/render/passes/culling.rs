@@ -7,11 +7,12 @@ use std::sync::Arc;
 use ash::vk::BufferUsageFlags;
 use bytemuck::cast;
 
-use crate::gpu::{Access, Buffer, Commands, Device, Memory, Resource, Result, Table, Texel};
+use crate::gpu::{Access, Buffer, Commands, Device, Memory, Nanoseconds, Resource, Result, Table, Texel};
 use crate::lod::LEVEL_ERRORS;
 use crate::render::actor_draw::ActorDraw;
 use crate::render::assets::clip_number;
 use crate::render::bones::{BoneBuffer, BoneLayout};
+use crate::render::cost;
 use crate::render::pipelines::{Pipelines, Shader};
 use crate::render::plan::{DeviceCulling, shown_diagonal};
 use crate::render::shader_interface::{
@@ -21,7 +22,10 @@ use crate::render::shader_interface::{
 
 const _: () = assert!(LEVEL_ERRORS.len() <= MAX_LEVELS as usize);
 
-/// What `shaders/sort_draws.comp` writes for each view and submesh.
+/// Of one draw. That is minutes of work for a slow GPU.
+const MAX_SLICES: u64 = 1024;
+
+/// What `shaders/sort_draws.comp` writes for each view, submesh and slice.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 struct DrawCommand {
@@ -45,7 +49,7 @@ pub struct Counts {
     pub triangles: usize,
 }
 
-/// The draws of one actor in one frame: for each chunk and view, a command for each submesh of each level.
+/// The draws of one actor in one frame: for each chunk and view, the commands for each submesh of each level.
 #[derive(Default)]
 pub struct IndirectDraws {
     table: Option<Table>,
@@ -54,6 +58,8 @@ pub struct IndirectDraws {
     chunks: usize,
     views: usize,
     submeshes: usize,
+    /// The commands among which a submesh's instances are shared out, so that each fits one submission.
+    slices: usize,
 }
 
 impl IndirectDraws {
@@ -77,12 +83,15 @@ impl IndirectDraws {
         let table = Table::reserve(&mut self.table, device, texels.len(), Memory::Upload, "the clips' bounds")?;
         table.buffer.write(&texels);
 
-        let bytes = (layout.chunks.len() * culling.views * submeshes * size_of::<DrawCommand>()) as u64;
+        let slices = slice_count(commands, draw, layout, culling);
+        let per_chunk = culling.views * submeshes * slices;
+        let bytes = (layout.chunks.len() * per_chunk * size_of::<DrawCommand>()) as u64;
         let usage = BufferUsageFlags::STORAGE_BUFFER | BufferUsageFlags::INDIRECT_BUFFER;
         let kept = self.commands.take().filter(|buffer| buffer.size() >= bytes);
         let buffer =
             self.commands.insert(kept.map_or_else(|| Buffer::new(device, bytes, usage, Memory::Download), Ok)?);
-        (self.chunks, self.views, self.submeshes) = (layout.chunks.len(), culling.views, submeshes);
+        (self.chunks, self.views, self.submeshes, self.slices) =
+            (layout.chunks.len(), culling.views, submeshes, slices);
 
         let resources = [
             (SLOT_INPUT, Resource::Table(input)),
@@ -99,13 +108,15 @@ impl IndirectDraws {
                 instance_count: chunk.instances.len() as u32,
                 key_base: layout.key_base(chunk),
                 list_base: layout.constants(chunk, 0).list_base,
-                first_command: (index * culling.views * submeshes) as u32,
+                first_command: (index * per_chunk) as u32,
                 finest_level: *culling.levels.start() as u32,
                 coarsest_level: *culling.levels.end() as u32,
                 submeshes: first_submesh,
                 submesh_count: submeshes as u32,
+                slice_count: slices as u32,
                 may_cull: culling.may_cull.into(),
             };
+            commands.spend(cost::CULLED_INSTANCE * chunk.instances.len() as u64)?;
             commands.bind(&pipelines.layout, [(SLOT_OUTPUT, Resource::Output(&bones.table(chunk).buffer))]);
             commands.push_constants(&pipelines.layout, &constants);
             let groups = constants.instance_count.div_ceil(GROUP_SIZE) as u16;
@@ -123,11 +134,22 @@ impl IndirectDraws {
         Ok(())
     }
 
-    /// Draws one of the actor's submeshes. View 0 is the camera's.
-    pub fn draw(&self, commands: &Commands, chunk: usize, view: usize, submesh: usize) {
-        let Some(buffer) = &self.commands else { return };
-        let command = (chunk * self.views + view) * self.submeshes + submesh;
-        commands.draw_indexed_indirect(buffer, (command * size_of::<DrawCommand>()) as u64);
+    /// Draws one of the actor's submeshes, which is expected to take this long. View 0 is the camera's.
+    pub fn draw(
+        &self,
+        commands: &Commands,
+        chunk: usize,
+        view: usize,
+        submesh: usize,
+        time: Nanoseconds,
+    ) -> Result<()> {
+        let Some(buffer) = &self.commands else { return Ok(()) };
+        let first = ((chunk * self.views + view) * self.submeshes + submesh) * self.slices;
+        for command in first..first + self.slices {
+            commands.spend(time / self.slices as u64)?;
+            commands.draw_indexed_indirect(buffer, (command * size_of::<DrawCommand>()) as u64);
+        }
+        Ok(())
     }
 
     /// Adds those of a frame that has run, and forgets the frame.
@@ -135,10 +157,11 @@ impl IndirectDraws {
         let chunks = std::mem::take(&mut self.chunks);
         let Some(buffer) = self.commands.as_ref().filter(|_| self.submeshes > 0) else { return };
         let commands: &[DrawCommand] = bytemuck::cast_slice(buffer.bytes());
-        for chunk in commands.chunks(self.views * self.submeshes).take(chunks) {
+        let per_view = self.submeshes * self.slices;
+        for chunk in commands.chunks(self.views * per_view).take(chunks) {
             let triangles = |command: &DrawCommand| command.index_count as usize / 3 * command.instance_count as usize;
             counts.instances += chunk[0].shown as usize;
-            counts.triangles += chunk[..self.submeshes].iter().map(triangles).sum::<usize>();
+            counts.triangles += chunk[..per_view].iter().map(triangles).sum::<usize>();
         }
     }
 }
@@ -150,6 +173,20 @@ pub struct ComputeContext<'a> {
     pub commands: &'a Commands,
     pub pipelines: &'a Pipelines,
     pub bones: &'a BoneBuffer,
+}
+
+/// Enough that the longest draw that is expected has slices that fit a submission.
+fn slice_count(commands: &Commands, draw: &ActorDraw, layout: &BoneLayout, culling: &DeviceCulling) -> usize {
+    let largest_chunk = layout.chunks.iter().map(|chunk| chunk.instances.len()).max().unwrap_or(0);
+    let mut slices = 1;
+    for (batch, _, submesh) in draw.submeshes() {
+        let in_one_slice = commands.items_in_budget(layout.submesh_cost(submesh));
+        for view in 0..culling.views {
+            let expected = culling.expected_instances(batch.level, view, largest_chunk);
+            slices = slices.max(expected.div_ceil(in_one_slice.into()));
+        }
+    }
+    slices.min(MAX_SLICES) as usize
 }
 
 /// The table of `shaders/culling.glsl`, as far as its submeshes.

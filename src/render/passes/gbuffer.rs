@@ -3,6 +3,7 @@
 use super::context::Context;
 use super::mesh_draws::{MeshDraw, mesh_draws};
 use crate::gpu::{Attachment, Depth, Result};
+use crate::render::cost;
 use crate::render::options::View;
 use crate::render::pipelines::{PipelineDesc, Shader};
 use crate::render::shader_interface::{ENVIRONMENT, EXTENDED, TOON, TRANSMISSION, feature_if};
@@ -23,7 +24,7 @@ pub fn record(context: &Context) -> Result<()> {
         PipelineDesc { depth: Depth::Write, ..PipelineDesc::new(Shader::Skinned, Shader::Gbuffer, gbuffer.format) };
     let proxy = PipelineDesc { vertex: Shader::ProxyVertex, fragment: Some(Shader::GbufferProxy), ..desc };
     let color = if context.has_overlay() { Attachment::Clear(gbuffer) } else { Attachment::Overwrite(gbuffer) };
-    commands.pass(&[color], Some(Attachment::Clear(depth)), || {
+    commands.pass_in_bands(&[color], Some(Attachment::Clear(depth)), cost::SURFACE_PIXEL, || {
         plain.iter().try_for_each(|draw| {
             draw.record_for_camera(
                 if draw.is_proxy() { proxy } else { desc },
@@ -36,7 +37,8 @@ pub fn record(context: &Context) -> Result<()> {
     // A pass of their own, so that plain materials never write the second texel.
     let Some(extension) = &targets.gbuffer_extension else { return Ok(()) };
     let desc = PipelineDesc { fragment: Some(Shader::GbufferExtended), colors: (gbuffer.format, 2), ..desc };
-    commands.pass(&[Attachment::Keep(gbuffer), Attachment::Overwrite(extension)], Some(Attachment::Keep(depth)), || {
+    let colors = [Attachment::Keep(gbuffer), Attachment::Overwrite(extension)];
+    commands.pass_in_bands(&colors, Some(Attachment::Keep(depth)), cost::SURFACE_PIXEL, || {
         extended.iter().try_for_each(|draw| draw.record_for_camera(desc, reflects, !0))
     })
 }

@@ -3,6 +3,7 @@
 use super::context::Context;
 use crate::gpu::{Attachment, Resource, Result};
 use crate::render::actor_draw::ActorDraw;
+use crate::render::cost;
 use crate::render::pipelines::{PipelineDesc, Shader};
 use crate::render::shader_interface::{JointConstants, NO_NODE, SLOT_BONES, SLOT_MODEL};
 
@@ -15,15 +16,15 @@ pub fn record(context: &Context) -> Result<()> {
         )?;
         // Bones first, so that spheres cover their ends.
         for draws_bones in [true, false] {
-            (0..context.draws.len()).for_each(|actor| draw(context, actor, draws_bones));
+            (0..context.draws.len()).try_for_each(|actor| draw(context, actor, draws_bones))?;
         }
         Ok(())
     })
 }
 
-fn draw(context: &Context, index: usize, draws_bones: bool) {
+fn draw(context: &Context, index: usize, draws_bones: bool) -> Result<()> {
     let (ActorDraw { actor, rig, plan, .. }, layout) = (context.draws[index], &context.bones.layouts[index]);
-    let Some(overlay) = &rig.overlay else { return };
+    let Some(overlay) = &rig.overlay else { return Ok(()) };
     let joints = actor.deformer().posed_model().joints();
     let selection = context.options.selection.filter(|selection| selection.actor == index);
     let selected_joint = selection.and_then(|selection| joints.binary_search(&selection.node).ok());
@@ -45,6 +46,11 @@ fn draw(context: &Context, index: usize, draws_bones: bool) {
             scale: plan.instances[chunk.instances.start].world_from_model.matrix3.y_axis.length(),
         };
         context.commands.push_constants(&context.pipelines.layout, &constants);
-        context.commands.draw(0..6 * joints.len() as u32, 0..chunk.instances.len() as u32);
+        let each = cost::JOINT * joints.len() as u64;
+        for instances in context.commands.ranges_in_budget(0..chunk.instances.len() as u32, each) {
+            context.commands.spend(each * instances.len() as u64)?;
+            context.commands.draw(0..6 * joints.len() as u32, instances);
+        }
     }
+    Ok(())
 }

@@ -27,13 +27,14 @@ pub fn record(context: &Context, lit: &Image) -> Result<()> {
     let extension = targets.gbuffer_extension.as_ref().unwrap_or(&targets.gbuffer);
     context.read_images([&targets.gbuffer, &targets.depth, extension]);
     if context.options.view != View::Shaded || context.has_overlay() {
-        return context.full_screen_pass(lit, Shader::Lighting, constants);
+        return context.full_screen_pass(lit, Shader::Lighting, constants, context.lighting_cost());
     }
 
     // The depth test sends empty pixels to a shader that reads no G-buffer, and whose one material is a constant.
     let Context { commands, pipelines, .. } = context;
     let background = [VIEW_BACKGROUND, features & !EXTENDED, 0];
-    commands.pass(&[Attachment::Overwrite(lit)], Some(Attachment::ReadOnly(&targets.depth)), || {
+    let depth_buffer = Attachment::ReadOnly(&targets.depth);
+    commands.pass_in_bands(&[Attachment::Overwrite(lit)], Some(depth_buffer), context.lighting_cost(), || {
         for (depth, constants) in [(Depth::Test, background), (Depth::TestBehind, constants)] {
             let desc = PipelineDesc::new(Shader::Fullscreen, Shader::Lighting, lit.format);
             pipelines.graphics(commands, PipelineDesc { depth, constants, ..desc })?;

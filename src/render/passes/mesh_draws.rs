@@ -1,10 +1,12 @@
 //! The draws that all mesh passes share: one for each actor, level of detail and material.
 
+use std::ops::Range;
+
 use ash::vk::CullModeFlags;
 use glam::Vec4;
 
 use super::context::Context;
-use crate::gpu::{Resource, Result};
+use crate::gpu::{Nanoseconds, Resource, Result};
 use crate::lod::Submesh;
 use crate::render::actor_draw::ActorDraw;
 use crate::render::assets::{GpuMesh, MaterialState};
@@ -102,7 +104,7 @@ impl MeshDraw<'_> {
     /// Records one instanced draw with the pipeline `desc`, to which it adds what deforming needs. Without a
     /// cascade it is for the camera.
     pub fn record(&self, desc: PipelineDesc, features: u32, maps: u32, cascade: Option<u32>) -> Result<()> {
-        let Context { commands, pipelines, bones, splitter, indirect_draws, .. } = self.context;
+        let Context { commands, pipelines, bones, .. } = self.context;
         let (draw, layout) = (&self.context.draws[self.actor], &bones.layouts[self.actor]);
         let mesh = self.mesh;
         let features = features
@@ -134,11 +136,29 @@ impl MeshDraw<'_> {
                 ..layout.constants(chunk, 0)
             };
             commands.push_constants(&pipelines.layout, &constants);
-            if layout.culled_on_device {
-                let view = cascade.map_or(0, |cascade| 1 + cascade as usize);
-                indirect_draws[self.actor].draw(commands, index, view, self.number);
-            } else {
-                splitter.draw_indexed(commands, self.submesh.indices.clone(), instances);
+            match &draw.plan.on_device {
+                Some(culling) => {
+                    let view = cascade.map_or(0, |cascade| 1 + cascade as usize);
+                    let expected = culling.expected_instances(self.batch.level, view, instances.len());
+                    let time = expected * layout.submesh_cost(self.submesh);
+                    self.context.indirect_draws[self.actor].draw(commands, index, view, self.number, time)?;
+                }
+                None => self.draw_instances(instances, layout.triangle_cost())?,
+            }
+        }
+        Ok(())
+    }
+
+    /// A draw that is too long for one submission is cut between instances, and a single instance between triangles.
+    fn draw_instances(&self, instances: Range<u32>, per_triangle: Nanoseconds) -> Result<()> {
+        let Context { commands, splitter, .. } = self.context;
+        let (first_index, triangle_count) = (self.submesh.indices.start, self.submesh.indices.len() as u32 / 3);
+        for instances in commands.ranges_in_budget(instances, per_triangle * u64::from(triangle_count)) {
+            let in_all_instances = per_triangle * instances.len() as u64;
+            for triangles in commands.ranges_in_budget(0..triangle_count, in_all_instances) {
+                commands.spend(in_all_instances * triangles.len() as u64)?;
+                let indices = first_index + 3 * triangles.start..first_index + 3 * triangles.end;
+                splitter.draw_indexed(commands, indices, instances.clone());
             }
         }
         Ok(())

@@ -9,6 +9,7 @@ use crate::math::affine_rows;
 use crate::render::actor_draw::ActorDraw;
 use crate::render::assets::ClipTable;
 use crate::render::bones::{BoneLayout, BoneWriter};
+use crate::render::cost;
 use crate::render::options::{Backend, Posing, RenderOptions};
 use crate::render::pipelines::Shader;
 use crate::render::shader_interface::{
@@ -81,7 +82,7 @@ impl PosingPass {
                 (SLOT_SCRATCH, Resource::Output(scratch)),
             ];
             commands.bind(&pipelines.layout, resources);
-            dispatch(context, layout, clips);
+            dispatch(context, layout, clips)?;
             any |= !layout.chunks.is_empty();
         }
         if any {
@@ -98,10 +99,11 @@ impl PosingPass {
     }
 }
 
-fn dispatch(context: &ComputeContext, layout: &BoneLayout, clips: &ClipTable) {
+fn dispatch(context: &ComputeContext, layout: &BoneLayout, clips: &ClipTable) -> Result<()> {
     let ComputeContext { commands, pipelines, bones, .. } = *context;
     let fit_in_scratch = SCRATCH_BYTES / NODE_BYTES / u64::from(clips.constants.node_count);
-    let per_dispatch = fit_in_scratch.clamp(1, u16::MAX.into()) as usize;
+    let each = cost::posed_instance(clips.constants.node_count, clips.constants.level_count, layout.stride());
+    let per_dispatch = fit_in_scratch.min(commands.items_in_budget(each).into()).clamp(1, u16::MAX.into()) as usize;
     for chunk in &layout.chunks {
         commands.bind(&pipelines.layout, [(SLOT_OUTPUT, Resource::Output(&bones.table(chunk).buffer))]);
         for first in (0..chunk.instances.len()).step_by(per_dispatch) {
@@ -115,12 +117,15 @@ fn dispatch(context: &ComputeContext, layout: &BoneLayout, clips: &ClipTable) {
                 key_base: if layout.culled_on_device { layout.key_base(chunk) + first as u32 } else { NO_NODE },
                 ..clips.constants
             };
+            let count = per_dispatch.min(chunk.instances.len() - first);
+            commands.spend(each * count as u64)?;
             commands.push_constants(&pipelines.layout, &constants);
             // Each dispatch takes over the scratch buffer from the one before.
             commands.barrier(Access::ComputeWrite, Access::ComputeWrite);
-            commands.dispatch(per_dispatch.min(chunk.instances.len() - first) as u16);
+            commands.dispatch(count as u16);
         }
     }
+    Ok(())
 }
 
 fn input_texels(count: usize, supplied: usize, layout: &BoneLayout) -> usize {

@@ -2,6 +2,7 @@
 
 use super::context::Context;
 use crate::gpu::{Access, Attachment, Image, Resource, Result};
+use crate::render::cost;
 use crate::render::options::Antialiasing;
 use crate::render::pipelines::{PipelineDesc, Shader};
 use crate::render::shader_interface::{ResolveConstants, SLOT_IMAGES};
@@ -13,7 +14,7 @@ pub fn record(context: &Context, lit: &Image, target: &Image) -> Result<()> {
     let is_filtered = context.targets.desc.antialiasing == Some(Antialiasing::EdgeFilter);
     let shader = if is_filtered { Shader::EdgeFilter } else { Shader::Resolve };
     commands.transition(lit, Access::Read);
-    commands.pass(&[Attachment::Clear(target)], None, || {
+    commands.pass_in_bands(&[Attachment::Clear(target)], None, cost::SIMPLE_PIXEL, || {
         pipelines.graphics(commands, PipelineDesc::new(Shader::Fullscreen, shader, target.format))?;
         context.bind([(SLOT_IMAGES, Resource::Image(lit, &context.statics.linear_sampler))]);
         commands.push_constants(

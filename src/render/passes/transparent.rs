@@ -6,8 +6,9 @@
 
 use super::context::Context;
 use super::mesh_draws::{MeshDraw, mesh_draws};
-use crate::gpu::{Access, Attachment, Blend, Depth, Resource, Result};
+use crate::gpu::{Access, Attachment, Blend, Depth, Nanoseconds, Resource, Result};
 use crate::lod::LEVEL_ERRORS;
+use crate::render::cost;
 use crate::render::pipelines::{PipelineDesc, Shader};
 use crate::render::shader_interface::{
     CUTOUT, ONE_SIDED_MIRROR, SECOND_LAYER, SHOW_WEIGHTS, SLOT_IMAGES, TINT, TOON, TRANSMISSION, UNLIT, VOXEL_SURFACE,
@@ -44,7 +45,7 @@ impl<'a> TransparentDraws<'a> {
     pub fn record(&self, context: &Context, images: &TransparencyTargets) -> Result<()> {
         if self.fills_all_layers() {
             peel(context, images, &self.sorted)?;
-            return shade_layers(context, images, self.sorted.iter().chain(&self.distant));
+            return shade_layers(context, images, self);
         }
         let [_, _, last_layer, _] = &images.layers;
         let lights = context.prepare_shading();
@@ -52,9 +53,9 @@ impl<'a> TransparentDraws<'a> {
         let proxy = PipelineDesc { vertex: Shader::ProxyVertex, fragment: Some(Shader::TransparentProxy), ..desc };
         let record = |draw: &MeshDraw| draw.record_for_camera(if draw.is_proxy() { proxy } else { desc }, lights, !0);
         let depth = Attachment::ReadOnly(&context.targets.depth);
-        context
-            .commands
-            .pass(&[Attachment::Clear(last_layer)], Some(depth), || self.distant.iter().try_for_each(record))
+        context.commands.pass_in_bands(&[Attachment::Clear(last_layer)], Some(depth), shading_cost(context), || {
+            self.distant.iter().try_for_each(record)
+        })
     }
 }
 
@@ -68,7 +69,7 @@ fn peel(context: &Context, images: &TransparencyTargets, draws: &[MeshDraw]) -> 
     // The first pass reads no depth, but its slot must hold an image.
     for (nearer, peeled, layer) in [(&images.opaque_scene, first, 0), (first, second, SECOND_LAYER)] {
         context.read_images([nearer]);
-        context.commands.pass(&[], Some(Attachment::Clear(peeled)), || {
+        context.commands.pass_in_bands(&[], Some(Attachment::Clear(peeled)), cost::SURFACE_PIXEL, || {
             let coverage = CUTOUT | ONE_SIDED_MIRROR | SHOW_WEIGHTS | TRANSMISSION | TINT | TOON | VOXEL_SURFACE;
             draws.iter().try_for_each(|draw| draw.record_for_camera(desc, layer, coverage))
         })?;
@@ -76,17 +77,13 @@ fn peel(context: &Context, images: &TransparencyTargets, draws: &[MeshDraw]) -> 
     Ok(())
 }
 
-fn shade_layers<'a>(
-    context: &Context,
-    images: &TransparencyTargets,
-    mut draws: impl Iterator<Item = &'a MeshDraw<'a>>,
-) -> Result<()> {
+fn shade_layers(context: &Context, images: &TransparencyTargets, draws: &TransparentDraws) -> Result<()> {
     let (commands, TransparencyTargets { opaque_scene, behind_glass, peeled_depths, layers }) =
         (context.commands, images);
     if let Some(behind_glass) = behind_glass {
         context.read_images([opaque_scene, &context.targets.depth, &peeled_depths[0]]);
-        context.full_screen_pass(behind_glass, Shader::BehindGlass, [0; 3])?;
-        commands.generate_mipmaps(behind_glass);
+        context.full_screen_pass(behind_glass, Shader::BehindGlass, [0; 3], cost::SIMPLE_PIXEL)?;
+        commands.generate_mipmaps(behind_glass)?;
         commands.transition(behind_glass, Access::Read);
     }
     context.read_images(peeled_depths);
@@ -94,9 +91,14 @@ fn shade_layers<'a>(
     context.bind([(SLOT_IMAGES + 2, Resource::Image(behind_glass, &context.statics.trilinear_sampler))]);
     let lights = context.prepare_shading();
     let desc = additive(Shader::Transparent, layers[0].format, layers.len());
-    commands.pass(&layers.each_ref().map(Attachment::Clear), Some(Attachment::ReadOnly(&context.targets.depth)), || {
-        draws.try_for_each(|draw| draw.record_for_camera(desc, lights, !0))
+    let depth = Attachment::ReadOnly(&context.targets.depth);
+    commands.pass_in_bands(&layers.each_ref().map(Attachment::Clear), Some(depth), shading_cost(context), || {
+        draws.sorted.iter().chain(&draws.distant).try_for_each(|draw| draw.record_for_camera(desc, lights, !0))
     })
+}
+
+fn shading_cost(context: &Context) -> Nanoseconds {
+    cost::TRANSPARENT_OVERDRAW * context.lighting_cost()
 }
 
 fn additive(shader: Shader, format: ash::vk::Format, layers: usize) -> PipelineDesc {

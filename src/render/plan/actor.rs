@@ -9,9 +9,15 @@ use super::culler::{Culler, FEW_INSTANCES, SortKey};
 use super::shadows::ShadowReach;
 use super::survey::Survey;
 use crate::animation::{Mix, Player};
+use crate::lod::LEVEL_ERRORS;
+use crate::math::golden_ratio_sequence;
 use crate::render::assets::{ModelAssets, RigAssets};
+use crate::render::shader_interface::VIEW_COUNT;
 use crate::scene::{Actor, SuppliedPose};
 use crate::skinning::{Instance, Palette};
+
+/// Of a crowd that the device culls, the host culls this many, to know how long the draws will take.
+const MAX_SAMPLE_SIZE: usize = 256;
 
 /// Instances that are drawn together.
 pub struct Batch {
@@ -39,6 +45,16 @@ pub struct DeviceCulling {
     pub views: usize,
     pub may_cull: bool,
     pub shadow_reach: ShadowReach,
+    /// For each level and view, how many of a sample of the instances the host would draw there.
+    sampled: [[u32; VIEW_COUNT as usize]; LEVEL_ERRORS.len()],
+    sample_size: usize,
+}
+
+impl DeviceCulling {
+    /// About how many of `count` instances the device will draw at this level. View 0 is the camera's.
+    pub fn expected_instances(&self, level: usize, view: usize, count: usize) -> u64 {
+        u64::from(self.sampled[level][view]) * count as u64 / self.sample_size as u64
+    }
 }
 
 #[derive(Default)]
@@ -116,8 +132,23 @@ impl ActorPlan {
         self.order = order;
     }
 
-    pub(super) fn leave_to_device(&mut self, actor: &Actor, model: &ModelAssets, survey: Survey, culler: &Culler) {
+    pub(super) fn leave_to_device(
+        &mut self,
+        actor: &Actor,
+        model: &ModelAssets,
+        rig: &RigAssets,
+        survey: Survey,
+        culler: &Culler,
+    ) {
         let levels = culler.levels(actor, &model.lod_builder, &survey);
+        let sample_size = actor.instances.len().min(MAX_SAMPLE_SIZE);
+        let mut sampled = [[0; VIEW_COUNT as usize]; LEVEL_ERRORS.len()];
+        for index in sample_indices(actor.instances.len(), sample_size) {
+            let key = culler.sort_key(actor, &model.lod_builder, &rig.bounds, index);
+            let level = usize::from(key.level).clamp(*levels.start(), *levels.end());
+            let views = u32::from(!key.shadow_only) | u32::from(key.cascades) << 1;
+            (0..).zip(&mut sampled[level]).for_each(|(view, count)| *count += views >> view & 1);
+        }
         let batch = |level| Batch { level, in_view: true, cascades: u8::MAX, instances: 0..actor.instances.len() };
         let views = 1 + culler.shadows.cascades.len();
         *self = Self {
@@ -129,6 +160,8 @@ impl ActorPlan {
                 views,
                 may_cull: culler.cull,
                 shadow_reach: culler.shadows.reach,
+                sampled,
+                sample_size,
             }),
             ..Self::default()
         };
@@ -189,4 +222,12 @@ impl ActorPlan {
         }
         self.instances.push(instance);
     }
+}
+
+/// One from each of `size` equal runs, at an offset that falls in step with no row of a grid.
+fn sample_indices(count: usize, size: usize) -> impl Iterator<Item = usize> {
+    (0..size).map(move |run| {
+        let (start, end) = (run * count / size, (run + 1) * count / size);
+        (start + (golden_ratio_sequence(run) * (end - start) as f32) as usize).min(end - 1)
+    })
 }

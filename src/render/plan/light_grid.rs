@@ -20,6 +20,8 @@ pub struct LightGrid {
     pub counts: UVec3,
     /// Where each cell's list starts and ends, and then the lists.
     pub texels: Vec<[u32; 4]>,
+    /// The most lights in one cell.
+    pub longest_list: usize,
     /// Each cell that each light touches.
     pairs: Vec<[u32; 2]>,
 }
@@ -33,6 +35,7 @@ impl LightGrid {
         let lowest = (actors.min.y - actors.size().y).min(floor.unwrap_or(f32::INFINITY));
         space.min.y = space.min.y.max(lowest - space.size().y * 1e-3);
         self.texels.clear();
+        self.longest_list = 0;
         if space.is_empty() || !space.diagonal().is_finite() {
             return;
         }
@@ -62,6 +65,7 @@ impl LightGrid {
             let [_, count, ..] = *cell;
             *cell = [start, start, 0, 0];
             start += count;
+            self.longest_list = self.longest_list.max(count as usize);
         }
         for pairs in self.pairs.chunk_by(|[_, a], [_, b]| a == b) {
             let entry_in = self.entries_of(&lights[pairs[0][1] as usize]);

@@ -75,7 +75,7 @@ impl FramePlan {
         for (index, ((plan, actor), survey)) in self.actors.iter_mut().zip(&scene.actors).zip(surveys).enumerate() {
             let (model, rig) = assets.of(index);
             match survey {
-                Some(survey) => plan.leave_to_device(actor, model, survey, &culler),
+                Some(survey) => plan.leave_to_device(actor, model, rig, survey, &culler),
                 None => plan.update(actor, model, rig, &culler),
             }
         }
