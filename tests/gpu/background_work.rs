@@ -6,23 +6,17 @@ use rigview::render::{Posing, RenderOptions, Renderer};
 use rigview::scene::Scene;
 use rigview::skinning::{Deformer, Method};
 
-use crate::stage::{SMALL, arranged, options, with_renderer};
+use crate::stage::{SMALL, arranged, draw_while_pending, options, with_renderer};
 
 fn crowd() -> Scene {
     let model = rigview::import::load("assets/insect.glb").unwrap();
     arranged(Deformer::new(model, Method::Auto), [Player::new(0); 12], 1.0)
 }
 
-/// As a paused window does, it draws again only when the renderer asks for that.
 fn draw_until_complete(renderer: &mut Renderer, scene: &Scene, options: &RenderOptions) {
     renderer.draw(scene, options, SMALL).unwrap();
     assert!(renderer.is_pending());
-    while renderer.is_pending() {
-        while !renderer.needs_redraw() {
-            std::thread::sleep(std::time::Duration::from_millis(5));
-        }
-        renderer.draw(scene, options, SMALL).unwrap();
-    }
+    draw_while_pending(renderer, scene, options);
 }
 
 #[test]

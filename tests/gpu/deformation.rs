@@ -7,16 +7,14 @@ use rigview::animation::Player;
 use rigview::glam::{Affine3A, Quat, UVec2, Vec3};
 use rigview::math::{Bounds, Transform};
 use rigview::model::{Material, Model, ModelBuilder, Vertices};
-use rigview::render::{Backend, Posing, Renderer};
+use rigview::render::{Backend, Renderer};
 use rigview::scene::Actor;
 use rigview::skinning::{DeformedVertex, Deformer, Instance, Method, Poser};
 
-use crate::stage::{arranged, options, with_both_tables, with_renderer};
+use crate::stage::{ROUTES, arranged, options, with_both_tables, with_renderer};
 use crate::{pixels, rigs};
 
 const METHODS: [Method; 3] = [Method::Linear, Method::DualQuaternion, Method::CentresOfRotation];
-const ROUTES: [(Backend, Posing); 3] =
-    [(Backend::Gpu, Posing::Cpu), (Backend::Gpu, Posing::Gpu), (Backend::Cpu, Posing::Cpu)];
 
 /// By each route through the device, and last by the plain CPU reference, straight from the keys.
 fn every_way(renderer: &mut Renderer, actor: &Actor, instance: &Instance) -> Vec<Vec<DeformedVertex>> {

@@ -14,7 +14,7 @@ use rigview::skinning::{Deformer, Method};
 
 use crate::crowds::crowd;
 use crate::pixels;
-use crate::stage::{SMALL, arranged, options, squares, with_renderer};
+use crate::stage::{SMALL, arranged, draw_while_pending, options, squares, with_renderer};
 
 const HD: UVec2 = UVec2::new(1280, 720);
 /// The share of the covered pixels that may be off by a tenth of the range, once blurred.
@@ -314,12 +314,7 @@ fn a_renderer_that_does_not_wait_draws_a_draft_until_the_right_level_is_built() 
         }
         let drafted = renderer.stats().triangles;
         assert!(renderer.is_pending() && drafted != simplified && (1..in_full / 2).contains(&drafted));
-        while renderer.is_pending() {
-            while !renderer.needs_redraw() {
-                std::thread::sleep(std::time::Duration::from_millis(5));
-            }
-            renderer.draw(&scene, &options, SMALL).unwrap();
-        }
+        draw_while_pending(renderer, &scene, &options);
         assert_eq!(renderer.stats().triangles, simplified);
     });
     with_renderer(|renderer| {

@@ -7,16 +7,12 @@ use rigview::render::View;
 use rigview::scene::Scene;
 
 use crate::pixels::{assert_near, at, count, srgb};
-use crate::stage::{SMALL, head_on, options, squares, with_renderer};
+use crate::stage::{SMALL, head_on, nearest_map, options, squares, with_renderer};
 
 const RED: [u8; 4] = [255, 0, 0, 255];
 const GREEN: [u8; 4] = [0, 255, 0, 255];
 const BLUE: [u8; 4] = [0, 0, 255, 255];
 const WHITE: [u8; 4] = [255; 4];
-
-fn sharp() -> Option<Texture> {
-    Some(Texture { nearest: true, ..Texture::default() })
-}
 
 fn unlit(color: Vec4) -> Material {
     Material { base_color: color, unlit: true, ..Material::default() }
@@ -48,7 +44,7 @@ fn an_unlit_colour_shows_as_it_is_and_a_lit_one_follows_the_light() {
 
 #[test]
 fn a_base_colour_map_is_upright_in_srgb_and_multiplies_its_factor() {
-    let material = Material { base_color_map: sharp(), ..unlit(Vec4::ONE) };
+    let material = Material { base_color_map: nearest_map(), ..unlit(Vec4::ONE) };
     let pixels = [RED, GREEN, BLUE, [128, 128, 128, 255]];
     let seen = quarters(&shaded(squares(std::slice::from_ref(&material), 2, &pixels)));
     // A driver may round its decoding of sRGB by one step.
@@ -86,10 +82,10 @@ fn wrap_modes_a_transform_and_the_second_coordinates_apply() {
     assert_eq!(row(doubled(TextureWrap::Mirror)), [RED, GREEN, GREEN, RED]);
     assert_eq!(row(doubled(TextureWrap::Clamp)), [RED, GREEN, GREEN, GREEN]);
     assert_eq!(
-        row(Texture { transform: Affine2::from_translation(Vec2::X * 0.5), ..sharp().unwrap() }),
+        row(Texture { transform: Affine2::from_translation(Vec2::X * 0.5), ..nearest_map().unwrap() }),
         [GREEN, GREEN, RED, RED]
     );
-    assert_eq!(row(Texture { uv_set: 1, ..sharp().unwrap() }), [GREEN; 4]);
+    assert_eq!(row(Texture { uv_set: 1, ..nearest_map().unwrap() }), [GREEN; 4]);
 }
 
 #[test]
@@ -101,7 +97,7 @@ fn vertex_colours_multiply_the_base_colour() {
 
 #[test]
 fn a_normal_map_tilts_right_with_red_and_up_with_green() {
-    let material = Material { normal_map: sharp(), ..Material::default() };
+    let material = Material { normal_map: nearest_map(), ..Material::default() };
     let pixels = [[218, 128, 218, 255], [128, 218, 218, 255], [128, 128, 255, 255], [37, 128, 218, 255]];
     let seen = quarters(&draw(&head_on(squares(std::slice::from_ref(&material), 2, &pixels)), View::Normal));
     seen.into_iter().zip(pixels).for_each(|(seen, [r, g, b, _])| assert_near(seen, [r, g, b], 2));
@@ -117,8 +113,9 @@ fn a_metallic_roughness_map_has_roughness_in_green_and_metal_in_blue() {
         scene.lighting.ambient = 0.0;
         at(&draw(&scene, View::Shaded), 0.5, 0.5)
     };
-    let mapped =
-        |pixel| lit(Material { metallic: 1.0, roughness: 1.0, metallic_roughness_map: sharp(), ..grey.clone() }, pixel);
+    let mapped = |pixel| {
+        lit(Material { metallic: 1.0, roughness: 1.0, metallic_roughness_map: nearest_map(), ..grey.clone() }, pixel)
+    };
     let [matte, glossy, metal] = [[0, 255, 0, 255], [0, 102, 0, 255], [0, 255, 255, 255]].map(mapped);
     // Head on, a glossy surface throws the sun back, and a rough metal has no diffuse colour.
     assert!(glossy[0] > matte[0] + 40 && metal[0] + 40 < matte[0], "{matte:?}, {glossy:?}, {metal:?}");
@@ -127,7 +124,8 @@ fn a_metallic_roughness_map_has_roughness_in_green_and_metal_in_blue() {
 
 #[test]
 fn occlusion_darkens_the_ambient_light_alone() {
-    let mut scene = head_on(squares(&[Material { occlusion_map: sharp(), ..Material::default() }], 2, &[RED, GREEN]));
+    let mut scene =
+        head_on(squares(&[Material { occlusion_map: nearest_map(), ..Material::default() }], 2, &[RED, GREEN]));
     let sun = std::mem::take(&mut scene.lighting.sun_color);
     let [open, closed, ..] = quarters(&draw(&scene, View::Shaded));
     assert!(open[0] > 100 && closed[0] == 0, "{open:?}, {closed:?}");
@@ -138,7 +136,7 @@ fn occlusion_darkens_the_ambient_light_alone() {
 
 #[test]
 fn an_emissive_map_shines_in_the_dark() {
-    let material = Material { emissive: Vec3::splat(0.5), emissive_map: sharp(), ..Material::default() };
+    let material = Material { emissive: Vec3::splat(0.5), emissive_map: nearest_map(), ..Material::default() };
     let mut scene = head_on(squares(&[material], 2, &[GREEN, [0, 0, 0, 255]]));
     (scene.lighting.sun_color, scene.lighting.ambient) = (Vec3::ZERO, 0.0);
     let [on, off, ..] = quarters(&draw(&scene, View::Shaded));
@@ -164,7 +162,7 @@ fn the_back_shows_only_when_double_sided_and_a_mirror_does_not_swap_the_sides() 
 #[test]
 fn alpha_is_ignored_cut_or_blended() {
     let over_blue = |alpha| {
-        let front = Material { alpha, base_color_map: sharp(), ..unlit(Vec4::ONE) };
+        let front = Material { alpha, base_color_map: nearest_map(), ..unlit(Vec4::ONE) };
         quarters(&shaded(squares(
             &[unlit(Vec4::new(0.0, 0.0, 1.0, 1.0)), front],
             2,
@@ -187,7 +185,7 @@ fn a_cut_off_of_one_keeps_all_that_is_wholly_opaque() {
 
 #[test]
 fn the_sun_shines_through_a_masks_holes() {
-    let stencil = Material { alpha: AlphaMode::Mask(0.5), base_color_map: sharp(), ..Material::default() };
+    let stencil = Material { alpha: AlphaMode::Mask(0.5), base_color_map: nearest_map(), ..Material::default() };
     let mut raw = squares(&[Material::default(), stencil], 2, &[WHITE, [0; 4]]);
     // Behind the camera, where only its shadow shows.
     raw.meshes[1].vertices.positions.iter_mut().for_each(|position| position.z = 12.0);

@@ -4,12 +4,15 @@ use rigview::animation::{Node, Player};
 use rigview::glam::{UVec2, Vec2, Vec3};
 use rigview::gpu::{Gpu, GpuError, GpuOptions, TableAccess};
 use rigview::model::raw::{ImageData, RawImage, RawMesh, RawModel};
-use rigview::model::{Image, Material, Model, Vertices};
-use rigview::render::{RenderOptions, Renderer};
+use rigview::model::{Image, Material, Model, Texture, Vertices};
+use rigview::render::{Backend, Posing, RenderOptions, Renderer};
 use rigview::scene::{Actor, Camera, Scene};
 use rigview::skinning::{Deformer, Method};
 
 pub const SMALL: UVec2 = UVec2::splat(64);
+/// Each way from a pose to deformed vertices.
+pub const ROUTES: [(Backend, Posing); 3] =
+    [(Backend::Gpu, Posing::Cpu), (Backend::Gpu, Posing::Gpu), (Backend::Cpu, Posing::Cpu)];
 
 /// Fails on any message from validation, and on anything that is not freed.
 pub fn with_device<T>(change: impl FnOnce(&mut GpuOptions), test: impl FnOnce(&mut Renderer) -> T) -> T {
@@ -45,6 +48,21 @@ pub fn arranged(deformer: Deformer, players: impl IntoIterator<Item = Player>, a
     scene.arrange(None);
     scene.frame(aspect);
     scene
+}
+
+/// The first image, unfiltered.
+pub fn nearest_map() -> Option<Texture> {
+    Some(Texture { nearest: true, ..Texture::default() })
+}
+
+/// As a paused window does, it draws again only when the renderer asks for that.
+pub fn draw_while_pending(renderer: &mut Renderer, scene: &Scene, options: &RenderOptions) {
+    while renderer.is_pending() {
+        while !renderer.needs_redraw() {
+            std::thread::sleep(std::time::Duration::from_millis(5));
+        }
+        renderer.draw(scene, options, SMALL).unwrap();
+    }
 }
 
 /// A square from -1 to 1 that faces +Z, with the whole of a texture upright on it.

@@ -9,15 +9,12 @@ use rigview::glam::{Affine3A, Quat, UVec2, Vec3};
 use rigview::math::Bounds;
 use rigview::model::Model;
 use rigview::model::raw::{Channel, RawClip};
-use rigview::render::{Backend, Posing, Renderer};
+use rigview::render::{Posing, Renderer};
 use rigview::scene::{Actor, Scene};
 use rigview::skinning::{DeformedVertex, Deformer, Method, Poser};
 
-use crate::stage::{SMALL, arranged, head_on, options, squares, with_both_tables, with_device, with_renderer};
+use crate::stage::{ROUTES, SMALL, arranged, head_on, options, squares, with_both_tables, with_device, with_renderer};
 use crate::{pixels, rigs};
-
-const ROUTES: [(Backend, Posing); 3] =
-    [(Backend::Gpu, Posing::Cpu), (Backend::Gpu, Posing::Gpu), (Backend::Cpu, Posing::Cpu)];
 
 fn sampled(model: &Model, clip: usize, time: f32) -> Pose {
     let mut pose = Pose::default();

@@ -8,7 +8,7 @@ use rigview::scene::{Background, Environment, PointLight, Scene};
 
 use crate::ball::{self, RADIUS, draw};
 use crate::pixels::{assert_near, at, count, differing, srgb};
-use crate::stage::{facing, head_on, squares, with_renderer};
+use crate::stage::{facing, head_on, nearest_map, squares, with_renderer};
 
 const LIT: Vec3 = Vec3::new(0.6, 0.4, 0.02);
 const SHADE: Vec3 = Vec3::new(0.1, 0.2, 0.5);
@@ -16,10 +16,6 @@ const WHITE: [u8; 4] = [255; 4];
 const BLACK: [u8; 4] = [0, 0, 0, 255];
 const EYE: Vec3 = Vec3::new(0.0, 0.0, 10.0);
 const SIDE: f32 = 96.0;
-
-fn map() -> Option<Texture> {
-    Some(Texture { nearest: true, ..Texture::default() })
-}
 
 fn material() -> Material {
     Material { base_color: LIT.extend(1.0), unlit: true, ..Material::default() }
@@ -88,7 +84,7 @@ fn the_sun_ramps_from_the_shade_colour_to_the_lit_colour() {
 #[test]
 fn maps_multiply_the_shade_and_add_to_the_shift() {
     let scene = scene(material(), &[[128, 255, 0, 255], WHITE], |toon| {
-        (toon.shade_map, toon.shading_shift_map) = (map(), map());
+        (toon.shade_map, toon.shading_shift_map) = (nearest_map(), nearest_map());
         (toon.shading_toony, toon.shading_shift, toon.shading_shift_scale) = (0.5, 0.2, -0.6);
     });
     let picture = with_renderer(|renderer| picture(renderer, &sunlit(scene, Vec3::X)));
@@ -147,7 +143,7 @@ fn the_rim_is_masked_and_glows_or_is_lit() {
         for mix in [0.0, 0.5, 1.0] {
             let mut scene = scene(Material { emissive, ..material() }, &[BLACK, WHITE], |toon| {
                 (toon.rim_color, toon.rim_fresnel_power, toon.rim_lift) = (rim, 2.0, 0.3);
-                (toon.rim_map, toon.rim_lighting_mix, toon.shading_shift) = (map(), mix, 1.0);
+                (toon.rim_map, toon.rim_lighting_mix, toon.shading_shift) = (nearest_map(), mix, 1.0);
             });
             (scene.lighting.sun_color, scene.lighting.ambient) = (Vec3::splat(0.2), 0.1);
             assert_ball(&picture(renderer, &scene), |normal, to_eye| {
@@ -161,7 +157,8 @@ fn the_rim_is_masked_and_glows_or_is_lit() {
 #[test]
 fn a_matcap_stays_upright_while_the_ball_turns() {
     let quarters = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], WHITE];
-    let matcap = |toon: &mut Toon| (toon.matcap_map, toon.matcap_color, toon.rim_lighting_mix) = (map(), SHADE, 0.0);
+    let matcap =
+        |toon: &mut Toon| (toon.matcap_map, toon.matcap_color, toon.rim_lighting_mix) = (nearest_map(), SHADE, 0.0);
     let mut asset = ball::asset(material(), terms(matcap), &[WHITE]);
     asset.model.images = squares(&[], 2, &quarters).images;
     let picture = with_renderer(|renderer| picture(renderer, &ball::scene(asset, 0.0)));
@@ -210,7 +207,8 @@ fn an_outline_follows_its_map_and_takes_the_surfaces_light() {
         (toon.outline_color, toon.outline_lighting_mix) = (color, 0.75);
     });
     let mut masked = outlined(OutlineWidthMode::WorldCoordinates, 0.3, |toon| {
-        toon.outline_width_map = map().map(|map| Texture { wrap: [rigview::model::TextureWrap::Clamp; 2], ..map });
+        toon.outline_width_map =
+            nearest_map().map(|map| Texture { wrap: [rigview::model::TextureWrap::Clamp; 2], ..map });
     });
     masked.lighting.to_sun = Vec3::Z;
     let [lit, masked] = with_renderer(|renderer| [scene, masked].map(|scene| picture(renderer, &scene)));
@@ -223,7 +221,7 @@ fn an_outline_follows_its_map_and_takes_the_surfaces_light() {
 #[test]
 fn a_cut_out_has_holes_and_a_blend_is_shaded_alike() {
     with_renderer(|renderer| {
-        let cut_out = Material { alpha: AlphaMode::Mask(0.5), base_color_map: map(), ..material() };
+        let cut_out = Material { alpha: AlphaMode::Mask(0.5), base_color_map: nearest_map(), ..material() };
         let scene_of = |material| sunlit(scene(material, &[[255, 255, 255, 0], WHITE], |_| {}), Vec3::X);
         let holed = picture(renderer, &scene_of(cut_out));
         assert_shows(at(&holed, 0.7, 0.4), LIT);
