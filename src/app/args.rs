@@ -60,7 +60,7 @@ impl ImportArgs {
 #[derive(Args, Clone, Copy, Debug)]
 pub struct ImporterArgs {
     /// `assimp` sends every format through Assimp, glTF and FBX too
-    #[arg(long, value_enum, default_value = "auto")]
+    #[arg(long, value_enum, value_name = "auto|assimp", default_value = "auto", hide_possible_values = true)]
     importer: ImporterName,
     /// Refuse a model that names a file outside its own folder
     #[arg(long)]
@@ -79,7 +79,6 @@ impl ImporterArgs {
 }
 
 #[derive(Args, Clone, Debug)]
-#[command(next_help_heading = "Motion")]
 pub struct MotionArgs {
     /// The clip for every model that has it [default: instances take the clips in turn]
     #[arg(long, value_name = "NAME|INDEX")]
@@ -92,11 +91,12 @@ pub struct MotionArgs {
     pub rest: bool,
     #[command(flatten)]
     pub import: ImportArgs,
-    /// Linear blending, dual quaternions or centres of rotation; `auto` is what the file asks for, else `lbs` [default: auto]
-    #[arg(long, value_enum)]
+    /// `lbs` (linear blending), `dqs` (dual quaternions), `cor` (centres of rotation), or `auto`: what the file asks
+    /// for, else `lbs` [default: auto]
+    #[arg(long, value_enum, value_name = "METHOD", hide_possible_values = true)]
     pub skinning: Option<MethodName>,
     /// Where vertices are deformed [default: gpu]
-    #[arg(long, value_enum)]
+    #[arg(long, value_enum, value_name = "gpu|cpu", hide_possible_values = true)]
     pub backend: Option<BackendName>,
     /// Deform by this animated model, whose closed mesh surrounds the target
     #[arg(long, value_name = "FILE")]
@@ -152,10 +152,9 @@ impl MotionArgs {
 }
 
 #[derive(Args, Clone, Debug)]
-#[command(next_help_heading = "Device")]
 pub struct DeviceArgs {
     /// Where instances are posed; `auto` takes a real GPU for a large crowd
-    #[arg(long, value_enum, default_value = "auto")]
+    #[arg(long, value_enum, value_name = "auto|cpu|gpu", default_value = "auto", hide_possible_values = true)]
     pub posing: PosingName,
     /// Part of the Vulkan device's name [default: a discrete GPU if there is one]
     #[arg(long, value_name = "NAME")]
@@ -186,7 +185,6 @@ pub struct SceneArgs {
 }
 
 #[derive(Args, Clone, Debug)]
-#[command(next_help_heading = "Scene")]
 pub struct StageArgs {
     /// How many of each model [default: one for each clip, up to three]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(MAX_INSTANCES)))]
@@ -198,7 +196,7 @@ pub struct StageArgs {
     #[arg(long, value_name = "X", value_parser = value_parsers::number, allow_negative_numbers = true)]
     pub speed: Option<f64>,
     /// What happens at a clip's end [default: loop]
-    #[arg(long, value_enum)]
+    #[arg(long, value_enum, value_name = "loop|once|ping-pong", hide_possible_values = true)]
     pub wrap: Option<WrapName>,
     /// The models mingle, and those whose clips walk or run go about, each on a path of its own
     #[arg(long)]
@@ -227,6 +225,9 @@ pub struct StageArgs {
     /// Only these frames, without END; frame n shows --time + n / rate. A window then closes
     #[arg(long, value_name = "FIRST..END", value_parser = value_parsers::frames)]
     pub frames: Option<Range<u64>>,
+    /// Always draw at full quality, however long a frame takes
+    #[arg(long)]
+    pub fixed_quality: bool,
     /// Frames per second, for films and for the timeline
     #[arg(long, value_name = "N", default_value = "30", value_parser = value_parsers::frame_rate)]
     pub frame_rate: f64,
@@ -236,7 +237,6 @@ pub struct StageArgs {
 }
 
 #[derive(Args, Clone, Debug)]
-#[command(next_help_heading = "Picture")]
 pub struct PictureArgs {
     /// Show joints and bones through the skin
     #[arg(long)]
@@ -244,8 +244,8 @@ pub struct PictureArgs {
     /// Colour the skin by all joints, or show one joint's weight as a heat map
     #[arg(long, value_name = "all|JOINT")]
     pub weights: Option<String>,
-    /// The shaded picture, or one channel of the G-buffer [default: shaded]
-    #[arg(long, value_enum)]
+    /// `shaded`, or one channel of the G-buffer: `albedo`, `normal` or `depth` [default: shaded]
+    #[arg(long, value_enum, hide_possible_values = true)]
     pub view: Option<ViewName>,
     /// The size in pixels [default: 1280x720]
     #[arg(long, value_name = "WxH", value_parser = value_parsers::resolution)]

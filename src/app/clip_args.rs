@@ -15,7 +15,6 @@ use crate::motion::{MotionExtractor, Symmetry, bake_mix, close_loop, find_joint,
 const ROUNDED: f32 = 0.01;
 
 #[derive(Args, Clone, Debug, Default, PartialEq)]
-#[command(next_help_heading = "Clip tools (in this order, on the clips of --clip or else on all)")]
 pub struct ClipArgs {
     /// Keep only these seconds; either end may be left out
     #[arg(long, value_name = "START..END", value_parser = value_parsers::seconds, allow_hyphen_values = true)]

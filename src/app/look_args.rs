@@ -11,7 +11,6 @@ use super::value_parsers;
 use crate::scene::{Background, Sun};
 
 #[derive(Args, Clone, Debug)]
-#[command(next_help_heading = "Look")]
 pub struct LookArgs {
     /// Light the scene by this equirectangular .hdr or .exr [default: a studio]
     #[arg(long, value_name = "FILE")]
@@ -20,7 +19,7 @@ pub struct LookArgs {
     #[arg(long, value_name = "STOPS", value_parser = value_parsers::stops, allow_negative_numbers = true)]
     exposure: Option<f32>,
     /// Khronos PBR Neutral, or ACES [default: neutral]
-    #[arg(long, value_enum)]
+    #[arg(long, value_enum, value_name = "neutral|aces", hide_possible_values = true)]
     tone_map: Option<ToneMapName>,
     /// The vertical field of view [default: 26]
     #[arg(long, value_name = "DEGREES", value_parser = value_parsers::field_of_view)]

@@ -8,6 +8,7 @@ mod clip_args;
 mod commands;
 mod demo_lights;
 mod error;
+mod help;
 mod loading;
 mod look_args;
 mod model_source;
@@ -24,17 +25,18 @@ mod vrm_baking;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches};
 
 use self::cli::{Cli, Command};
 use self::error::Result;
+use self::help::Detail;
 
 /// Runs the `rigview` command with this process's arguments.
 pub fn main() -> ExitCode {
     if let Some(status) = crate::import::serve_child() {
         return status;
     }
-    let cli = Cli::parse();
+    let cli = parse_arguments();
     // Without the handler a signal still ends the program, only less tidily.
     ctrlc::set_handler(exit_on_signal).ok();
     match run(cli) {
@@ -44,6 +46,13 @@ pub fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+/// Ends the program if they ask for help, or are wrong.
+fn parse_arguments() -> Cli {
+    let detail = if std::env::args_os().any(|argument| argument == "-h") { Detail::Summary } else { Detail::Full };
+    let matches = help::lay_out(Cli::command(), detail).get_matches();
+    Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
 }
 
 fn run(cli: Cli) -> Result<ExitCode> {

@@ -11,10 +11,10 @@ use crate::motion::{NameError, find_joint, find_mesh};
 #[derive(clap::Args, Clone, Debug, Default)]
 pub struct PropArgs {
     /// Put this file's model on a joint, at its true size; may be repeated
-    #[arg(long, value_name = "FILE:JOINT", value_parser = file_and_joint, help_heading = "Props")]
+    #[arg(long, value_name = "FILE:JOINT", value_parser = file_and_joint)]
     attach: Vec<(PathBuf, String)>,
     /// Leave out this mesh; may be repeated
-    #[arg(long, value_name = "MESH", help_heading = "Props")]
+    #[arg(long, value_name = "MESH")]
     hide: Vec<String>,
 }
 

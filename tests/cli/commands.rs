@@ -32,7 +32,7 @@ fn each_option_of_a_scene_changes_the_picture_and_those_of_the_window_do_not() {
             "{option}"
         );
     }
-    for option in ["--no-ui --watch --no-lod --speed -2", "--backend cpu", "--posing gpu"] {
+    for option in ["--no-ui --watch --fixed-quality --no-lod --speed -2", "--backend cpu", "--posing gpu"] {
         assert!(
             pixels::differing(&plain, &sandbox.picture(&format!("bee.glb --time 3.3 {option}")), 40) < 5,
             "{option}"
@@ -150,6 +150,20 @@ fn each_benchmark_gives_its_figure() {
             > 0.0
     );
     assert!(sandbox.json("bench skin --frames 0..3")["skin_ns_per_vertex"].as_f64().unwrap() > 0.0);
+}
+
+#[test]
+fn help_has_the_options_under_headings_and_h_only_the_common_ones() {
+    let sandbox = Sandbox::new();
+    for command in ["", "render", "pose", "info", "check", "diff", "export", "bench"] {
+        let [full, summary] = ["--help", "-h"].map(|flag| sandbox.run(&format!("{command} {flag}")));
+        let loading = full.split("\n\n").find(|section| section.starts_with("Loading:\n")).expect(command);
+        assert!(loading.contains("--confine") && loading.lines().count() == 3, "{full}");
+        assert!(full.lines().all(|line| line.len() <= 130), "{full}");
+        assert_eq!(full.contains("--fixed-quality"), command.is_empty());
+        assert!(summary.lines().count() <= 50 && !summary.contains("--confine"), "{summary}");
+        assert!(summary.contains("--help lists all"), "{summary}");
+    }
 }
 
 #[test]

@@ -7,13 +7,9 @@ use crate::math::Simd;
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
 pub enum Workload {
-    /// A whole frame of a crowd: posing, recording and the wait for the device
     Frame,
-    /// Posing a crowd on the CPU
     Pose,
-    /// Skinning one mesh on the CPU
     Skin,
-    /// Loading the --anim files, and putting their clips on the model
     Retarget,
 }
 
@@ -36,7 +32,11 @@ impl From<SimdName> for Simd {
 
 #[derive(clap::Args, Debug)]
 pub struct BenchArgs {
-    /// What to time
+    /// frame:    a whole frame of a crowd, with the wait for the device
+    /// pose:     posing a crowd on the CPU
+    /// skin:     skinning one mesh on the CPU
+    /// retarget: loading the --anim files, and retargeting their clips
+    #[arg(verbatim_doc_comment, hide_possible_values = true)]
     pub work: Workload,
     /// A model file or rig folder, or for `frame` a scene file [default: the demo's humanoid; for `skin`, 20,000 vertices with four influences]
     pub model: Option<PathBuf>,
@@ -62,7 +62,7 @@ pub struct BenchArgs {
     #[arg(long, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u8).range(1..))]
     pub layers: u8,
     /// For `pose` and `skin`: the widest instructions to use
-    #[arg(long, default_value = "best")]
+    #[arg(long, value_name = "best|avx2|portable", default_value = "best", hide_possible_values = true)]
     pub simd: SimdName,
     #[command(flatten)]
     pub scene: SceneArgs,

@@ -11,7 +11,6 @@ use crate::motion::simplify;
 use crate::skinning::{Deformer, Method};
 
 #[derive(clap::Args, Debug)]
-#[command(next_help_heading = "Clips")]
 pub struct ExportClipArgs {
     /// Write only this clip; may be repeated [default: all]
     #[arg(long, value_name = "NAME|INDEX")]
