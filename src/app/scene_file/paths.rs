@@ -1,6 +1,6 @@
 //! The paths in a scene file, which are relative to its folder.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 
 use crate::app::value_parsers::Parsed;
 
@@ -47,6 +47,26 @@ impl Folder {
         let up = self.real.components().skip(shared).map(|_| Component::ParentDir);
         let relative: PathBuf = if shared == 0 { real } else { up.chain(real.components().skip(shared)).collect() };
         let text = relative.to_str().ok_or_else(|| format!("the name of {} is not Unicode", file.display()))?;
-        Ok(if text.is_empty() { ".".into() } else { text.replace(std::path::MAIN_SEPARATOR, "/") })
+        Ok(if text.is_empty() { ".".into() } else { without_verbatim_prefix(text).replace(MAIN_SEPARATOR, "/") })
+    }
+}
+
+/// Windows gives a canonical path the prefix `\\?\`, which allows no forward slashes and which nobody would write.
+fn without_verbatim_prefix(path: &str) -> String {
+    match path.strip_prefix(r"\\?\UNC\") {
+        Some(on_server) => format!(r"\\{on_server}"),
+        None => path.strip_prefix(r"\\?\").unwrap_or(path).into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_on_another_drive_or_on_a_server_is_written_plainly() {
+        assert_eq!(without_verbatim_prefix(r"\\?\D:\rigs\a.glb"), r"D:\rigs\a.glb");
+        assert_eq!(without_verbatim_prefix(r"\\?\UNC\server\rigs\a.glb"), r"\\server\rigs\a.glb");
+        assert_eq!(without_verbatim_prefix("../a.glb"), "../a.glb");
     }
 }

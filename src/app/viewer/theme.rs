@@ -1,4 +1,4 @@
-//! The egui context, with the interface's colours, spacing and fonts.
+//! The egui context, with the interface's colours, spacing, fonts and names of keys.
 
 use std::sync::Arc;
 
@@ -14,6 +14,9 @@ pub const BEFORE_COLOR: Color32 = Color32::from_rgb(90, 190, 255);
 pub const AFTER_COLOR: Color32 = Color32::from_rgb(255, 150, 70);
 
 pub const KEY_COLOR: Color32 = Color32::from_rgb(255, 190, 60);
+
+/// What the keyboard calls the modifier of shortcuts, which is egui's `Modifiers::COMMAND`.
+pub const COMMAND_KEY: &str = if cfg!(target_os = "macos") { "Cmd" } else { "Ctrl" };
 
 pub fn context() -> Context {
     let context = Context::default();

@@ -3,6 +3,7 @@
 use super::Editor;
 use crate::app::viewer::edit_tools::KeyCommand;
 use crate::app::viewer::notices::Refusal;
+use crate::app::viewer::theme::COMMAND_KEY;
 use crate::motion::edit::{
     EditError, KeySelection, PlacedKeys, TrackId, copy_keys, delete_keys, move_keys, paste_keys,
 };
@@ -53,7 +54,7 @@ impl Editor<'_> {
         let model = self.selected().model();
         let text = format!("keys copied: {}", keys.key_count(&model.clips()[clip]));
         self.tools.copied_keys = Some((self.selection.actor, copy_keys(model, clip, keys)?));
-        self.notices.info(format_args!("{text}; Ctrl+V puts them at the playhead"));
+        self.notices.info(format_args!("{text}; {COMMAND_KEY}+V puts them at the playhead"));
         self.tools.clipboard_text = Some(text);
         Ok(())
     }

@@ -6,6 +6,7 @@ use egui::text::{CCursor, CCursorRange};
 use egui::{Context, Id, Key, Modal, ScrollArea, TextEdit, Ui};
 
 use super::file_chooser::FileChooser;
+use super::typed_path::parse_path;
 use crate::app::loading::LoadedModel;
 use crate::app::viewer::action::Action;
 use crate::app::viewer::dialog::{CloseReason, Conflict, Dialog, PendingSave};
@@ -244,17 +245,4 @@ fn path_field(ui: &mut Ui, id: Id, path: &mut String) -> bool {
         field.state.store(ui.ctx(), field.response.id);
     }
     entered
-}
-
-/// As a shell would take it: without quotes round it, and with `~` for the home folder. A file manager
-/// copies a file as a URI.
-fn parse_path(text: &str) -> PathBuf {
-    let text = text.trim().trim_matches(['"', '\'']);
-    if let Some(uri_path) = text.strip_prefix("file://") {
-        return percent_encoding::percent_decode_str(uri_path).decode_utf8_lossy().into_owned().into();
-    }
-    match (text.strip_prefix("~/"), std::env::home_dir()) {
-        (Some(rest), Some(home)) => home.join(rest),
-        _ => text.into(),
-    }
 }

@@ -7,6 +7,14 @@ use egui::Ui;
 
 use crate::app::viewer::job::Job;
 
+/// Windows and macOS always have a chooser. Other systems do not tell a cancelled one from one that never opened.
+const NO_FILE: &str = if cfg!(any(windows, target_os = "macos")) {
+    "No file was chosen."
+} else {
+    "No file was chosen. If no chooser opened, this desktop has none (install xdg-desktop-portal or zenity), so type \
+     or paste the path."
+};
+
 /// What the chooser is opened with.
 pub struct Request {
     pub title: &'static str,
@@ -57,10 +65,7 @@ impl FileChooser {
             ui.weak("Waiting for the file chooser...");
             ui.ctx().request_repaint_after_secs(0.1);
         } else if self.gave_no_file {
-            // The system does not tell a chooser that was cancelled from one that never opened.
-            let text = "No file was chosen. If no chooser opened, this desktop has none (install xdg-desktop-portal \
-                        or zenity), so type or paste the path.";
-            ui.colored_label(ui.visuals().warn_fg_color, text);
+            ui.colored_label(ui.visuals().warn_fg_color, NO_FILE);
         }
         None
     }

@@ -23,6 +23,7 @@ mod ruler;
 mod settings;
 mod timeline;
 mod toolbar;
+mod typed_path;
 mod vertex_weights;
 pub mod viewport_menus;
 mod widgets;

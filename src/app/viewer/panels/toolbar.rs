@@ -8,20 +8,25 @@ use crate::app::viewer::documents::Documents;
 use crate::app::viewer::editor::Edit;
 use crate::app::viewer::files::FileCommand;
 use crate::app::viewer::selection::Selection;
+use crate::app::viewer::theme::COMMAND_KEY;
 
 pub fn show(ui: &mut Ui, document: &Document, help_open: &mut bool, actions: &mut Vec<Action>) {
     ui.add_space(6.0);
     ui.horizontal_wrapped(|ui| {
-        if ui.button("Open").on_hover_text("Open a model or a scene, or add a file's clips (Ctrl+O)").clicked() {
+        let mut button = |label: &str, is_enabled: bool, hint: &str, keys: &str| {
+            let hint = format!("{hint} ({COMMAND_KEY}+{keys})");
+            ui.add_enabled(is_enabled, Button::new(label)).on_hover_text(hint).clicked()
+        };
+        if button("Open", true, "Open a model or a scene, or add a file's clips", "O") {
             actions.push(Action::File(FileCommand::ShowOpenDialog));
         }
-        if ui.button("Save").on_hover_text("Save as GLB (Ctrl+Shift+S)").clicked() {
+        if button("Save", true, "Save as GLB", "Shift+S") {
             actions.push(Action::File(FileCommand::ShowSaveDialog));
         }
-        if ui.add_enabled(document.can_undo(), Button::new("Undo")).clicked() {
+        if button("Undo", document.can_undo(), "Take the last edit back", "Z") {
             actions.push(Action::Edit(Edit::Undo));
         }
-        if ui.add_enabled(document.can_redo(), Button::new("Redo")).clicked() {
+        if button("Redo", document.can_redo(), "Make that edit again", "Shift+Z") {
             actions.push(Action::Edit(Edit::Redo));
         }
         ui.toggle_value(help_open, "Help").on_hover_text("Keyboard and mouse (F1)");

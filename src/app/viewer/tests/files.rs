@@ -41,7 +41,7 @@ fn a_dropped_clip_joins_the_model_and_a_dropped_model_replaces_it() {
     assert_eq!(user.clip_names().len(), 4);
 
     user.drop_file(user.path("gone.glb"));
-    assert!(user.sees("no such file") && user.clip_names().len() == 4);
+    assert!(user.sees("cannot read") && user.sees("gone.glb") && user.clip_names().len() == 4);
     user.drop_model("assets/insect.glb");
     assert!(
         user.sees("Crawl")
@@ -176,13 +176,13 @@ fn a_chooser_that_gives_no_file_is_reported_in_the_dialog_also_without_the_panel
     user.press_with(Modifiers::COMMAND, Key::S);
     user.send([egui::Event::Paste(user.path("missing/folder/copy.glb").to_string_lossy().into())]);
     user.click("Browse...");
-    user.until(|user| user.sees("If no chooser opened"));
+    user.until(|user| user.sees("No file was chosen"));
 
     user.viewer.panels.dialogs.file_chooser.run = |request| Some(request.folder.join(request.save_as?));
     user.click("Browse...");
     user.until(|user| user.path("copy.glb").exists());
     user.press_with(Modifiers::COMMAND, Key::O);
-    assert!(user.sees("Browse...") && !user.sees("If no chooser opened"));
+    assert!(user.sees("Browse...") && !user.sees("No file was chosen"));
 }
 
 #[test]
