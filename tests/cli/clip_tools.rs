@@ -5,7 +5,7 @@ use rigview::glam::Vec3;
 use serde_json::json;
 
 use crate::failures::assert_fails;
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, max_distance};
 
 fn with_hero() -> Sandbox {
     let sandbox = Sandbox::new();
@@ -19,17 +19,12 @@ fn clips(sandbox: &Sandbox, file: &str) -> Vec<String> {
     model.clips().iter().map(|clip| format!("{} {:.0}", clip.name, clip.duration * 1000.0)).collect()
 }
 
-fn distance(a: &[Vec3], b: &[Vec3]) -> f32 {
-    assert_eq!(a.len(), b.len());
-    a.iter().zip(b).map(|(a, b)| a.distance(*b)).fold(0.0, f32::max)
-}
-
 #[test]
 fn pose_and_export_apply_the_tools_in_one_order() {
     let sandbox = with_hero();
     let pose = |args: &str| sandbox.pose(&format!("{args} --backend cpu"));
     assert!(
-        distance(&pose("hero.glb --clip Wave --trim 0.5.. --time 0.4"), &pose("hero.glb --clip Wave --time 0.9"))
+        max_distance(&pose("hero.glb --clip Wave --trim 0.5.. --time 0.4"), &pose("hero.glb --clip Wave --time 0.9"))
             < 1e-3
     );
 
@@ -39,9 +34,9 @@ fn pose_and_export_apply_the_tools_in_one_order() {
     sandbox.run("export hero.glb --clip Walk --trim 0.1..1.1 --mirror -o cut.glb");
     sandbox.run("export cut.glb --in-place --close-loop -o loop.glb");
     let by_steps = pose("loop.glb --anim hero.glb --clip Walk --layer hero/Wave:RightShoulder --time 1.3");
-    assert!(distance(&pose("all.glb --time 1.3"), &by_steps) < 1e-3);
-    assert!(distance(&pose(&format!("hero.glb {tools} --time 1.3")), &by_steps) < 1e-3);
-    assert!(distance(&pose("loop.glb --time 0.3"), &by_steps) > 0.2);
+    assert!(max_distance(&pose("all.glb --time 1.3"), &by_steps) < 1e-3);
+    assert!(max_distance(&pose(&format!("hero.glb {tools} --time 1.3")), &by_steps) < 1e-3);
+    assert!(max_distance(&pose("loop.glb --time 0.3"), &by_steps) > 0.2);
 }
 
 #[test]
@@ -51,7 +46,7 @@ fn mirroring_a_file_twice_gives_it_back() {
     sandbox.run("export once.glb --mirror -o twice.glb");
     let [original, once, twice] =
         ["hero", "once", "twice"].map(|name| sandbox.pose(&format!("{name}.glb --clip Wave --time 1 --backend cpu")));
-    assert!(distance(&original, &once) > 0.3 && distance(&original, &twice) < 1e-4);
+    assert!(max_distance(&original, &once) > 0.3 && max_distance(&original, &twice) < 1e-4);
 }
 
 #[test]
@@ -69,7 +64,7 @@ fn export_chooses_renames_and_simplifies() {
     let [original, small] =
         ["hero", "small"].map(|name| sandbox.pose(&format!("{name}.glb --clip Run --time 0.41 --backend cpu")));
     assert!(
-        error <= 0.01 && (1e-3..=error).contains(&distance(&original, &small)) && report.contains("keys kept: "),
+        error <= 0.01 && (1e-3..=error).contains(&max_distance(&original, &small)) && report.contains("keys kept: "),
         "{report}"
     );
 }
@@ -110,7 +105,7 @@ fn a_layer_plays_its_clip_as_it_was_loaded() {
     sandbox.run("export hero.glb --clip Run --layer Wave:RightShoulder --mirror -o one.glb");
     assert_eq!(clips(&sandbox, "all.glb"), ["Walk 3300", "Run 2800", "Wave 2400"]);
     let [all, one] = ["all", "one"].map(|name| sandbox.pose(&format!("{name}.glb --clip Run --time 1 --backend cpu")));
-    assert!(distance(&all, &one) < 1e-5);
+    assert!(max_distance(&all, &one) < 1e-5);
 }
 
 #[test]
@@ -120,7 +115,7 @@ fn a_shorter_layer_that_opens_the_loop_is_noted_or_closed() {
         let said = notes(&sandbox, &format!("export hero.glb --clip Walk --layer Run:Spine -o out.glb {option}"));
         let [first, last] = [0.0, 1.0999].map(|time| sandbox.pose(&format!("out.glb --time {time} --backend cpu")));
         assert_eq!(said.contains("ends in the middle of layer \"Run\""), is_open, "{said}");
-        assert_eq!(distance(&first, &last) > 0.005, is_open);
+        assert_eq!(max_distance(&first, &last) > 0.005, is_open);
     }
 }
 

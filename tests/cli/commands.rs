@@ -5,13 +5,8 @@ use std::process::Stdio;
 use rigview::glam::Vec3;
 use rigview::math::Bounds;
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, max_distance};
 use crate::{pixels, rigs};
-
-fn max_distance(a: &[Vec3], b: &[Vec3]) -> f32 {
-    assert_eq!(a.len(), b.len());
-    a.iter().zip(b).map(|(a, b)| a.distance(*b)).fold(0.0, f32::max)
-}
 
 #[test]
 fn the_demo_renders_from_any_folder() {

@@ -4,7 +4,7 @@ use std::process::Output;
 
 use rigview::model::Image;
 
-use crate::sandbox::{Sandbox, without_driver};
+use crate::sandbox::Sandbox;
 
 #[track_caller]
 pub fn assert_fails(output: &Output, cause: &str) {
@@ -18,8 +18,10 @@ fn each_failure_names_its_cause_and_writes_nothing() {
     let sandbox = Sandbox::new();
     std::fs::write(sandbox.path("page.glb"), "<!DOCTYPE html><html></html>").unwrap();
     let (files, arm) = (sandbox.files(), std::fs::read(sandbox.path("arm.glb")).unwrap());
+    // Windows has its own words for the cause.
+    let missing = if cfg!(windows) { "cannot read gone.glb: " } else { "cannot read gone.glb: no such file" };
     for (args, cause) in [
-        ("render gone.glb -o a.png", "cannot read gone.glb: no such file"),
+        ("render gone.glb -o a.png", missing),
         ("gone.glb", "cannot read gone.glb"),
         ("info page.glb", "HTML"),
         ("render arm.glb --clip wave -o a.png", r#"no clip "wave"; the clips are: "twist", "bend""#),
@@ -35,7 +37,6 @@ fn each_failure_names_its_cause_and_writes_nothing() {
         ("export arm.glb -o ./arm.glb", "--overwrite-source"),
         ("export arm.glb --max-joints 1 -o a.glb", "triangle"),
         ("render arm.glb --device no-such-card -o a.png", "there are: "),
-        ("arm.glb", "rigview render"),
     ] {
         assert_fails(&sandbox.command(args).output().unwrap(), cause);
         assert_eq!(sandbox.files(), files, "{args}");
@@ -77,13 +78,25 @@ fn a_usage_error_has_status_2() {
     }
 }
 
+/// Windows and macOS always have a display, and would open the window.
+#[cfg(target_os = "linux")]
+#[test]
+fn without_a_display_the_window_points_to_render() {
+    assert_fails(&Sandbox::new().command("arm.glb").output().unwrap(), "rigview render");
+}
+
+/// Only there do the loader's variables hide every driver: Windows ignores them for an administrator, and macOS can
+/// use MoltenVK without the loader.
+#[cfg(target_os = "linux")]
 #[test]
 fn without_a_driver_only_pose_goes_on_and_only_if_the_gpu_was_not_asked_for() {
-    let sandbox = Sandbox::new();
+    let mut sandbox = Sandbox::new();
+    sandbox.set_variable("VK_ICD_FILENAMES", "none.json");
+    sandbox.set_variable("VK_DRIVER_FILES", "none.json");
     for args in ["render arm.glb -o a.png", "pose arm.glb --backend gpu -o a.obj", "bench frame"] {
-        assert_fails(&without_driver(sandbox.command(args)), "no Vulkan driver");
+        assert_fails(&sandbox.command(args).output().unwrap(), "no Vulkan driver");
     }
-    let output = without_driver(sandbox.command("pose arm.glb -o a.obj"));
+    let output = sandbox.command("pose arm.glb -o a.obj").output().unwrap();
     assert!(output.status.success() && String::from_utf8_lossy(&output.stderr).starts_with("warning: "), "{output:?}");
     assert!(sandbox.path("a.obj").exists() && !sandbox.path("a.png").exists());
 }

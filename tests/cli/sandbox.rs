@@ -3,23 +3,23 @@
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::process::Command;
 
 use rigview::glam::Vec3;
 use rigview::model::Image;
 
 pub struct Sandbox {
     folder: tempfile::TempDir,
-    /// Stands for the home folder, where the viewer keeps its recovery files.
-    home: tempfile::TempDir,
+    /// Where the viewer keeps its recovery files.
+    state: tempfile::TempDir,
     variables: HashMap<&'static str, OsString>,
 }
 
 impl Sandbox {
     /// It holds `bee.glb`, `bee.fbx`, and `arm.glb` with the clips "twist" and "bend" of one second.
     pub fn new() -> Self {
-        let [folder, home] = [(); 2].map(|()| tempfile::tempdir().unwrap());
-        let sandbox = Self { folder, home, variables: HashMap::new() };
+        let [folder, state] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+        let sandbox = Self { folder, state, variables: HashMap::new() };
         for extension in ["glb", "fbx"] {
             std::fs::copy(
                 Path::new("assets/insect").with_extension(extension),
@@ -36,18 +36,20 @@ impl Sandbox {
     }
 
     /// For every later run.
+    #[cfg(target_os = "linux")]
     pub fn set_variable(&mut self, name: &'static str, value: impl Into<OsString>) {
         self.variables.insert(name, value.into());
     }
 
-    /// The program with these arguments, split at white space, and with no display.
+    /// The program with these arguments, split at white space, and on Linux with no display.
     pub fn command(&self, args: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_rigview"));
-        command.args(args.split_whitespace()).current_dir(self.folder.path()).envs(&self.variables);
-        command.env("HOME", self.home.path()).env("APPDATA", self.home.path()).env_remove("XDG_STATE_HOME");
+        command.args(args.split_whitespace()).current_dir(self.folder.path());
+        command.env("XDG_STATE_HOME", self.state.path()).env("APPDATA", self.state.path());
         // The runs share the driver's cache of compiled shaders.
         command.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
+        command.envs(&self.variables);
         command
     }
 
@@ -97,12 +99,15 @@ impl Sandbox {
     }
 }
 
-/// Hides every Vulkan driver from the loader.
-pub fn without_driver(mut command: Command) -> Output {
-    command.env("VK_ICD_FILENAMES", "none.json").env("VK_DRIVER_FILES", "none.json").output().unwrap()
+/// The farthest that a vertex of one pose is from the same vertex of the other.
+#[track_caller]
+pub fn max_distance(a: &[Vec3], b: &[Vec3]) -> f32 {
+    assert_eq!(a.len(), b.len());
+    a.iter().zip(b).map(|(a, b)| a.distance(*b)).fold(0.0, f32::max)
 }
 
 /// Polls until another process has done something. The limit only keeps a failure from hanging.
+#[cfg(unix)]
 #[track_caller]
 pub fn eventually(what: &str, mut has_happened: impl FnMut() -> bool) {
     let start = std::time::Instant::now();

@@ -23,7 +23,7 @@ fn a_file_of_version_1_opens_from_any_folder_and_as_windows_saves_it() {
 
     fs::create_dir(sandbox.path("scenes")).unwrap();
     let text = VERSION_1.replace("\"bee.glb\"", r"'..\bee.glb'").replace("\"bee.fbx", "\"../bee.fbx");
-    let text = format!("\u{feff}{}", text.replace("\"arm", "\"../arm").replace('\n', "\r\n"));
+    let text = format!("\u{feff}{}", Vec::from_iter(text.replace("\"arm", "\"../arm").lines()).join("\r\n"));
     fs::write(sandbox.path("scenes/A.TOML"), Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes))).unwrap();
     assert_eq!(differing(&sandbox.picture("scene.toml"), &sandbox.picture("scenes/A.TOML"), 0), 0);
     assert!(error_of(&sandbox, "scenes/A.TOML --confine").contains("line 53: `file`: \"..\\\\bee.glb\" is outside"));

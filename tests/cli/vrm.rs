@@ -2,10 +2,9 @@
 
 use std::fs;
 
-use rigview::glam::Vec3;
 use serde_json::json;
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, max_distance};
 
 fn with_doll() -> Sandbox {
     let sandbox = Sandbox::new();
@@ -13,10 +12,6 @@ fn with_doll() -> Sandbox {
         fs::copy(format!("tests/fixtures/vrm/{name}"), sandbox.path(name)).unwrap();
     }
     sandbox
-}
-
-fn distance(a: &[Vec3], b: &[Vec3]) -> f32 {
-    a.iter().zip(b).map(|(a, b)| a.distance(*b)).fold(0.0, f32::max)
 }
 
 #[test]
@@ -35,7 +30,7 @@ fn a_glb_has_the_springs_as_keys_and_a_vrm_as_springs() {
     let sandbox = with_doll();
     let pose = |args: &str| sandbox.pose(&format!("{args} --clip shake --time 0.3 --backend cpu"));
     let (sprung, stiff) = (pose("doll.vrm --trim 0.1..0.7"), pose("doll.vrm --trim 0.1..0.7 --no-springs"));
-    assert!(distance(&sprung, &stiff) > 0.02);
+    assert!(max_distance(&sprung, &stiff) > 0.02);
     for output in ["baked.glb", "saved.vrm", "stiff.glb --no-springs"] {
         sandbox.run(&format!("export doll.vrm --trim 0.1..0.7 -o {output}"));
     }
@@ -47,7 +42,7 @@ fn a_glb_has_the_springs_as_keys_and_a_vrm_as_springs() {
         ("stiff.glb", &stiff),
     ];
     for (args, expected) in cases {
-        assert!(distance(&pose(args), expected) < 1e-4, "{args}");
+        assert!(max_distance(&pose(args), expected) < 1e-4, "{args}");
     }
     sandbox.run("diff baked.glb saved.vrm");
 }
@@ -60,5 +55,5 @@ fn an_animations_expressions_play_and_are_saved() {
     // The face is the second triangle, and the smile lifts one of its corners by 0.08 m.
     assert!((smiling[3].distance(smiling[4]) - 0.1f32.hypot(0.08)).abs() < 1e-4);
     sandbox.run("export doll.vrm --anim greet.vrma --simplify 0.0001 -o saved.vrm");
-    assert!(distance(&pose("saved.vrm")[3..], &smiling[3..]) < 2e-4);
+    assert!(max_distance(&pose("saved.vrm")[3..], &smiling[3..]) < 2e-4);
 }

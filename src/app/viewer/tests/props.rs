@@ -170,8 +170,7 @@ fn props_and_hidden_meshes_are_recovered_also_after_a_save() {
 #[test]
 fn the_props_of_the_command_line_are_recovered_without_it() {
     let user = user();
-    let mut armed =
-        user.start_with_options("hero.glb", &format!("--attach {}:{HAND}", user.path("sword.glb").display()));
+    let mut armed = user.start_with_options("hero.glb", &format!("--attach FOLDER/sword.glb:{HAND}"));
     assert!(!armed.viewer.documents[0].has_unsaved_edits());
     armed.click("New");
     let mut user = armed.crash_and_open(&["hero.glb"]);

@@ -186,13 +186,15 @@ fn a_power_cut_in_the_middle_of_a_write_loses_only_that_edit() {
         let mut user = User::new("");
         user.click("New");
         let file = recovery_files(&user).remove(0);
-        let start = fs::read(&file).unwrap().len();
+        let start = fs::metadata(&file).unwrap().len() as usize;
         user.click("Duplicate");
-        let mut bytes = fs::read(&file).unwrap();
-        damage(&mut bytes, start);
-        fs::write(&file, bytes).unwrap();
+        let damage_file = || {
+            let mut bytes = fs::read(&file).unwrap();
+            damage(&mut bytes, start);
+            fs::write(&file, bytes).unwrap();
+        };
 
-        let mut user = user.crash_and_open(&["hero.glb"]);
+        let mut user = user.crash_then_open(damage_file, &["hero.glb"]);
         restore(&mut user);
         assert!(user.sees("not written whole") && user.clip_names().len() == 4);
         user.click("New");

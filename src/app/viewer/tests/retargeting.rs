@@ -186,7 +186,7 @@ fn a_map_of_human_bones_plays_once_it_is_complete() {
     let user = gnome_with_walk();
     let automatic = user.clips();
     fs::write(user.path("gaps.toml"), "version = 1\n[character]\nhips = ''\nleft_upper_arm = ''").unwrap();
-    let mut user = user.start_with_options("gnome.glb", &format!("--joint-map {}", user.path("gaps.toml").display()));
+    let mut user = user.start_with_options("gnome.glb", "--joint-map FOLDER/gaps.toml");
     user.drop_file(user.path("stroll.glb"));
     user.until(|user| user.sees("no joint is its hips"));
     assert_eq!([shown(&user, "hips", "Character"), shown(&user, "hips", "Source")], ["none", "Hips"]);

@@ -93,10 +93,8 @@ fn what_is_saved_opens_as_the_same_picture() {
     let first = User::new("");
     fs::copy("assets/gnome.glb", first.path("gnome.glb")).unwrap();
     fs::create_dir(first.path("scenes")).unwrap();
-    let (hero, prop) = (first.path("hero.glb"), first.path("gnome.glb"));
-    let options =
-        format!("--anim {} --attach {}:hand.L --mirror --lights 2 --turntable", hero.display(), prop.display());
-    let mut user = first.start_with_options("gnome.glb", &options);
+    let options = "--anim FOLDER/hero.glb --attach FOLDER/gnome.glb:hand.L --mirror --lights 2 --turntable";
+    let mut user = first.start_with_options("gnome.glb", options);
     user.wait(1.3);
     [Key::Plus, Key::ArrowDown, Key::J].into_iter().for_each(|key| user.press(key));
     user.wait(0.7);

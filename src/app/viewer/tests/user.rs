@@ -62,17 +62,24 @@ impl User {
 
     /// Ends the run as a crash would, and starts another.
     pub fn crash_and_open(self, files: &[&str]) -> Self {
+        self.crash_then_open(|| {}, files)
+    }
+
+    /// The same, with `between` done while no run holds any file.
+    pub fn crash_then_open(self, between: impl FnOnce(), files: &[&str]) -> Self {
         drop(self.viewer);
+        between();
         Self::open(self.folder, files, "")
     }
 
-    /// Another run of the viewer, on a file of the same folder.
+    /// Another run of the viewer, on a file of the same folder. In `options`, `FOLDER` stands for that folder.
     pub fn start_with_options(&self, file: &str, options: &str) -> Self {
         Self::open(self.folder.clone(), &[file], options)
     }
 
     fn open(folder: Rc<tempfile::TempDir>, files: &[&str], options: &str) -> Self {
-        let cli = Cli::parse_from(["rigview"].into_iter().chain(options.split_whitespace()));
+        let options = options.split_whitespace().map(|word| word.replace("FOLDER", &folder.path().to_string_lossy()));
+        let cli = Cli::parse_from(["rigview".into()].into_iter().chain(options));
         let paths = files.iter().map(|name| folder.path().join(name)).collect();
         let viewer = Viewer::open(paths, &cli.scene, RecoveryFolder(Some(folder.path().join("recovery")))).unwrap();
         let mut user = Self {
