@@ -3,16 +3,16 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
-use super::axis_view::Axis;
+use super::camera::Axis;
 use super::dialog::CloseReason;
 use super::editor::{ClipTool, Edit, PoseChange};
 use super::files::FileCommand;
-use super::gizmo::GizmoMode;
 use super::overlays::Overlay;
 use super::playback::PlaybackCommand;
 use super::retargeting::RetargetCommand;
 use super::review::ReviewCommand;
 use super::selection::Selection;
+use super::viewport::GizmoMode;
 use crate::motion::edit::KeySelection;
 use crate::render::RenderOptions;
 use crate::scene::Look;

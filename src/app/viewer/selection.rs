@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::prop_edit::attachment_index;
+use super::changes::attachment_index;
 use crate::animation::{Clip, NodeId, Player, Pose};
 use crate::model::Model;
 use crate::motion::edit::TrackId;

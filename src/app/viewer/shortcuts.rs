@@ -3,15 +3,14 @@
 use egui::{Event, Key, Modifiers};
 
 use super::action::Action;
-use super::axis_view::Axis;
+use super::camera::Axis;
 use super::dialog::CloseReason;
-use super::edit_tools::KeyCommand;
-use super::editor::Edit;
+use super::editor::{Edit, KeyCommand};
 use super::files::FileCommand;
-use super::gizmo::GizmoMode;
 use super::overlays::Overlay;
 use super::playback::Direction::{Backward, Forward};
 use super::playback::PlaybackCommand::{CycleFreeze, Seek, StepClip, StepFrame, StepKey, TogglePause};
+use super::viewport::GizmoMode;
 
 const PLAIN: Modifiers = Modifiers::NONE;
 const SHIFT: Modifiers = Modifiers::SHIFT;

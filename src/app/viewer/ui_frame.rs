@@ -6,15 +6,13 @@ use egui::{Context, FullOutput, Pos2, RawInput, Rect, Ui};
 use glam::{UVec2, Vec2};
 
 use super::action::Action;
-use super::file_jobs::OpenAs;
-use super::files::FileCommand;
+use super::files::{FileCommand, OpenAs};
 use super::job::Progress;
-use super::limb_handle::LimbHandle;
 use super::panels::{self, PanelInputs};
 use super::retargeting::source_skeleton;
 use super::shortcuts;
 use super::state::Viewer;
-use super::viewport::Viewport;
+use super::viewport::{LimbHandle, Viewport};
 use crate::gpu::Area;
 use crate::render::FrameStats;
 

@@ -2,8 +2,8 @@
 
 use super::{EditResult, Editor};
 use crate::animation::{Clip, Player};
-use crate::app::viewer::live_mix;
 use crate::app::viewer::notices::Refusal;
+use crate::app::viewer::playback::live_mix;
 use crate::motion::{ClipEdit, MotionExtractor, Symmetry, close_loop, find_cycle, retime, split, trim};
 
 #[derive(Clone, Copy, PartialEq)]

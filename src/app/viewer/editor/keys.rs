@@ -1,7 +1,7 @@
 //! Moves, deletes, copies and pastes the selected keys.
 
 use super::Editor;
-use crate::app::viewer::edit_tools::KeyCommand;
+use super::tools::KeyCommand;
 use crate::app::viewer::notices::Refusal;
 use crate::app::viewer::theme::COMMAND_KEY;
 use crate::motion::edit::{

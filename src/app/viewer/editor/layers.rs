@@ -3,8 +3,8 @@
 use super::{EditResult, Editor};
 use crate::animation::{Clip, Mix};
 use crate::app::clip_args::layer_notes;
-use crate::app::viewer::live_mix;
 use crate::app::viewer::notices::Refusal;
+use crate::app::viewer::playback::live_mix;
 use crate::motion::{ClipEdit, MotionExtractor, bake_mix, blend_in_phase};
 
 #[derive(Clone)]

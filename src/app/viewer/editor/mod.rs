@@ -2,10 +2,12 @@
 
 mod clip_tools;
 mod expressions;
+mod keyframes;
 mod keys;
 mod layers;
 mod props;
 mod ranges;
+mod tools;
 
 use std::sync::Arc;
 
@@ -13,14 +15,11 @@ use glam::{Quat, Vec3};
 
 pub use self::clip_tools::ClipTool;
 pub use self::layers::MixEdit;
-use super::clip_import::ImportedClips;
-use super::clip_origins::ClipOrigins;
-use super::document::Document;
-use super::edit_tools::{EditTools, KeyCommand};
-use super::keyframes;
+pub use self::tools::{EditTools, KeyCommand};
+use super::changes::{ClipOrigins, ImportedClips, PropEdit, attachment_index};
+use super::documents::Document;
 use super::notices::{Notices, Refusal};
 use super::playback::Playback;
-use super::prop_edit::{PropEdit, attachment_index};
 use super::selection::{Selected, Selection};
 use crate::animation::{Clip, NodeId, Player};
 use crate::app::stage::Stage;

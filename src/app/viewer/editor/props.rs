@@ -2,8 +2,7 @@
 
 use super::Editor;
 use crate::animation::{NodeId, Pose};
-use crate::app::viewer::file_jobs::LoadedProp;
-use crate::app::viewer::prop_edit::PropEdit;
+use crate::app::viewer::changes::{LoadedProp, PropEdit};
 use crate::math::Transform;
 
 impl Editor<'_> {

@@ -4,6 +4,5 @@ pub mod contacts;
 mod ghosts;
 mod state;
 mod trails;
-pub mod vertex;
 
 pub use self::state::{Overlay, Overlays};

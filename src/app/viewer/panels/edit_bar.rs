@@ -3,8 +3,7 @@
 use egui::{Button, DragValue, Ui};
 
 use crate::app::viewer::action::Action;
-use crate::app::viewer::edit_tools::EditTools;
-use crate::app::viewer::editor::Edit;
+use crate::app::viewer::editor::{Edit, EditTools};
 use crate::app::viewer::selection::Selected;
 
 /// In seconds.

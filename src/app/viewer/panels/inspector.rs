@@ -5,11 +5,10 @@ use glam::{EulerRot, Quat, Vec3};
 
 use crate::animation::NodeId;
 use crate::app::viewer::action::Action;
-use crate::app::viewer::edit_tools::KeyCommand;
-use crate::app::viewer::editor::{Edit, PoseChange};
-use crate::app::viewer::gizmo::GizmoMode;
+use crate::app::viewer::editor::{Edit, KeyCommand, PoseChange};
 use crate::app::viewer::selection::Selected;
 use crate::app::viewer::theme::AXIS_COLORS;
+use crate::app::viewer::viewport::GizmoMode;
 use crate::math::Transform;
 use crate::message::printable;
 use crate::render::Weights;

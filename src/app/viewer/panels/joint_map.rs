@@ -6,7 +6,7 @@ use super::joint_tree::depth_first;
 use super::widgets::list;
 use crate::animation::{HumanBone, NodeId};
 use crate::app::viewer::action::Action;
-use crate::app::viewer::document::file_name;
+use crate::app::viewer::documents::file_name;
 use crate::app::viewer::retargeting::{JointPairs, Pair, RetargetCommand, Rig, Subject, reason};
 use crate::message::printable;
 use crate::model::Model;

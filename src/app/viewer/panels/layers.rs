@@ -6,7 +6,7 @@ use super::joint_tree::depth_first;
 use crate::animation::{Blend, Layer, LayerMode, Mix};
 use crate::app::viewer::action::Action;
 use crate::app::viewer::editor::{Edit, MixEdit};
-use crate::app::viewer::live_mix;
+use crate::app::viewer::playback::live_mix;
 use crate::app::viewer::selection::Selected;
 use crate::message::printable;
 use crate::model::Model;

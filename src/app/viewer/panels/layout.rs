@@ -15,13 +15,13 @@ use crate::animation::{Mix, NodeId};
 use crate::app::stage::Stage;
 use crate::app::viewer::action::Action;
 use crate::app::viewer::documents::Documents;
-use crate::app::viewer::edit_tools::EditTools;
-use crate::app::viewer::gizmo::GizmoMode;
+use crate::app::viewer::editor::EditTools;
 use crate::app::viewer::overlays::Overlays;
 use crate::app::viewer::playback::{Playback, PlaybackCommand};
 use crate::app::viewer::retargeting::Subject;
 use crate::app::viewer::review::Review;
 use crate::app::viewer::selection::Selected;
+use crate::app::viewer::viewport::GizmoMode;
 use crate::render::FrameStats;
 use crate::skinning::Method;
 

@@ -3,8 +3,7 @@
 use egui::{Button, ComboBox, Label, RichText, Ui};
 
 use crate::app::viewer::action::Action;
-use crate::app::viewer::document::Document;
-use crate::app::viewer::documents::Documents;
+use crate::app::viewer::documents::{Document, Documents};
 use crate::app::viewer::editor::Edit;
 use crate::app::viewer::files::FileCommand;
 use crate::app::viewer::selection::Selection;

@@ -4,8 +4,8 @@ use egui::{Label, Ui};
 
 use super::widgets::{list, list_row};
 use crate::app::viewer::action::Action;
-use crate::app::viewer::overlays::vertex::PickedVertex;
 use crate::app::viewer::selection::{Selected, Selection};
+use crate::app::viewer::viewport::PickedVertex;
 use crate::message::printable;
 use crate::motion::mesh_label;
 

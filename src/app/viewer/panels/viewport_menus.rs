@@ -4,7 +4,7 @@ use egui::containers::menu::{MenuButton, MenuConfig};
 use egui::{Align2, Area, Button, Context, DragValue, Id, Order, PopupCloseBehavior, Rect, Ui, vec2};
 
 use crate::app::viewer::action::Action;
-use crate::app::viewer::axis_view::{Axis, AxisView};
+use crate::app::viewer::camera::{Axis, AxisView};
 use crate::app::viewer::overlays::{Overlay, Overlays};
 
 const MAX_GHOST_FRAMES: u32 = 120;

@@ -11,7 +11,7 @@ use super::format::{Offset, PropRecord, Reference};
 use super::records::{Resolver, absolute, node};
 use crate::app::error::Result;
 use crate::app::prop_args::load_prop;
-use crate::app::viewer::prop_edit::{PropEdit, attachment_index};
+use crate::app::viewer::changes::{PropEdit, attachment_index};
 use crate::import::Importer;
 use crate::math::Transform;
 use crate::model::{Model, Prop};

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::format::{self, Edit, Keys, Reference, Step};
 use crate::animation::{Clip, Key, Keyable, NodeId, Track};
-use crate::app::viewer::clip_origins::{ClipOrigin, ClipOrigins, ClipSource};
+use crate::app::viewer::changes::{ClipOrigin, ClipOrigins, ClipSource};
 use crate::model::Model;
 use crate::motion::{ClipEdit, JointMap, KeyEdit, KeySpan};
 

@@ -3,7 +3,7 @@
 use super::format::Step;
 use super::prop_records;
 use super::records::{absolute, from_edit};
-use crate::app::viewer::change::Change;
+use crate::app::viewer::changes::Change;
 use crate::model::Model;
 use crate::motion::ClipEdit;
 

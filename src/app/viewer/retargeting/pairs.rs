@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::animation::{HumanBone, NodeId};
 use crate::app::error::Result;
-use crate::app::viewer::clip_origins::{ClipSource, retarget_options};
+use crate::app::viewer::changes::{ClipSource, retarget_options};
 use crate::import::Importer;
 use crate::model::Model;
 use crate::motion::{Humanoid, JointMap, RetargetError, RetargetOptions, Retargeter, first_joint, joint_label};

@@ -3,13 +3,12 @@
 use super::Viewer;
 use crate::app::terminal;
 use crate::app::viewer::action::Action;
-use crate::app::viewer::clip_import::{ImportedClips, lacks_joint_map};
+use crate::app::viewer::changes::{ImportedClips, LoadedProp, lacks_joint_map};
 use crate::app::viewer::dialog::{CloseReason, Dialog};
 use crate::app::viewer::display_modes;
-use crate::app::viewer::document::file_name;
-use crate::app::viewer::file_jobs::{JobOutput, LoadedProp};
+use crate::app::viewer::documents::{Restored, file_name};
+use crate::app::viewer::files::JobOutput;
 use crate::app::viewer::notices::Refusal;
-use crate::app::viewer::restore::Restored;
 use crate::app::viewer::retargeting::{Corrected, Outcome};
 use crate::app::viewer::selection::Selection;
 use crate::scene::Look;

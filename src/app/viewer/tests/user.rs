@@ -11,11 +11,10 @@ use egui::{Context, Event, Id, Key, Modifiers, PointerButton, Pos2, RawInput, Re
 use crate::animation::Node;
 use crate::app::cli::Cli;
 use crate::app::viewer::files::LAYING_OUT;
-use crate::app::viewer::gizmo::Handles;
-use crate::app::viewer::projection::Projection;
 use crate::app::viewer::recovery::RecoveryFolder;
 use crate::app::viewer::selection::Selection;
 use crate::app::viewer::state::Viewer;
+use crate::app::viewer::viewport::{Handles, Projection};
 use crate::app::viewer::{theme, ui_frame};
 use crate::model::Model;
 use crate::model::raw::RawModel;

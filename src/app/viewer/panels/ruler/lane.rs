@@ -3,7 +3,7 @@
 use egui::{Align2, Color32, FontId, Id, Painter, PointerButton, Pos2, Rect, Response, Sense, Ui, vec2};
 
 use super::axis::TimeAxis;
-use crate::app::viewer::edit_tools::EditTools;
+use crate::app::viewer::editor::EditTools;
 use crate::app::viewer::overlays::contacts::Footfall;
 use crate::app::viewer::playback::Playback;
 use crate::app::viewer::selection::Selected;

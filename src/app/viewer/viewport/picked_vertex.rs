@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use egui::{Color32, Painter};
 
-use crate::app::viewer::projection::Projection;
+use super::projection::Projection;
 use crate::app::viewer::selection::Selected;
 use crate::model::Model;
 use crate::skinning::RayHit;

@@ -2,15 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::document::Document;
-use super::documents::Documents;
-use super::files::Files;
-use super::live_mix;
-use super::selection::Selection;
+use super::state::Files;
 use crate::app::clip_args::ClipArgs;
 use crate::app::model_source::{Located, ModelSource, PropSource};
 use crate::app::settings::Settings;
 use crate::app::stage::Stage;
+use crate::app::viewer::documents::{Document, Documents};
+use crate::app::viewer::playback::live_mix;
+use crate::app::viewer::selection::Selection;
 use crate::model::Model;
 use crate::motion::{find_joint, joint_label};
 use crate::render::Weights;

@@ -5,12 +5,12 @@ use std::f32::consts::TAU;
 use egui::{Align2, Color32, FontId, Painter, PointerButton, Pos2, Shape};
 use glam::{Affine3A, Quat, Vec3};
 
-use super::editor::PoseChange;
+use super::area::Viewport;
 use super::projection::Projection;
-use super::selection::Selected;
-use super::theme::AXIS_COLORS;
-use super::viewport::Viewport;
 use crate::animation::NodeId;
+use crate::app::viewer::editor::PoseChange;
+use crate::app::viewer::selection::Selected;
+use crate::app::viewer::theme::AXIS_COLORS;
 use crate::math::Transform;
 use crate::message::printable;
 

@@ -4,8 +4,8 @@ use std::ops::{Index, IndexMut};
 use std::path::PathBuf;
 
 use super::document::Document;
-use super::recovery::{RecoveryFolder, RecoveryLog};
 use crate::app::loading::LoadedModel;
+use crate::app::viewer::recovery::{RecoveryFolder, RecoveryLog};
 use crate::app::{output_path, terminal};
 use crate::export::{self, Glb, GlbOptions};
 

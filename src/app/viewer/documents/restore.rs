@@ -3,15 +3,15 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use super::clip_import::ImportedClips;
 use super::document::Document;
-use super::recovery::format::Step;
-use super::recovery::records::Resolver;
-use super::recovery::{Abandoned, RecoveryFolder, RecoveryLog, prop_records};
-use super::watch::stamp;
 use crate::animation::Player;
 use crate::app::error::Result;
 use crate::app::loading::{self, LoadOptions, LoadedModel, ProgressFn};
+use crate::app::viewer::changes::ImportedClips;
+use crate::app::viewer::recovery::format::Step;
+use crate::app::viewer::recovery::records::Resolver;
+use crate::app::viewer::recovery::{Abandoned, RecoveryFolder, RecoveryLog, prop_records};
+use crate::app::viewer::watch::stamp;
 use crate::app::vrm_baking;
 use crate::import::Importer;
 use crate::message::quoted_list;

@@ -4,7 +4,7 @@ use egui::{Color32, Id, Painter, Rect, Response, Sense, Shape, Ui};
 
 use super::picking::{self, Pick};
 use super::projection::Projection;
-use super::selection::{Selected, Selection};
+use crate::app::viewer::selection::{Selected, Selection};
 use crate::render::{RenderOptions, Weights};
 use crate::scene::Scene;
 

@@ -4,20 +4,19 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::clip_import::ImportedClips;
-use super::dialog::{CloseReason, OpenedScene, PendingSave};
-use super::restore::Restored;
-use super::retargeting::Corrected;
-use super::watch::{Stamp, stamp};
-use crate::animation::NodeId;
 use crate::app::error::Result;
 use crate::app::loading::{self, LoadOptions, LoadedModel, ProgressFn};
 use crate::app::setup::Setup;
 use crate::app::stage::Stage;
+use crate::app::viewer::changes::{ImportedClips, LoadedProp};
+use crate::app::viewer::dialog::{CloseReason, OpenedScene, PendingSave};
+use crate::app::viewer::documents::Restored;
+use crate::app::viewer::retargeting::Corrected;
+use crate::app::viewer::watch::{Stamp, stamp};
 use crate::app::vrm_baking;
 use crate::export::{Glb, GlbOptions};
 use crate::message::quoted_list;
-use crate::model::{Model, Prop};
+use crate::model::Model;
 use crate::scene::Environment;
 use crate::skinning::{Deformer, Method, Technique};
 
@@ -58,13 +57,6 @@ pub enum JobOutput {
     MethodChanged(Method, Vec<Deformer>),
     Saved(SavedFile),
     NotSaved(PendingSave),
-}
-
-pub struct LoadedProp {
-    pub prop: Prop,
-    /// Every file that was read for it.
-    pub files: Vec<PathBuf>,
-    pub joint: NodeId,
 }
 
 pub struct SavedFile {

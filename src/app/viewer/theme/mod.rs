@@ -1,10 +1,12 @@
 //! The egui context, with the interface's colours, spacing, fonts and names of keys.
 
+mod fonts;
+
 use std::sync::Arc;
 
 use egui::{Color32, Context};
 
-use super::fonts::SystemFonts;
+use self::fonts::SystemFonts;
 
 /// For X, Y and Z.
 pub const AXIS_COLORS: [Color32; 3] =

@@ -1,10 +1,10 @@
 //! Playback control: pausing, seeking, stepping, and choosing the clips that play.
 
 use super::in_step::join_selected_model;
-use super::notices::Notices;
-use super::selection::{Selected, Selection};
 use crate::animation::{Player, Wrap};
 use crate::app::stage::Stage;
+use crate::app::viewer::notices::Notices;
+use crate::app::viewer::selection::{Selected, Selection};
 use crate::math::golden_ratio_sequence;
 use crate::scene::{Actor, Scene};
 use crate::skinning::Instance;

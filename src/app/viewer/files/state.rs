@@ -3,23 +3,22 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::dialog::{CloseReason, Conflict, Dialog, PendingSave};
-use super::document::Document;
-use super::documents::Documents;
-use super::file_jobs::{self, JobOutput, LoadedProp, OpenAs, SavedFile};
-use super::job::{Job, Progress};
-use super::notices::{Notices, Refusal};
-use super::recovery::{Abandoned, RecoveryFolder};
-use super::restore;
-use super::retargeting::{Correction, JointPairs};
-use super::selection::{Selected, Selection};
-use super::watch::{FileWatcher, stamp};
+use super::jobs::{self, JobOutput, OpenAs, SavedFile};
 use crate::app::args::SceneArgs;
 use crate::app::error::Result as JobResult;
 use crate::app::loading::{self, LoadOptions, LoadedModel, ProgressFn};
 use crate::app::settings::Settings;
 use crate::app::setup::Setup;
 use crate::app::stage::Stage;
+use crate::app::viewer::changes::LoadedProp;
+use crate::app::viewer::dialog::{CloseReason, Conflict, Dialog, PendingSave};
+use crate::app::viewer::documents::{Document, Documents, restore};
+use crate::app::viewer::job::{Job, Progress};
+use crate::app::viewer::notices::{Notices, Refusal};
+use crate::app::viewer::recovery::{Abandoned, RecoveryFolder};
+use crate::app::viewer::retargeting::{Correction, JointPairs};
+use crate::app::viewer::selection::{Selected, Selection};
+use crate::app::viewer::watch::{FileWatcher, stamp};
 use crate::app::{output_path, prop_args, scene_file};
 use crate::export::Glb;
 use crate::import::Importer;
@@ -196,7 +195,7 @@ impl Files {
             FileCommand::Restore { actor, edits } => {
                 let (folder, options) = (self.recovery_folder.clone(), self.options_for_new_files());
                 self.start("restoring the edits", move |progress| {
-                    let restored = Box::new(restore::restore(&edits, folder, &options, progress)?);
+                    let restored = Box::new(restore(&edits, folder, &options, progress)?);
                     Ok(JobOutput::Restored { actor, restored })
                 })?;
             }
@@ -260,7 +259,7 @@ impl Files {
                     None => Setup::of_paths(&paths, options.importer.clone())?,
                 };
                 if setup.settings.sources.as_ref().is_some_and(|new| new.text != old.text) {
-                    return file_jobs::open_scene(setup, true, progress);
+                    return jobs::open_scene(setup, true, progress);
                 }
             }
             Ok(JobOutput::Reloaded(loading::load(&paths, &options, progress)?))
@@ -269,9 +268,7 @@ impl Files {
 
     pub fn start_method_change(&mut self, scene: &Scene, method: Method) -> Result<(), Refusal> {
         let deformers: Vec<_> = scene.actors.iter().map(|actor| actor.deformer().clone()).collect();
-        self.start("changing the skinning method", move |progress| {
-            file_jobs::change_method(&deformers, method, progress)
-        })
+        self.start("changing the skinning method", move |progress| jobs::change_method(&deformers, method, progress))
     }
 
     /// Finds the centres of rotation again for a model that lost them when its meshes changed, once no job is running.
@@ -434,7 +431,7 @@ impl Files {
         if paths.iter().any(|path| scene_file::has_extension(path)) {
             let importer = self.options.importer.clone();
             let open =
-                move |progress: ProgressFn| file_jobs::open_scene(Setup::of_paths(&paths, importer)?, false, progress);
+                move |progress: ProgressFn| jobs::open_scene(Setup::of_paths(&paths, importer)?, false, progress);
             self.job = Some(Job::start("loading", open));
             return;
         }
@@ -443,8 +440,8 @@ impl Files {
         let has_joint = selected.selection.joint.is_some() && selected.prop().is_none() && target.cage().is_none();
         let may_be_prop = self.may_be_prop && has_joint;
         let job = Job::start("loading", move |progress| {
-            let output = file_jobs::open(paths, open_as, &options, (actor, &target), progress)?;
-            Ok(if may_be_prop { file_jobs::offer_as_prop(output) } else { output })
+            let output = jobs::open(paths, open_as, &options, (actor, &target), progress)?;
+            Ok(if may_be_prop { jobs::offer_as_prop(output) } else { output })
         });
         self.job = Some(job);
     }
@@ -484,7 +481,7 @@ impl Files {
 
     fn start_pending_save(&mut self, document: &Document, save: PendingSave) -> Result<(), Refusal> {
         let model = document.model().clone();
-        self.start(SAVING, move |_| file_jobs::save(&model, save))
+        self.start(SAVING, move |_| jobs::save(&model, save))
     }
 
     fn start(

@@ -3,9 +3,9 @@
 use egui::{Color32, CursorIcon, PointerButton, Pos2};
 use glam::{Affine3A, Vec3};
 
-use super::editor::PoseChange;
-use super::selection::Selected;
-use super::viewport::Viewport;
+use super::area::Viewport;
+use crate::app::viewer::editor::PoseChange;
+use crate::app::viewer::selection::Selected;
 
 /// In points.
 const RADIUS: f32 = 10.0;

@@ -4,10 +4,10 @@ use egui::{PointerButton, Response};
 use glam::{UVec2, Vec2, Vec3};
 
 use super::axis_view::{Axis, AxisView};
-use super::measuring::has_placeholders;
-use super::selection::{Selected, Selection};
 use crate::animation::NodeId;
 use crate::app::stage::Stage;
+use crate::app::viewer::measuring::has_placeholders;
+use crate::app::viewer::selection::{Selected, Selection};
 use crate::math::Bounds;
 use crate::scene::{Camera, Projection, Scene};
 use crate::skinning::Poser;

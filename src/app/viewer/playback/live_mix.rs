@@ -1,9 +1,9 @@
 //! The layers and the blend that the selected instance shows until they are baked.
 
-use super::change::Change;
-use super::selection::Selection;
 use crate::animation::{Mix, Player, Skeleton};
 use crate::app::stage::Stage;
+use crate::app::viewer::changes::Change;
+use crate::app::viewer::selection::Selection;
 use crate::model::Model;
 use crate::motion::{ClipEdit, blend_in_phase};
 

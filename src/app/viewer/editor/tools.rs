@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use glam::Vec3;
 
-use super::selection::Selected;
 use crate::animation::{Clip, NodeId, Wrap};
+use crate::app::viewer::selection::Selected;
 use crate::motion::edit::{CopiedKeys, EditRange, IkChain, KeySelection};
 use crate::motion::{Humanoid, is_loop};
 

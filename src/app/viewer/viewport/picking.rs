@@ -3,10 +3,10 @@
 use egui::Pos2;
 use glam::Vec3;
 
-use super::overlays::vertex::PickedVertex;
+use super::picked_vertex::PickedVertex;
 use super::projection::Projection;
-use super::selection::{Selected, Selection};
 use crate::animation::NodeId;
+use crate::app::viewer::selection::{Selected, Selection};
 use crate::math::Bounds;
 use crate::scene::Scene;
 

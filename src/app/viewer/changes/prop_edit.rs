@@ -1,6 +1,7 @@
 //! A change to a model's props or hidden meshes, which gives the change that undoes it.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 use crate::animation::NodeId;
 use crate::math::Transform;
@@ -54,6 +55,14 @@ impl PropEdit {
             }
         }
     }
+}
+
+/// A prop that has been read, and is still to be attached to `joint`.
+pub struct LoadedProp {
+    pub prop: Prop,
+    /// Every file that was read for it.
+    pub files: Vec<PathBuf>,
+    pub joint: NodeId,
 }
 
 pub fn attachment_index(model: &Model, node: NodeId) -> Option<usize> {
