@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::clip_args::{ChangeReport, ClipChanges};
+use super::clip_changes::{ChangeReport, ClipChanges};
 use super::error::{Result, no_such_clip};
 use super::model_source::{BUILT_IN, SceneSources, import_built_in, with_clips};
 use super::prop_args::PropArgs;

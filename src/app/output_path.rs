@@ -3,15 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::error::Result;
-
-/// Whether `output` is one of `sources`, under whatever name.
-pub fn is_source(output: &Path, sources: &[PathBuf]) -> bool {
-    let Ok(output) = output.canonicalize() else { return false };
-    sources.iter().any(|source| source.canonicalize().is_ok_and(|source| source == output))
-}
+use super::paths;
 
 pub fn require_not_source(output: &Path, sources: &[PathBuf]) -> Result<()> {
-    if is_source(output, sources) {
+    if paths::is_among(output, sources) {
         let output = output.display();
         return Err(format!("cannot write {output}: it is one of the files being read; choose another name").into());
     }
@@ -20,7 +15,7 @@ pub fn require_not_source(output: &Path, sources: &[PathBuf]) -> Result<()> {
 
 /// A name without an extension may be a pipe or a device, and passes.
 pub fn require_extension(output: &Path, extension: &str) -> Result<()> {
-    if output.extension().is_some_and(|actual| !actual.eq_ignore_ascii_case(extension)) {
+    if output.extension().is_some() && !paths::has_extension(output, extension) {
         return Err(format!("cannot write {}: this command writes .{extension} files", output.display()).into());
     }
     Ok(())

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::clip_args::ClipChanges;
+use super::clip_changes::ClipChanges;
 use super::error::Result;
 use super::loading::LoadOptions;
 use super::model_source::SceneSources;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::paths;
 use crate::animation::Clip;
 use crate::model::{Code, Finding, Model, Place};
 use crate::motion::{apply_expressions, bake_vrm, max_spring_seconds};
@@ -41,7 +42,7 @@ pub fn for_saving(model: &mut Model, path: &Path) -> Vec<Finding> {
     if !model.vrm().changes_clips() {
         return Vec::new();
     }
-    let is_vrm = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("vrm"));
+    let is_vrm = paths::has_extension(path, "vrm");
     let bake = if is_vrm { apply_expressions } else { bake_vrm };
     let source = &*model;
     *model.clips_mut() = source.clips().par_iter().map(|clip| bake(source, clip)).collect();

@@ -8,12 +8,12 @@ use serde_json::{Map, Value, json};
 
 use super::args::BenchArgs;
 use super::timing::{median_seconds, rounded, time_rounds};
-use crate::app::demo_lights::distinct_color;
 use crate::app::error::Result;
 use crate::app::loading::{LoadedModel, require_few_enough_clips};
 use crate::app::output_path::{require_extension, require_not_source};
 use crate::app::setup::Setup;
 use crate::app::stage::Stage;
+use crate::app::stage::demo_lights::distinct_color;
 use crate::app::terminal;
 use crate::export;
 use crate::gpu::Gpu;

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use crate::app::clip_args::{ClipArgs, ClipChanges};
+use crate::app::clip_args::ClipArgs;
+use crate::app::clip_changes::ClipChanges;
 use crate::app::error::{Result, no_such_clip};
 use crate::app::{terminal, value_parsers};
 use crate::model::Model;

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use crate::app::args::SceneArgs;
 use crate::app::error::{Result, exit_with_usage_error};
 use crate::app::setup::Setup;
-use crate::app::stage::{InitialState, Stage};
-use crate::app::{loading, output_path, terminal};
+use crate::app::stage::{InitialState, Stage, cycles};
+use crate::app::{loading, output_path, paths, terminal};
 use crate::export::Film;
 use crate::gpu::Gpu;
 use crate::render::Renderer;
@@ -27,19 +27,19 @@ pub struct RenderArgs {
     scene: SceneArgs,
 }
 
-pub fn run(RenderArgs { models: paths, output, scene: args }: &RenderArgs) -> Result<()> {
+pub fn run(RenderArgs { models: files, output, scene: args }: &RenderArgs) -> Result<()> {
     let (rate, is_sequence) = (args.stage.frame_rate, Film::is_sequence(output));
     if !is_sequence && args.stage.frames.as_ref().is_some_and(|frames| frames.end - frames.start > 1) {
         exit_with_usage_error("several frames need an output such as name_%04d.png, name.gif or name.mp4");
     }
-    let setup = Setup::new(paths, args)?;
+    let setup = Setup::new(files, args)?;
     let (models, description) = (setup.load_models()?, setup.description()?);
     loading::require_few_enough_clips(&models, &description)?;
     let loops_clip = args.motion.clip.is_some() && description.duration.is_none() && !description.wander;
     let mut stage = Stage::new(&models, description, setup.settings.render, args.picture.size());
     stage.require_weights_joint()?;
     stage.note_if_rescaled();
-    if is_sequence && loops_clip && stage.fit_clips_to_period() {
+    if is_sequence && loops_clip && cycles::fit_to_period(&mut stage.scene, stage.period) {
         terminal::note("the clips differ in length, so the shorter ones change speed to loop with the longest");
     }
     let length = if is_sequence { (stage.period * rate).round().max(1.0) } else { 1.0 };
@@ -48,7 +48,7 @@ pub fn run(RenderArgs { models: paths, output, scene: args }: &RenderArgs) -> Re
     }
     let frames = args.stage.frames.clone().unwrap_or(0..length as u64);
 
-    if rate > MAX_GIF_RATE && output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gif")) {
+    if rate > MAX_GIF_RATE && paths::has_extension(output, "gif") {
         terminal::warn(format_args!("browsers slow down a GIF of more than {MAX_GIF_RATE} frames a second"));
     }
     let mut film = Film::create(output, rate)?;

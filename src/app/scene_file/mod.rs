@@ -15,5 +15,5 @@ pub use write::to_text;
 const VERSION: u32 = 1;
 
 pub fn has_extension(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) && !path.is_dir()
+    super::paths::has_extension(path, "toml") && !path.is_dir()
 }

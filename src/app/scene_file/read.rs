@@ -11,7 +11,7 @@ use super::table::{Lines, Table};
 use super::values::{choice, clip, color, count, flag, number, numbers, point, text, within};
 use super::{VERSION, models};
 use crate::app::choices::{MethodName, ToneMapName, ViewName, WrapName};
-use crate::app::clip_args::ClipChanges;
+use crate::app::clip_changes::ClipChanges;
 use crate::app::error::Result;
 use crate::app::model_source::{Located, SceneSources};
 use crate::app::settings::Settings;

@@ -55,6 +55,10 @@ impl CameraControl {
         self.viewport_size
     }
 
+    fn aspect(&self) -> f32 {
+        self.viewport_size.x as f32 / self.viewport_size.y as f32
+    }
+
     pub fn is_following(&self) -> bool {
         self.followed_position.is_some()
     }
@@ -71,9 +75,8 @@ impl CameraControl {
     pub fn frame(&mut self, stage: &mut Stage) {
         match self.overlay_bounds {
             Some(overlay) => {
-                let aspect = self.viewport_size.x as f32 / self.viewport_size.y as f32;
                 let corners = [stage.scene.bounds().corners(), overlay.corners()].concat();
-                stage.scene.frame_points(&corners, aspect);
+                stage.scene.frame_points(&corners, self.aspect());
             }
             None => stage.frame(self.viewport_size),
         }
@@ -90,9 +93,8 @@ impl CameraControl {
         if !centre.is_finite() || !radius.is_normal() {
             return self.frame(stage);
         }
-        let aspect = self.viewport_size.x as f32 / self.viewport_size.y as f32;
         let camera = &mut stage.scene.camera;
-        let half_angle = (camera.tan_half_fov() * aspect.min(1.0)).atan();
+        let half_angle = (camera.tan_half_fov() * self.aspect().min(1.0)).atan();
         camera.shift(centre - camera.target);
         camera.zoom(1.1 * radius / half_angle.sin() / camera.distance());
         self.auto_frame = false;
@@ -173,8 +175,7 @@ impl CameraControl {
         let bounds: Bounds = vertices.iter().map(|vertex| vertex.position).chain(selected.joint_positions()).collect();
         self.followed_position = Some(selected.floor_centre());
         self.auto_frame = false;
-        let aspect = self.viewport_size.x as f32 / self.viewport_size.y as f32;
-        scene.frame_points(&bounds.grown(bounds.diagonal() * 0.1).corners(), aspect);
+        scene.frame_points(&bounds.grown(bounds.diagonal() * 0.1).corners(), self.aspect());
     }
 
     /// While following, moves the camera as far as the selected instance has moved.

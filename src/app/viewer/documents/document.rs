@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::animation::{Mix, Player};
 use crate::app::loading::LoadedModel;
-use crate::app::output_path;
+use crate::app::paths;
 use crate::app::viewer::changes::{Change, ClipOrigins, History, ImportedClips, PropEdit, Step};
 use crate::app::viewer::playback::live_mix;
 use crate::app::viewer::recovery::format::{self, Base};
@@ -125,8 +125,8 @@ impl Document {
 
     /// Whether `path` is a file that this model was read from or saved to, and has been changed since.
     pub fn is_changed_on_disk(&self, path: &Path) -> bool {
-        let is_same = |known: &PathBuf| output_path::is_source(path, std::slice::from_ref(known));
-        self.stamps.iter().rfind(|(known, _)| is_same(known)).is_some_and(|(_, known)| *known != stamp(path))
+        let latest = self.stamps.iter().rfind(|(known, _)| paths::is_same_file(path, known));
+        latest.is_some_and(|(_, known)| *known != stamp(path))
     }
 
     /// Whether these edits were made to this model's file, or after saving to it.

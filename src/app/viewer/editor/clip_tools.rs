@@ -1,25 +1,11 @@
 //! Applies a clip tool to the clip that plays, as one step of the history.
 
+use super::edit::ClipTool;
 use super::{EditResult, Editor};
 use crate::animation::{Clip, Player};
 use crate::app::viewer::notices::Refusal;
 use crate::app::viewer::playback::live_mix;
 use crate::motion::{ClipEdit, MotionExtractor, Symmetry, close_loop, find_cycle, retime, split, trim};
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum ClipTool {
-    /// To the selected range.
-    Trim,
-    /// To the cycle that starts at the playhead.
-    TrimToCycle,
-    /// At the playhead.
-    Split,
-    /// To last this many seconds.
-    Retime(f32),
-    Mirror,
-    InPlace,
-    CloseLoop,
-}
 
 impl Editor<'_> {
     pub(super) fn apply_clip_tool(&mut self, tool: ClipTool) -> EditResult {

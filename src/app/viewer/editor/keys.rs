@@ -1,7 +1,7 @@
 //! Moves, deletes, copies and pastes the selected keys.
 
 use super::Editor;
-use super::tools::KeyCommand;
+use super::edit::KeyCommand;
 use crate::app::viewer::notices::Refusal;
 use crate::app::viewer::theme::COMMAND_KEY;
 use crate::motion::edit::{

@@ -1,21 +1,12 @@
 //! Changes the layers and the blend that the selected instance shows, and bakes them into a clip.
 
+use super::edit::MixEdit;
 use super::{EditResult, Editor};
 use crate::animation::{Clip, Mix};
-use crate::app::clip_args::layer_notes;
+use crate::app::clip_changes::layer_notes;
 use crate::app::viewer::notices::Refusal;
 use crate::app::viewer::playback::live_mix;
 use crate::motion::{ClipEdit, MotionExtractor, bake_mix, blend_in_phase};
-
-#[derive(Clone)]
-pub enum MixEdit {
-    Set(Mix),
-    /// Belongs to the step before it, as the rest of a slider's drag does.
-    Amend(Mix),
-    /// From the clip that plays to this one.
-    BlendWith(usize),
-    Bake,
-}
 
 impl Editor<'_> {
     pub(super) fn edit_mix(&mut self, edit: MixEdit) -> EditResult {

@@ -12,18 +12,6 @@ use crate::motion::{Humanoid, is_loop};
 /// In seconds: about as long as it takes to raise an arm.
 const DEFAULT_EASE: f32 = 0.4;
 
-/// With no keys selected, these work on the editable keys at the playhead.
-#[derive(Clone, Copy)]
-pub enum KeyCommand {
-    /// Brings the first key to this time.
-    Move(f32),
-    Delete,
-    Copy,
-    Cut,
-    /// At the playhead.
-    Paste,
-}
-
 /// What a humanoid map was found for. Added clips may bring nodes, or show which way a limb bends.
 #[derive(Clone, Copy, PartialEq)]
 struct ModelVersion {

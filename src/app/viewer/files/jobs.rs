@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::command::OpenAs;
 use crate::app::error::Result;
 use crate::app::loading::{self, LoadOptions, LoadedModel, ProgressFn};
 use crate::app::setup::Setup;
@@ -32,13 +33,12 @@ pub enum JobOutput {
     },
     Reloaded(Vec<LoadedModel>),
     /// A new scene of these models.
-    LaidOut(Box<Stage>, Vec<LoadedModel>),
-    SceneOpened(Box<OpenedScene>),
-    SceneLaidOut {
+    LaidOut {
         stage: Box<Stage>,
         models: Vec<LoadedModel>,
-        keeps_camera: bool,
+        change: SceneChange,
     },
+    SceneOpened(Box<OpenedScene>),
     ClipsAdded {
         actor: usize,
         imported: Box<ImportedClips>,
@@ -59,20 +59,24 @@ pub enum JobOutput {
     NotSaved(PendingSave),
 }
 
+/// What a new scene is made from, which decides what is kept of the old one.
+#[derive(Clone, Copy)]
+pub enum SceneChange {
+    /// Other models, to be drawn in the same way and framed.
+    Models,
+    /// A scene file, which brings its own look and camera.
+    SceneFile,
+    /// A new version of the open scene file, which leaves the camera alone.
+    SceneFileWithSameCamera,
+}
+
+#[derive(Clone)]
 pub struct SavedFile {
     pub actor: usize,
     pub path: PathBuf,
     pub stamp: Stamp,
     pub warnings: Vec<String>,
     pub then_close: Option<CloseReason>,
-}
-
-/// What to do with files that have both meshes and clips.
-#[derive(Clone, Copy, PartialEq)]
-pub enum OpenAs {
-    Model,
-    Clips,
-    Ask,
 }
 
 /// Files with clips and no mesh add them to the model of `actor`, which `target` deforms. Those without clips make

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::state::Files;
+use super::sources::Sources;
 use crate::app::clip_args::ClipArgs;
 use crate::app::model_source::{Located, ModelSource, PropSource};
 use crate::app::settings::Settings;
@@ -20,14 +20,14 @@ const SAME_TIME: f64 = 1e-6;
 
 pub struct Capture {
     pub settings: Settings,
-    pub sources: Vec<ModelSource>,
+    pub models: Vec<ModelSource>,
     /// What a scene file cannot hold.
     pub warnings: Vec<String>,
 }
 
 /// `time` is that of the lights and the turntable.
-pub fn capture(stage: &Stage, documents: &Documents, files: &Files, selection: Selection, time: f64) -> Capture {
-    let (selected, options) = (selection.resolve(&stage.scene), files.load_options());
+pub fn capture(stage: &Stage, documents: &Documents, sources: &Sources, selection: Selection, time: f64) -> Capture {
+    let (selected, options) = (selection.resolve(&stage.scene), &sources.options);
     let mut description = stage.current_description(time);
     (description.clip, description.instances) = (ClipChoice::InTurn, None);
     (description.speed, description.wrap) = (selected.player().speed, selected.player().wrap);
@@ -56,7 +56,7 @@ pub fn capture(stage: &Stage, documents: &Documents, files: &Files, selection: S
     if live.blend.is_some() {
         warnings.push("the blend is not in it until it is baked and its model saved".into());
     }
-    let sources = documents.iter().map(|document| source(document, &mut warnings)).collect();
+    let models = documents.iter().map(|document| source(document, &mut warnings)).collect();
 
     let mut clip_changes = options.clip_changes.clone();
     let saved = || documents.iter().filter(|document| document.saved_to.is_some());
@@ -70,10 +70,11 @@ pub fn capture(stage: &Stage, documents: &Documents, files: &Files, selection: S
     if let Some(name) = selected.joint_name().filter(|_| render.weights == Weights::Selected) {
         render.weights = Weights::Joint(name.into());
     }
-    let environment = files.settings.environment.clone().filter(|_| description.look.environment.is_some());
+    let environment = sources.settings.environment.clone().filter(|_| description.look.environment.is_some());
     let (method, cage) = (options.method, options.cage.clone());
-    let settings = Settings { description, render, environment, method, cage, clip_changes, ..files.settings.clone() };
-    Capture { settings, sources, warnings }
+    let settings =
+        Settings { description, render, environment, method, cage, clip_changes, ..sources.settings.clone() };
+    Capture { settings, models, warnings }
 }
 
 /// Changes `old` as little as it takes for `scene` to give each instance of `actor` its clip and its time.

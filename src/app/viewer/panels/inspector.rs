@@ -49,10 +49,7 @@ pub fn joint(
                 actions.push(Action::Edit(Edit::Keys(KeyCommand::Delete)));
             }
             if ui.button("To rest").on_hover_text("Key the joint in its rest pose").clicked() {
-                let rest = skeleton.rest()[joint.index()];
-                actions.push(Action::Pose(PoseChange::Translation(joint, rest.translation)));
-                actions.push(Action::Pose(PoseChange::Rotation(joint, rest.rotation)));
-                actions.push(Action::Pose(PoseChange::Scale(joint, rest.scale)));
+                actions.extend(PoseChange::to_transform(joint, skeleton.rest()[joint.index()]).map(Action::Pose));
             }
         });
     });

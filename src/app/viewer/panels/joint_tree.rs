@@ -42,7 +42,7 @@ impl JointTree {
         // A joint that was selected in the viewport is brought into view, also when a search has ended.
         let to_reveal = selection.joint.filter(|_| selection != self.revealed || (field.changed() && query.is_empty()));
         self.revealed = selection;
-        for ancestor in std::iter::successors(to_reveal, |&node| skeleton.parent(node)).skip(1) {
+        for ancestor in to_reveal.into_iter().flat_map(|joint| skeleton.ancestors(joint).skip(1)) {
             self.collapsed.remove(&(selection.actor, ancestor));
         }
         let mut rows = rows(model, |node| query.is_empty() && self.collapsed.contains(&(selection.actor, node)));

@@ -44,10 +44,7 @@ pub fn offset(
         is_typing = inspector::transform(ui, node, selected.pose().locals[node.index()], actions);
         ui.horizontal(|ui| {
             if ui.button("Reset").on_hover_text("Put it at the joint, unturned and at its own size").clicked() {
-                let Transform { translation, rotation, scale } = Transform::IDENTITY;
-                actions.push(Action::Pose(PoseChange::Translation(node, translation)));
-                actions.push(Action::Pose(PoseChange::Rotation(node, rotation)));
-                actions.push(Action::Pose(PoseChange::Scale(node, scale)));
+                actions.extend(PoseChange::to_transform(node, Transform::IDENTITY).map(Action::Pose));
             }
             if attachment.is_some() && ui.button("Detach").on_hover_text("Take the prop off (Delete)").clicked() {
                 actions.push(Action::Edit(Edit::Prop(PropEdit::Detach(node))));

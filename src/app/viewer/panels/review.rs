@@ -82,8 +82,8 @@ fn fault_row(fault: &MotionFinding) -> Row {
 
 /// `names` are those of the selected model and of the other.
 fn differences(ui: &mut Ui, diff: &Diff, names: &[String; 2], selected: Selected, actions: &mut Vec<Action>) {
-    let verdict = if diff.is_same() { "moves as" } else { "differs from" };
-    ui.weak(printable(&format!("{} {verdict} {}.", names[0], names[1])));
+    let relation = if diff.is_same() { "moves as" } else { "differs from" };
+    ui.weak(printable(&format!("{} {relation} {}.", names[0], names[1])));
     for (kind, unpaired) in [("Joints", &diff.unpaired_joints), ("Clips", &diff.unpaired_clips)] {
         for (name, own) in names.iter().zip(unpaired).filter(|(_, own)| !own.is_empty()) {
             let text = RichText::new(printable(&format!("{kind} only in {name}: {}", own.join(", ")))).weak();

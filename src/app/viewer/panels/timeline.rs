@@ -19,7 +19,7 @@ enum IconPart {
 
 pub fn show(ui: &mut Ui, selected: Selected, playback: &Playback, actions: &mut Vec<Action>) {
     transport_buttons(ui, playback.is_playing(), actions);
-    ui.monospace(time_label(selected.time(), selected.duration(), playback.frame_rate));
+    ui.monospace(time_label(selected.time(), selected.duration(), playback));
     speed_and_wrap(ui, selected.player(), actions);
     if let Some(freeze) = playback.freeze() {
         let label = if freeze == PoseOverride::RestPose { "Rest pose (A)" } else { "Last frame (A)" };
@@ -28,9 +28,8 @@ pub fn show(ui: &mut Ui, selected: Selected, playback: &Playback, actions: &mut 
 }
 
 /// Padded, so that its width stays the same as time runs.
-fn time_label(time: f32, duration: f32, frame_rate: f64) -> String {
-    let frame_at = |seconds: f32| (f64::from(seconds) * frame_rate).round();
-    let (frame, last_frame) = (frame_at(time), frame_at(duration).to_string());
+fn time_label(time: f32, duration: f32, playback: &Playback) -> String {
+    let (frame, last_frame) = (playback.frame_at(time), playback.frame_at(duration).to_string());
     let duration = format!("{duration:.2}");
     let (time_width, frame_width) = (duration.len(), last_frame.len());
     format!(" {time:>time_width$.2} / {duration} s   frame {frame:>frame_width$} / {last_frame} ")

@@ -50,12 +50,11 @@ pub fn paint(viewport: &Viewport, subject: &Subject, selected: Selected) {
     for partner in selected.model().skeleton().nodes().filter_map(|node| retargeter.source_joint(node)) {
         is_paired[partner.index()] = true;
     }
-    let parent = |node: NodeId| source.skeleton().parent(node);
     let is_joint = |node: &NodeId| source.joints().binary_search(node).is_ok();
     let project = |node: NodeId| viewport.projection.project(positions[node.index()]);
     for &joint in source.joints() {
         let Some(point) = project(joint) else { continue };
-        let ancestors = || std::iter::successors(parent(joint), |&node| parent(node));
+        let ancestors = || source.skeleton().ancestors(joint).skip(1);
         // A root on the floor would trail a line across the scene.
         let is_in_body = ancestors().any(|node| is_paired[node.index()]);
         if let Some(from) = ancestors().find(is_joint).and_then(project).filter(|_| is_in_body) {

@@ -5,8 +5,10 @@ use crate::animation::Mix;
 use crate::app::loading::{LoadedModel, warn_of_findings};
 use crate::app::stage::Stage;
 use crate::app::terminal;
+use crate::app::viewer::camera::CameraControl;
 use crate::app::viewer::dialog::{CloseReason, Dialog};
 use crate::app::viewer::documents::Documents;
+use crate::app::viewer::files::SceneChange;
 use crate::app::viewer::notices::Refusal;
 use crate::app::viewer::panels::Panels;
 use crate::app::viewer::playback::Playback;
@@ -39,7 +41,7 @@ impl Viewer {
             CloseReason::Reload => self.files.start_reload()?,
             CloseReason::Replace(paths, models) => {
                 self.start_new_scene(models)?;
-                self.files.set_paths(paths);
+                self.files.sources.set_paths(paths);
             }
             CloseReason::OpenScene(scene) => self.open_scene(*scene)?,
         }
@@ -58,21 +60,40 @@ impl Viewer {
     pub(super) fn start_new_scene(&mut self, models: Vec<LoadedModel>) -> Result<(), Refusal> {
         let old = &self.stage.description;
         let clip = if old.clip == ClipChoice::Rest { ClipChoice::Rest } else { ClipChoice::InTurn };
-        let description = SceneDescription { clip, time: 0.0, spacing: None, eye: None, target: None, ..old.clone() };
-        let description = SceneDescription { models: Vec::new(), point_lights: Vec::new(), ..description };
-        let description = SceneDescription { projection: Projection::Perspective, ..description };
+        let description = SceneDescription {
+            clip,
+            time: 0.0,
+            spacing: None,
+            eye: None,
+            target: None,
+            models: Vec::new(),
+            point_lights: Vec::new(),
+            projection: Projection::Perspective,
+            ..old.clone()
+        };
         let (options, size) = (self.stage.options.clone(), self.camera.viewport_size());
-        self.files.start_layout(models, move |models| new_stage(models, description, options, size))
+        self.files
+            .start_layout(models, SceneChange::Models, move |models| new_stage(models, description, options, size))
     }
 
-    /// Starts afresh with other models that have been laid out, and frames them.
-    pub(super) fn replace_scene(&mut self, mut stage: Stage, models: Vec<LoadedModel>) {
-        stage.options = self.stage.options.clone();
+    /// Starts afresh with other models that have been laid out.
+    pub(super) fn replace_scene(&mut self, mut stage: Stage, models: Vec<LoadedModel>, change: SceneChange) {
+        match change {
+            SceneChange::Models => {
+                stage.options = self.stage.options.clone();
+                self.camera.frame(&mut stage);
+            }
+            SceneChange::SceneFile => self.camera = CameraControl::new(&stage, self.camera.viewport_size()),
+            SceneChange::SceneFileWithSameCamera => {
+                stage.scene.camera = self.stage.scene.camera;
+                stage.scene.projection = self.stage.scene.projection;
+                self.camera.frame_unless_moved(&mut stage);
+            }
+        }
         self.start_afresh(stage, models);
-        self.camera.frame(&mut self.stage);
     }
 
-    pub(super) fn start_afresh(&mut self, stage: Stage, models: Vec<LoadedModel>) {
+    fn start_afresh(&mut self, stage: Stage, models: Vec<LoadedModel>) {
         self.stage = stage;
         self.measuring.needs_layout = false;
         self.selection = Selection::default();

@@ -7,14 +7,37 @@ use crate::app::viewer::changes::{ImportedClips, LoadedProp, lacks_joint_map};
 use crate::app::viewer::dialog::{CloseReason, Dialog};
 use crate::app::viewer::display_modes;
 use crate::app::viewer::documents::{Restored, file_name};
-use crate::app::viewer::files::JobOutput;
+use crate::app::viewer::files::{FileEvent, JobOutput, SavedFile};
 use crate::app::viewer::notices::Refusal;
 use crate::app::viewer::retargeting::{Corrected, Outcome};
 use crate::app::viewer::selection::Selection;
 use crate::scene::Look;
 
 impl Viewer {
-    pub(super) fn finish_job(&mut self, output: JobOutput) {
+    /// Takes in a finished job or a change on disk. True if anything happened.
+    pub fn poll_files(&mut self) -> bool {
+        // A pose that is being dragged is in no document yet, so a reload would lose it without asking.
+        if self.selected().actor.pose(self.selection.instance).is_some() {
+            return false;
+        }
+        self.files.restore_centres_of_rotation(&self.stage.scene);
+        let selected = self.selection.resolve(&self.stage.scene);
+        match self.files.poll(selected, &self.documents) {
+            None if !self.panels.visible && !self.retargeting.shows_source_skeleton => return false,
+            None => {
+                return self.retargeting.poll(selected, &self.documents[self.selection.actor], self.files.importer());
+            }
+            Some(FileEvent::Started) => {}
+            Some(FileEvent::JobFinished(Ok(output))) => self.finish_job(output),
+            Some(FileEvent::JobFinished(Err(error))) => self.notices.error(error),
+            Some(FileEvent::ChangedOnDisk) => self.apply(Action::Close(CloseReason::Reload)),
+        }
+        self.selection.clamp_to(&self.stage.scene);
+        self.show_layers();
+        true
+    }
+
+    fn finish_job(&mut self, output: JobOutput) {
         match output {
             JobOutput::Opened(paths, models) => self.apply(Action::Close(CloseReason::Replace(paths, models))),
             JobOutput::Reloaded(models) if models.len() == self.documents.len() => self.reload_models(models),
@@ -23,13 +46,12 @@ impl Viewer {
                     self.notices.info(reason);
                 }
             }
-            JobOutput::LaidOut(stage, models) => self.replace_scene(*stage, models),
+            JobOutput::LaidOut { stage, models, change } => self.replace_scene(*stage, models, change),
             // A reload has asked about unsaved edits already.
             JobOutput::SceneOpened(scene) if scene.is_reload => {
                 self.apply(Action::CloseWithoutSaving(CloseReason::OpenScene(scene)))
             }
             JobOutput::SceneOpened(scene) => self.apply(Action::Close(CloseReason::OpenScene(scene))),
-            JobOutput::SceneLaidOut { stage, models, keeps_camera } => self.show_scene(*stage, models, keeps_camera),
             JobOutput::ModelOrClips(paths, models) => self.files.dialog = Some(Dialog::ModelOrClips(paths, models)),
             JobOutput::ModelOrProp(paths, models) => self.files.dialog = Some(Dialog::ModelOrProp(paths, models)),
             JobOutput::PropLoaded { actor, prop } => self.finish_attaching(actor, prop),
@@ -49,21 +71,23 @@ impl Viewer {
                 self.notices.info(display_modes::method_name(method));
             }
             JobOutput::NotSaved(save) => self.files.dialog = Some(Dialog::ConfirmWarnings(save)),
-            JobOutput::Saved(saved) => {
-                self.files.finish_save(&mut self.documents, &saved);
-                saved.warnings.iter().for_each(terminal::warn);
-                let mut summary = [vec![format!("saved {}", saved.path.display())], saved.warnings].concat();
-                if !self.documents[saved.actor].mix().is_empty() {
-                    summary.push("the layers are not in it until they are baked".into());
-                }
-                if self.files.scene_changes(&saved.path) {
-                    summary.push("save the scene too, or it will add its props and clip tools a second time".into());
-                }
-                self.notices.info(summary.join("; "));
-                if let Some(reason) = saved.then_close {
-                    self.apply(Action::Close(reason));
-                }
-            }
+            JobOutput::Saved(saved) => self.finish_save(saved),
+        }
+    }
+
+    fn finish_save(&mut self, saved: SavedFile) {
+        self.files.finish_save(&mut self.documents, &saved);
+        saved.warnings.iter().for_each(terminal::warn);
+        let mut summary = [vec![format!("saved {}", saved.path.display())], saved.warnings].concat();
+        if !self.documents[saved.actor].mix().is_empty() {
+            summary.push("the layers are not in it until they are baked".into());
+        }
+        if self.files.sources.scene_changes(&saved.path) {
+            summary.push("save the scene too, or it will add its props and clip tools a second time".into());
+        }
+        self.notices.info(summary.join("; "));
+        if let Some(reason) = saved.then_close {
+            self.apply(Action::Close(reason));
         }
     }
 

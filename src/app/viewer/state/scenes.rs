@@ -1,54 +1,19 @@
-//! Opens and saves scene files, and has the crowd wander.
+//! Opens and saves scene files.
 
 use std::path::{Path, PathBuf};
 
 use super::{Viewer, new_stage};
 use crate::app::error::Result;
-use crate::app::loading::LoadedModel;
-use crate::app::stage::Stage;
-use crate::app::viewer::camera::CameraControl;
 use crate::app::viewer::dialog::{Dialog, OpenedScene};
+use crate::app::viewer::files::SceneChange;
 use crate::app::viewer::files::scene_capture::{self, Capture};
 use crate::app::viewer::notices::Refusal;
-use crate::app::{output_path, scene_file, terminal};
+use crate::app::{output_path, paths, scene_file, terminal};
 use crate::export;
 use crate::render::RenderOptions;
 use crate::scene::SceneDescription;
 
 impl Viewer {
-    pub(super) fn toggle_wander(&mut self) {
-        self.playback.unfreeze(&mut self.stage.scene);
-        self.stage.description.wander ^= true;
-        self.stage.request_layout();
-        if self.camera.axis_view().is_none() {
-            self.stage.raise_camera_over_crowd();
-        }
-        self.frame_layout();
-    }
-
-    /// Frames the instances now, and again if their paths are still to come.
-    pub(super) fn frame_layout(&mut self) {
-        self.camera.frame(&mut self.stage);
-        self.path_planning.needs_framing = self.stage.lacks_paths();
-    }
-
-    /// Keeps a wandering crowd's paths up to date. True if it has new ones. A frozen crowd keeps those that it has.
-    pub fn poll_paths(&mut self) -> bool {
-        self.stage.plans_in_background = self.measuring.in_background;
-        if !self.stage.plans_in_background || self.playback.freeze().is_some() {
-            return false;
-        }
-        let has_new_paths = self.path_planning.poll(&mut self.stage).unwrap_or_else(|error| {
-            self.notices.error(error);
-            self.stage.lay_out();
-            true
-        });
-        if has_new_paths && std::mem::take(&mut self.path_planning.needs_framing) {
-            self.camera.frame(&mut self.stage);
-        }
-        has_new_paths
-    }
-
     /// How the device draws stays as it is. So does the camera, if a new version of the file leaves that alone.
     pub(super) fn open_scene(
         &mut self,
@@ -56,25 +21,14 @@ impl Viewer {
     ) -> std::result::Result<(), Refusal> {
         let RenderOptions { backend, posing, antialiasing, .. } = self.stage.options;
         let options = RenderOptions { backend, posing, antialiasing, ..setup.settings.render.clone() };
-        let old = &self.files.settings.description;
+        let old = &self.files.sources.settings.description;
         let view = |own: &SceneDescription| (own.eye, own.target, own.look.fov_y, own.projection);
         let keeps_camera = is_reload && view(old) == view(&description);
         let size = self.camera.viewport_size();
-        self.files
-            .start_scene_layout(models, keeps_camera, move |models| new_stage(models, description, options, size))?;
-        self.files.set_scene(setup, is_reload);
+        let change = if keeps_camera { SceneChange::SceneFileWithSameCamera } else { SceneChange::SceneFile };
+        self.files.start_layout(models, change, move |models| new_stage(models, description, options, size))?;
+        self.files.sources.set_scene(setup, is_reload);
         Ok(())
-    }
-
-    pub(super) fn show_scene(&mut self, stage: Stage, models: Vec<LoadedModel>, keeps_camera: bool) {
-        let (camera, projection) = (self.stage.scene.camera, self.stage.scene.projection);
-        self.start_afresh(stage, models);
-        if keeps_camera {
-            (self.stage.scene.camera, self.stage.scene.projection) = (camera, projection);
-            self.camera.frame_unless_moved(&mut self.stage);
-        } else {
-            self.camera = CameraControl::new(&self.stage, self.camera.viewport_size());
-        }
     }
 
     pub(super) fn save_scene(&mut self, mut path: PathBuf, overwrite: bool) {
@@ -101,13 +55,18 @@ impl Viewer {
         self.playback.unfreeze(&mut self.stage.scene);
         self.show_layers();
         self.stage.lay_out();
-        let Capture { settings, sources, warnings } =
-            scene_capture::capture(&self.stage, &self.documents, &self.files, self.selection, self.playback.clock());
-        let is_open = self.files.scene_path().is_some_and(|open| output_path::is_source(path, &[open.into()]));
+        let Capture { settings, models, warnings } = scene_capture::capture(
+            &self.stage,
+            &self.documents,
+            &self.files.sources,
+            self.selection,
+            self.playback.clock(),
+        );
+        let is_open = self.files.sources.scene_path().is_some_and(|open| paths::is_same_file(path, open));
         if !is_open {
             output_path::require_not_source(path, &self.documents.source_files())?;
         }
-        export::write_text(path, &scene_file::to_text(&settings, &sources, path)?)?;
+        export::write_text(path, &scene_file::to_text(&settings, &models, path)?)?;
         if is_open {
             self.files.finish_saving_scene(&self.documents)?;
         }
