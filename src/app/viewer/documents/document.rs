@@ -4,15 +4,17 @@ use std::mem::replace;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::encoding::encode;
 use crate::animation::{Mix, Player};
+use crate::app::error::Result;
 use crate::app::loading::LoadedModel;
-use crate::app::paths;
 use crate::app::viewer::changes::{Change, ClipOrigins, History, ImportedClips, PropEdit, Step};
 use crate::app::viewer::playback::live_mix;
 use crate::app::viewer::recovery::format::{self, Base};
 use crate::app::viewer::recovery::records::{self, absolute};
 use crate::app::viewer::recovery::{Abandoned, RecoveryFolder, RecoveryLog, prop_records, steps};
 use crate::app::viewer::watch::{Stamp, stamp};
+use crate::app::{paths, terminal};
 use crate::message::printable;
 use crate::model::Model;
 use crate::motion::ClipEdit;
@@ -148,6 +150,13 @@ impl Document {
             log.first_steps.clear();
             log.base = Base { saved_to: Some(absolute(path)), stamp, clip_files: Vec::new(), ..log.base.clone() };
         }
+    }
+
+    /// Writes what a save would, with its warnings on the terminal, and does not count as one.
+    pub fn rescue(&self, path: &Path) -> Result<()> {
+        let (glb, warnings) = encode(&self.model, path)?;
+        warnings.iter().for_each(terminal::warn);
+        Ok(glb.write(path)?)
     }
 
     /// Makes `edits` as one step of the history. `player` is where the user is.

@@ -7,7 +7,7 @@ use super::document::Document;
 use crate::app::loading::LoadedModel;
 use crate::app::viewer::recovery::{RecoveryFolder, RecoveryLog};
 use crate::app::{output_path, terminal};
-use crate::export::{self, Glb, GlbOptions};
+use crate::export::Glb;
 
 /// One document for each actor of the scene, with the same index.
 pub struct Documents(Vec<Document>);
@@ -56,12 +56,10 @@ impl Documents {
     /// Writes each model that has unsaved edits to the current folder, for when the window is lost and cannot ask.
     pub fn rescue_unsaved(&self) {
         for document in self.iter().filter(|document| document.has_unsaved_edits()) {
-            let path = output_path::first_unused(
-                &format!("{}-rescued", document.file_stem()),
-                Glb::extension_for(document.model()),
-            );
-            match export::glb(&path, document.model(), GlbOptions::default()) {
-                Ok(_) => terminal::note(format_args!("the unsaved edits are in {}", path.display())),
+            let stem = format!("{}-rescued", document.file_stem());
+            let path = output_path::first_unused(&stem, Glb::extension_for(document.model()));
+            match document.rescue(&path) {
+                Ok(()) => terminal::note(format_args!("the unsaved edits are in {}", path.display())),
                 Err(error) => terminal::warn(error),
             }
         }

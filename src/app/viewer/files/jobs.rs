@@ -1,6 +1,5 @@
 //! The slow work on models that runs in the background: loading, rebinding and saving.
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -11,12 +10,10 @@ use crate::app::setup::Setup;
 use crate::app::stage::Stage;
 use crate::app::viewer::changes::{ImportedClips, LoadedProp};
 use crate::app::viewer::dialog::{CloseReason, OpenedScene, PendingSave};
-use crate::app::viewer::documents::Restored;
+use crate::app::viewer::documents::{Restored, encode};
 use crate::app::viewer::retargeting::Corrected;
 use crate::app::viewer::watch::{Stamp, stamp};
 use crate::app::vrm_baking;
-use crate::export::{Glb, GlbOptions};
-use crate::message::quoted_list;
 use crate::model::Model;
 use crate::scene::Environment;
 use crate::skinning::{Deformer, Method, Technique};
@@ -124,14 +121,7 @@ pub fn offer_as_prop(output: JobOutput) -> JobOutput {
 /// Stops short of replacing a file if there are warnings beyond those that `save` lists as seen.
 pub fn save(model: &Model, save: PendingSave) -> Result<JobOutput> {
     let PendingSave { actor, path, warnings: seen, then_close } = save;
-    let mut baked = model.clone();
-    let mut warnings: Vec<_> = vrm_baking::for_saving(&mut baked, &path).iter().map(ToString::to_string).collect();
-    let glb = Glb::new(&baked, GlbOptions::default()).map_err(|cause| cause.at(&path))?;
-    warnings.extend_from_slice(&glb.report().warnings);
-    if !model.hidden_meshes().is_empty() {
-        let labels: BTreeSet<_> = model.hidden_meshes().iter().map(|&mesh| model.own_mesh_label(mesh)).collect();
-        warnings.push(format!("the hidden meshes are left out: {}", quoted_list(labels)));
-    }
+    let (glb, warnings) = encode(model, &path)?;
     if path.exists() && warnings.iter().any(|warning| !seen.contains(warning)) {
         return Ok(JobOutput::NotSaved(PendingSave { actor, path, warnings, then_close }));
     }

@@ -34,6 +34,18 @@ fn an_expressions_slider_shows_its_morphs_and_keys_only_itself() {
 }
 
 #[test]
+fn a_rescued_avatar_is_the_file_that_a_save_gives_with_its_expressions_as_morph_keys() {
+    let mut user = with_doll();
+    user.viewer.apply(Action::Pose(PoseChange::MorphWeight(2, 0.5)));
+    user.until(|user| user.viewer.documents[0].can_undo());
+    user.viewer.documents[0].rescue(&user.path("rescued.vrm")).unwrap();
+    let rescued = crate::import::load(user.path("rescued.vrm")).unwrap();
+    assert!(rescued.clips()[0].morphs.iter().any(|track| track.morph == 0));
+    user.save_as("saved.vrm");
+    assert_eq!(crate::import::load(user.path("saved.vrm")).unwrap().clips(), rescued.clips());
+}
+
+#[test]
 fn an_edit_runs_the_springs_again_and_their_keys_are_never_edited() {
     let mut user = with_doll();
     let played = |user: &User| user.viewer.selected().actor.deformer().model().clips()[0].clone();
