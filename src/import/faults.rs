@@ -13,10 +13,10 @@ impl Faults {
         self.0.borrow_mut().add_of_kind(code, kind, || (Place::default(), format!("{kind}: {subject:?}")));
     }
 
-    /// For a file that is not at the path that the model has `written`.
-    pub fn warn_moved(&self, written: &str, used: &str) {
+    /// For a file that is `used` in place of the one that the model has `written`.
+    pub fn warn_substituted(&self, written: &str, used: &str) {
         let message = || format!("{written:?} was not found, and {used:?} is used in its place");
-        self.0.borrow_mut().add(Code::MovedFile, || (Place::default(), message()));
+        self.0.borrow_mut().add(Code::SubstitutedFile, || (Place::default(), message()));
     }
 
     pub fn take_findings(&self) -> Vec<Finding> {

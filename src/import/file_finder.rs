@@ -20,7 +20,10 @@ pub(super) struct Found {
     /// The same, from the model's folder if it was reached from there.
     pub from_folder: String,
     /// Whether it is where the model says, but for letter case, slashes and percent signs.
+    #[cfg_attr(not(feature = "usd"), expect(dead_code))]
     pub is_as_written: bool,
+    /// The same for its file name alone.
+    pub has_written_name: bool,
 }
 
 /// Searches one model's folder, and the folders where its textures may be.
@@ -67,10 +70,11 @@ impl FileFinder {
 
     fn found(&self, written: &str, path: PathBuf) -> Found {
         let parts = lower_case_parts(&path);
-        let is_as_written =
-            spellings(written).iter().any(|spelling| lower_case_parts(&self.folder.join(spelling)) == parts);
+        let named: Vec<_> = spellings(written).iter().map(|path| lower_case_parts(&self.folder.join(path))).collect();
+        let is_as_written = named.contains(&parts);
+        let has_written_name = named.iter().any(|named| named.last() == parts.last());
         let from_folder = path.strip_prefix(&self.folder).unwrap_or(&path).to_string_lossy().replace('\\', "/");
-        Found { path, from_folder, is_as_written }
+        Found { path, from_folder, is_as_written, has_written_name }
     }
 
     fn allows(&self, path: &Path) -> bool {

@@ -79,7 +79,8 @@ impl Importer {
     }
 
     /// Takes the joint map from this file, which is read whenever clips are added.
-    pub fn with_joint_map_file(self, path: impl Into<PathBuf>) -> Self {
+    #[cfg(feature = "window")]
+    pub(crate) fn with_joint_map_file(self, path: impl Into<PathBuf>) -> Self {
         Self { joint_map_file: Some(path.into()), ..self }
     }
 
@@ -201,7 +202,7 @@ impl Importer {
         let outside_data = source.outside_files();
         if let Ok(asset) = &mut read {
             source.read_images(&mut asset.model.images);
-            asset.model.findings.extend(source.moved_files());
+            asset.model.findings.extend(source.substitutions());
         }
         // A reader may have done without the file, or have failed for the lack of it.
         if let Some(path) = source.refused() {

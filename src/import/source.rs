@@ -25,8 +25,8 @@ pub struct Source<'a> {
     /// None for a file in memory.
     finder: Option<FileFinder>,
     files_read: RefCell<Vec<PathBuf>>,
-    /// The file that was read for each path that leads to none.
-    moved: RefCell<BTreeMap<String, String>>,
+    /// For each missing image that one of another name stands in for, that one.
+    substitutes: RefCell<BTreeMap<String, String>>,
     /// The first file that was not read because the source is confined.
     refused: OnceCell<PathBuf>,
 }
@@ -55,7 +55,7 @@ impl<'a> Source<'a> {
             is_text: OnceCell::new(),
             finder,
             files_read: RefCell::default(),
-            moved: RefCell::default(),
+            substitutes: RefCell::default(),
             refused: OnceCell::new(),
         }
     }
@@ -84,10 +84,12 @@ impl<'a> Source<'a> {
         neighbours.filter_map(|path| self.finder.as_ref()?.outside(path)).collect()
     }
 
-    /// One finding for the neighbours read so far that are not where the file says, if there are any.
-    pub(super) fn moved_files(&self) -> Vec<Finding> {
+    /// One finding for the images read so far in place of others, if there are any.
+    pub(super) fn substitutions(&self) -> Vec<Finding> {
         let faults = Faults::default();
-        self.moved.borrow().iter().for_each(|(written, used)| faults.warn_moved(written, used));
+        for (written, used) in self.substitutes.borrow().iter() {
+            faults.warn_substituted(written, used);
+        }
         faults.take_findings()
     }
 
@@ -129,14 +131,12 @@ impl<'a> Source<'a> {
     }
 
     /// The bytes of a file that this one names, whatever its letter case or kind of slashes.
-    ///
-    /// One that has moved is looked for in this file's folder. If it is found there, the model gets a finding.
     pub fn read_neighbour(&self, name: &str) -> Result<Vec<u8>, ReadError> {
         let Some(found) = self.find_neighbour(name) else {
             let why = if name.contains("://") { "is not on this machine, and is never fetched" } else { "is missing" };
             return Err(format!("it needs {name}, which {why}").into());
         };
-        let bytes = self.read(name, found).map_err(|error| format!("it needs {name}: {}", describe(&error)))?;
+        let bytes = self.read(found.path).map_err(|error| format!("it needs {name}: {}", describe(&error)))?;
         match diagnosis::placeholder(&bytes) {
             Some(what) => Err(format!("it needs {name}, which is {what}").into()),
             None => Ok(bytes),
@@ -150,9 +150,11 @@ impl<'a> Source<'a> {
     /// Reads the images that lie in files of their own. Those that are not found stay as they are.
     pub(super) fn read_images(&self, images: &mut [RawImage]) {
         for image in images.iter_mut().filter(|image| image.data == ImageData::External) {
-            let found = self.finder.as_ref().and_then(|finder| finder.find_image(&image.name));
-            if let Some(bytes) = found.and_then(|found| self.read(&image.name, found).ok()) {
-                image.data = ImageData::Encoded(bytes);
+            let Some(found) = self.finder.as_ref().and_then(|finder| finder.find_image(&image.name)) else { continue };
+            let Ok(bytes) = self.read(found.path) else { continue };
+            image.data = ImageData::Encoded(bytes);
+            if !found.has_written_name {
+                self.substitutes.borrow_mut().insert(image.name.clone(), found.from_folder);
             }
         }
     }
@@ -185,7 +187,7 @@ impl<'a> Source<'a> {
         self.files_read.into_inner().into_iter().filter(|path| seen.insert(path.clone())).collect()
     }
 
-    fn read(&self, written: &str, Found { path, from_folder, is_as_written }: Found) -> io::Result<Vec<u8>> {
+    fn read(&self, path: PathBuf) -> io::Result<Vec<u8>> {
         if self.is_confined()
             && let Some(target) = self.finder.as_ref().and_then(|finder| finder.outside(&path))
         {
@@ -194,9 +196,6 @@ impl<'a> Source<'a> {
         }
         let bytes = read_file(&path)?;
         self.note_read(path);
-        if !is_as_written {
-            self.moved.borrow_mut().insert(written.into(), from_folder);
-        }
         Ok(bytes)
     }
 }

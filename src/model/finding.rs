@@ -71,8 +71,8 @@ pub enum Code {
     FloorPenetration,
     /// A distant joint moves a few vertices, cut off from the rest of its skin.
     StrayWeight,
-    /// A texture or another file is not where the model says. One that was found by its name is used.
-    MovedFile,
+    /// A file is missing, and another is used in its place, such as `skin.png` for `skin.psd`.
+    SubstitutedFile,
 }
 
 impl Code {
@@ -105,7 +105,7 @@ impl Code {
             Self::FootSlide => "foot-slide",
             Self::FloorPenetration => "floor-penetration",
             Self::StrayWeight => "stray-weight",
-            Self::MovedFile => "moved-file",
+            Self::SubstitutedFile => "substituted-file",
         }
     }
 

@@ -3,7 +3,6 @@
 use std::process::{Command, Stdio};
 
 use rigview::import::Importer;
-use rigview::model::Code;
 use serde_json::json;
 
 use crate::support::*;
@@ -21,16 +20,6 @@ fn the_child_reads_what_this_process_would() {
     assert_eq!(there.files, [fixture("formats/arm.md5mesh"), fixture("formats/arm.md5anim")]);
     arm::assert_bends(&isolated().load_bytes("arm.x", &read("formats/arm.x")).unwrap(), 0, "from memory");
     assert_refused(isolated().load_bytes("notes.txt", b"Dear diary"), "not in a known model format");
-}
-
-#[test]
-fn a_moved_material_library_is_named_here_and_by_the_child() {
-    let scratch = Scratch::new();
-    scratch.write("arm.mtl", read("formats/arm.mtl"));
-    let path = scratch.write("arm.obj", edited("formats/arm.obj", &[("arm.mtl", "old/arm.mtl")]));
-    for importer in [Importer::default(), isolated()] {
-        assert_eq!(codes(&importer.load(&path).unwrap()), [Code::MovedFile]);
-    }
 }
 
 #[test]

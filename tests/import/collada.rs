@@ -198,13 +198,13 @@ fn a_zae_gives_the_document_of_its_manifest_and_its_images() {
 }
 
 #[test]
-fn a_zae_names_an_image_that_is_not_where_its_document_says() {
-    let (document, image) = (textured("<init_from>../maps/skin.png</init_from>"), png(&[[1, 2, 3, 255]]));
-    for (path, expected) in [("maps/skin.png", vec![]), ("other/skin.png", vec![Code::MovedFile])] {
-        let archive = zipped(&[("model/arm.dae", document.as_bytes()), (path, &image)]);
-        let model = Importer::default().load_bytes("arm.zae", &archive).unwrap();
-        assert_eq!((codes(&model), model.image_count()), (expected, 1), "{path}");
-    }
+fn a_zae_follows_a_path_that_leaves_the_documents_folder() {
+    let document = textured("<init_from>../maps/skin.png</init_from>");
+    let (other, named) = (png(&[[9, 9, 9, 255]]), png(&[[1, 2, 3, 255]]));
+    let archive =
+        zipped(&[("model/arm.dae", document.as_bytes()), ("old/skin.png", &other), ("maps/skin.png", &named)]);
+    let model = Importer::default().load_bytes("arm.zae", &archive).unwrap();
+    assert_eq!(model.images()[0].rgba, [1, 2, 3, 255]);
 }
 
 #[test]

@@ -241,10 +241,7 @@ fn an_opacity_map_becomes_the_base_colours_alpha() {
     let path = scratch.write("arm.fbx", edited(ARM, &[(END_OF_OBJECTS, &more(&objects, connections))]));
     scratch.write("arm.fbm/colour.png", png(&[[10, 20, 30, 255]]));
     let without = import::load(&path).unwrap();
-    assert_eq!(
-        (codes(&without), without.materials()[0].alpha),
-        (vec![Code::MovedFile, Code::MissingTexture], AlphaMode::Opaque)
-    );
+    assert_eq!((codes(&without), without.materials()[0].alpha), (vec![Code::MissingTexture], AlphaMode::Opaque));
 
     for (grey, alpha) in [(0, AlphaMode::Mask(0.5)), (100, AlphaMode::Blend)] {
         scratch.write("holes.png", png(&[[grey, grey, grey, 255], [255; 4]]));

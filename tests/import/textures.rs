@@ -45,7 +45,7 @@ fn letter_case_slashes_and_percent_signs_are_no_fault() {
 }
 
 #[test]
-fn moved_textures_are_found_and_named() {
+fn moved_textures_are_found() {
     let cases = [
         (r"C:\Users\Ana\Documents\maps\skin.png", "skin.png"),
         ("/home/ana/art/body/skin.png", "body/skin.png"),
@@ -55,23 +55,16 @@ fn moved_textures_are_found_and_named() {
         ("skin.png", "../textures/skin.png"),
         ("skin.png", "arm.fbm/skin.png"),
         ("skin.png", "old name.fbm/skin.png"),
-        ("skin.psd", "skin.png"),
     ];
     for (written, used) in cases {
-        let expected = format!("{written:?} was not found, and {used:?} is used in its place [moved-file]");
-        assert_eq!(findings_with_texture(written, &format!("model/{used}")), [expected]);
+        assert_eq!(findings_with_texture(written, &format!("model/{used}")), [""; 0], "{written}");
     }
 }
 
 #[test]
-fn a_moved_buffer_and_texture_make_one_finding() {
-    let (scratch, mut arm) = (Scratch::new(), arm::gltf());
-    arm.set_texture("old/skin.png");
-    scratch.write("skin.png", png(&[[1; 4]]));
-    scratch.write("arm.bin", &arm.buffer);
-    let model = import::load(scratch.write("arm.gltf", arm.text_with("old/arm.bin"))).unwrap();
-    assert_eq!(codes(&model), [Code::MovedFile]);
-    assert!(model.findings()[0].message.ends_with(r#""arm.bin" is used in its place (and 1 more like it)"#));
+fn a_texture_of_another_format_stands_in_and_is_named() {
+    let expected = r#""skin.psd" was not found, and "skin.png" is used in its place [substituted-file]"#;
+    assert_eq!(findings_with_texture("skin.psd", "model/skin.png"), [expected]);
 }
 
 #[test]

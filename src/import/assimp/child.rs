@@ -108,8 +108,7 @@ fn write_reply(path: &Path, length: Option<usize>, confined: bool) -> Result<(),
     memory_limit::impose(&source);
     let (read, refused) = (convert::read(&source), source.refused());
     let reply = match read {
-        Ok(mut asset) => {
-            asset.model.findings.extend(source.moved_files());
+        Ok(asset) => {
             Reply::Asset { asset: asset.into(), files: source.into_files().into_iter().map(Into::into).collect() }
         }
         Err(error) if matches!(error.downcast_ref(), Some(Cause::UnknownFormat)) => Reply::UnknownFormat,

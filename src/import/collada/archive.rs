@@ -1,12 +1,11 @@
 //! Reads the document and the images of a ZAE file, which is a ZIP archive.
 
 use super::xml;
-use crate::import::faults::Faults;
 use crate::import::written_paths::join;
 use crate::import::zip::Zip;
 use crate::import::{ReadError, text};
 use crate::model::memory::MemoryBudget;
-use crate::model::raw::{ImageData, RawModel};
+use crate::model::raw::{ImageData, RawImage};
 
 pub(super) struct Archive<'a> {
     zip: Zip<&'a [u8]>,
@@ -36,17 +35,12 @@ impl<'a> Archive<'a> {
     }
 
     /// Images that the archive lacks stay as they are.
-    pub fn read_images(&self, raw: &mut RawModel) -> Result<(), ReadError> {
-        let faults = Faults::default();
-        for image in raw.images.iter_mut().filter(|image| image.data == ImageData::External) {
-            let path = join(&self.document_path, &image.name);
-            let Some(index) = self.zip.find(&path) else { continue };
-            if self.zip.entry_at(&path).is_none() {
-                faults.warn_moved(&image.name, &self.zip.names[index]);
+    pub fn read_images(&self, images: &mut [RawImage]) -> Result<(), ReadError> {
+        for image in images.iter_mut().filter(|image| image.data == ImageData::External) {
+            if let Some(index) = self.zip.find(&join(&self.document_path, &image.name)) {
+                image.data = ImageData::Encoded(self.zip.read(index, self.budget)?);
             }
-            image.data = ImageData::Encoded(self.zip.read(index, self.budget)?);
         }
-        raw.findings.extend(faults.take_findings());
         Ok(())
     }
 

@@ -46,7 +46,7 @@ impl Reader for Collada {
         }
         let mut archive = Archive::open(source.raw_bytes(), &budget)?;
         let mut raw = read(&archive.document()?, &budget)?;
-        archive.read_images(&mut raw)?;
+        archive.read_images(&mut raw.images)?;
         Ok(raw)
     }
 }

@@ -162,7 +162,7 @@ impl Files {
     fn substitute(&self, written: &str, other: &str, anchor: &str) -> bool {
         let is_taken = other != anchor && (!is_layer(written) || is_absolute(written));
         if is_taken {
-            self.faults.warn_moved(written, other);
+            self.faults.warn_substituted(written, other);
         }
         is_taken
     }
