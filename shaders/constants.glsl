@@ -119,6 +119,8 @@ const uint FULL_WEIGHT = 0xffff;
 const uint NO_NODE = 0xffffffff;
 const uint SHADOW_SIDE = 2048; // of one cascade
 const uint MAX_CASCADES = 4;
+// A caster within this share of a cascade is left out of the coarser ones. That leaves room for their penumbra.
+const uint CASCADE_EXCLUSIVE_PERCENT = 75;
 // The bits of a packed tangent that are not its direction.
 const uint TANGENT_MIRRORED = 1 << 0;
 const uint TANGENT_FACE_NORMAL = 1 << 16;

@@ -10,9 +10,6 @@ layout(local_size_x = GROUP_SIZE) in;
 // As pose.comp reads them.
 TABLE(SLOT_INPUT, inputs);
 
-// A caster within this share of a cascade is left out of the coarser ones.
-const float EXCLUSIVE_SHARE = 0.75;
-
 struct Box {
     vec3 centre;
     vec3 half_size;
@@ -57,7 +54,7 @@ uint cascades_of(Box box, bool is_conservative) {
         vec2 offset = abs(seen.centre.xy - cascade.xy);
         vec2 nearest = (offset - seen.half_size.xy) * cascade.z, farthest = (offset + seen.half_size.xy) * cascade.z;
         if (!is_conservative || max(nearest.x, nearest.y) < 1.0) bits |= 1u << index;
-        if (is_conservative && max(farthest.x, farthest.y) < EXCLUSIVE_SHARE) break;
+        if (is_conservative && max(farthest.x, farthest.y) < CASCADE_EXCLUSIVE_PERCENT / 100.0) break;
     }
     return bits;
 }

@@ -23,6 +23,7 @@ impl Side {
 /// A digit of the hand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Finger {
     /// The thumb.
     Thumb,
@@ -44,6 +45,7 @@ impl Finger {
 /// One of a finger's three bones. A thumb's are named like the others, though its first is a metacarpal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Phalanx {
     /// Nearest to the hand.
     Proximal,
@@ -54,7 +56,7 @@ pub enum Phalanx {
 }
 
 impl Phalanx {
-    /// From the hand to the fingertip.
+    /// The three that a finger has, from the hand to the fingertip.
     pub const ALL: [Self; 3] = [Self::Proximal, Self::Intermediate, Self::Distal];
 }
 

@@ -42,6 +42,6 @@ mod voxel_baker;
 
 pub use builder::LodBuilder;
 pub(crate) use levels::LEVEL_ERRORS;
-pub use levels::{coarsest_level, levels_pay};
+pub use levels::coarsest_level;
 pub use mesh::{LodMesh, LodVertex, Submesh, Voxel, VoxelGrid};
 pub(crate) use opacity::{OPAQUE_ALPHA, SHADOW_ALPHA, is_see_through};

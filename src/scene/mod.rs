@@ -139,7 +139,7 @@ impl Scene {
     }
 
     /// As [`Camera::frame`], in the scene's projection.
-    pub fn frame_points(&mut self, points: &[Vec3], aspect: f32) {
+    pub(crate) fn frame_points(&mut self, points: &[Vec3], aspect: f32) {
         if self.projection == Projection::Perspective {
             return self.camera.frame(points, aspect);
         }

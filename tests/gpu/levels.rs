@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rigview::animation::{Clip, Interpolation, MorphTrack, Node, Player, Track};
 use rigview::glam::{Quat, UVec2, Vec2, Vec3, Vec4};
-use rigview::lod::{self, LodBuilder};
+use rigview::lod::LodBuilder;
 use rigview::model::raw::{Binding, RawMesh, RawModel, RawMorph};
 use rigview::model::{AlphaMode, Image, Material, Model, MorphTarget, Texture, Vertices};
 use rigview::render::Renderer;
@@ -278,7 +278,6 @@ fn a_shape_that_only_a_morph_makes_keeps_its_outline_to_a_pixel() {
 #[test]
 fn different_models_with_one_instance_each_get_levels_and_three_do_not() {
     let hill = morphing_hill();
-    assert!(lod::levels_pay([(&hill, 1); 300]) && !lod::levels_pay([(&hill, 3)]));
     let drawn = |count: usize| {
         let mut scene = Scene::default();
         for _ in 0..count {

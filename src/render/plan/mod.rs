@@ -5,6 +5,7 @@ mod culler;
 mod frustum;
 mod light_grid;
 mod shadows;
+mod small_scenes;
 mod survey;
 
 use glam::{UVec2, Vec3};
@@ -18,7 +19,6 @@ use self::shadows::ShadowPlan;
 pub use self::survey::Survey;
 use super::assets::Assets;
 use super::options::{RenderOptions, View};
-use crate::lod;
 use crate::math::{Bounds, largest_scale};
 use crate::scene::{Actor, CameraView, Scene};
 
@@ -64,7 +64,7 @@ impl FramePlan {
             cull: options.culling,
             waits,
             simplify: options.level_of_detail
-                && lod::levels_pay(solid_actors.map(|actor| (&**actor.lod_source(), actor.instances.len()))),
+                && small_scenes::levels_pay(solid_actors.map(|actor| (&**actor.lod_source(), actor.instances.len()))),
             view: &self.view,
             frustum: Frustum::new(&self.view.clip_from_world(aspect)),
             shadows: &self.shadows,

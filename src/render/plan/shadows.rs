@@ -3,7 +3,7 @@
 use glam::{Affine3A, Mat3, Vec2, Vec3, Vec3Swizzles};
 
 use crate::math::Bounds;
-use crate::render::shader_interface::{MAX_CASCADES, SHADOW_SIDE};
+use crate::render::shader_interface::{CASCADE_EXCLUSIVE_PERCENT, MAX_CASCADES, SHADOW_SIDE};
 use crate::scene::{Camera, CameraView};
 
 /// One cascade serves depths up to this many times its nearest.
@@ -106,8 +106,7 @@ impl ShadowPlan {
             if (offset - half_size).max_element() < cascade.half_width {
                 bits |= 1 << index;
             }
-            // With room for the next cascade's penumbra.
-            if (offset + half_size).max_element() < cascade.half_width * (INNER_SHARE - 0.1) {
+            if (offset + half_size).max_element() < cascade.half_width * (CASCADE_EXCLUSIVE_PERCENT as f32 / 100.0) {
                 break;
             }
         }
