@@ -2,6 +2,10 @@
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed=shaders");
+    // Windows gives the main thread 1 MiB of stack, and the limits on nesting in files assume the usual 8.
+    if std::env::var("CARGO_CFG_TARGET_ENV")? == "msvc" {
+        println!("cargo::rustc-link-arg-bins=/STACK:{}", 8 << 20);
+    }
     #[cfg(feature = "vulkan")]
     shaders::build(std::path::Path::new(&std::env::var("OUT_DIR")?))?;
     Ok(())

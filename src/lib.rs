@@ -25,7 +25,7 @@
 //! | [`animation`] | Skeletons, tracks, clips, poses and players |
 //! | [`model`] | Meshes, skins and materials, checked; a builder |
 //! | [`skinning`] | Posing crowds and deforming meshes on the CPU |
-//! | [`motion`] | One model's clips for another |
+//! | [`motion`] | Clip in, clip out: retargeting, edits, contacts and springs |
 //! | [`import`], [`export`], [`check`], [`diff`] | Files in, files out, their faults, and how two differ |
 //! | [`lod`] | Levels of detail |
 //! | [`scene`] | Instances, lights and the camera |

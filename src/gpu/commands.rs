@@ -127,7 +127,7 @@ impl Commands {
         self.buffers.submit(waits, signals)
     }
 
-    pub(super) fn is_pending(&self) -> bool {
+    pub fn is_pending(&self) -> bool {
         self.buffers.is_pending()
     }
 

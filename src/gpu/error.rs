@@ -1,5 +1,7 @@
 //! The errors of opening and using a Vulkan device.
 
+use std::env::consts::OS;
+
 use ash::vk;
 
 pub(crate) type Result<T> = std::result::Result<T, GpuError>;
@@ -9,7 +11,7 @@ pub(crate) type Result<T> = std::result::Result<T, GpuError>;
 #[non_exhaustive]
 pub enum GpuError {
     /// There is no Vulkan loader, driver or device.
-    #[error("no Vulkan driver found ({0}); install your GPU's driver, or mesa-vulkan-drivers to draw on the CPU")]
+    #[error("no Vulkan driver found ({0}); {advice}", advice = driver_advice(OS))]
     NoDriver(String),
     /// No device has the name that was asked for.
     #[error("no Vulkan device is called {wanted:?}; there are: {}", .found.join(", "))]
@@ -23,7 +25,7 @@ pub enum GpuError {
     #[error("no usable Vulkan device: {0}")]
     Unsuitable(String),
     /// Validation was asked for, and its layer is not installed.
-    #[error("the Vulkan validation layer is not installed (Debian's package is vulkan-validationlayers)")]
+    #[error("the Vulkan validation layer is not installed ({})", layer_advice(OS))]
     NoValidationLayer,
     /// What validation said.
     #[error("Vulkan validation failed:\n{}", .0.join("\n"))]
@@ -43,6 +45,21 @@ pub enum GpuError {
     /// Any other failure, in the driver's words.
     #[error("Vulkan failed: {0}")]
     Other(String),
+}
+
+fn driver_advice(os: &str) -> &'static str {
+    match os {
+        "macos" => "install MoltenVK, with `brew install vulkan-loader molten-vk` or the Vulkan SDK",
+        "windows" => "install the latest graphics driver from AMD, Intel or NVIDIA",
+        _ => "install your GPU's driver, or mesa-vulkan-drivers to draw on the CPU",
+    }
+}
+
+fn layer_advice(os: &str) -> &'static str {
+    match os {
+        "macos" | "windows" => "it comes with the Vulkan SDK",
+        _ => "Debian's package is vulkan-validationlayers",
+    }
 }
 
 impl From<vk::Result> for GpuError {

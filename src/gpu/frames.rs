@@ -62,14 +62,20 @@ impl Frame {
         let flags = vk::QueryResultFlags::TYPE_64 | vk::QueryResultFlags::WAIT;
         // SAFETY: the frame that wrote these queries has run.
         unsafe { device.raw.get_query_pool_results(*pool, 0, &mut ticks, flags)? };
-        let valid_bits = u64::MAX >> (64 - device.adapter.timestamp_bits);
-        let seconds_per_tick = f64::from(device.adapter.limits.timestamp_period) * 1e-9;
-        let spans = ticks.array_windows().map(|&[start, end]| {
-            let elapsed = end.wrapping_sub(start) & valid_bits;
-            Duration::from_secs_f64(elapsed as f64 * seconds_per_tick)
-        });
-        Ok(Some(passes[1..].iter().copied().zip(spans).collect()))
+        let spans = spans(&ticks, device.adapter.timestamp_bits, device.adapter.limits.timestamp_period);
+        Ok(spans.map(|spans| passes[1..].iter().copied().zip(spans).collect()))
     }
+}
+
+/// The time from each timestamp to the next. None if one goes backwards, as MoltenVK's can.
+fn spans(ticks: &[u64], bits: u32, nanoseconds_per_tick: f32) -> Option<Vec<Duration>> {
+    let valid_bits = u64::MAX >> (64 - bits);
+    let span = |&[start, end]: &[u64; 2]| {
+        let elapsed = end.wrapping_sub(start) & valid_bits;
+        let nanoseconds = elapsed as f64 * f64::from(nanoseconds_per_tick);
+        (elapsed <= valid_bits / 2).then(|| Duration::from_nanos(nanoseconds as u64))
+    };
+    ticks.array_windows().map(span).collect()
 }
 
 pub struct Frames {
@@ -102,5 +108,16 @@ impl Frames {
             self.timings = timings;
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn timestamps_may_wrap_but_not_go_backwards() {
+        assert_eq!(spans(&[(1 << 36) - 10, 5, 25], 36, 2.0), Some([30, 40].map(Duration::from_nanos).into()));
+        assert_eq!(spans(&[1000, 2000, 0], 64, 1.0), None);
     }
 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use ash::vk;
 
-use super::{GpuError, Result};
+use super::{GpuError, Result, loader};
 
 const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
 /// A fault in a frame repeats in every frame, so only the first few messages are kept.
@@ -36,10 +36,19 @@ pub struct Instance {
 }
 
 impl Instance {
+    /// From the first Vulkan library that can make one: a loader may be installed without a driver.
     pub fn new(validate: bool, window_extensions: &[*const c_char]) -> Result<Arc<Self>> {
-        // SAFETY: this loads the system's Vulkan loader, which `entry` keeps loaded while it is in use.
-        let entry =
-            unsafe { ash::Entry::load() }.map_err(|_| GpuError::NoDriver("there is no Vulkan loader".into()))?;
+        let mut first_error = None;
+        for entry in loader::entries() {
+            match Self::with_entry(entry, validate, window_extensions) {
+                Ok(instance) => return Ok(instance),
+                Err(error) => first_error = first_error.or(Some(error)),
+            }
+        }
+        Err(first_error.unwrap_or_else(|| GpuError::NoDriver("there is no Vulkan loader".into())))
+    }
+
+    fn with_entry(entry: ash::Entry, validate: bool, window_extensions: &[*const c_char]) -> Result<Arc<Self>> {
         // SAFETY: both calls only read the loader's lists.
         let (layers, supported) = unsafe {
             (entry.enumerate_instance_layer_properties()?, entry.enumerate_instance_extension_properties(None)?)

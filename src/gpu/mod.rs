@@ -17,6 +17,7 @@ mod frames;
 mod image;
 mod instance;
 mod layout;
+mod loader;
 mod mipmaps;
 mod options;
 mod owned;

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use ash::prelude::VkResult;
 use ash::vk;
 use glam::UVec2;
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
@@ -42,8 +43,11 @@ pub struct Swapchain {
     images: Vec<(Image, Owned<vk::Semaphore>)>,
     /// For each frame in flight, signalled when its image may be drawn to.
     acquired: Vec<Owned<vk::Semaphore>>,
-    /// The window size that the images were made for; none when they must be made again.
+    /// The window size that the images suit; none when the surface may have changed.
     window_size: Option<UVec2>,
+    /// Whether the images can no longer be shown, at any size.
+    is_out_of_date: bool,
+    dropped_frame: bool,
     device: Arc<Device>,
     surface: Surface,
 }
@@ -73,29 +77,31 @@ impl Swapchain {
             images: Vec::new(),
             acquired: (0..FRAMES_IN_FLIGHT).map(|_| semaphore(&device)).collect::<Result<_>>()?,
             window_size: None,
+            is_out_of_date: false,
+            dropped_frame: false,
             device: device.clone(),
             surface,
         };
         Ok((Gpu { device }, swapchain))
     }
 
+    /// Whether the latest frame never reached the window, and is worth drawing again at once.
+    pub fn dropped_frame(&self) -> bool {
+        self.dropped_frame
+    }
+
     /// Has `draw` record into the next image, then submits the frame and shows the image, even if `draw` fails.
     /// Does nothing while a window of this size has no image to give.
     pub fn present(&mut self, frame: &Frame, size: UVec2, draw: impl FnOnce(&Image) -> Result<()>) -> Result<()> {
-        if self.window_size != Some(size) && !self.recreate(size)? {
+        self.dropped_frame = false;
+        if (self.is_out_of_date || self.window_size != Some(size)) && !self.fit_to_window(size)? {
             return Ok(());
         }
         let acquired = *self.acquired[frame.index];
         // SAFETY: the frame that last waited on this semaphore has finished.
-        let (index, mut needs_recreating) =
-            match unsafe { self.api.acquire_next_image(self.raw, ACQUIRE_TIMEOUT_NS, acquired, vk::Fence::null()) } {
-                Err(vk::Result::TIMEOUT | vk::Result::NOT_READY) => return Ok(()),
-                Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => {
-                    self.window_size = None;
-                    return Ok(());
-                }
-                other => other?,
-            };
+        let next = unsafe { self.api.acquire_next_image(self.raw, ACQUIRE_TIMEOUT_NS, acquired, vk::Fence::null()) };
+        self.note_status(next.map(|(_, is_suboptimal)| is_suboptimal))?;
+        let Ok((index, _)) = next else { return Ok(()) };
         let (image, rendered) = &self.images[index as usize];
         image.access.set(Access::Present);
         // Only a submit waits on the semaphore, and only presenting gives the image back, so a failure waits for both.
@@ -103,42 +109,55 @@ impl Swapchain {
         frame.commands.transition(image, Access::Present);
         let at = |semaphore, stage| [vk::SemaphoreSubmitInfo::default().semaphore(semaphore).stage_mask(stage)];
         let waits = at(acquired, vk::PipelineStageFlags2::COLOR_ATTACHMENT_OUTPUT);
-        frame.commands.submit_with_semaphores(&waits, &at(**rendered, vk::PipelineStageFlags2::ALL_COMMANDS))?;
+        let signals = at(**rendered, vk::PipelineStageFlags2::ALL_COMMANDS);
+        frame.commands.submit_with_semaphores(&waits, &signals).map_err(as_lost_device)?;
 
         let (waits, swapchains, indices) = ([**rendered], [self.raw], [index]);
         let info =
             vk::PresentInfoKHR::default().wait_semaphores(&waits).swapchains(&swapchains).image_indices(&indices);
         // SAFETY: the image was acquired and is in the layout for presenting, and the queue is locked.
-        needs_recreating |= match unsafe { self.api.queue_present(*self.device.queue(), &info) } {
-            Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => true,
-            other => other?,
-        };
-        if needs_recreating {
-            self.window_size = None;
-        }
+        let status = unsafe { self.api.queue_present(*self.device.queue(), &info) };
+        self.note_status(status).map_err(as_lost_device)?;
         recorded
     }
 
+    /// Takes in what acquiring or presenting said, where `Ok(true)` means suboptimal.
+    fn note_status(&mut self, status: VkResult<bool>) -> Result<()> {
+        match status {
+            Ok(false) => {}
+            Ok(true) => self.window_size = None,
+            Err(vk::Result::TIMEOUT | vk::Result::NOT_READY) => self.dropped_frame = true,
+            Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => (self.is_out_of_date, self.dropped_frame) = (true, true),
+            Err(error) => return Err(error.into()),
+        }
+        Ok(())
+    }
+
     /// False for a minimised window, which has no area.
-    fn recreate(&mut self, wanted: UVec2) -> Result<bool> {
-        self.device.wait_idle()?;
-        let (api, adapter, surface) = (&self.surface.api, self.device.adapter.raw, self.surface.raw);
+    fn fit_to_window(&mut self, window_size: UVec2) -> Result<bool> {
+        let Surface { raw, api, .. } = &self.surface;
         // SAFETY: the surface and the device are alive.
-        let (capabilities, formats) = unsafe {
-            (
-                api.get_physical_device_surface_capabilities(adapter, surface)?,
-                api.get_physical_device_surface_formats(adapter, surface)?,
-            )
-        };
-        let size_of = |extent: vk::Extent2D| UVec2::new(extent.width, extent.height);
-        let size = match capabilities.current_extent.width {
-            // On Wayland the window takes the size of what is shown in it.
-            u32::MAX => wanted.max(size_of(capabilities.min_image_extent)).min(size_of(capabilities.max_image_extent)),
-            _ => size_of(capabilities.current_extent),
-        };
+        let capabilities = unsafe { api.get_physical_device_surface_capabilities(self.device.adapter.raw, *raw)? };
+        let size = image_size(window_size, &capabilities);
         if size.min_element() == 0 {
             return Ok(false);
         }
+        // MoltenVK can give a drawable of one pixel to a swapchain that is made again at the same size.
+        if self.is_out_of_date || self.images.first().is_none_or(|(image, _)| image.size != size) {
+            self.recreate(size, &capabilities)?;
+        }
+        self.window_size = Some(window_size);
+        Ok(true)
+    }
+
+    fn recreate(&mut self, size: UVec2, capabilities: &vk::SurfaceCapabilitiesKHR) -> Result<()> {
+        self.device.wait_idle()?;
+        // Making a swapchain retires the old one, even if it fails.
+        self.is_out_of_date = true;
+        let surface = self.surface.raw;
+        // SAFETY: the surface and the device are alive.
+        let formats =
+            unsafe { self.surface.api.get_physical_device_surface_formats(self.device.adapter.raw, surface)? };
         let color_space = vk::ColorSpaceKHR::SRGB_NONLINEAR;
         let format =
             (FORMATS.into_iter().find(|&format| formats.contains(&vk::SurfaceFormatKHR { format, color_space })))
@@ -164,17 +183,17 @@ impl Swapchain {
         self.images.clear();
         // SAFETY: the queue is idle, and the views of the old images are gone before they are.
         let images = unsafe {
-            let new = self.api.create_swapchain(&info, None)?;
-            self.api.destroy_swapchain(std::mem::replace(&mut self.raw, new), None);
-            self.api.get_swapchain_images(new)?
+            let new = self.api.create_swapchain(&info, None);
+            self.api.destroy_swapchain(std::mem::replace(&mut self.raw, new.unwrap_or_default()), None);
+            self.api.get_swapchain_images(new?)?
         };
         for image in images {
             // SAFETY: the swapchain was made with this size and format, and `images` is cleared before it is destroyed.
             let image = unsafe { Image::borrowed(&self.device, image, size, format, 1)? };
             self.images.push((image, semaphore(&self.device)?));
         }
-        self.window_size = Some(wanted);
-        Ok(true)
+        self.is_out_of_date = false;
+        Ok(())
     }
 }
 
@@ -188,7 +207,40 @@ impl Drop for Swapchain {
     }
 }
 
+/// If memory runs out between acquiring an image and presenting it, the image and its semaphore stay in use for good.
+/// So all must be made anew, as after a lost device.
+fn as_lost_device(error: GpuError) -> GpuError {
+    if error == GpuError::OutOfMemory { GpuError::DeviceLost } else { error }
+}
+
+/// The surface's `current_extent` is not used: Wayland has none, and on macOS it is stale after a move to a screen of
+/// another scale. On X11 and Windows both limits equal it.
+fn image_size(window_size: UVec2, capabilities: &vk::SurfaceCapabilitiesKHR) -> UVec2 {
+    let size_of = |extent: vk::Extent2D| UVec2::new(extent.width, extent.height);
+    window_size.max(size_of(capabilities.min_image_extent)).min(size_of(capabilities.max_image_extent))
+}
+
 fn semaphore(device: &Arc<Device>) -> Result<Owned<vk::Semaphore>> {
     // SAFETY: a plain semaphore needs nothing of the device.
     Ok(Owned::new(device, unsafe { device.raw.create_semaphore(&Default::default(), None)? }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn images_have_the_size_of_the_window_as_far_as_the_surface_allows() {
+        let size = |[current, min, max]: [u32; 3]| {
+            let capabilities = vk::SurfaceCapabilitiesKHR::default()
+                .current_extent(extent(UVec2::splat(current)))
+                .min_image_extent(extent(UVec2::splat(min)))
+                .max_image_extent(extent(UVec2::splat(max)));
+            image_size(UVec2::splat(800), &capabilities).x
+        };
+        assert_eq!(size([400, 1, 16384]), 800, "macOS, after a move to a finer screen");
+        assert_eq!(size([u32::MAX, 1, 16384]), 800, "Wayland");
+        assert_eq!(size([700, 700, 700]), 700, "X11 or Windows, during a resize");
+        assert_eq!(size([0, 0, 0]), 0, "Windows, minimised");
+    }
 }

@@ -68,8 +68,8 @@ impl Uploader {
         let image = Image::new(self.device(), size, format, levels, usage)?;
         for (level, pixels) in (0..).zip(given) {
             self.with_staging_buffer(pixels, |commands, staging| {
-                let (raw, device, target) = (commands.raw(), self.device(), Access::CopyTarget);
                 commands.spend(level_size(size, level).as_u64vec2().element_product() * TRANSFER_TIME)?;
+                let (raw, device, target) = (commands.raw(), self.device(), Access::CopyTarget);
                 commands.transition(&image, target);
                 let region = vk::BufferImageCopy::default()
                     .image_subresource(color_level(level))

@@ -182,13 +182,17 @@ impl Renderer {
         self.scene_renderer.begin_frame(self.waits)?;
         self.window.prepare(&mut self.scene_renderer, frame, scene, options, &ui)?;
         let preparing = start.elapsed();
-        swapchain.present(frame, size, |image| {
+        let presented = swapchain.present(frame, size, |image| {
             let start = Instant::now();
             self.window.record(&mut self.scene_renderer, frame, scene, options, &ui, image)?;
             self.recording = (frame.commands.draw_count(), preparing + start.elapsed());
             about_to_present();
             Ok(())
-        })
+        });
+        if !frame.commands.is_pending() {
+            self.scene_renderer.frame_was_dropped(frame.index);
+        }
+        presented
     }
 
     fn draw_offscreen(

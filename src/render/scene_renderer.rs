@@ -147,6 +147,12 @@ impl SceneRenderer {
         self.device_counts = self.posing[index].take_counts();
     }
 
+    /// Must be called for a frame that was prepared and not submitted, since the device has counted nothing in it.
+    #[cfg(feature = "window")]
+    pub fn frame_was_dropped(&mut self, index: usize) {
+        self.posing[index].forget_counts();
+    }
+
     /// For each actor, its survey if the device is to cull it. Its clips are then on the device.
     fn survey_crowds(&mut self, actors: &[Actor], options: &RenderOptions) -> Result<Vec<Option<Survey>>> {
         let device = self.uploader.device();

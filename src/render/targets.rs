@@ -27,13 +27,14 @@ pub enum Output {
 
 impl Output {
     /// The most samples that anti-aliasing may take, if each takes this many bytes.
-    fn max_samples(self, bytes: f32) -> f32 {
+    #[cfg_attr(not(feature = "window"), expect(unused_variables))]
+    fn max_samples(self, bytes: f32, device: &Device) -> f32 {
         match self {
             // No allocation may pass 1 GiB.
             Self::Picture => (2e9 / bytes).min(60e6),
             // Past 2560x1600, pixels are small enough to do with fewer than four.
             #[cfg(feature = "window")]
-            Self::Window => (0.8e9 / bytes).min(16.4e6),
+            Self::Window => ((device.adapter.memory_bytes as f32 / 4.0).min(0.8e9) / bytes).min(16.4e6),
         }
     }
 }
@@ -90,7 +91,8 @@ impl Targets {
             (desc.transmission, 11.0),
         ];
         let sample_bytes = 24.0 + optional_bytes.iter().map(|&(used, bytes)| f32::from(used) * bytes).sum::<f32>();
-        let by_memory = (desc.output.max_samples(sample_bytes) / desc.picture.as_vec2().element_product()).sqrt();
+        let by_memory =
+            (desc.output.max_samples(sample_bytes, device) / desc.picture.as_vec2().element_product()).sqrt();
         let by_side = Image::max_dimension(device) as f32 / desc.picture.max_element() as f32;
         let is_supersampled = desc.antialiasing == Some(Antialiasing::Supersampling);
         let scale = if is_supersampled { by_memory.min(by_side).clamp(1.0, 2.0) } else { 1.0 };

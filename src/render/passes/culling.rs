@@ -129,7 +129,7 @@ impl IndirectDraws {
         commands.barrier(Access::ComputeWrite, Access::HostRead);
         // Without its pipelines, nothing has written the counts.
         if commands.skips_draws() {
-            self.chunks = 0;
+            self.forget_counts();
         }
         Ok(())
     }
@@ -150,6 +150,10 @@ impl IndirectDraws {
             commands.draw_indexed_indirect(buffer, (command * size_of::<DrawCommand>()) as u64);
         }
         Ok(())
+    }
+
+    pub fn forget_counts(&mut self) {
+        self.chunks = 0;
     }
 
     /// Adds those of a frame that has run, and forgets the frame.

@@ -97,6 +97,11 @@ impl PosingPass {
         self.indirect_draws.iter_mut().for_each(|draws| draws.take_counts(&mut counts));
         counts
     }
+
+    #[cfg(feature = "window")]
+    pub fn forget_counts(&mut self) {
+        self.indirect_draws.iter_mut().for_each(IndirectDraws::forget_counts);
+    }
 }
 
 fn dispatch(context: &ComputeContext, layout: &BoneLayout, clips: &ClipTable) -> Result<()> {
