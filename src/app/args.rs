@@ -225,7 +225,7 @@ pub struct StageArgs {
     /// Only these frames, without END; frame n shows --time + n / rate. A window then closes
     #[arg(long, value_name = "FIRST..END", value_parser = value_parsers::frames)]
     pub frames: Option<Range<u64>>,
-    /// Always draw at full quality, however long a frame takes
+    /// Keep the quality, however long a frame takes
     #[arg(long)]
     pub fixed_quality: bool,
     /// Frames per second, for films and for the timeline

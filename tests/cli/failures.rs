@@ -18,10 +18,8 @@ fn each_failure_names_its_cause_and_writes_nothing() {
     let sandbox = Sandbox::new();
     std::fs::write(sandbox.path("page.glb"), "<!DOCTYPE html><html></html>").unwrap();
     let (files, arm) = (sandbox.files(), std::fs::read(sandbox.path("arm.glb")).unwrap());
-    // Windows has its own words for the cause.
-    let missing = if cfg!(windows) { "cannot read gone.glb: " } else { "cannot read gone.glb: no such file" };
     for (args, cause) in [
-        ("render gone.glb -o a.png", missing),
+        ("render gone.glb -o a.png", "cannot read gone.glb: no such file"),
         ("gone.glb", "cannot read gone.glb"),
         ("info page.glb", "HTML"),
         ("render arm.glb --clip wave -o a.png", r#"no clip "wave"; the clips are: "twist", "bend""#),

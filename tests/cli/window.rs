@@ -90,7 +90,7 @@ fn wait_for_unsaved_edits(screen: &XvfbSession) {
 }
 
 /// A window in which a third clip has been made.
-fn start_and_edit(sandbox: &Sandbox) -> XvfbSession {
+pub fn start_and_edit(sandbox: &Sandbox) -> XvfbSession {
     let screen = start_with_panels(sandbox);
     // The "Duplicate" button, under the list of clips.
     screen.xdotool("key space mousemove 473 215 sleep 0.5 click 1");
@@ -100,9 +100,14 @@ fn start_and_edit(sandbox: &Sandbox) -> XvfbSession {
 
 /// Takes the offer of a new window, and saves.
 fn assert_edit_is_recovered(sandbox: &Sandbox) {
-    let mut screen = start_with_panels(sandbox);
+    let screen = start_with_panels(sandbox);
     screen.xdotool("key Return");
     wait_for_unsaved_edits(&screen);
+    assert_edit_is_saved(sandbox, screen);
+}
+
+/// Saves, quits, and looks for the clip of `start_and_edit` in the file.
+pub fn assert_edit_is_saved(sandbox: &Sandbox, mut screen: XvfbSession) {
     screen.xdotool("key ctrl+s");
     eventually("a saved file", || {
         screen.xdotool("key Return sleep 0.3");
@@ -113,6 +118,21 @@ fn assert_edit_is_recovered(sandbox: &Sandbox) {
     eventually("the end of the save", || !screen.xdotool("getwindowname WINDOW").starts_with('*'));
     screen.xdotool("key Escape");
     assert_eq!(screen.exit_status(), Some(0));
+}
+
+#[test]
+fn ctrl_q_quits_but_first_asks_about_unsaved_edits() {
+    let sandbox = Sandbox::new();
+    let mut screen = start_with_panels(&sandbox);
+    // Also from a dialog, which takes the other keys.
+    screen.xdotool("key ctrl+o sleep 1 key ctrl+q");
+    assert_eq!(screen.exit_status(), Some(0));
+    drop(screen);
+
+    let mut screen = start_and_edit(&sandbox);
+    screen.xdotool("key ctrl+q");
+    screen.wait_until("the question", |picture| pixels::at(picture, 0.003, 0.995)[..3] != [24, 27, 34]);
+    assert!(!screen.has_exited());
 }
 
 #[test]

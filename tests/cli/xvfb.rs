@@ -31,7 +31,12 @@ pub struct XvfbSession {
 
 impl XvfbSession {
     /// Starts Xvfb at 640x480, and on it the program under validation, with the keyboard's focus.
+    /// Its quality is fixed, so that a busy machine gives the same pixels.
     pub fn start(sandbox: &Sandbox, args: &str) -> Self {
+        Self::start_adaptive(sandbox, &format!("{args} --fixed-quality"))
+    }
+
+    pub fn start_adaptive(sandbox: &Sandbox, args: &str) -> Self {
         let mut server = Command::new("Xvfb");
         server
             .args(["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "640x480x24", "-fbdir"])
@@ -108,8 +113,12 @@ impl XvfbSession {
         self.server.0.wait().unwrap();
     }
 
+    pub fn has_exited(&mut self) -> bool {
+        self.viewer.0.try_wait().unwrap().is_some()
+    }
+
     pub fn exit_status(&mut self) -> Option<i32> {
-        eventually("the end of the program", || self.viewer.0.try_wait().unwrap().is_some());
+        eventually("the end of the program", || self.has_exited());
         self.viewer.0.wait().unwrap().code()
     }
 }

@@ -11,11 +11,11 @@ use crate::skinning::Instance;
 const UNSEEN_SCALE: Vec3 = Vec3::splat(1e-6);
 
 impl Stage {
-    /// Gives each model `count` instances, and lays them out again. Those that stay keep their players.
-    pub fn set_instance_count(&mut self, count: usize, speed: f32, wrap: Wrap) {
+    /// Changes each model's number of instances, and lays them out again. Those that stay keep their players.
+    pub fn set_instance_counts(&mut self, new_count: impl Fn(usize) -> usize, speed: f32, wrap: Wrap) {
         for (own, actor) in self.scene.actors.iter_mut().enumerate() {
             let (own, model) = (self.description.model(own), actor.deformer().posed_model().clone());
-            let mix_of = own.mixes(&model);
+            let (count, mix_of) = (new_count(actor.instances.len()), own.mixes(&model));
             // The new ones join the others at their time.
             let described = |index| self.description.player_of(own, &model, index);
             let elapsed = actor.instances.first().map_or(0.0, |first| first.player.time - described(0).time);

@@ -40,6 +40,8 @@ pub enum Action {
     ToggleIk,
 
     SetInstanceCount(usize),
+    /// Leaves each model a quarter of its own.
+    QuarterInstances,
     MoreInstances,
     FewerInstances,
     SetLightCount(usize),

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use winit::application::ApplicationHandler;
+use winit::error::EventLoopError;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
@@ -29,7 +30,7 @@ pub fn run(paths: Vec<PathBuf>, args: &SceneArgs) -> Result<()> {
     // The frames that were asked for must each be complete.
     let waits = args.stage.frames.is_some();
     viewer.measuring.in_background = !waits;
-    let event_loop = EventLoop::new().map_err(
+    let event_loop = new_event_loop().map_err(
         |_| "there is no display to open a window on; `rigview render MODEL --output picture.png` draws without one",
     )?;
     let options = WindowOptions {
@@ -37,6 +38,7 @@ pub fn run(paths: Vec<PathBuf>, args: &SceneArgs) -> Result<()> {
         size_is_in_pixels: args.picture.resolution.is_some(),
         gpu: args.device.gpu_options(),
         waits,
+        adapts_quality: !waits && !args.stage.fixed_quality,
     };
     let frames_left = args.stage.frames.clone();
     let mut app = App { viewer, options, window: None, frames_left, last_frame: None, result: Ok(()) };
@@ -49,6 +51,14 @@ pub fn run(paths: Vec<PathBuf>, args: &SceneArgs) -> Result<()> {
     crate::export::discard_unfinished();
     app.result?;
     loop_result.map_err(|_| "the window failed")?.map_err(|error| format!("the display failed: {error}").into())
+}
+
+fn new_event_loop() -> std::result::Result<EventLoop<()>, EventLoopError> {
+    let mut builder = EventLoop::builder();
+    // The default menu's Cmd+Q would end the process with no question about unsaved edits.
+    #[cfg(target_os = "macos")]
+    winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
+    builder.build()
 }
 
 struct App {
@@ -113,7 +123,7 @@ impl ApplicationHandler for App {
         // A save that is under way is allowed to finish.
         let should_exit = self.result.is_err() || (self.viewer.wants_quit && !self.viewer.files.is_saving());
         let Some(window) = self.window.as_ref().filter(|_| !should_exit) else { return event_loop.exit() };
-        let is_animating = !self.viewer.playback.is_paused() || self.frames_left.is_some();
+        let is_animating = self.viewer.playback.moves(&self.viewer.stage) || self.frames_left.is_some();
         window.redraw_if(has_changed || is_animating || self.viewer.files.is_busy() || self.viewer.review.is_busy());
         if !is_animating || window.is_hidden() {
             self.last_frame = None;

@@ -120,8 +120,18 @@ pub fn all() -> Vec<Shortcut> {
         Shortcut::new("F12", "Screenshot").on(PLAIN, Key::F12, Action::Screenshot),
         Shortcut::new("Tab", "Panels").on(PLAIN, Key::Tab, Action::TogglePanels),
         Shortcut::new("F1", "This list").on(PLAIN, Key::F1, Action::ToggleHelp),
+        Shortcut::new("Ctrl+Q", "Quit"),
         Shortcut::new("Esc", "Deselect, then quit").on(PLAIN, Key::Escape, Action::Escape),
     ]
+}
+
+/// Whether `events` has Ctrl+Q, which is removed. Like the close button, it works whatever has the keyboard.
+pub fn take_quit(events: &mut Vec<Event>) -> bool {
+    let is_quit = |event: &mut Event| match *event {
+        Event::Key { key: Key::Q, pressed: true, repeat: false, modifiers, .. } => modifiers.matches_exact(CTRL),
+        _ => false,
+    };
+    events.extract_if(.., is_quit).count() > 0
 }
 
 /// The actions of the bound keys in `events`. Those events are removed, so that no widget acts on them too.

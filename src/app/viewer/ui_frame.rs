@@ -6,6 +6,7 @@ use egui::{Context, FullOutput, Pos2, RawInput, Rect, Ui};
 use glam::{UVec2, Vec2};
 
 use super::action::Action;
+use super::dialog::CloseReason;
 use super::files::{FileCommand, OpenAs};
 use super::job::Progress;
 use super::panels::{self, PanelInputs};
@@ -33,6 +34,9 @@ pub fn run(
     viewer.poll_files();
     viewer.poll_measuring();
     viewer.poll_paths();
+    if shortcuts::take_quit(&mut input.events) {
+        viewer.apply(Action::Close(CloseReason::Quit));
+    }
     // An open list takes the keys too, so that Esc closes the list and not the window.
     if !context.text_edit_focused() && !egui::Popup::is_any_open(context) && viewer.files.dialog.is_none() {
         for action in shortcuts::take_actions(&mut input.events) {

@@ -1,27 +1,35 @@
-//! The native window, with the device and the renderer that draw the viewer to it.
+//! The native window: hands its input to the viewer, and draws the viewer to it.
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use egui::{Event, FullOutput, Pos2, RawInput, Rect, ViewportId};
+use egui::epaint::ImageDelta;
+use egui::{Event, FullOutput, InputState, Pos2, RawInput, Rect, TextureId, TextureOptions, ViewportId};
 use glam::UVec2;
 use winit::dpi::{LogicalSize, PhysicalSize, Size};
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
-use super::action::Action;
+use super::graphics::Graphics;
 use super::measuring::has_placeholders;
+use super::notices::Notice;
+use super::quality::{self, AdaptiveQuality, Quality};
 use super::state::Viewer;
-use super::{theme, ui_frame};
+use super::{fallback, theme, ui_frame};
 use crate::app::error::Result;
 use crate::app::output_path;
 use crate::export;
-use crate::gpu::{Gpu, GpuError, GpuOptions, Swapchain};
-use crate::render::{Antialiasing, RenderOptions, Renderer, UiFrame};
+use crate::gpu::{GpuError, GpuOptions, Result as GpuResult};
+use crate::render::{Antialiasing, FrameStats, RenderOptions, Renderer, UiFrame};
 use crate::scene::Scene;
 
+/// Windows stops the whole system at the sixth reset of a GPU in a minute, so the window gives up before that.
+const MAX_DEVICE_LOSSES: usize = 3;
+const DEVICE_LOSS_PERIOD: Duration = Duration::from_secs(300);
+
+#[derive(Clone)]
 pub struct WindowOptions {
     pub size: UVec2,
     /// Otherwise the size is in points, and grows with the display's scale.
@@ -29,13 +37,18 @@ pub struct WindowOptions {
     pub gpu: GpuOptions,
     /// Whether each frame waits until it can be drawn in full.
     pub waits: bool,
+    /// Whether slow frames lower the quality of a moving picture.
+    pub adapts_quality: bool,
 }
 
-/// Fields drop in this order, each before what it was made from.
 pub struct ViewerWindow {
-    renderer: Renderer,
-    swapchain: Swapchain,
-    gpu: Gpu,
+    /// None during a frame, and after one that failed.
+    graphics: Option<Graphics>,
+    options: WindowOptions,
+    quality: AdaptiveQuality,
+    refresh_millihertz: Option<u32>,
+    device_losses: Vec<Instant>,
+    needs_font_atlas: bool,
     input: egui_winit::State,
     window: Arc<Window>,
     /// Kept from events: on X11, asking a window that another program has destroyed panics.
@@ -55,13 +68,13 @@ impl ViewerWindow {
         };
         let window = event_loop.create_window(Window::default_attributes().with_title(&title).with_inner_size(size));
         let window = Arc::new(window.map_err(|error| format!("cannot open a window: {error}"))?);
-        let (gpu, swapchain) = Swapchain::open(window.clone(), &options.gpu)?;
-        let mut renderer = Renderer::new(&gpu)?;
-        renderer.set_waiting(options.waits);
         Ok(Self {
-            renderer,
-            swapchain,
-            gpu,
+            graphics: Some(Graphics::open(&window, &options.gpu, options.waits)?),
+            options: options.clone(),
+            quality: AdaptiveQuality::default(),
+            refresh_millihertz: refresh_millihertz(&window),
+            device_losses: Vec::new(),
+            needs_font_atlas: false,
             input: egui_winit::State::new(theme::context(), ViewportId::ROOT, &window, None, None, None),
             size: <[u32; 2]>::from(window.inner_size()).into(),
             window,
@@ -72,8 +85,7 @@ impl ViewerWindow {
     }
 
     pub fn close(self) -> Result<()> {
-        drop((self.renderer, self.swapchain));
-        Ok(self.gpu.close()?)
+        Ok(self.graphics.map_or(Ok(()), Graphics::close)?)
     }
 
     pub fn is_hidden(&self) -> bool {
@@ -82,9 +94,8 @@ impl ViewerWindow {
 
     /// Requests a frame if one is `needed`, or if the interface or the renderer wants one.
     pub fn redraw_if(&self, needed: bool) {
-        if !self.is_hidden()
-            && (needed || self.renderer.needs_redraw() || self.input.egui_ctx().has_requested_repaint())
-        {
+        let is_stale = self.graphics.as_ref().is_some_and(Graphics::needs_redraw);
+        if !self.is_hidden() && (needed || is_stale || self.input.egui_ctx().has_requested_repaint()) {
             self.window.request_redraw();
         }
     }
@@ -95,6 +106,7 @@ impl ViewerWindow {
         let _ = self.input.on_window_event(&self.window, event);
         match event {
             WindowEvent::Resized(size) => self.size = UVec2::new(size.width, size.height),
+            WindowEvent::Moved(_) => self.refresh_millihertz = refresh_millihertz(&self.window),
             WindowEvent::Occluded(occluded) => self.occluded = *occluded,
             // egui marks a held key's repeats only after the viewer has taken its own keys out.
             WindowEvent::KeyboardInput { event: key, .. } => {
@@ -109,50 +121,111 @@ impl ViewerWindow {
     }
 
     pub fn draw(&mut self, viewer: &mut Viewer, seconds: f64) -> Result<()> {
-        let (context, started) = (self.input.egui_ctx().clone(), Instant::now());
-        let (output, scene_area) = ui_frame::run(viewer, &context, self.take_input(), seconds, &self.renderer.stats());
-        let FullOutput { platform_output, textures_delta: textures, shapes, pixels_per_point, .. } = output;
+        let started = Instant::now();
+        let Some(mut graphics) = self.graphics.take() else { return Err(GpuError::DeviceLost.into()) };
+        let (ui, quality) = self.run_interface(viewer, seconds, &graphics.renderer.stats());
+        match self.present(&mut graphics, viewer, ui, quality) {
+            Ok(()) => {}
+            Err(error @ (GpuError::TooLarge(_) | GpuError::OutOfMemory)) if !viewer.stage.exceeds_device => {
+                fallback::after_excess(viewer, &mut self.quality, &error);
+                self.redraw_if(true);
+            }
+            Err(GpuError::DeviceLost) => {
+                graphics = self.replace_lost_device(graphics, viewer)?;
+                self.redraw_if(true);
+            }
+            Err(error) => return Err(error.into()),
+        }
+        self.report_frame(&mut graphics.renderer, viewer, started);
+        self.graphics = Some(graphics);
+        Ok(())
+    }
+
+    /// Also gives the quality to draw at, which depends on whether anything moves.
+    fn run_interface(&mut self, viewer: &mut Viewer, seconds: f64, stats: &FrameStats) -> (UiFrame, Quality) {
+        let context = self.input.egui_ctx().clone();
+        let (output, scene_area) = ui_frame::run(viewer, &context, self.take_input(), seconds, stats);
+        let FullOutput { platform_output, textures_delta: mut textures, shapes, pixels_per_point, .. } = output;
         self.input.handle_platform_output(&self.window, platform_output);
-        let ui = UiFrame {
-            primitives: context.tessellate(shapes, pixels_per_point),
-            textures,
-            pixels_per_point,
-            scene_area,
-            render_scale: 1.0,
-        };
+        // egui sends only what changes of its one texture.
+        if std::mem::take(&mut self.needs_font_atlas) {
+            let atlas = context.fonts(|fonts| fonts.image());
+            textures.push(TextureId::default(), ImageDelta::full(atlas, TextureOptions::LINEAR));
+        }
+        let is_dragged = |input: &InputState| input.pointer.is_decidedly_dragging() || input.is_scrolling();
+        let quality = self.quality.level(viewer.playback.moves(&viewer.stage) || context.input(is_dragged));
+        let primitives = context.tessellate(shapes, pixels_per_point);
+        (UiFrame { primitives, textures, pixels_per_point, scene_area, render_scale: quality.render_scale() }, quality)
+    }
+
+    fn present(
+        &mut self,
+        graphics: &mut Graphics,
+        viewer: &mut Viewer,
+        ui: UiFrame,
+        quality: Quality,
+    ) -> GpuResult<()> {
+        let options = quality.limit(&viewer.stage.options);
 
         // Wayland then holds the next frame back for as long as the window cannot be seen.
         let notify = || self.window.pre_present_notify();
-        let present = |scene: &Scene| {
-            self.renderer.present(&mut self.swapchain, self.size, scene, &viewer.stage.options, ui, notify)
-        };
-        let presented = if viewer.stage.exceeds_device {
-            present(&Scene::default())
+        let Graphics { renderer, swapchain, .. } = graphics;
+        let present = |scene: &Scene| renderer.present(swapchain, self.size, scene, &options, ui, notify);
+        if viewer.stage.exceeds_device {
+            present(&Scene::default())?;
         } else {
-            viewer.overlays.ghosts.draw_with(&mut viewer.stage.scene, present)
-        };
-        match presented {
-            Err(error @ (GpuError::TooLarge(_) | GpuError::OutOfMemory)) if !viewer.stage.exceeds_device => {
-                reduce_scene(viewer, error);
-                self.redraw_if(true);
-            }
-            other => other?,
+            viewer.overlays.ghosts.draw_with(&mut viewer.stage.scene, present)?;
         }
+        // No event says that scrolling has ended, and the last picture must be a good one.
+        self.redraw_if(quality != self.quality.level(false));
+        if self.options.adapts_quality {
+            self.adapt_quality(graphics, viewer, quality);
+        }
+        Ok(())
+    }
 
-        let is_behind = self.renderer.is_pending() || viewer.measuring.is_busy() || viewer.path_planning.is_busy();
+    fn adapt_quality(&mut self, graphics: &Graphics, viewer: &mut Viewer, drawn_at: Quality) {
+        let is_complete = !graphics.renderer.is_pending() && !graphics.swapchain.dropped_frame();
+        let time = graphics.renderer.stats().passes.iter().map(|&(_, time)| time).sum();
+        let interval = quality::frame_interval(self.refresh_millihertz, graphics.gpu.is_software());
+        let was_lowered = self.quality.observe(is_complete.then_some(drawn_at), time, interval, &viewer.stage.options);
+        if was_lowered && !viewer.notices.current().is_some_and(Notice::is_error) {
+            let losses = self.quality.level(true).describe(&viewer.stage.options);
+            viewer.notices.info(format_args!("frames are slow, so while things move: {losses}"));
+        }
+    }
+
+    /// The models and their edits are on the host, so a new device needs only to be asked for less.
+    fn replace_lost_device(&mut self, lost: Graphics, viewer: &mut Viewer) -> GpuResult<Graphics> {
+        let name = lost.gpu.name().to_owned();
+        drop(lost);
+        self.device_losses.retain(|time| time.elapsed() < DEVICE_LOSS_PERIOD);
+        self.device_losses.push(Instant::now());
+        if self.device_losses.len() > MAX_DEVICE_LOSSES {
+            return Err(GpuError::DeviceLost);
+        }
+        let graphics = Graphics::reopen(&self.window, &self.options.gpu, self.options.waits, &name)?;
+        self.needs_font_atlas = true;
+        fallback::after_loss(viewer, &mut self.quality, self.device_losses.len());
+        Ok(graphics)
+    }
+
+    /// Brings the messages and the title up to date, and takes a screenshot that was asked for.
+    fn report_frame(&mut self, renderer: &mut Renderer, viewer: &mut Viewer, started: Instant) {
+        let is_behind = renderer.is_pending() || viewer.measuring.is_busy() || viewer.path_planning.is_busy();
         let was_behind = viewer.behind_since.is_some();
         viewer.behind_since = is_behind.then(|| viewer.behind_since.unwrap_or(started));
         // One more frame shows the message, or takes it away.
         self.redraw_if(is_behind != was_behind);
 
         viewer.notices.allow_for_frame(started.elapsed());
-        let notes = self.renderer.take_notes();
+        let notes = renderer.take_notes();
         if !notes.is_empty() {
             viewer.notices.error(notes.join("; "));
             self.redraw_if(true);
         }
         if !has_placeholders(&viewer.stage.scene) && std::mem::take(&mut viewer.wants_screenshot) {
-            match self.screenshot(viewer) {
+            match screenshot(renderer, viewer) {
                 Ok(path) => viewer.notices.info(format_args!("saved {}", path.display())),
                 Err(error) => viewer.notices.error(error),
             }
@@ -163,7 +236,6 @@ impl ViewerWindow {
             self.title = title;
             self.window.set_title(&self.title);
         }
-        Ok(())
     }
 
     fn take_input(&mut self) -> RawInput {
@@ -175,25 +247,17 @@ impl ViewerWindow {
             Some(self.window.scale_factor() as f32);
         input
     }
-
-    /// The scene without the interface, at the best quality.
-    fn screenshot(&mut self, viewer: &Viewer) -> Result<PathBuf> {
-        let options = RenderOptions { antialiasing: Antialiasing::Supersampling, ..viewer.stage.options.clone() };
-        let picture = self.renderer.picture(&viewer.stage.scene, &options, viewer.camera.viewport_size())?;
-        let path = output_path::first_unused("rigview", "png");
-        export::png(&path, &picture)?;
-        Ok(path)
-    }
 }
 
-/// Asks less of a device that could not hold the scene.
-fn reduce_scene(viewer: &mut Viewer, error: GpuError) {
-    let count = viewer.stage.scene.actors.iter().map(|actor| actor.instances.len()).max().unwrap_or(0);
-    if count > 1 {
-        viewer.apply(Action::SetInstanceCount(count / 4));
-        viewer.notices.error(format_args!("{error}; now with fewer instances"));
-    } else {
-        viewer.stage.exceeds_device = true;
-        viewer.notices.error(format_args!("{error}; nothing can be drawn"));
-    }
+fn refresh_millihertz(window: &Window) -> Option<u32> {
+    window.current_monitor()?.refresh_rate_millihertz()
+}
+
+/// Saves the scene without the interface, at the best quality.
+fn screenshot(renderer: &mut Renderer, viewer: &Viewer) -> Result<PathBuf> {
+    let options = RenderOptions { antialiasing: Antialiasing::Supersampling, ..viewer.stage.options.clone() };
+    let picture = renderer.picture(&viewer.stage.scene, &options, viewer.camera.viewport_size())?;
+    let path = output_path::first_unused("rigview", "png");
+    export::png(&path, &picture)?;
+    Ok(path)
 }

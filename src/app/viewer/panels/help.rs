@@ -3,6 +3,7 @@
 use egui::{Align2, Context, Grid, ScrollArea, Window};
 
 use crate::app::viewer::shortcuts;
+use crate::app::viewer::theme::COMMAND_KEY;
 
 const MOUSE: [(&str, &str); 6] = [
     ("Drag", "Orbit"),
@@ -26,7 +27,7 @@ pub fn show(context: &Context, open: &mut bool) {
             Grid::new("shortcuts").striped(true).spacing([18.0, 4.0]).show(ui, |ui| {
                 for row in 0..rows {
                     for &(input, help) in lines.iter().skip(row).step_by(rows) {
-                        ui.strong(input);
+                        ui.strong(input.replace("Ctrl", COMMAND_KEY));
                         ui.label(help);
                     }
                     ui.end_row();

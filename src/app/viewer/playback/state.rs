@@ -62,6 +62,12 @@ impl Playback {
         !self.paused && self.freeze.is_none()
     }
 
+    /// Whether the picture changes as time passes.
+    pub fn moves(&self, stage: &Stage) -> bool {
+        let has_animation = self.freeze.is_none() && stage.scene.actors.iter().any(is_animating);
+        !self.paused && (has_animation || stage.description.turntable || stage.light_count() > 0)
+    }
+
     pub fn freeze(&self) -> Option<PoseOverride> {
         self.freeze.as_ref().map(|(freeze, _)| *freeze)
     }
@@ -282,6 +288,17 @@ impl Playback {
             }
         }
     }
+}
+
+fn is_animating(actor: &Actor) -> bool {
+    let clips = actor.deformer().posed_model().clips();
+    actor.instances.iter().enumerate().any(|(index, Instance { player, .. })| {
+        let duration = player.clip.and_then(|clip| clips.get(clip)).map_or(0.0, |clip| f64::from(clip.duration));
+        let is_at_end = if player.speed < 0.0 { player.time <= 0.0 } else { player.time >= duration };
+        let plays_clip = duration > 0.0 && !(player.wrap == Wrap::Once && is_at_end);
+        let plays_mix = actor.mix(index).is_some_and(|mix| !mix.is_empty());
+        player.fade.is_some() || (player.speed != 0.0 && (plays_clip || plays_mix))
+    })
 }
 
 fn players(scene: &mut Scene) -> impl Iterator<Item = &mut Player> {

@@ -60,7 +60,7 @@ impl Review {
                 playback.unfreeze(&mut stage.scene);
                 let selected = selection.resolve(&stage.scene);
                 let (count, player) = (selected.actor.instances.len(), selected.player());
-                stage.set_instance_count(count, player.speed, player.wrap);
+                stage.set_instance_counts(|_| count, player.speed, player.wrap);
                 self.comparison = Some(Comparison::default());
                 self.keep_overlaid(stage, *selection);
                 return true;

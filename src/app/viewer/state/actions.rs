@@ -67,7 +67,8 @@ impl Viewer {
             Action::SetEase(seconds) => self.edit_tools.ease = seconds,
             Action::ToggleIk => self.edit_tools.uses_ik ^= true,
 
-            Action::SetInstanceCount(count) => self.set_instance_count(count),
+            Action::SetInstanceCount(count) => self.set_instance_counts(|_| count),
+            Action::QuarterInstances => self.set_instance_counts(|count| count / 4),
             Action::MoreInstances => self.step_instance_count(instances + (instances / 3).max(1)),
             Action::FewerInstances => self.step_instance_count(instances - (instances / 4).max(1)),
             Action::SetLightCount(count) => self.stage.set_light_count(count),

@@ -5,16 +5,18 @@ use crate::app::value_parsers::MAX_INSTANCES;
 use crate::app::viewer::measuring::has_placeholders;
 
 impl Viewer {
-    pub(super) fn set_instance_count(&mut self, count: usize) {
+    /// `new_count` is given a model's present number of instances.
+    pub(super) fn set_instance_counts(&mut self, new_count: impl Fn(usize) -> usize) {
         self.playback.unfreeze(&mut self.stage.scene);
         let player = self.selected().player();
-        self.stage.set_instance_count(count.clamp(1, MAX_INSTANCES as usize), player.speed, player.wrap);
+        let allowed_count = |count| new_count(count).clamp(1, MAX_INSTANCES as usize);
+        self.stage.set_instance_counts(allowed_count, player.speed, player.wrap);
         self.measuring.needs_layout = has_placeholders(&self.stage.scene);
         self.frame_layout();
     }
 
     pub(super) fn step_instance_count(&mut self, count: usize) {
-        self.set_instance_count(count);
+        self.set_instance_counts(|_| count);
         let count = self.selected().actor.instances.len();
         self.notices.info(format_args!("instances: {count}"));
     }

@@ -41,7 +41,7 @@ fn a_dropped_clip_joins_the_model_and_a_dropped_model_replaces_it() {
     assert_eq!(user.clip_names().len(), 4);
 
     user.drop_file(user.path("gone.glb"));
-    assert!(user.sees("cannot read") && user.sees("gone.glb") && user.clip_names().len() == 4);
+    assert!(user.sees("no such file") && user.clip_names().len() == 4);
     user.drop_model("assets/insect.glb");
     assert!(
         user.sees("Crawl")

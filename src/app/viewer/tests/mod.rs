@@ -1,6 +1,7 @@
 //! Tests of the interface, driven by pointer and key events.
 
 mod clip_tools;
+mod devices;
 mod editing;
 mod files;
 mod look;
