@@ -15,7 +15,8 @@ const FAULTS: [(&str, &str); 2] = [("device", "device was lost"), ("memory", "ou
 /// A sandbox whose programs find `faulty_loader.rs` in place of the Vulkan loader.
 fn with_faulty_loader() -> Sandbox {
     let mut sandbox = Sandbox::new();
-    let build = "--edition 2024 --crate-type cdylib tests/cli/faulty_loader.rs -o";
+    // If it were unloaded with a lost device, the real loader of the same name would be found for the next.
+    let build = "--edition 2024 --crate-type cdylib -C link-arg=-Wl,-z,nodelete tests/cli/faulty_loader.rs -o";
     assert!(
         Command::new("rustc").args(build.split(' ')).arg(sandbox.path("libvulkan.so.1")).status().unwrap().success()
     );

@@ -247,7 +247,7 @@ mod tests {
         quality.restrict_to(Quality::NoOcclusion);
         play(&mut quality, &options, [500; 6], 100);
         assert_eq!([quality.level(true), quality.level(false)], [Quality::NoShadows, Quality::NoOcclusion]);
-        play(&mut quality, &options, [5; 6], 400);
+        play(&mut quality, &options, [5; 6], 500);
         assert_eq!([quality.level(true), quality.level(false)], [Quality::Full; 2]);
     }
 

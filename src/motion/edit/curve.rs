@@ -127,6 +127,7 @@ mod tests {
             let rotation = Track::from_keys(Interpolation::Linear, times.map(|time| (time, spin(time))));
             let mut builder = ModelBuilder::new();
             let joint = builder.joint("joint", None, Transform::IDENTITY);
+            builder.joint("end", Some(joint), Transform::IDENTITY);
             builder.clip("spin", [joint.rotation(rotation)]);
             let curve = Curve::new(&builder.build().unwrap(), 0, TrackId::Rotation(NodeId(0))).unwrap();
             assert!((curve.at(2.0) - curve.at(0.0)).abs_diff_eq(total, 0.01), "{} for {total}", curve.at(2.0));
