@@ -108,7 +108,8 @@ impl RecordingState {
                 device.raw.cmd_set_viewport(new, 0, &[self.viewport]);
                 device.raw.cmd_set_scissor(new, 0, &[self.scissor]);
             }
-            for (bind_point, state) in BIND_POINTS.into_iter().zip(&self.bind_points) {
+            // Compute comes first, since Mesa 22's lavapipe also gives its descriptors to the graphics stages.
+            for (bind_point, state) in BIND_POINTS.into_iter().zip(&self.bind_points).rev() {
                 if let Some(pipeline) = state.pipeline {
                     device.raw.cmd_bind_pipeline(new, bind_point, pipeline);
                 }
